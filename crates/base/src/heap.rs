@@ -1,0 +1,156 @@
+//! The memory allocator.
+//!
+//! A build lasts milliseconds, and the first touch of each 4 KiB page costs as much as compiling
+//! several instructions. So memory comes from the kernel in huge pages, is handed out by bumping a
+//! pointer, and is reused through a free list per size. Each thread has its own; a block freed on
+//! another thread simply moves to that thread's lists.
+
+#![allow(unsafe_code)]
+
+use rustix::mm::{self, Advice, MapFlags, MremapFlags, ProtFlags};
+use std::alloc::{GlobalAlloc, Layout};
+use std::cell::Cell;
+use std::ptr::{self, null_mut};
+
+const HUGE_PAGE: usize = 2 << 20;
+/// Blocks of this size and more are mappings of their own, which grow without being copied.
+const LARGE: usize = HUGE_PAGE;
+const CHUNK: usize = 4 * HUGE_PAGE;
+const GRAIN: usize = 16;
+const CLASSES: usize = 2 * LARGE.ilog2() as usize + 1;
+
+/// Install with `#[global_allocator]`.
+pub struct Heap;
+
+struct Local {
+    next: Cell<*mut u8>,
+    remaining: Cell<usize>,
+    /// The first word of a free block points to the next one of its class.
+    free: [Cell<*mut u8>; CLASSES],
+}
+
+thread_local! {
+    static LOCAL: Local = const {
+        Local { next: Cell::new(null_mut()), remaining: Cell::new(0), free: [const { Cell::new(null_mut()) }; CLASSES] }
+    };
+}
+
+/// Rounds a size up to a power of two or to three quarters of one, and numbers the result.
+#[inline]
+fn class_of(size: usize) -> (usize, usize) {
+    let power = size.max(GRAIN).next_power_of_two();
+    let class = 2 * power.ilog2() as usize;
+    if power >= 4 * GRAIN && size <= power / 4 * 3 { (class - 1, power / 4 * 3) } else { (class, power) }
+}
+
+#[inline]
+fn is_large(size: usize) -> bool {
+    size >= LARGE
+}
+
+/// Fresh zeroed memory of `size` bytes, a multiple of the huge page size, or null.
+fn map(size: usize) -> *mut u8 {
+    let (access, flags) = (ProtFlags::READ | ProtFlags::WRITE, MapFlags::PRIVATE | MapFlags::NORESERVE);
+    // SAFETY: a new anonymous mapping aliases nothing, and the parts unmapped lie inside it.
+    unsafe {
+        let Ok(start) = mm::mmap_anonymous(null_mut(), size + HUGE_PAGE, access, flags) else { return null_mut() };
+        let before = start.addr().next_multiple_of(HUGE_PAGE) - start.addr();
+        let aligned = start.add(before);
+        // Failures here only cost address space or speed.
+        if before > 0 {
+            let _ = mm::munmap(start, before);
+        }
+        let _ = mm::munmap(aligned.add(size), HUGE_PAGE - before);
+        let _ = mm::madvise(aligned, size, Advice::LinuxHugepage);
+        aligned.cast()
+    }
+}
+
+impl Local {
+    #[inline]
+    fn carve(&self, size: usize, align: usize) -> *mut u8 {
+        if self.remaining.get() < size + align {
+            let chunk = map(CHUNK);
+            if chunk.is_null() {
+                return chunk;
+            }
+            self.next.set(chunk);
+            self.remaining.set(CHUNK);
+        }
+        let padding = self.next.get().addr().wrapping_neg() & (align - 1);
+        let block = self.next.get().wrapping_add(padding);
+        self.next.set(block.wrapping_add(size));
+        self.remaining.set(self.remaining.get() - padding - size);
+        block
+    }
+}
+
+// SAFETY: a block is either a whole mapping or a piece of a chunk that is never unmapped. It is at
+// least as large as its layout asks, aligned as asked (at most to a huge page), and on no free list
+// while it is in use.
+unsafe impl GlobalAlloc for Heap {
+    #[inline]
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        if layout.align() > HUGE_PAGE {
+            return null_mut();
+        } else if is_large(layout.size()) {
+            return map(layout.size().next_multiple_of(HUGE_PAGE));
+        }
+        let (class, size) = class_of(layout.size());
+        LOCAL.with(|local| {
+            let block = local.free[class].get();
+            if block.is_null() || layout.align() > GRAIN {
+                return local.carve(size, layout.align());
+            }
+            // SAFETY: `dealloc` stored the link in the block's first word.
+            local.free[class].set(unsafe { block.cast::<*mut u8>().read() });
+            block
+        })
+    }
+
+    #[inline]
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        // SAFETY: the block has room for the layout. A large one is a fresh mapping, zero already.
+        unsafe {
+            let block = self.alloc(layout);
+            if !block.is_null() && !is_large(layout.size()) {
+                block.write_bytes(0, layout.size());
+            }
+            block
+        }
+    }
+
+    #[inline]
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        // SAFETY: the caller gives the block up, and every block has room and alignment for a link.
+        unsafe {
+            if is_large(layout.size()) {
+                let _ = mm::munmap(block.cast(), layout.size().next_multiple_of(HUGE_PAGE));
+            } else {
+                let (class, _) = class_of(layout.size());
+                LOCAL.with(|local| block.cast::<*mut u8>().write(local.free[class].replace(block)));
+            }
+        }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        let size = layout.size();
+        // SAFETY: the caller owns the block, and promises that `new_size` makes a valid layout. A
+        // mapping that moves stays aligned to a small page.
+        unsafe {
+            if is_large(size) && is_large(new_size) && layout.align() <= 4096 {
+                let (old, new) = (size.next_multiple_of(HUGE_PAGE), new_size.next_multiple_of(HUGE_PAGE));
+                return mm::mremap(block.cast(), old, new, MremapFlags::MAYMOVE)
+                    .map_or(null_mut(), |moved| moved.cast());
+            } else if !is_large(size.max(new_size)) && class_of(size) == class_of(new_size) {
+                return block;
+            }
+            let moved = self.alloc(Layout::from_size_align_unchecked(new_size, layout.align()));
+            if !moved.is_null() {
+                ptr::copy_nonoverlapping(block, moved, size.min(new_size));
+                self.dealloc(block, layout);
+            }
+            moved
+        }
+    }
+}

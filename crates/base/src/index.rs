@@ -1,0 +1,249 @@
+//! Typed `u32` indices and the vectors they address. Trees, types and IR are all stored this way.
+
+use std::marker::PhantomData;
+use std::ops::{Deref, Index, IndexMut, Range};
+
+/// An index that can only address one kind of thing. Declare one with [`define_id!`](crate::define_id).
+pub trait Id: Copy {
+    fn new(index: usize) -> Self;
+    fn index(self) -> usize;
+}
+
+/// Declares index types. An `Option` of one is still four bytes.
+#[macro_export]
+macro_rules! define_id {
+    ($($(#[$attribute:meta])* $visibility:vis struct $name:ident;)*) => {$(
+        $(#[$attribute])*
+        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        $visibility struct $name(::std::num::NonZeroU32);
+
+        impl $name {
+            /// The id of the item at `index`, for use in constants.
+            #[inline(always)]
+            pub const fn at(index: usize) -> Self {
+                match ::std::num::NonZeroU32::new((index as u32).wrapping_add(1)) {
+                    Some(number) => Self(number),
+                    None => panic!("more items than a 32-bit index can address"),
+                }
+            }
+        }
+
+        impl $crate::Id for $name {
+            #[inline(always)]
+            fn new(index: usize) -> Self {
+                Self::at(index)
+            }
+
+            #[inline(always)]
+            fn index(self) -> usize {
+                self.0.get() as usize - 1
+            }
+        }
+
+        impl ::std::fmt::Debug for $name {
+            fn fmt(&self, formatter: &mut ::std::fmt::Formatter) -> ::std::fmt::Result {
+                write!(formatter, "{}({})", stringify!($name), self.0.get() - 1)
+            }
+        }
+    )*};
+}
+
+/// A vector indexed by one kind of [`Id`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct IdVec<I, T> {
+    items: Vec<T>,
+    id: PhantomData<fn(I)>,
+}
+
+impl<I, T> Default for IdVec<I, T> {
+    fn default() -> Self {
+        IdVec { items: Vec::new(), id: PhantomData }
+    }
+}
+
+impl<I: Id, T> IdVec<I, T> {
+    pub fn with_capacity(capacity: usize) -> Self {
+        IdVec { items: Vec::with_capacity(capacity), id: PhantomData }
+    }
+
+    #[inline]
+    pub fn push(&mut self, item: T) -> I {
+        let id = self.next_id();
+        self.items.push(item);
+        id
+    }
+
+    /// The id that the next [`push`](Self::push) will return.
+    #[inline]
+    pub fn next_id(&self) -> I {
+        I::new(self.items.len())
+    }
+
+    #[inline]
+    pub fn get(&self, id: I) -> Option<&T> {
+        self.items.get(id.index())
+    }
+
+    /// For side tables: the entry for `id`, after filling any gap before it with defaults.
+    #[inline]
+    pub fn entry(&mut self, id: I) -> &mut T
+    where
+        T: Default,
+    {
+        if id.index() >= self.items.len() {
+            self.items.resize_with((id.index() + 1).next_multiple_of(64), T::default);
+        }
+        &mut self.items[id.index()]
+    }
+
+    /// For side tables: makes the vector `length` copies of `value`, keeping its buffer.
+    pub fn reset(&mut self, length: usize, value: T)
+    where
+        T: Clone,
+    {
+        self.items.clear();
+        self.items.resize(length, value);
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.items.truncate(length);
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+
+    pub fn ids(&self) -> impl DoubleEndedIterator<Item = I> + ExactSizeIterator + use<I, T> {
+        (0..self.items.len()).map(I::new)
+    }
+
+    pub fn enumerate(&self) -> impl DoubleEndedIterator<Item = (I, &T)> {
+        self.ids().zip(&self.items)
+    }
+
+    pub fn iter_mut(&mut self) -> std::slice::IterMut<'_, T> {
+        self.items.iter_mut()
+    }
+}
+
+impl<I, T> Deref for IdVec<I, T> {
+    type Target = [T];
+
+    #[inline]
+    fn deref(&self) -> &[T] {
+        &self.items
+    }
+}
+
+impl<I: Id, T> Index<I> for IdVec<I, T> {
+    type Output = T;
+
+    #[inline(always)]
+    fn index(&self, id: I) -> &T {
+        &self.items[id.index()]
+    }
+}
+
+impl<I: Id, T> IndexMut<I> for IdVec<I, T> {
+    #[inline(always)]
+    fn index_mut(&mut self, id: I) -> &mut T {
+        &mut self.items[id.index()]
+    }
+}
+
+impl<I, T> FromIterator<T> for IdVec<I, T> {
+    fn from_iter<Items: IntoIterator<Item = T>>(items: Items) -> Self {
+        IdVec { items: items.into_iter().collect(), id: PhantomData }
+    }
+}
+
+/// A run of items in a [`ListPool`]: what a node holds in place of a `Vec` of its own.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct List<T> {
+    start: u32,
+    length: u32,
+    item: PhantomData<fn(T)>,
+}
+
+impl<T> List<T> {
+    pub const EMPTY: List<T> = List { start: 0, length: 0, item: PhantomData };
+
+    #[inline]
+    pub fn len(self) -> usize {
+        self.length as usize
+    }
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.length == 0
+    }
+
+    #[inline]
+    fn range(self) -> Range<usize> {
+        self.start as usize..self.start as usize + self.length as usize
+    }
+}
+
+impl<T> Clone for List<T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T> Copy for List<T> {}
+
+impl<T> Default for List<T> {
+    fn default() -> Self {
+        List::EMPTY
+    }
+}
+
+/// One vector that holds many short [`List`]s end to end.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ListPool<T> {
+    items: Vec<T>,
+}
+
+impl<T> Default for ListPool<T> {
+    fn default() -> Self {
+        ListPool { items: Vec::new() }
+    }
+}
+
+impl<T> ListPool<T> {
+    #[inline]
+    pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> List<T> {
+        let start = self.items.len();
+        self.items.extend(items);
+        List { start: start as u32, length: (self.items.len() - start) as u32, item: PhantomData }
+    }
+
+    /// The items of all the lists together: a mark to [`truncate`](Self::truncate) back to.
+    pub fn size(&self) -> usize {
+        self.items.len()
+    }
+
+    pub fn truncate(&mut self, size: usize) {
+        self.items.truncate(size);
+    }
+
+    pub fn clear(&mut self) {
+        self.items.clear();
+    }
+}
+
+impl<T> Index<List<T>> for ListPool<T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, list: List<T>) -> &[T] {
+        &self.items[list.range()]
+    }
+}
+
+impl<T> IndexMut<List<T>> for ListPool<T> {
+    #[inline]
+    fn index_mut(&mut self, list: List<T>) -> &mut [T] {
+        &mut self.items[list.range()]
+    }
+}

@@ -1,0 +1,31 @@
+//! What every stage and tool needs: names, source positions, diagnostics, option tables, output
+//! files, threads and the phase timer.
+//!
+//! This crate knows no stage. Source text and paths are bytes throughout.
+
+pub mod diagnostic;
+mod error;
+pub mod heap;
+mod index;
+pub mod language;
+pub mod name;
+pub mod options;
+pub mod output;
+pub mod source;
+pub mod threads;
+pub mod timer;
+
+pub use error::{Error, Result};
+pub use index::{Id, IdVec, List, ListPool};
+
+/// The version that every tool reports.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// How objects and programs are signed, in their `.comment` section.
+pub const SIGNATURE: &str = concat!("Quartet ", env!("CARGO_PKG_VERSION"));
+
+/// A hash map with a fixed seed, so that nothing differs from one run to the next.
+pub type HashMap<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;
+
+/// A hash set with a fixed seed.
+pub type HashSet<K> = hashbrown::HashSet<K, foldhash::fast::FixedState>;

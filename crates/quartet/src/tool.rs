@@ -1,0 +1,55 @@
+//! Which tool a command line asks for: `quartet nm`, or a link named `nm`, `quartet-nm` or
+//! `aarch64-linux-gnu-nm`.
+
+use base::{Result, error};
+use std::ffi::OsString;
+use std::path::Path;
+use target::Target;
+
+pub struct Tool {
+    pub name: &'static str,
+    pub run: fn(&'static Target, &[OsString]) -> Result<()>,
+}
+
+const DRIVER: Tool = Tool { name: "quartet", run: |_, _| Err(error!("no input files")) };
+
+const TOOLS: &[Tool] = &[Tool { name: "cc", ..DRIVER }, Tool { name: "gcc", ..DRIVER }];
+
+pub struct Invocation {
+    tool: &'static Tool,
+    /// What stands before the tool's name in the name of the link, if it is a triple.
+    triple: Option<String>,
+    arguments: Vec<OsString>,
+}
+
+impl Invocation {
+    pub fn from_arguments(mut arguments: Vec<OsString>) -> Invocation {
+        let program = if arguments.is_empty() { OsString::new() } else { arguments.remove(0) };
+        let program = Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
+        let (prefix, last_word) = program.rsplit_once('-').unwrap_or(("", &program));
+        let triple = prefix.contains("-linux").then(|| prefix.to_owned());
+        let tool = find(last_word).or_else(|| {
+            let tool = find(arguments.first()?.to_str()?)?;
+            arguments.remove(0);
+            Some(tool)
+        });
+        Invocation { tool: tool.unwrap_or(&DRIVER), triple, arguments }
+    }
+
+    /// The name that the tool's messages start with.
+    pub fn name(&self) -> &'static str {
+        self.tool.name
+    }
+
+    pub fn run(self) -> Result<()> {
+        let target = match &self.triple {
+            Some(triple) => Target::named(triple).ok_or_else(|| error!("the target '{triple}' is not supported"))?,
+            None => Target::native(),
+        };
+        (self.tool.run)(target, &base::options::expand_response_files(self.arguments)?)
+    }
+}
+
+fn find(name: &str) -> Option<&'static Tool> {
+    TOOLS.iter().find(|tool| tool.name == name)
+}

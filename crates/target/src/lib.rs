@@ -1,0 +1,66 @@
+//! Facts about the machines that Quartet builds for, as data: sizes and alignments, predefined
+//! macros, and where the platform's files are.
+//!
+//! This crate knows nothing of code generation.
+
+mod x86_64;
+
+pub use x86_64::X86_64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Architecture {
+    X86_64,
+}
+
+/// The binary formats of C's floating types.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum FloatFormat {
+    Half,
+    Single,
+    Double,
+    /// The x87's 80 bits.
+    Extended,
+    Quad,
+}
+
+/// A size and an alignment, in bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub size: u8,
+    pub align: u8,
+}
+
+#[derive(Debug)]
+pub struct Target {
+    pub architecture: Architecture,
+    /// Debian's name for the target, which is also the name of its multiarch folders.
+    pub triple: &'static str,
+    /// The dynamic loader that programs name.
+    pub loader: &'static str,
+    /// The size and alignment of a pointer and of a `long`.
+    pub word_size: u8,
+    /// The alignment of `long long` and `double` inside a struct.
+    pub eight_byte_align: u8,
+    pub long_double: Layout,
+    pub long_double_format: FloatFormat,
+    /// The strictest alignment of any scalar, and that of the stack at a call.
+    pub max_align: u8,
+    pub char_is_signed: bool,
+    pub wchar_is_signed: bool,
+}
+
+/// Every target. All are always built in.
+pub static ALL: &[&Target] = &[&X86_64];
+
+impl Target {
+    /// The target when none is named.
+    pub fn native() -> &'static Target {
+        &X86_64
+    }
+
+    /// Finds a target by its triple, with or without a vendor such as `pc` or `unknown`.
+    pub fn named(triple: &str) -> Option<&'static Target> {
+        let triple = triple.replacen("-pc-", "-", 1).replacen("-unknown-", "-", 1);
+        ALL.iter().copied().find(|target| target.triple == triple)
+    }
+}
