@@ -3,6 +3,7 @@
 //!
 //! This crate knows no stage. Source text and paths are bytes throughout.
 
+mod context;
 pub mod diagnostic;
 mod error;
 pub mod heap;
@@ -15,6 +16,7 @@ pub mod source;
 pub mod threads;
 pub mod timer;
 
+pub use context::Context;
 pub use error::{Error, Result};
 pub use index::{Id, IdVec, List, ListPool};
 

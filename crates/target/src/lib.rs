@@ -3,8 +3,10 @@
 //!
 //! This crate knows nothing of code generation.
 
+mod linkage;
 mod x86_64;
 
+pub use linkage::{CodeModel, TlsModel, Visibility};
 pub use x86_64::X86_64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,0 +1,27 @@
+//! What the stages of one compilation share.
+
+use crate::diagnostic::{Diagnostics, Message, WarningOptions};
+use crate::language::Language;
+use crate::name::Names;
+use crate::source::{Position, SourceMap};
+use std::fmt::Display;
+
+pub struct Context {
+    pub language: Language,
+    pub names: Names,
+    pub sources: SourceMap,
+    pub diagnostics: Diagnostics,
+}
+
+impl Context {
+    pub fn new(language: Language, warnings: WarningOptions) -> Context {
+        // Room for the names in a few system headers, so that the table seldom has to grow.
+        let names = Names::with_capacity(7000);
+        Context { language, names, sources: SourceMap::default(), diagnostics: Diagnostics::new(warnings) }
+    }
+
+    #[cold]
+    pub fn report(&mut self, position: Position, message: Message, arguments: &[&dyn Display]) {
+        self.diagnostics.report(&self.sources, position, message, arguments);
+    }
+}

@@ -1,0 +1,161 @@
+//! Expressions. Each has its type, and operands have been converted to the types that their
+//! operator works in.
+//!
+//! One conversion is left implicit, because it is everywhere: an lvalue that stands where a value is
+//! wanted is read, atomically if its type says so. Operators on constants have been folded.
+
+use super::{Builtin, FieldId, LabelId, LocalId, StatementId, SymbolId, Type};
+use base::source::Position;
+use base::{List, define_id};
+
+define_id! {
+    pub struct ExpressionId;
+    pub struct StringId;
+    pub struct WideConstantId;
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Expression {
+    pub kind: ExpressionKind,
+    pub ty: Type,
+    pub position: Position,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum ExpressionKind {
+    /// An integer or a pointer of up to 64 bits, extended to 64 as its type's sign says.
+    Integer(u64),
+    /// A wider integer, or a floating constant's bits in the target's format.
+    WideConstant(WideConstantId),
+
+    // Lvalues.
+    /// An array of static characters. As an initializer, it has the type of the array that it fills.
+    String(StringId),
+    Local(LocalId),
+    /// A function, or a variable of static or thread storage duration.
+    Symbol(SymbolId),
+    Dereference(ExpressionId),
+    /// Reaching into an anonymous member takes one step for each level. `record` need not be an
+    /// lvalue. A bit-field has its declared type here; its promotion is a `Convert`.
+    Member {
+        record: ExpressionId,
+        field: FieldId,
+    },
+    /// Initializes the unnamed local afresh, and is then that local. Also a cast to a union.
+    CompoundLiteral {
+        local: LocalId,
+        initializers: List<Initializer>,
+    },
+    /// `__real__` or `__imag__` of a complex value; an lvalue if that is one.
+    ComplexPart {
+        operand: ExpressionId,
+        imaginary: bool,
+    },
+
+    /// `&`, or an array or function decaying. An operand that is no lvalue is put in a temporary.
+    AddressOf(ExpressionId),
+    LabelAddress(LabelId),
+    /// To this node's type: between any two scalar or complex types, or from anything to `void`.
+    Convert(ExpressionId),
+    /// The same bytes as another type: casts to and from vectors.
+    Reinterpret(ExpressionId),
+    /// A vector with this value, already of the element type, in every lane.
+    Splat(ExpressionId),
+    Unary(UnaryOperator, ExpressionId),
+    /// Both operands have this node's type, except that a scalar shift count is only promoted, and
+    /// that a real operand beside a complex one stays real, in the element type (C17 6.3.1.8).
+    Binary(BinaryOperator, ExpressionId, ExpressionId),
+    /// Both operands have the same type. The result is an `int`, or for vectors a vector of 0 and -1.
+    Compare(Comparison, ExpressionId, ExpressionId),
+    /// Here and in every condition, an operand may have any scalar or complex type.
+    And(ExpressionId, ExpressionId),
+    Or(ExpressionId, ExpressionId),
+    Conditional {
+        condition: ExpressionId,
+        then: ExpressionId,
+        otherwise: ExpressionId,
+    },
+    /// `index` is a `ptrdiff_t` and counts elements.
+    PointerOffset {
+        pointer: ExpressionId,
+        index: ExpressionId,
+        subtract: bool,
+    },
+    /// In elements.
+    PointerDifference(ExpressionId, ExpressionId),
+    /// `value` has the target's type.
+    Assign {
+        target: ExpressionId,
+        value: ExpressionId,
+    },
+    /// The target's value is converted to `computation`, combined with `value` as in `Binary` or, for a
+    /// pointer, as in `PointerOffset`, and converted back. `++` and `--` are this with a 1.
+    Update {
+        operator: BinaryOperator,
+        target: ExpressionId,
+        value: ExpressionId,
+        computation: Type,
+        postfix: bool,
+    },
+    Comma(ExpressionId, ExpressionId),
+    /// `callee` is a pointer to a function. Arguments have been converted or promoted.
+    Call {
+        callee: ExpressionId,
+        arguments: List<ExpressionId>,
+    },
+    Builtin {
+        builtin: Builtin,
+        arguments: List<ExpressionId>,
+    },
+    /// GNU's `({ ... })`. `result` is evaluated last, inside the statements' scope.
+    Block {
+        statements: List<StatementId>,
+        result: Option<ExpressionId>,
+    },
+    /// Something already reported as wrong.
+    Error,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum UnaryOperator {
+    Negate,
+    /// `~`, which on a complex value is the conjugate.
+    Complement,
+    /// `!`. Its operand is a condition.
+    Not,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOperator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    And,
+    Or,
+    Xor,
+    ShiftLeft,
+    ShiftRight,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Comparison {
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+}
+
+/// One value in the initializer of an automatic object. They are stored in order, so a later one may
+/// overwrite part of an earlier one, and whatever none of them covers is zero.
+#[derive(Clone, Copy, Debug)]
+pub struct Initializer {
+    /// In bytes from the start of the object; for a bit-field, to the byte that holds its lowest bit.
+    pub offset: u64,
+    pub bit_field: Option<FieldId>,
+    /// Converted to the type of the part that it fills.
+    pub value: ExpressionId,
+}
