@@ -3,7 +3,7 @@
 use super::LocalId;
 use base::name::Name;
 use base::source::Position;
-use base::{Id, IdVec, List, ListPool, define_id};
+use base::{IdVec, List, ListPool, define_id};
 use target::FloatFormat;
 
 define_id! {
@@ -241,6 +241,6 @@ impl Types {
 
     /// The typedef name through which the program spelt this type.
     pub fn typedef(&self, ty: Type) -> Option<&Typedef> {
-        self.entries[ty.index()].typedef.map(|id| &self.typedefs[..][id.index()])
+        self.entries[ty.index()].typedef.map(|id| &self.typedefs[id])
     }
 }
