@@ -16,12 +16,12 @@ pub struct Context {
 impl Context {
     pub fn new(language: Language, warnings: WarningOptions) -> Context {
         // Room for the names in a few system headers, so that the table seldom has to grow.
-        let names = Names::with_capacity(7000);
+        let names = Names::with_capacity(4096);
         Context { language, names, sources: SourceMap::default(), diagnostics: Diagnostics::new(warnings) }
     }
 
     #[cold]
     pub fn report(&mut self, position: Position, message: Message, arguments: &[&dyn Display]) {
-        self.diagnostics.report(&self.sources, position, message, arguments);
+        self.diagnostics.report_naming(&self.sources, Some(&self.names), position, message, arguments);
     }
 }

@@ -17,6 +17,10 @@ pub struct Position(pub u32);
 
 const FIRST_EXPANDED: u32 = 1 << 31;
 
+/// What follows each file, so that a scanner can read ahead freely. A newline ends whatever was left
+/// open, even after a backslash, and a zero then stands for the end.
+pub const PADDING: &[u8; 24] = b"\n\n\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+
 impl Position {
     /// For what has no place in any file.
     pub const NOWHERE: Position = Position(0);
@@ -34,12 +38,31 @@ define_id! {
 
 pub struct SourceFile {
     pub path: PathBuf,
-    /// Where the text lies in [`SourceMap::text`]. A zero byte follows it.
+    /// Where the text lies in [`SourceMap::text`]. [`PADDING`] follows it.
     pub range: Range<u32>,
     pub included_from: Option<Position>,
     pub is_system: bool,
     markers: Vec<LineMarker>,
-    line_starts: OnceCell<Vec<u32>>,
+    /// The line that each block of [`BLOCK`] bytes starts in.
+    blocks: OnceCell<Vec<Line>>,
+}
+
+const BLOCK: usize = 512;
+
+/// A physical line, before `#line` has its say.
+#[derive(Clone, Copy)]
+struct Line {
+    number: u32,
+    start: u32,
+}
+
+impl Line {
+    /// The line of `text[span.end]`, given that this is the line of `text[span.start]`.
+    fn advance(self, text: &[u8], span: Range<usize>) -> Line {
+        let Some(last) = memchr::memrchr(b'\n', &text[span.clone()]) else { return self };
+        let newlines = memchr::memchr_iter(b'\n', &text[span.clone()]).count();
+        Line { number: self.number + newlines as u32, start: (span.start + last + 1) as u32 }
+    }
 }
 
 /// A `#line` directive or a line marker: how the text from `start` on is to be reported.
@@ -69,8 +92,6 @@ pub struct Location<'a> {
     pub column: u32,
     pub is_system: bool,
     pub included_from: Option<Position>,
-    /// The whole line, without its ending.
-    pub text: &'a [u8],
 }
 
 pub struct SourceMap {
@@ -90,27 +111,39 @@ pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
 }
 
+/// How many more bytes a buffer that holds `length` may take before positions run out.
+pub fn room_after(length: usize) -> usize {
+    (FIRST_EXPANDED as usize - PADDING.len()).saturating_sub(length)
+}
+
 impl SourceMap {
     /// Adds all that `reader` holds, as a file called `path`.
     pub fn add_file(&mut self, path: PathBuf, reader: impl Read) -> io::Result<FileId> {
+        self.add_file_with(path, |text| reader.take(room_after(text.len()) as u64).read_to_end(text).map(drop))
+    }
+
+    /// Adds whatever `append` appends to the buffer, as a file called `path`.
+    pub fn add_file_with(
+        &mut self,
+        path: PathBuf,
+        append: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
+    ) -> io::Result<FileId> {
+        let Range { start, end } = self.add_text_with(append)?;
+        let start = end - without_byte_order_mark(&self.text[start as usize..end as usize]).len() as u32;
+        self.text.extend_from_slice(PADDING);
+        let (markers, blocks) = (Vec::new(), OnceCell::new());
+        let file = SourceFile { path, range: start..end, included_from: None, is_system: false, markers, blocks };
+        Ok(self.files.push(file))
+    }
+
+    /// Stores text that belongs to no file, such as the spelling of a pasted token.
+    pub fn add_text_with(&mut self, append: impl FnOnce(&mut Vec<u8>) -> io::Result<()>) -> io::Result<Range<u32>> {
         let start = self.text.len();
-        reader.take(u64::from(FIRST_EXPANDED) - start as u64).read_to_end(&mut self.text)?;
-        let end = self.text.len();
-        if end + 1 >= FIRST_EXPANDED as usize {
-            self.text.truncate(start);
-            return Err(io::Error::other("more than 2 GiB of source text"));
-        }
-        let start = end - without_byte_order_mark(&self.text[start..]).len();
-        self.text.push(0);
-        let (range, line_starts) = (start as u32..end as u32, OnceCell::new());
-        Ok(self.files.push(SourceFile {
-            path,
-            range,
-            included_from: None,
-            is_system: false,
-            markers: vec![],
-            line_starts,
-        }))
+        let result = append(&mut self.text).and_then(|()| match room_after(self.text.len()) {
+            0 => Err(io::Error::other("more than 2 GiB of source text")),
+            _ => Ok(start as u32..self.text.len() as u32),
+        });
+        result.inspect_err(|_| self.text.truncate(start))
     }
 
     /// All the text read so far, indexed by positions that are not in macros.
@@ -119,12 +152,22 @@ impl SourceMap {
         &self.text
     }
 
+    /// Every reading of a file so far, in order.
+    pub fn files(&self) -> &IdVec<FileId, SourceFile> {
+        &self.files
+    }
+
     pub fn file(&self, file: FileId) -> &SourceFile {
         &self.files[file]
     }
 
     pub fn file_mut(&mut self, file: FileId) -> &mut SourceFile {
         &mut self.files[file]
+    }
+
+    pub fn file_text(&self, file: FileId) -> &[u8] {
+        let Range { start, end } = self.files[file].range;
+        &self.text[start as usize..end as usize]
     }
 
     pub fn add_marker(&mut self, file: FileId, marker: LineMarker) {
@@ -142,9 +185,16 @@ impl SourceMap {
     }
 
     /// The expansion that produced the token at `position`, if one did.
+    #[inline]
     pub fn expansion(&self, position: Position) -> Option<&Expansion> {
-        let after = self.expansions.partition_point(|expansion| expansion.first <= position.0);
-        self.expansions.get(after.checked_sub(1)?)
+        if !position.is_in_macro() {
+            return None;
+        }
+        // Most questions are about the function being compiled, whose expansions are the last ones.
+        let recent = self.expansions.len().saturating_sub(64);
+        let skipped = if self.expansions.get(recent)?.first <= position.0 { recent } else { 0 };
+        let after = self.expansions[skipped..].partition_point(|expansion| expansion.first <= position.0);
+        self.expansions.get((skipped + after).checked_sub(1)?)
     }
 
     /// Where the token's characters are: in a macro's definition, if it came from one.
@@ -156,12 +206,22 @@ impl SourceMap {
     /// Where the token is for a reader of the file: at the outermost macro's name, if it came from one.
     #[inline]
     pub fn outermost(&self, mut position: Position) -> Position {
-        while position.is_in_macro()
-            && let Some(expansion) = self.expansion(position)
-        {
+        while let Some(expansion) = self.expansion(position) {
             position = expansion.invocation;
         }
         position
+    }
+
+    /// The way to `position` from the main file, through each `#include` and macro use. Positions
+    /// in different files or macros cannot be compared, but their trails sort in reading order.
+    pub fn trail(&self, position: Position) -> Vec<Position> {
+        let outer = |&inner: &Position| match self.expansion(inner) {
+            Some(expansion) => Some(expansion.invocation),
+            None => self.file_at(inner)?.0.included_from,
+        };
+        let mut trail: Vec<Position> = std::iter::successors(Some(position), outer).collect();
+        trail.reverse();
+        trail
     }
 
     fn file_at(&self, position: Position) -> Option<(&SourceFile, Option<&LineMarker>)> {
@@ -181,25 +241,81 @@ impl SourceMap {
     pub fn locate(&self, position: Position) -> Option<Location<'_>> {
         let position = self.outermost(position);
         let (file, marker) = self.file_at(position)?;
-        let starts = file.line_starts.get_or_init(|| self.find_line_starts(file));
-        let line_at = |position: Position| starts.partition_point(|&start| start <= position.0);
-        let line = line_at(position);
-        let (start, end) = (starts[line - 1], starts.get(line).map_or(file.range.end, |next| next - 1));
-        let text = &self.text[start as usize..end as usize];
-        let (text, column) = (text.strip_suffix(b"\r").unwrap_or(text), position.0 - start + 1);
+        let physical = self.line_of(file, position);
+        let column = position.0.saturating_sub(physical.start) + 1;
         let (path, line, is_system, included_from) = match marker {
-            None => (&file.path, line as u32, file.is_system, file.included_from),
+            None => (&file.path, physical.number, file.is_system, file.included_from),
             Some(marker) => {
-                let line = marker.line.wrapping_add((line - line_at(marker.start)) as u32);
+                let line = marker.line.wrapping_add(physical.number - self.line_of(file, marker.start).number);
                 (&marker.path, line, marker.is_system, marker.included_from)
             }
         };
-        Some(Location { path, line, column, is_system, included_from, text })
+        Some(Location { path, line, column, is_system, included_from })
     }
 
-    fn find_line_starts(&self, file: &SourceFile) -> Vec<u32> {
-        let Range { start, end } = file.range;
-        let newlines = memchr::memchr_iter(b'\n', &self.text[start as usize..end as usize]);
-        std::iter::once(start).chain(newlines.map(|offset| start + offset as u32 + 1)).collect()
+    /// The whole line that holds [`outermost(position)`](Self::outermost), without its ending.
+    pub fn line_text(&self, position: Position) -> &[u8] {
+        let position = self.outermost(position);
+        let Some((file, _)) = self.file_at(position) else { return &[] };
+        let rest = &self.text[self.line_of(file, position).start as usize..];
+        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(0)];
+        line.strip_suffix(b"\r").unwrap_or(line)
+    }
+
+    fn line_of(&self, file: &SourceFile, position: Position) -> Line {
+        let (start, end) = (file.range.start as usize, file.range.end as usize);
+        // Line markers ask about the padding, where the line after the last one starts.
+        let offset = (position.0 as usize).min(end + 1);
+        let block = (offset.min(end) - start) / BLOCK;
+        let first = Line { number: 1, start: file.range.start };
+        let line = match block {
+            0 => first,
+            _ => file.blocks.get_or_init(|| self.find_blocks(first, end))[block],
+        };
+        line.advance(&self.text, start + block * BLOCK..offset)
+    }
+
+    fn find_blocks(&self, mut line: Line, end: usize) -> Vec<Line> {
+        let starts = (line.start as usize..=end).step_by(BLOCK);
+        let next_block = |start: usize| {
+            let after = line.advance(&self.text, start..end.min(start + BLOCK));
+            std::mem::replace(&mut line, after)
+        };
+        starts.map(next_block).collect()
+    }
+}
+
+/// The `-f*-prefix-map` options: beginnings of paths, and what to write in their place.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct PrefixMap(pub Vec<(Vec<u8>, Vec<u8>)>);
+
+impl PrefixMap {
+    /// As in gcc, prefixes are compared as bytes, and the last one given wins.
+    pub fn apply(&self, path: &Path) -> PathBuf {
+        use std::os::unix::ffi::{OsStrExt, OsStringExt};
+        let replace = |(old, new): &(Vec<u8>, Vec<u8>)| {
+            let rest = path.as_os_str().as_bytes().strip_prefix(&old[..])?;
+            Some(std::ffi::OsString::from_vec([new, rest].concat()).into())
+        };
+        self.0.iter().rev().find_map(replace).unwrap_or_else(|| path.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_position_has_its_line_and_column() {
+        let lines: Vec<String> = (0..60).map(|number| "x".repeat(number * 37 % 1300) + "\n").collect();
+        let mut sources = SourceMap::default();
+        let file = sources.add_file("file.c".into(), lines.concat().as_bytes()).unwrap();
+        let mut positions = sources.file(file).range.clone().map(Position);
+        for (line, text) in (1..).zip(&lines) {
+            for column in 1..=text.len() as u32 {
+                let location = sources.locate(positions.next().unwrap()).unwrap();
+                assert_eq!((location.line, location.column), (line, column));
+            }
+        }
     }
 }

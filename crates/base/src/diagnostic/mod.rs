@@ -4,11 +4,17 @@
 //! shown and how severely, and collects their text for the caller to print.
 
 mod render;
+mod settings;
 mod warning;
 
-pub use warning::{Warning, WarningOptions};
+pub use render::Style;
+pub use settings::{Change, WarningOptions};
+pub use warning::Warning;
 
+use crate::name::Names;
 use crate::source::{Position, SourceMap};
+use render::Renderer;
+use settings::{State, Zones};
 use std::fmt::Display;
 
 /// Something that a stage can say. Each `{}` in the text takes one argument.
@@ -29,6 +35,8 @@ pub enum Kind {
     Violation(Warning),
     /// More about the message before it, and shown only if that one was.
     Note,
+    /// A note that stands alone.
+    Remark,
 }
 
 impl Message {
@@ -64,42 +72,82 @@ enum Severity {
 #[derive(Default)]
 pub struct Diagnostics {
     options: WarningOptions,
-    text: Vec<u8>,
+    zones: Zones,
+    renderer: Renderer,
     errors: usize,
     stopped: bool,
     showing_notes: bool,
 }
 
+const TOO_MANY: Message = Message::fatal("stopping after {} errors");
+
 impl Diagnostics {
     pub fn new(options: WarningOptions) -> Diagnostics {
-        Diagnostics { options, ..Diagnostics::default() }
+        let (zones, renderer) = (Zones::new(&options), Renderer::new(options.style));
+        Diagnostics { options, zones, renderer, ..Diagnostics::default() }
     }
 
     #[cold]
     pub fn report(&mut self, sources: &SourceMap, position: Position, message: Message, arguments: &[&dyn Display]) {
+        self.report_naming(sources, None, position, message, arguments);
+    }
+
+    /// With `names`, the notes about macro expansions can say which macro.
+    #[cold]
+    pub(crate) fn report_naming(
+        &mut self,
+        sources: &SourceMap,
+        names: Option<&Names>,
+        position: Position,
+        message: Message,
+        arguments: &[&dyn Display],
+    ) {
         let severity = self.severity(sources, position, message.kind).filter(|_| !self.stopped);
         self.showing_notes = severity.is_some();
         let Some(severity) = severity else { return };
+        if severity == Severity::Error && self.options.most_errors == Some(self.errors) {
+            return self.report(sources, Position::NOWHERE, TOO_MANY, &[&{ self.errors }]);
+        }
         self.errors += usize::from(matches!(severity, Severity::Error | Severity::Fatal));
         self.stopped = severity == Severity::Fatal;
-        render::diagnostic(&mut self.text, sources, position, severity, message, arguments);
+        self.renderer.diagnostic(sources, names, position, severity, message, arguments);
     }
 
     fn severity(&self, sources: &SourceMap, position: Position, kind: Kind) -> Option<Severity> {
-        match kind {
-            Kind::Fatal => Some(Severity::Fatal),
-            Kind::Error => Some(Severity::Error),
-            Kind::Note => self.showing_notes.then_some(Severity::Note),
-            Kind::Warning(warning) | Kind::Violation(warning) => {
-                (self.is_enabled(warning) && !sources.is_system(position)).then_some(Severity::Warning)
-            }
+        let warning = match kind {
+            Kind::Fatal => return Some(Severity::Fatal),
+            Kind::Error => return Some(Severity::Error),
+            Kind::Note => return self.showing_notes.then_some(Severity::Note),
+            Kind::Remark => return Some(Severity::Note),
+            Kind::Warning(warning) | Kind::Violation(warning) => warning,
+        };
+        if !self.is_enabled(warning) {
+            return None;
+        }
+        // A header that says `#warning` means to be heard.
+        if warning != Warning::Cpp && !self.is_enabled(Warning::SystemHeaders) && sources.is_system(position) {
+            return None;
+        }
+        match self.zones.state(sources, position, warning) {
+            State::Off => None,
+            State::Error => Some(Severity::Error),
+            State::On if self.options.pedantic_errors && kind == Kind::Violation(warning) => Some(Severity::Error),
+            State::On | State::NeverError => Some(Severity::Warning),
         }
     }
 
-    /// Whether `warning` can be shown at all: the test that lets a stage skip a check.
+    /// Whether `warning` can be shown at all: the test that lets a stage skip a check. A pragma may
+    /// turn one on half-way through a file.
     #[inline]
     pub fn is_enabled(&self, warning: Warning) -> bool {
-        self.options.is_enabled(warning)
+        self.zones.is_ever_enabled(warning)
+    }
+
+    /// Obeys a `#pragma GCC diagnostic` for all that comes after `trail` (see [`SourceMap::trail`]).
+    pub fn change(&mut self, trail: Vec<Position>, change: Change) {
+        if !self.options.silent {
+            self.zones.change(trail, change);
+        }
     }
 
     #[inline]
@@ -113,8 +161,13 @@ impl Diagnostics {
         self.stopped
     }
 
+    /// Adds text that takes its turn among the diagnostics, such as the lines of `-H`.
+    pub fn print(&mut self, text: &[u8]) {
+        self.renderer.text.extend_from_slice(text);
+    }
+
     /// The text of all that has been reported since the last call.
     pub fn take_text(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.text)
+        std::mem::take(&mut self.renderer.text)
     }
 }

@@ -1,43 +1,90 @@
-//! The warnings, under gcc's names, and which of them are on.
+//! The warnings, under gcc's names, and what turns each one on.
 
 macro_rules! warnings {
-    ($($variant:ident $name:literal $level:ident,)*) => {
+    ($($variant:ident $name:literal $($group:ident)|*,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Warning { $($variant,)* }
 
-        const TABLE: &[(&str, Level)] = &[$(($name, Level::$level),)*];
+        const TABLE: &[(Warning, &str, &[Warning])] = &[$((Warning::$variant, $name, &[$(Warning::$group),*]),)*];
     };
 }
 
-/// What turns a warning on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Level {
-    Always,
-    Named,
+// Each row gives the groups that imply the warning. A group is a row like any other, and comes
+// before its members.
+warnings! {
+    // Conditions that have no option of their own.
+    Always "",
+    Named "",
+    SinceC99 "",
+
+    // Groups.
+    All "all" Named,
+    Extra "extra" Named,
+    Pedantic "pedantic" Named,
+    Unused "unused" All,
+    UnusedAndExtra "",
+    Implicit "implicit" All | SinceC99,
+    Format "format" All,
+    FormatLevel2 "format=2" Named,
+    Conversion "conversion" Named,
+    SystemHeaders "system-headers" Named,
+
+    // The preprocessor.
+    BuiltinMacroRedefined "builtin-macro-redefined" Always,
+    Comment "comment" All,
+    Cpp "cpp" Always,
+    DateTime "date-time" Named,
+    Deprecated "deprecated" Always,
+    EndifLabels "endif-labels" Always,
+    ExpansionToDefined "expansion-to-defined" Extra | Pedantic,
+    InvalidPch "invalid-pch" Named,
+    Multichar "multichar" Always,
+    Pragmas "pragmas" Always,
+    Trigraphs "trigraphs" Always,
+    Undef "undef" Named,
+    UnknownPragmas "unknown-pragmas" All,
+    UnusedMacros "unused-macros" Named,
+
+    // The compiler.
+    Unnamed "" Always,
 }
 
-warnings! {
-    Unnamed "" Always,
-    Pedantic "pedantic" Named,
-}
+pub(super) const COUNT: usize = TABLE.len();
+
+/// gcc's other warnings, which are accepted and never given.
+const NOT_GIVEN: &str = include_str!("not_given.txt");
 
 impl Warning {
     /// What follows `-W`. Empty for the warnings that have no option of their own.
     pub fn name(self) -> &'static str {
-        TABLE[self as usize].0
+        TABLE[self as usize].1
+    }
+
+    pub(super) fn named(name: &str) -> Option<Warning> {
+        Warning::all().find(|warning| !name.is_empty() && warning.name().trim_end_matches('=') == name)
+    }
+
+    pub(super) fn is_known_but_not_given(name: &str) -> bool {
+        NOT_GIVEN.split_ascii_whitespace().any(|known| known == name)
+    }
+
+    pub(super) fn all() -> impl Iterator<Item = Warning> {
+        TABLE.iter().map(|row| row.0)
+    }
+
+    pub(super) fn groups(self) -> &'static [Warning] {
+        TABLE[self as usize].2
     }
 }
 
-/// What the command line says about diagnostics.
-#[derive(Clone, Default)]
-pub struct WarningOptions {
-    /// `-w`.
-    pub silent: bool,
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-impl WarningOptions {
-    #[inline]
-    pub(super) fn is_enabled(&self, warning: Warning) -> bool {
-        !self.silent && TABLE[warning as usize].1 == Level::Always
+    #[test]
+    fn groups_come_before_their_members() {
+        for warning in Warning::all() {
+            assert!(warning.groups().iter().all(|&group| (group as usize) < warning as usize), "{warning:?}");
+        }
     }
 }
