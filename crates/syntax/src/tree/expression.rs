@@ -1,8 +1,9 @@
 //! Expressions. Each has its type, and operands have been converted to the types that their
 //! operator works in.
 //!
-//! One conversion is left implicit, because it is everywhere: an lvalue that stands where a value is
-//! wanted is read, atomically if its type says so. Operators on constants have been folded.
+//! Two conversions are left implicit, because they are everywhere: an lvalue that stands where a value
+//! is wanted is read, atomically if its type says so, and a pointer that is assigned, passed, returned or
+//! compared keeps its own pointer type. Operators on constants have been folded.
 
 use super::{Builtin, FieldId, LabelId, LocalId, StatementId, SymbolId, Type};
 use base::source::Position;
@@ -19,6 +20,52 @@ pub struct Expression {
     pub kind: ExpressionKind,
     pub ty: Type,
     pub position: Position,
+    pub flags: Flags,
+    /// For warnings about a constant: the operand of its `sizeof`, or what it was converted from.
+    pub origin: Option<ExpressionId>,
+}
+
+/// How an expression was written. Type checking and warnings care; the meaning does not depend on it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Flags(u8);
+
+impl Flags {
+    pub const NONE: Flags = Flags(0);
+    /// The program may take its address. `1 ? a : b` is folded to `a` without this.
+    pub const LVALUE: Flags = Flags(1);
+    pub const PARENTHESIZED: Flags = Flags(2);
+    /// The result of a cast.
+    pub const CAST: Flags = Flags(4);
+    /// A constant that C17 6.6 does not promise to be one, such as `0 && x`.
+    pub const LOOSE: Flags = Flags(8);
+    /// A `constexpr` object, or a member of one.
+    pub const CONSTEXPR: Flags = Flags(16);
+    /// The result of `sizeof`.
+    pub const SIZE: Flags = Flags(32);
+    /// Made by the parser to spell out a builtin or an extension.
+    pub const SYNTHETIC: Flags = Flags(64);
+    /// Written with `[]`.
+    pub const SUBSCRIPT: Flags = Flags(128);
+
+    #[inline]
+    pub fn has(self, other: Flags) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline]
+    pub fn and(self, other: Flags) -> Flags {
+        Flags(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn only(self, other: Flags) -> Flags {
+        Flags(self.0 & other.0)
+    }
+
+    #[inline]
+    pub fn without(self, other: Flags) -> Flags {
+        Flags(self.0 & !other.0)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +76,7 @@ pub enum ExpressionKind {
     WideConstant(WideConstantId),
 
     // Lvalues.
-    /// An array of static characters. As an initializer, it has the type of the array that it fills.
+    /// An array of static characters. As an initializer, its type says how many bytes to copy.
     String(StringId),
     Local(LocalId),
     /// A function, or a variable of static or thread storage duration.

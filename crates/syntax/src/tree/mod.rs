@@ -9,12 +9,16 @@ mod builtin;
 mod expression;
 mod statement;
 mod symbol;
+mod type_names;
+mod type_relations;
+mod type_table;
 mod types;
 
 pub use builtin::*;
 pub use expression::*;
 pub use statement::*;
 pub use symbol::*;
+pub use type_table::Types;
 pub use types::*;
 
 use base::{IdVec, List, ListPool};

@@ -45,6 +45,14 @@ pub struct Local {
     pub cleanup: Option<ExpressionId>,
     /// The register in `register int x asm("r10")`.
     pub register: Option<StringId>,
+    /// Declared `register`.
+    pub is_register: bool,
+    /// `__attribute__((unused))`
+    pub may_be_unused: bool,
+    /// How often the program names it, even where that is not evaluated or was folded away.
+    pub mentions: u32,
+    /// The initializer of a `const` scalar, which GNU C lets static initializers read.
+    pub constant: Option<ExpressionId>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -58,12 +66,24 @@ pub struct Label {
     pub address_taken: bool,
     /// Whether a `goto` or an `asm goto` names it.
     pub is_jumped_to: bool,
+    pub may_be_unused: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Statement {
     pub kind: StatementKind,
     pub position: Position,
+    pub spelling: Spelling,
+}
+
+/// How a statement was written, for warnings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Spelling {
+    Plain,
+    /// Not written at all: the evaluation of an array's length, or a block with no braces.
+    Implicit,
+    /// An empty statement with the `fallthrough` attribute.
+    Fallthrough,
 }
 
 #[derive(Clone, Copy, Debug)]

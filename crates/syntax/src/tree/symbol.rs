@@ -27,7 +27,76 @@ pub struct Symbol {
     /// The body is only for inlining, and another unit defines the symbol (C17 6.7.4, or GNU's
     /// `extern inline`). A later declaration may clear this.
     pub is_inline_only: bool,
+    /// An external function with its standard library meaning. Set when the program first names it.
+    pub is_library: bool,
+    /// How often the program names it, even where that is not evaluated or was folded away.
+    pub mentions: u32,
     pub attributes: Attributes,
+    pub advice: Advice,
+    pub history: History,
+}
+
+/// What checking the next declaration needs to know of the earlier ones.
+#[derive(Clone, Copy, Default)]
+pub struct History {
+    /// The program has not declared it: the type is the library's, or that of an implicit declaration.
+    pub is_assumed: bool,
+    pub is_tentative: bool,
+    pub is_constexpr: bool,
+    /// The body is waiting as tokens.
+    pub is_deferred: bool,
+    /// The parser expands calls itself, as it does those of `alloca`.
+    pub is_builtin: bool,
+    pub has_gnu_inline: bool,
+    /// Some declaration at file scope has no `inline`, or has `extern` (C17 6.7.4).
+    pub has_plain_declaration: bool,
+    /// Some declaration has `inline` without `extern`, which in GNU C asks for a definition.
+    pub has_bare_inline: bool,
+}
+
+/// The attributes that only warnings read.
+#[derive(Clone, Copy, Default)]
+pub struct Advice {
+    pub deprecation: Option<Deprecation>,
+    pub format: Option<Format>,
+    /// Bit `n` is set if argument `n`, counted from 0, must not be null.
+    pub nonnull: u16,
+    /// How far from the end of the arguments a null pointer must stand.
+    pub sentinel: Option<u8>,
+    pub result: ResultUse,
+    pub may_be_unused: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ResultUse {
+    #[default]
+    Optional,
+    /// `nodiscard`, which a cast to `void` satisfies.
+    Expected,
+    /// `warn_unused_result`
+    Required,
+}
+
+/// `deprecated` or `unavailable`.
+#[derive(Clone, Copy, Debug)]
+pub struct Deprecation {
+    pub reason: Option<StringId>,
+    pub is_unavailable: bool,
+}
+
+/// The `format` attribute. Arguments are counted from 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub style: FormatStyle,
+    pub template: u8,
+    /// 0 if the values come as a `va_list`.
+    pub first_value: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FormatStyle {
+    Printf,
+    Scanf,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -73,6 +142,11 @@ pub struct Attributes {
     pub always_inline: bool,
     pub no_inline: bool,
     pub no_instrument_function: bool,
+    pub no_stack_protector: bool,
+    /// From `optimize("wrapv")`, as an attribute or a pragma: signed arithmetic wraps in this function.
+    pub wrapping: bool,
+    /// From `optimize("no-strict-aliasing")`.
+    pub no_strict_aliasing: bool,
     pub cold: bool,
     /// The `const` attribute: the result depends on the arguments alone.
     pub reads_nothing: bool,

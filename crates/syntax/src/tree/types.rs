@@ -1,6 +1,6 @@
 //! Types, and how their values lie in memory.
 
-use super::LocalId;
+use super::{Deprecation, LocalId};
 use base::name::Name;
 use base::source::Position;
 use base::{IdVec, List, ListPool, define_id};
@@ -14,37 +14,115 @@ define_id! {
     pub struct TypedefId;
 }
 
-/// An index into [`Types`], with the qualifiers in its low bits.
+/// An index into [`Types`](super::Types), with the qualifiers in its low bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Type(u32);
 
+/// A set of `const`, `volatile`, `restrict` and `_Atomic`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Qualifiers(u32);
+
+impl Qualifiers {
+    pub const NONE: Qualifiers = Qualifiers(0);
+    pub const CONST: Qualifiers = Qualifiers(1);
+    pub const VOLATILE: Qualifiers = Qualifiers(2);
+    pub const RESTRICT: Qualifiers = Qualifiers(4);
+    pub const ATOMIC: Qualifiers = Qualifiers(8);
+    const BITS: u32 = 4;
+
+    #[inline]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline]
+    pub fn has(self, other: Qualifiers) -> bool {
+        self.0 & other.0 != 0
+    }
+
+    #[inline]
+    pub fn and(self, other: Qualifiers) -> Qualifiers {
+        Qualifiers(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn without(self, other: Qualifiers) -> Qualifiers {
+        Qualifiers(self.0 & !other.0)
+    }
+}
+
 impl Type {
-    const CONST: u32 = 1;
-    const VOLATILE: u32 = 2;
-    const RESTRICT: u32 = 4;
-    const ATOMIC: u32 = 8;
-    const QUALIFIER_BITS: u32 = 4;
+    // Every unit's table starts with these, then the integer types, then the floating types.
+    pub const ERROR: Type = Type::at(0);
+    pub const VOID: Type = Type::at(1);
+    pub const BOOL: Type = Type::at(2);
+    pub const NULL_POINTER: Type = Type::at(3);
+    pub const CHAR: Type = Type::integer(IntegerKind::Char);
+    pub const INT: Type = Type::integer(IntegerKind::Int);
+    pub const UNSIGNED: Type = Type::integer(IntegerKind::UnsignedInt);
+    pub const LONG: Type = Type::integer(IntegerKind::Long);
+    pub const LONG_LONG: Type = Type::integer(IntegerKind::LongLong);
+    pub const FLOAT: Type = Type::float(FloatKind::Float);
+    pub const DOUBLE: Type = Type::float(FloatKind::Double);
+    pub const LONG_DOUBLE: Type = Type::float(FloatKind::LongDouble);
 
-    pub fn is_const(self) -> bool {
-        self.0 & Type::CONST != 0
+    pub const fn integer(kind: IntegerKind) -> Type {
+        Type::at(4 + kind as usize)
     }
 
-    pub fn is_volatile(self) -> bool {
-        self.0 & Type::VOLATILE != 0
+    pub const fn float(kind: FloatKind) -> Type {
+        Type::at(4 + IntegerKind::ALL.len() + kind as usize)
     }
 
-    pub fn is_restrict(self) -> bool {
-        self.0 & Type::RESTRICT != 0
-    }
-
-    pub fn is_atomic(self) -> bool {
-        self.0 & Type::ATOMIC != 0
+    pub(super) const fn at(index: usize) -> Type {
+        Type((index as u32) << Qualifiers::BITS)
     }
 
     /// Numbers the types from 0, qualifiers aside, for side tables.
     #[inline]
     pub fn index(self) -> usize {
-        (self.0 >> Type::QUALIFIER_BITS) as usize
+        (self.0 >> Qualifiers::BITS) as usize
+    }
+
+    /// An array has the qualifiers of its elements.
+    #[inline]
+    pub fn qualifiers(self) -> Qualifiers {
+        Qualifiers(self.0 & ((1 << Qualifiers::BITS) - 1))
+    }
+
+    #[inline]
+    pub fn qualified(self, qualifiers: Qualifiers) -> Type {
+        Type(self.0 | qualifiers.0)
+    }
+
+    #[inline]
+    pub fn unqualified(self) -> Type {
+        Type::at(self.index())
+    }
+
+    #[inline]
+    pub fn is_const(self) -> bool {
+        self.qualifiers().has(Qualifiers::CONST)
+    }
+
+    #[inline]
+    pub fn is_volatile(self) -> bool {
+        self.qualifiers().has(Qualifiers::VOLATILE)
+    }
+
+    #[inline]
+    pub fn is_restrict(self) -> bool {
+        self.qualifiers().has(Qualifiers::RESTRICT)
+    }
+
+    #[inline]
+    pub fn is_atomic(self) -> bool {
+        self.qualifiers().has(Qualifiers::ATOMIC)
+    }
+
+    #[inline]
+    pub fn is_error(self) -> bool {
+        self.index() == Type::ERROR.index()
     }
 }
 
@@ -97,6 +175,32 @@ pub enum IntegerKind {
     UnsignedInt128,
 }
 
+impl IntegerKind {
+    /// By rising rank. After `char`, each signed type is followed by its unsigned twin.
+    pub const ALL: [IntegerKind; 13] = {
+        use IntegerKind::*;
+        [
+            Char,
+            SignedChar,
+            UnsignedChar,
+            Short,
+            UnsignedShort,
+            Int,
+            UnsignedInt,
+            Long,
+            UnsignedLong,
+            LongLong,
+            UnsignedLongLong,
+            Int128,
+            UnsignedInt128,
+        ]
+    };
+
+    pub fn with_sign(self, signed: bool) -> IntegerKind {
+        IntegerKind::ALL[((self as usize).saturating_sub(1) | 1) + usize::from(!signed)]
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum FloatKind {
     Float,
@@ -110,12 +214,19 @@ pub enum FloatKind {
     Float64x,
 }
 
+impl FloatKind {
+    pub const ALL: [FloatKind; 9] = {
+        use FloatKind::*;
+        [Float, Double, LongDouble, Float16, Float32, Float64, Float128, Float32x, Float64x]
+    };
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Length {
     Known(u64),
     Unknown,
     /// The number of elements is in this hidden `size_t` local. The assignment to it is in the tree,
-    /// at the place where C evaluates the length.
+    /// at the place where C evaluates the length. In a [`Signature`]'s parameters the local means nothing.
     Variable(LocalId),
 }
 
@@ -138,14 +249,6 @@ pub enum Shape {
     Function,
 }
 
-struct Entry {
-    kind: TypeKind,
-    shape: Shape,
-    size: u64,
-    align: u32,
-    typedef: Option<TypedefId>,
-}
-
 /// A struct or a union.
 pub struct Record {
     pub tag: Option<Name>,
@@ -155,6 +258,10 @@ pub struct Record {
     pub fields: Option<List<FieldId>>,
     /// `transparent_union`: as an argument, it travels as its first member would.
     pub is_transparent: bool,
+    /// Some member, at any depth, is `const`, so that the whole cannot be assigned.
+    pub has_const_member: bool,
+    /// Its closing brace has not been reached yet.
+    pub is_being_defined: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -167,6 +274,7 @@ pub struct Field {
     /// Less than the type's own if the field is packed.
     pub align: u32,
     pub bits: Option<BitField>,
+    pub deprecation: Option<Deprecation>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -181,6 +289,8 @@ pub struct Enum {
     pub position: Position,
     pub underlying: Type,
     pub enumerators: List<Enumerator>,
+    /// `enum e : short`
+    pub has_fixed_type: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -197,50 +307,13 @@ pub struct Signature {
     pub is_variadic: bool,
     /// False for `int f()` before C23.
     pub has_prototype: bool,
+    /// `noreturn` was said of a pointer to this type. A function's own attribute is in its symbol.
+    pub no_return: bool,
 }
 
 pub struct Typedef {
     pub name: Name,
     pub position: Position,
     pub meaning: Type,
-}
-
-pub struct Types {
-    entries: Vec<Entry>,
-    pub records: IdVec<RecordId, Record>,
-    pub fields: IdVec<FieldId, Field>,
-    pub enums: IdVec<EnumId, Enum>,
-    pub signatures: IdVec<SignatureId, Signature>,
-    pub typedefs: IdVec<TypedefId, Typedef>,
-    pub field_lists: ListPool<FieldId>,
-    pub type_lists: ListPool<Type>,
-    pub enumerators: ListPool<Enumerator>,
-}
-
-impl Types {
-    #[inline]
-    pub fn kind(&self, ty: Type) -> TypeKind {
-        self.entries[ty.index()].kind
-    }
-
-    #[inline]
-    pub fn shape(&self, ty: Type) -> Shape {
-        self.entries[ty.index()].shape
-    }
-
-    /// In bytes: 1 for `void` and functions, as in GNU C, and 0 if incomplete or of variable length.
-    #[inline]
-    pub fn size(&self, ty: Type) -> u64 {
-        self.entries[ty.index()].size
-    }
-
-    #[inline]
-    pub fn align(&self, ty: Type) -> u32 {
-        self.entries[ty.index()].align
-    }
-
-    /// The typedef name through which the program spelt this type.
-    pub fn typedef(&self, ty: Type) -> Option<&Typedef> {
-        self.entries[ty.index()].typedef.map(|id| &self.typedefs[id])
-    }
+    pub deprecation: Option<Deprecation>,
 }
