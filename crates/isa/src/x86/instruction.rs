@@ -1,6 +1,7 @@
 //! An instruction as a programmer writes it: a mnemonic and operands, with no encoding chosen.
 
-use super::Mnemonic;
+use super::form::kind;
+use super::{Mnemonic, Register};
 use crate::Value;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -13,6 +14,7 @@ pub struct Instruction {
     pub memory: Memory,
     /// The value of an [`Operand::Immediate`] or an [`Operand::Target`].
     pub immediate: Value,
+    pub extras: Extras,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +32,7 @@ pub enum Operand {
 pub struct Memory {
     /// How many bytes are accessed, or 0 to leave it to the other operands.
     pub size: u8,
+    /// Gives its prefix to the instruction, even to one whose memory operand is implied.
     pub segment: Option<Register>,
     pub base: Option<Register>,
     pub index: Option<Register>,
@@ -38,29 +41,47 @@ pub struct Memory {
     pub displacement: Value,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Register {
-    pub class: RegisterClass,
-    /// As encoded: rax, rcx, rdx, rbx, rsp, rbp, rsi, rdi, r8 and so on.
-    pub number: u8,
+/// What few instructions have to say.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Extras {
+    /// The size in bytes that an AT&T suffix gave, or 0.
+    pub size: u8,
+    /// The second [`Operand::Immediate`] of `enter`, `extrq` and `insertq`, or the segment of a far jump.
+    pub second_immediate: u16,
+    /// The number of the mask register that picks the elements to write, or 0 to write them all.
+    pub mask: u8,
+    /// Elements that the mask leaves out are cleared.
+    pub zeroing: bool,
+    /// The memory operand is one element, repeated this many times; 0 leaves that to the other operands.
+    pub broadcast: Option<u8>,
+    pub rounding: Option<Rounding>,
+    /// A REX prefix that was asked for by name, or 0.
+    pub rex: u8,
+    pub preference: Option<Preference>,
+    /// The size of displacement that was asked for, or 0.
+    pub displacement_size: u8,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RegisterClass {
-    Byte,
-    /// ah, ch, dh and bh, numbered 4 to 7.
-    HighByte,
-    Word,
-    Doubleword,
-    Quadword,
-    /// rip.
-    InstructionPointer,
-    /// es, cs, ss, ds, fs and gs.
-    Segment,
-    /// st(0) to st(7).
-    X87,
-    Xmm,
-    Ymm,
+pub enum Rounding {
+    Nearest,
+    Down,
+    Up,
+    TowardZero,
+    /// The usual rounding, but like the others with no exceptions.
+    Quiet,
+}
+
+/// An encoding asked for by a pseudo-prefix such as `{evex}`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Preference {
+    Vex,
+    LongVex,
+    Evex,
+    /// Between two registers, put the destination in ModRM.reg.
+    Load,
+    /// Between two registers, put the destination in ModRM.rm.
+    Store,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -70,12 +91,39 @@ impl Prefixes {
     pub const LOCK: Prefixes = Prefixes(1);
     pub const REP: Prefixes = Prefixes(2);
     pub const NOTRACK: Prefixes = Prefixes(4);
+    pub const REPNE: Prefixes = Prefixes(8);
+    /// The operand-size prefix, whether or not the operands need it.
+    pub const DATA_SIZE: Prefixes = Prefixes(16);
+    pub const ADDRESS_SIZE: Prefixes = Prefixes(32);
+
+    #[inline]
+    pub fn has(self, prefix: Prefixes) -> bool {
+        self.0 & prefix.0 != 0
+    }
+}
+
+impl Operand {
+    /// The operand's kind and its register's number, which is all that the tables ask about.
+    #[inline(always)]
+    pub(super) fn shape(self) -> (u8, u8) {
+        match self {
+            Operand::Register(register) => (register.class as u8, register.number),
+            Operand::None => (kind::NONE, 0),
+            Operand::Memory => (kind::MEMORY, 0),
+            Operand::Immediate => (kind::IMMEDIATE, 0),
+            Operand::Target => (kind::TARGET, 0),
+        }
+    }
+
+    pub fn register(self) -> Option<Register> {
+        if let Operand::Register(register) = self { Some(register) } else { None }
+    }
 }
 
 impl Instruction {
     #[inline]
     pub fn new(mnemonic: Mnemonic, operands: [Operand; 4]) -> Instruction {
-        let (prefixes, memory, immediate) = Default::default();
-        Instruction { mnemonic, prefixes, operands, memory, immediate }
+        let (prefixes, memory, immediate, extras) = Default::default();
+        Instruction { mnemonic, prefixes, operands, memory, immediate, extras }
     }
 }

@@ -1,0 +1,113 @@
+//! The tables that the build script wrote, and the ways into them. They hold no pointers, so they need no
+//! relocation and only the pages that are read are ever loaded.
+
+use super::form::{self, Form, INDEX_SLOTS, LONGEST_SPELLING, Spelling, Suffixes};
+use std::fmt;
+
+include!(concat!(env!("OUT_DIR"), "/mnemonic.rs"));
+
+macro_rules! table {
+    ($name:ident: $row:ty = $file:literal) => {
+        #[allow(unsafe_code)]
+        static $name: [$row; include_bytes!(concat!(env!("OUT_DIR"), $file)).len() / size_of::<$row>()] =
+            // SAFETY: the build script wrote rows of this very type, and the compiler checks that every field
+            // of a static is valid.
+            unsafe { std::mem::transmute(*include_bytes!(concat!(env!("OUT_DIR"), $file))) };
+    };
+}
+
+table!(FORMS: Form = "/forms");
+table!(FORM_INDEX: u16 = "/form_index");
+table!(SPELLINGS: Spelling = "/spellings");
+table!(SPELLING_INDEX: u16 = "/spelling_index");
+
+/// The number of the first row, from a key's home slot on, that `is_wanted`.
+#[inline(always)]
+fn probe(index: &[u16; INDEX_SLOTS], mut slot: usize, is_wanted: impl Fn(usize) -> bool) -> Option<usize> {
+    loop {
+        let row = usize::from(index[slot % INDEX_SLOTS]).checked_sub(1)?;
+        if is_wanted(row) {
+            return Some(row);
+        }
+        slot += 1;
+    }
+}
+
+/// The best form of `mnemonic` for these kinds of operand that `suits`.
+#[inline(always)]
+pub(super) fn find_form(mnemonic: Mnemonic, kinds: u32, suits: impl Fn(&Form) -> bool) -> Option<&'static Form> {
+    let has_key = |form: &Form| form.kinds == kinds && form.mnemonic == mnemonic;
+    let first = probe(&FORM_INDEX, form::form_slot(mnemonic as u16, kinds), |row| has_key(&FORMS[row]))?;
+    FORMS[first..].iter().take_while(|form| has_key(form)).find(|form| suits(form))
+}
+
+/// Every form of every instruction.
+pub fn forms() -> &'static [Form] {
+    &FORMS
+}
+
+impl Mnemonic {
+    /// Intel's name, in lower case.
+    pub fn name(self) -> &'static str {
+        let text = &SPELLINGS[self as usize].text;
+        let length = text.iter().position(|&letter| letter == 0).unwrap_or(text.len());
+        str::from_utf8(&text[..length]).unwrap_or_default()
+    }
+
+    /// The mnemonic with this name or alias, in either case.
+    pub fn named(text: &[u8]) -> Option<Mnemonic> {
+        Spelling::find(text).map(|spelling| spelling.mnemonic)
+    }
+}
+
+impl fmt::Debug for Mnemonic {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self.name())
+    }
+}
+
+impl Spelling {
+    /// Looks up a name that has no suffix, in either case.
+    #[inline]
+    pub fn find(text: &[u8]) -> Option<Spelling> {
+        let mut padded = [0; LONGEST_SPELLING];
+        for (slot, letter) in padded.get_mut(..text.len())?.iter_mut().zip(text) {
+            *slot = letter.to_ascii_lowercase();
+        }
+        probe(&SPELLING_INDEX, form::spelling_slot(&padded), |row| SPELLINGS[row].text == padded)
+            .map(|row| SPELLINGS[row])
+    }
+
+    /// Looks up a name that ends in one of AT&T's size suffixes.
+    #[inline]
+    pub fn find_suffixed(text: &[u8]) -> Option<Spelling> {
+        (1..=2).find_map(|length| {
+            let (stem, suffix) = text.split_at(text.len().checked_sub(length)?);
+            let spelling = Spelling::find(stem)?;
+            let mut sizes = spelling.suffixes.sizes().iter();
+            let &(_, size) = sizes.find(|(letters, _)| letters.as_bytes().eq_ignore_ascii_case(suffix))?;
+            Some(Spelling { size, ..spelling })
+        })
+    }
+
+    /// The immediate operand that the name stands for, as `cmpltps` does for 1.
+    pub fn immediate(&self) -> Option<u8> {
+        self.predicate.checked_sub(1)
+    }
+}
+
+impl Suffixes {
+    pub(super) fn sizes(self) -> &'static [(&'static str, u8)] {
+        match self {
+            Suffixes::None => &[],
+            Suffixes::Integer => &[("l", 4), ("q", 8), ("b", 1), ("w", 2)],
+            Suffixes::Vector => &[("l", 4), ("q", 8), ("x", 16), ("y", 32), ("z", 64)],
+            Suffixes::X87Float => &[("s", 4), ("l", 8), ("t", 10)],
+            Suffixes::X87Integer => &[("s", 2), ("l", 4), ("q", 8), ("ll", 8)],
+        }
+    }
+
+    pub(super) fn of(mnemonic: Mnemonic) -> Suffixes {
+        SPELLINGS[mnemonic as usize].suffixes
+    }
+}
