@@ -40,10 +40,10 @@ warnings! {
     InvalidPch "invalid-pch" Named,
     Multichar "multichar" Always,
     Pragmas "pragmas" Always,
-    Trigraphs "trigraphs" Always,
     Undef "undef" Named,
     UnknownPragmas "unknown-pragmas" All,
     UnusedMacros "unused-macros" Named,
+    VariadicMacros "variadic-macros" Pedantic,
 
     // The compiler.
     Unnamed "" Always,

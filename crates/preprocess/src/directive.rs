@@ -1,0 +1,266 @@
+//! Lines that start with `#`: telling them apart, and the small ones.
+
+use crate::include::{Event, Step};
+use crate::token::{Kind, Token, flag};
+use crate::{Preprocessor, Syntax, literal, message, scan};
+use base::language::Standard;
+use base::source::{LineMarker, Position};
+use std::ffi::OsString;
+use std::os::unix::ffi::OsStringExt;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Directive {
+    Define,
+    Undefine,
+    If(Test),
+    ElseIf(Test),
+    Else,
+    EndIf,
+    Include,
+    IncludeNext,
+    /// An old spelling of "include once".
+    Import,
+    Embed,
+    Line,
+    Pragma,
+    Error,
+    Warning,
+    /// Text for the object file's `.comment` section, which a compiler is free to drop.
+    Ident,
+    /// No name, or one that means nothing.
+    Other,
+}
+
+/// What decides whether a branch of a conditional is taken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Test {
+    Expression,
+    Defined,
+    NotDefined,
+}
+
+impl Directive {
+    #[inline]
+    fn named(word: &[u8], has_elifdef: bool) -> Directive {
+        match word {
+            b"define" => Directive::Define,
+            b"undef" => Directive::Undefine,
+            b"if" => Directive::If(Test::Expression),
+            b"ifdef" => Directive::If(Test::Defined),
+            b"ifndef" => Directive::If(Test::NotDefined),
+            b"elif" => Directive::ElseIf(Test::Expression),
+            b"elifdef" if has_elifdef => Directive::ElseIf(Test::Defined),
+            b"elifndef" if has_elifdef => Directive::ElseIf(Test::NotDefined),
+            b"else" => Directive::Else,
+            b"endif" => Directive::EndIf,
+            b"include" => Directive::Include,
+            b"include_next" => Directive::IncludeNext,
+            b"import" => Directive::Import,
+            b"embed" => Directive::Embed,
+            b"line" => Directive::Line,
+            b"pragma" => Directive::Pragma,
+            b"error" => Directive::Error,
+            b"warning" => Directive::Warning,
+            b"ident" | b"sccs" => Directive::Ident,
+            _ => Directive::Other,
+        }
+    }
+}
+
+impl Preprocessor<'_> {
+    /// Obeys the directive that `hash` starts.
+    pub(crate) fn directive(&mut self, hash: Token) {
+        self.cursor.in_directive = true;
+        let (after_hash, position) = (self.cursor, hash.position);
+        match self.directive_name() {
+            Directive::Pragma => self.pragma_directive(hash),
+            Directive::Other => {
+                self.cursor = after_hash;
+                return self.other_directive(hash);
+            }
+            Directive::Ident => self.ident(position),
+            _ if self.options.syntax == Syntax::Preprocessed => {}
+            Directive::Define => self.define(),
+            Directive::Undefine => self.undefine(),
+            directive @ (Directive::If(_) | Directive::ElseIf(_) | Directive::Else | Directive::EndIf) => {
+                return self.conditional(directive, position);
+            }
+            directive @ (Directive::Include | Directive::IncludeNext | Directive::Import) => {
+                return self.include(directive, hash);
+            }
+            Directive::Embed => return self.embed(hash),
+            Directive::Line => return self.line(position, false),
+            Directive::Error => self.user_message(position, message::ERROR_DIRECTIVE),
+            Directive::Warning => self.user_message(position, message::WARNING_DIRECTIVE),
+        }
+        self.end_directive();
+    }
+
+    /// Reads the word after the `#`. Skipping a group reads little else, so a plain one is not interned.
+    #[inline]
+    pub(crate) fn directive_name(&mut self) -> Directive {
+        let (text, language) = (self.context.sources.text(), &self.context.language);
+        let has_elifdef = language.gnu || language.standard >= Standard::C23;
+        let start = scan::indentation_end(text, self.cursor.at);
+        let end = scan::word_end(text, start);
+        if (end > start && text[end] != b'\\') || !matches!(text[end], b'\\' | b'/' | b'\r' | 0x0b | 0x0c) {
+            self.cursor.at = end;
+            return Directive::named(&text[start..end], has_elifdef);
+        }
+        let word = self.lex();
+        Directive::named(self.spelling(word), has_elifdef)
+    }
+
+    /// Passes whatever is left of the directive's line.
+    #[inline]
+    pub(crate) fn end_directive(&mut self) {
+        while let Some(token) = self.pending.pop() {
+            if token.kind == Kind::EndOfMacro {
+                self.end_expansion(token);
+            }
+        }
+        let (text, cursor) = (self.context.sources.text(), &mut self.cursor);
+        if text[cursor.at] != b'\n' {
+            cursor.at = scan::directive_end(text, cursor.at, cursor.end);
+        }
+        cursor.in_directive = false;
+    }
+
+    /// Complains if there is more on the line.
+    #[inline]
+    pub(crate) fn expect_end(&mut self, directive: &str) {
+        if self.in_system_file() {
+            return;
+        }
+        let token = self.unexpanded();
+        if !token.is_end() {
+            let is_label = matches!(directive, "else" | "endif");
+            self.report(
+                token.position,
+                if is_label { message::ENDIF_LABEL } else { message::EXTRA_TOKENS },
+                &[&directive],
+            );
+        }
+    }
+
+    /// The directive's remaining tokens, as they are written.
+    pub(crate) fn rest_of_line(&mut self) -> Vec<Token> {
+        std::iter::repeat_with(|| self.lex()).take_while(|token| !token.is_end()).collect()
+    }
+
+    /// Tokens as text, with one space wherever they have any.
+    pub(crate) fn text_of(&self, tokens: &[Token]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for &token in tokens {
+            if token.has(flag::SPACE) && !text.is_empty() {
+                text.push(b' ');
+            }
+            self.write_token(token, &mut text);
+        }
+        text
+    }
+
+    /// The contents of a plain string literal, with its escapes decoded.
+    pub(crate) fn string_value(&self, token: Token) -> Option<Vec<u8>> {
+        let spelling = self.spelling(token);
+        (token.kind == Kind::String && spelling[0] == b'"').then(|| {
+            let mut value = Vec::new();
+            literal::string(spelling, 1, &mut value, &mut Vec::new());
+            value
+        })
+    }
+
+    fn user_message(&mut self, position: Position, message: base::diagnostic::Message) {
+        let (text, start) = (self.context.sources.text(), self.cursor.at);
+        let line = String::from_utf8_lossy(&text[start..scan::directive_end(text, start, self.cursor.end)]);
+        let words: Vec<&str> = line.split_whitespace().filter(|&word| word != "\\").collect();
+        let text = words.join(" ");
+        self.report(position, message, &[&text]);
+    }
+
+    fn ident(&mut self, position: Position) {
+        let text = self.expanded();
+        if text.kind != Kind::String {
+            self.report(text.position, message::MALFORMED_DIRECTIVE, &[&"ident"]);
+        } else if self.is_printing {
+            self.record(Event::Verbatim { position, text: [b"#ident ", self.spelling(text)].concat() });
+        }
+    }
+
+    /// An empty directive, a line marker, a comment in assembly, or a mistake.
+    fn other_directive(&mut self, hash: Token) {
+        if self.options.syntax == Syntax::Assembly && !self.is_line_marker() {
+            self.cursor.in_directive = false;
+            return self.pending.push(Token { kind: Kind::Hash, ..hash });
+        }
+        let first = self.lex();
+        if first.kind == Kind::Number {
+            self.pending.push(first);
+            return self.line(hash.position, true);
+        } else if !first.is_end() {
+            self.report_token(first, message::INVALID_DIRECTIVE);
+        }
+        self.end_directive();
+    }
+
+    /// In assembly `# 5` may be a comment, but `# 5 "file"` is not.
+    fn is_line_marker(&self) -> bool {
+        let text = self.context.sources.text();
+        let number = scan::indentation_end(text, self.cursor.at);
+        text[number].is_ascii_digit() && text[scan::indentation_end(text, scan::word_end(text, number))] == b'"'
+    }
+
+    /// line: "#line" digits [ string ]
+    /// marker: "#" digits [ string { flag } ]
+    fn line(&mut self, hash: Position, is_marker: bool) {
+        let marker = self.read_line_marker(hash, is_marker);
+        self.end_directive();
+        if let Some((marker, step)) = marker {
+            self.mark_line(LineMarker { start: Position(self.cursor.at as u32 + 1), ..marker }, step, hash);
+        }
+    }
+
+    fn read_line_marker(&mut self, hash: Position, is_marker: bool) -> Option<(LineMarker, Step)> {
+        let number = self.expanded();
+        let digits = self.show(number).replace('\'', "");
+        let Some(line) = digits.parse::<u32>().ok().filter(|_| number.kind == Kind::Number) else {
+            return self.refuse(number, message::BAD_LINE_NUMBER);
+        };
+        if !is_marker && (line == 0 || i32::try_from(line).is_err()) {
+            self.report(number.position, message::LINE_OUT_OF_RANGE, &[]);
+        }
+        let here = self.context.sources.locate(hash)?;
+        let (path, is_system, included_from) = (here.path.into(), here.is_system, here.included_from);
+        let mut marker = LineMarker { start: hash, line, path, is_system, included_from };
+        let name = self.expanded();
+        if name.is_end() {
+            return Some((marker, Step::Stay));
+        }
+        let Some(path) = self.string_value(name) else { return self.refuse(name, message::BAD_FILE_NAME) };
+        marker.path = OsString::from_vec(path).into();
+        if !is_marker {
+            self.expect_end("line");
+            return Some((marker, Step::Stay));
+        }
+        let step = self.read_marker_flags(&mut marker)?;
+        Some((marker, step))
+    }
+
+    fn read_marker_flags(&mut self, marker: &mut LineMarker) -> Option<Step> {
+        let mut step = Step::Stay;
+        marker.is_system = false;
+        for token in self.rest_of_line() {
+            match self.spelling(token) {
+                b"1" => (step, marker.included_from) = (Step::Enter, Some(marker.start)),
+                b"2" => {
+                    let includer = marker.included_from.and_then(|position| self.context.sources.locate(position));
+                    (step, marker.included_from) = (Step::Return, includer.and_then(|includer| includer.included_from));
+                }
+                b"3" => marker.is_system = true,
+                b"4" => {}
+                _ => return self.refuse(token, message::BAD_MARKER_FLAG),
+            }
+        }
+        Some(step)
+    }
+}

@@ -1,0 +1,310 @@
+//! Macro expansion (C17 6.10.3).
+//!
+//! A macro's replacement goes onto the stack of pending tokens, above a token that marks its end,
+//! and is then read like any other input: that is the rescanning. Until the mark is passed the macro
+//! is active, and its own name, if met, is painted so that it is never expanded.
+
+use crate::macros::{Body, Form, MacroId};
+use crate::token::{Kind, Token, flag};
+use crate::{Preprocessor, message};
+use base::Id;
+use base::source::Position;
+use std::ops::Range;
+
+/// Macro calls may nest this deeply in each other's arguments, and so may the parts of an `#if`.
+const DEEPEST: usize = 10_000;
+/// One use of a macro in a file may move this many tokens, counting every step on the way.
+const MOST_TOKENS: usize = 50_000_000;
+
+/// The buffers of the expansions in progress. Each is a stack, and an inner call leaves it as it
+/// found it.
+#[derive(Default)]
+pub struct Workspace {
+    /// The tokens of arguments, as written and as expanded.
+    pub collected: Vec<Token>,
+    pub arguments: Vec<Argument>,
+    /// Bodies that are being filled in.
+    pub filled: Vec<Token>,
+    /// How many arguments or operands are being read, one inside another.
+    pub depth: usize,
+    active_macros: usize,
+    tokens_moved: usize,
+    /// The furthest position in a file of any token in the batches before this one.
+    pub furthest: Position,
+}
+
+#[derive(Clone)]
+pub struct Argument {
+    pub written: Range<usize>,
+    /// Worked out at the first use. An argument with no macro in it is its own expansion.
+    pub expanded: Option<Range<usize>>,
+}
+
+/// One use of a macro.
+#[derive(Clone, Copy)]
+pub struct Call {
+    pub body: Body,
+    /// Where its arguments start in [`Workspace::arguments`].
+    pub first_argument: usize,
+    /// The call has no variable arguments, not even an empty one.
+    pub omits_variadic: bool,
+    placement: Placement,
+}
+
+/// Takes a position in a macro's definition to the position of that token in one expansion.
+#[derive(Clone, Copy)]
+struct Placement {
+    definition: u32,
+    expansion: u32,
+    /// Zero once positions have run out: every token then stands where the macro's name does.
+    scale: u32,
+}
+
+impl Call {
+    /// A token of the body, as it appears in this expansion.
+    #[inline(always)]
+    pub fn place(&self, token: Token) -> Token {
+        let Placement { definition, expansion, scale } = self.placement;
+        Token { position: Position(expansion + (token.position.0 - definition) * scale), ..token }
+    }
+}
+
+impl Preprocessor<'_> {
+    /// The next token, whether or not it names a macro.
+    #[inline]
+    pub(crate) fn unexpanded(&mut self) -> Token {
+        loop {
+            match self.pending.pop() {
+                Some(token) if token.kind == Kind::EndOfMacro => self.end_expansion(token),
+                Some(token) => return token,
+                None => return self.lex(),
+            }
+        }
+    }
+
+    /// The next token that is not a macro to expand.
+    #[inline]
+    pub(crate) fn expanded(&mut self) -> Token {
+        loop {
+            let token = self.unexpanded();
+            if token.kind != Kind::Identifier {
+                return token;
+            } else if let Some(token) = self.expand(token) {
+                return token;
+            }
+        }
+    }
+
+    #[inline]
+    pub(crate) fn end_expansion(&mut self, mark: Token) {
+        self.macros.all[MacroId::new(mark.data as usize)].is_active = false;
+        self.expansion.active_macros -= 1;
+    }
+
+    /// Makes the identifier's expansion pending, or else returns the token that stands for it.
+    #[inline(always)]
+    pub(crate) fn expand(&mut self, name: Token) -> Option<Token> {
+        match self.macros.find(name) {
+            Some(id) if !name.has(flag::PAINTED) => self.expand_macro(name, id),
+            _ => Some(name),
+        }
+    }
+
+    fn expand_macro(&mut self, name: Token, id: MacroId) -> Option<Token> {
+        let definition = &mut self.macros.all[id];
+        if definition.is_active || self.context.diagnostics.has_stopped() {
+            return Some(Token { flags: name.flags | flag::PAINTED, ..name });
+        }
+        definition.is_used = true;
+        if self.expansion.active_macros == 0 && self.expansion.depth == 0 {
+            self.expansion.tokens_moved = 0;
+        }
+        let Some(body) = self.body(id) else { return self.expand_special(name, id) };
+        let (first_token, first_argument) = (self.expansion.collected.len(), self.expansion.arguments.len());
+        let omits_variadic = match body.parameters {
+            None => Some(false),
+            Some(_) if !self.finds_parenthesis() => return Some(name),
+            Some(parameters) => self.collect_arguments(name, parameters.len(), body.is_variadic),
+        };
+        if let Some(omits_variadic) = omits_variadic {
+            let placement = self.place_expansion(name, id);
+            self.push_expansion(name, id, &Call { body, first_argument, omits_variadic, placement });
+        }
+        self.expansion.collected.truncate(first_token);
+        self.expansion.arguments.truncate(first_argument);
+        omits_variadic.is_none().then_some(Token { flags: name.flags | flag::PAINTED, ..name })
+    }
+
+    fn expand_special(&mut self, name: Token, id: MacroId) -> Option<Token> {
+        if let Form::Builtin(builtin) = self.macros.all[id].form {
+            return self.expand_builtin(name, builtin);
+        }
+        // A macro that was defined before the poisoning may go on using the name.
+        if self.context.sources.spelling(name.position) > self.macros.all[id].position {
+            self.report_token(name, message::POISONED);
+        }
+        Some(Token { flags: name.flags | flag::PAINTED, ..name })
+    }
+
+    /// Takes the parenthesis that makes the name of a function-like macro a call, if it is next.
+    #[inline]
+    pub(crate) fn finds_parenthesis(&mut self) -> bool {
+        let next = self.unexpanded();
+        if next.kind != Kind::LeftParenthesis {
+            self.pending.push(next);
+        }
+        next.kind == Kind::LeftParenthesis
+    }
+
+    /// Reads up to the closing parenthesis. Returns whether the variable arguments were left out.
+    fn collect_arguments(&mut self, name: Token, wanted: usize, is_variadic: bool) -> Option<bool> {
+        let (first_token, mut given) = (self.expansion.collected.len(), 1);
+        while self.collect_argument(name, is_variadic && given == wanted)? == Kind::Comma {
+            given += 1;
+        }
+        let end = self.expansion.collected.len();
+        self.charge(name, end - first_token);
+        if given == wanted || wanted == 0 && given == 1 && end == first_token {
+            let language = &self.context.language;
+            return Some(is_variadic && wanted == 1 && end == first_token && language.gnu);
+        } else if is_variadic && given + 1 == wanted {
+            self.expansion.arguments.push(Argument { written: end..end, expanded: Some(end..end) });
+            return Some(true);
+        }
+        let message = if given < wanted { message::TOO_FEW_ARGUMENTS } else { message::TOO_MANY_ARGUMENTS };
+        let shown = self.show(name);
+        self.report(name.position, message, &[&shown, &given, &wanted]);
+        let defined_at = self.macros.find(name).map_or(Position::NOWHERE, |id| self.macros.all[id].position);
+        self.report(defined_at, message::DEFINED_HERE, &[&shown]);
+        None
+    }
+
+    /// Returns the comma or parenthesis that ended the argument.
+    #[inline]
+    fn collect_argument(&mut self, name: Token, takes_commas: bool) -> Option<Kind> {
+        let (start, mut depth, mut has_macros) = (self.expansion.collected.len(), 0_usize, false);
+        let ending = loop {
+            let mut token = self.unexpanded();
+            match token.kind {
+                Kind::Identifier if let Some(id) = self.macros.find(token) => {
+                    has_macros = true;
+                    token.flags |= if self.macros.all[id].is_active { flag::PAINTED } else { 0 };
+                }
+                Kind::LeftParenthesis => depth += 1,
+                Kind::RightParenthesis if depth > 0 => depth -= 1,
+                Kind::RightParenthesis => break token.kind,
+                Kind::Comma if depth == 0 && !takes_commas => break token.kind,
+                Kind::Comment => continue,
+                Kind::Directive => {
+                    has_macros = true;
+                    self.directive(token);
+                    continue;
+                }
+                Kind::EndOfDirective | Kind::EndOfInput => {
+                    self.pending.push(token);
+                    return self.refuse(name, message::UNCLOSED_CALL);
+                }
+                _ => {}
+            }
+            token.flags &= !flag::LINE_START;
+            self.expansion.collected.push(token);
+        };
+        let written = start..self.expansion.collected.len();
+        self.expansion.arguments.push(Argument { expanded: (!has_macros).then(|| written.clone()), written });
+        Some(ending)
+    }
+
+    /// An argument with its macros expanded, as if it were all that is left of the file (C17 6.10.3.1).
+    #[inline]
+    pub(crate) fn expanded_argument(&mut self, index: usize) -> Range<usize> {
+        let Argument { written, expanded } = self.expansion.arguments[index].clone();
+        expanded.unwrap_or_else(|| {
+            let expanded = self.expand_collected(written);
+            self.expansion.arguments[index].expanded = Some(expanded.clone());
+            expanded
+        })
+    }
+
+    pub(crate) fn expand_collected(&mut self, written: Range<usize>) -> Range<usize> {
+        let start = self.expansion.collected.len();
+        self.nested(|this| {
+            this.pending.push(Token::new(Kind::EndOfInput, this.cursor.position(), 0));
+            this.pending.extend(this.expansion.collected[written].iter().rev());
+            loop {
+                match this.expanded() {
+                    Token { kind: Kind::EndOfInput, .. } => break,
+                    token => this.expansion.collected.push(token),
+                }
+            }
+        });
+        start..self.expansion.collected.len()
+    }
+
+    /// Does `work` one level of recursion down, unless that is too deep.
+    #[inline]
+    pub(crate) fn nested<R>(&mut self, work: impl FnOnce(&mut Self) -> R) -> Option<R> {
+        if self.expansion.depth == DEEPEST {
+            self.stop(self.cursor.position(), message::NESTED_TOO_DEEPLY, &[&DEEPEST]);
+        }
+        if self.context.diagnostics.has_stopped() {
+            return None;
+        }
+        self.expansion.depth += 1;
+        let result = work(self);
+        self.expansion.depth -= 1;
+        Some(result)
+    }
+
+    #[inline]
+    fn place_expansion(&mut self, name: Token, id: MacroId) -> Placement {
+        let Range { start, end } = self.macros.all[id].text;
+        match self.context.sources.add_expansion(name.name(), name.position, Position(start)..Position(end)) {
+            Some(first) => Placement { definition: start, expansion: first.0, scale: 1 },
+            None => Placement { definition: start, expansion: name.position.0, scale: 0 },
+        }
+    }
+
+    fn push_expansion(&mut self, name: Token, id: MacroId, call: &Call) {
+        let start = self.expansion.filled.len();
+        if !call.body.is_verbatim {
+            self.substitute(call);
+        }
+        self.macros.all[id].is_active = true;
+        self.expansion.active_macros += 1;
+        self.pending.push(Token::new(Kind::EndOfMacro, name.position, id.index() as u32));
+        let mark = self.pending.len();
+        if call.body.is_verbatim {
+            self.pending.extend(self.macros.tokens[call.body.tokens].iter().rev().map(|&token| call.place(token)));
+        } else {
+            self.pending.extend(self.expansion.filled.drain(start..).rev());
+        }
+        self.charge(name, self.pending.len() - mark + 1);
+        match self.pending[mark..].last_mut() {
+            Some(first) => *first = first.spaced_like(name),
+            None => self.pass_spacing_on(name),
+        }
+    }
+
+    /// When a token expands to nothing, the white space before it stays.
+    pub(crate) fn pass_spacing_on(&mut self, vanished: Token) {
+        if vanished.has(flag::SPACING) {
+            let next = self.unexpanded();
+            self.pending.push(Token { flags: next.flags | vanished.flags & flag::SPACING, ..next });
+        }
+    }
+
+    /// Counts tokens against the limit that stops an expansion that would never end in practice.
+    #[inline]
+    pub(crate) fn charge(&mut self, culprit: Token, tokens: usize) {
+        self.expansion.tokens_moved += tokens;
+        if self.expansion.tokens_moved > MOST_TOKENS {
+            self.stop(self.context.sources.outermost(culprit.position), message::TOO_MANY_TOKENS, &[&MOST_TOKENS]);
+        }
+    }
+
+    /// The furthest position in a file of the tokens output since none were pending.
+    pub(crate) fn furthest_output(&self) -> Position {
+        let in_files = self.ready.iter().map(|token| token.position).filter(|position| !position.is_in_macro());
+        in_files.fold(self.expansion.furthest, Position::max)
+    }
+}
