@@ -3,7 +3,7 @@
 use super::{Deprecation, LocalId};
 use base::name::Name;
 use base::source::Position;
-use base::{IdVec, List, ListPool, define_id};
+use base::{List, define_id};
 use target::FloatFormat;
 
 define_id! {
