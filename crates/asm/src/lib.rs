@@ -3,4 +3,16 @@
 //!
 //! This crate must not know of IR.
 
+mod dwarf;
+mod machine;
+mod object;
+mod options;
 pub mod stream;
+mod text;
+mod x86;
+
+pub use dwarf::Rule;
+pub use machine::FixupKind;
+pub use object::{GapKind, ObjectWriter, Operator};
+pub use options::Options;
+pub use text::TextPrinter;

@@ -1,6 +1,7 @@
 //! The assembly stream. The code generator and the text parser both write it; the object writer and
 //! the text printer both read it. Whatever can be said here can be said in GNU syntax.
 
+use base::Id;
 use isa::{Symbol, Value};
 use target::Visibility;
 
@@ -9,12 +10,17 @@ pub trait Stream {
     /// The symbol with this name.
     fn symbol(&mut self, name: &[u8]) -> Symbol;
 
-    /// A new symbol that stays out of the object's symbol table. Its name in text is `.L` and a number.
+    /// A new symbol that stays out of the object's symbol table. In text, it has its [`temporary_name`].
     fn temporary(&mut self) -> Symbol;
 
     fn x86(&mut self, instruction: &isa::x86::Instruction);
 
     fn directive(&mut self, directive: Directive);
+}
+
+/// The name by which assembly text, inline or not, refers to a temporary.
+pub fn temporary_name(symbol: Symbol) -> String {
+    format!(".L{}", symbol.index())
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -70,6 +70,11 @@ impl Modifier {
             .map(|&(modifier, _)| modifier)
     }
 
+    pub fn is_thread_local(self) -> bool {
+        use Modifier::*;
+        !matches!(self, None | Plt | GotPcRel | Got | GotOff | GotPlt | PltOff | Size)
+    }
+
     pub fn name(self) -> &'static str {
         MODIFIER_NAMES.iter().find(|&&(modifier, _)| modifier == self).map_or("", |&(_, name)| name)
     }

@@ -1,0 +1,229 @@
+//! A section's final bytes: its gaps filled, and each fixup either filled in or turned into a relocation.
+
+use super::data::{Fixup, Gap, LARGEST_SECTION, fits, write_leb128};
+use super::expression::{Base, Resolved};
+use super::layout::Reach;
+use super::symbol::OFFSET_TABLE;
+use super::{Definition, Fill, GapKind, ObjectWriter, Origin, PartId, Place, SectionId};
+use crate::machine::{FixupKind, Request};
+use base::name::Name;
+use base::{Result, bail, error};
+use isa::x86::FieldKind;
+use isa::{Modifier, Symbol, Value};
+use object::elf::{self, RelocationType};
+
+pub struct Relocation {
+    pub address: u64,
+    pub kind: RelocationType,
+    pub target: Option<Target>,
+    pub addend: i64,
+}
+
+#[derive(Clone, Copy)]
+pub enum Target {
+    Section(SectionId),
+    Symbol(Name),
+}
+
+/// One section, as it is appended to the file.
+struct Contents<'a> {
+    writer: &'a mut ObjectWriter,
+    section: SectionId,
+    file: &'a mut Vec<u8>,
+    start: usize,
+    relocations: Vec<Relocation>,
+}
+
+impl ObjectWriter {
+    /// Appends a section to the file, and returns its relocations.
+    pub(super) fn write_contents(&mut self, section: SectionId, file: &mut Vec<u8>) -> Vec<Relocation> {
+        if let Err(error) = self.check_contents(section) {
+            self.report.error_at(self.sections[section].origin, error);
+        }
+        if self.sections[section].kind == elf::SHT_NOBITS || self.size_of(section) > LARGEST_SECTION {
+            return Vec::new();
+        }
+        let parts = self.sections.parts_of(section);
+        let mut contents = Contents { writer: self, section, start: file.len(), file, relocations: Vec::new() };
+        parts.for_each(|part| contents.part(part));
+        contents.relocations
+    }
+
+    fn check_contents(&self, id: SectionId) -> Result<()> {
+        let section = &self.sections[id];
+        let name = self.sections.names.show(section.name);
+        let mut parts = self.sections.parts_of(id).map(|part| &self.sections.parts[part]);
+        if section.kind != elf::SHT_NOBITS && self.size_of(id) > LARGEST_SECTION {
+            bail!("section `{name}' is larger than {LARGEST_SECTION} bytes");
+        } else if section.kind == elf::SHT_NOBITS && parts.any(|part| !part.data.is_empty() || !part.fixups.is_empty())
+        {
+            bail!("attempt to store a non-zero value in section `{name}'");
+        }
+        Ok(())
+    }
+}
+
+impl Contents<'_> {
+    fn part(&mut self, id: PartId) {
+        let part = &mut self.writer.sections.parts[id];
+        let (length, gaps, fixups) =
+            (part.data.len(), std::mem::take(&mut part.gaps), std::mem::take(&mut part.fixups));
+        let mut copied = 0;
+        // Relocations stay in order of address: linkers look for the TLS sequences as pairs.
+        let mut fixups = fixups.iter().peekable();
+        for (index, gap) in (0..).zip(gaps.iter().map(Some).chain([None])) {
+            let end = gap.map_or(length, |gap| gap.offset as usize);
+            self.file.extend_from_slice(&self.writer.sections.parts[id].data[copied..end]);
+            copied = end;
+            while let Some(fixup) = fixups.next_if(|fixup| fixup.gaps == index) {
+                let address = self.writer.address(Place { part: id, gaps: index, offset: fixup.offset.into() });
+                let result = self.fixup(fixup, address);
+                self.check(result, fixup.origin);
+            }
+            if let Some(gap) = gap {
+                let result = self.gap(gap, self.writer.layout.run(id, index));
+                self.check(result, gap.origin);
+            }
+        }
+        self.writer.sections.parts[id].gaps = gaps;
+    }
+
+    #[inline]
+    fn check(&mut self, result: Result<()>, origin: Origin) {
+        if let Err(error) = result {
+            self.writer.report.error_at(origin, error);
+        }
+    }
+
+    fn address(&self) -> u64 {
+        (self.file.len() - self.start) as u64
+    }
+
+    fn gap(&mut self, gap: &Gap, run: usize) -> Result<()> {
+        let ((size, reach), address) = (self.writer.layout.gap(run), self.address());
+        match gap.kind {
+            GapKind::Branch { target, modifier, growth } => {
+                return self.branch(target, modifier, growth, reach, gap.origin);
+            }
+            GapKind::Align { fill, .. } | GapKind::Repeat { fill, .. } => fill.write(self.file, size),
+            GapKind::Advance { byte, .. } => Fill::pattern(1, byte.into()).write(self.file, size),
+            GapKind::Leb128 { value, signed } => {
+                write_leb128(self.file, signed, self.writer.resolve_number(value).unwrap_or(0), size);
+                self.file.truncate(self.start + (address + size) as usize);
+            }
+        }
+        self.writer.computed_size(self.section, gap, address).map(drop)
+    }
+
+    #[inline]
+    fn branch(&mut self, target: Symbol, modifier: Modifier, growth: u8, reach: Reach, origin: Origin) -> Result<()> {
+        let size = if let Reach::Short { .. } = reach { 1 } else { crate::x86::lengthen_branch(self.file, growth) };
+        let (end, kind) = (self.address(), FixupKind::X86(FieldKind::Target));
+        if let Reach::Elsewhere = reach {
+            let value = Value { symbol: Some(target), modifier, addend: -i64::from(size) };
+            return self.fixup(&Fixup { offset: 0, gaps: 0, size, kind, value, origin }, end - u64::from(size));
+        }
+        let distance = self.writer.resolve(Value::symbol(target))?.offset.wrapping_sub(end as i64);
+        self.store(end - u64::from(size), size, distance, true)
+    }
+
+    fn fixup(&mut self, fixup: &Fixup, address: u64) -> Result<()> {
+        let &Fixup { size, kind, value, .. } = fixup;
+        let mut resolved = self.writer.resolve(value)?;
+        let own_section = Some(Base::Section(self.section));
+        let mut is_relative = kind.is_relative();
+        // Subtracting a place in this section is subtracting the field's own address, give or take a constant.
+        if resolved.minus.is_some() {
+            if resolved.minus != own_section || is_relative {
+                bail!(
+                    "cannot subtract {} from {}",
+                    self.writer.describe(resolved.minus),
+                    self.writer.describe(resolved.plus)
+                );
+            }
+            (is_relative, resolved.offset) = (true, resolved.offset.wrapping_add(address as i64));
+        }
+        let is_private = resolved.via.is_none_or(|via| self.writer.symbols.is_private(via));
+        let is_plain = matches!(value.modifier, Modifier::None | Modifier::Plt);
+        match kind {
+            FixupKind::Explicit(_) => {}
+            _ if resolved.plus.is_none() && !is_relative && is_plain => {
+                return self.store(address, size, resolved.offset, kind.is_signed());
+            }
+            _ if resolved.plus == own_section && is_relative && is_plain && is_private => {
+                return self.store(address, size, resolved.offset.wrapping_sub(address as i64), true);
+            }
+            _ => {}
+        }
+        self.relocate(fixup, address, resolved, is_relative)
+    }
+
+    fn relocate(&mut self, fixup: &Fixup, address: u64, resolved: Resolved, is_relative: bool) -> Result<()> {
+        let &Fixup { size, kind, value: Value { modifier, .. }, .. } = fixup;
+        let (target, addend) = self.target(resolved, modifier, is_relative)?;
+        let is_table = resolved.plus.is_some() && resolved.plus == self.writer.symbols.offset_table.map(Base::External);
+        let is_local = !matches!(target, Some(Target::Symbol(_)));
+        let relocation = match kind {
+            FixupKind::Explicit(relocation) => Some(relocation),
+            _ => (self.writer.machine.relocation)(Request { size, kind, modifier, is_relative, is_table, is_local }),
+        };
+        let kind = relocation.ok_or_else(|| error!("no relocation can fill this field of {size} bytes"))?;
+        if !matches!(modifier, Modifier::None | Modifier::Plt | Modifier::Size) {
+            let table = self.writer.symbols.named(OFFSET_TABLE);
+            self.writer.symbols.attributes(table).is_needed = true;
+        }
+        self.relocations.push(Relocation { address, kind, target, addend });
+        if self.writer.machine.has_addends || size == 0 { Ok(()) } else { self.store(address, size, addend, false) }
+    }
+
+    /// What a relocation is to name, and its addend. A section will do in place of a private symbol, and keeps the
+    /// symbol table small.
+    fn target(&mut self, resolved: Resolved, modifier: Modifier, is_relative: bool) -> Result<(Option<Target>, i64)> {
+        let writer = &mut *self.writer;
+        let (symbol, addend) = match (resolved.plus, resolved.via) {
+            (None, _) => return Ok((None, resolved.offset)),
+            (Some(Base::External(symbol)), _) if writer.symbols.entries[symbol].name.is_none() => {
+                bail!("label `{}' is not defined", writer.symbols.show(symbol))
+            }
+            (Some(Base::External(symbol)), _) => (symbol, resolved.offset),
+            (Some(Base::Section(section)), None) => return Ok((Some(Target::Section(section)), resolved.offset)),
+            (Some(Base::Section(section)), Some(via)) => {
+                let addend = resolved.offset.wrapping_sub(writer.resolve(Value::symbol(via))?.offset);
+                // The linker moves merged entries apart, so it has to know which one an offset counts from.
+                let is_merged = writer.sections[section].has(elf::SHF_MERGE) && (addend != 0 || is_relative);
+                let is_plain =
+                    matches!(modifier, Modifier::None | Modifier::Plt) && !writer.sections[section].has(elf::SHF_TLS);
+                if is_plain && !is_merged && writer.symbols.is_private(via) {
+                    return Ok((Some(Target::Section(section)), resolved.offset));
+                }
+                (via, addend)
+            }
+        };
+        let is_weak =
+            resolved.via.is_some_and(|via| matches!(writer.symbols.definition(via), Definition::WeakReference(_)));
+        let attributes = writer.symbols.attributes(symbol);
+        *(if is_weak { &mut attributes.is_weakly_needed } else { &mut attributes.is_needed }) = true;
+        if modifier.is_thread_local() {
+            attributes.kind = elf::STT_TLS;
+        }
+        Ok((Some(Target::Symbol(writer.symbols.name_of(symbol))), addend))
+    }
+
+    #[inline]
+    fn store(&mut self, address: u64, size: u8, value: i64, is_signed: bool) -> Result<()> {
+        let unused_bits = 64u32.saturating_sub(8 * u32::from(size));
+        // In a 16-bit or 32-bit address space, distances wrap around.
+        let must_be_signed = is_signed && size != 2 && size < self.writer.machine.word_size;
+        if !fits(value, size) || must_be_signed && value.unbounded_shl(unused_bits).unbounded_shr(unused_bits) != value
+        {
+            bail!("value of {value} is too large for a field of {size} bytes");
+        }
+        let field = &mut self.file[self.start + address as usize..];
+        match size {
+            1 => field[0] = value as u8,
+            4 => field[..4].copy_from_slice(&(value as u32).to_le_bytes()),
+            _ => field[..size.into()].copy_from_slice(&i128::from(value).to_le_bytes()[..size.into()]),
+        }
+        Ok(())
+    }
+}

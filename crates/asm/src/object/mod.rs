@@ -1,0 +1,169 @@
+//! The stream's reader that makes an ELF object.
+//!
+//! Bytes go straight into their section as they come. What cannot be known yet is noted beside them: a *gap*
+//! where the size is in doubt (padding, a jump that may need its long form), and a *fixup* where only the value
+//! is. At the end, [`layout`] sizes the gaps, and [`contents`] fills in each fixup or hands it on to the linker as
+//! a relocation.
+
+mod contents;
+mod data;
+mod elf_file;
+mod expression;
+mod layout;
+mod report;
+mod section;
+mod symbol;
+mod symbol_table;
+
+pub(crate) use data::write_leb128;
+pub use data::{Fill, GapKind};
+pub use expression::Operator;
+pub(crate) use report::Origin;
+pub(crate) use section::{PartId, Place, SectionId, SectionSpecification};
+pub(crate) use symbol::Definition;
+
+use crate::Options;
+use crate::dwarf::{Frames, Lines, Position};
+use crate::machine::Machine;
+use crate::stream::{Directive, Stream, SymbolType};
+use base::Result;
+use base::timer::{self, Phase};
+use isa::x86::{Instruction, Mode};
+use isa::{Symbol, Value};
+use object::elf;
+use target::Target;
+
+pub struct ObjectWriter {
+    pub(crate) machine: &'static Machine,
+    pub(crate) options: Options,
+    pub(crate) x86_mode: Mode,
+    pub(crate) sections: section::Sections,
+    pub symbols: symbol::Symbols,
+    pub(crate) lines: Lines,
+    pub(crate) frames: Frames,
+    pub report: report::Report,
+    layout: layout::Layout,
+}
+
+impl ObjectWriter {
+    pub fn new(target: &Target, options: &Options) -> ObjectWriter {
+        let machine = Machine::of(target, options);
+        ObjectWriter {
+            machine,
+            options: options.clone(),
+            x86_mode: crate::x86::mode(machine.word_size),
+            sections: section::Sections::new(),
+            symbols: symbol::Symbols::default(),
+            lines: Lines::default(),
+            frames: Frames::default(),
+            report: report::Report::new(options.warnings),
+            layout: layout::Layout::default(),
+        }
+    }
+
+    /// The object file. If there were errors, they have been printed.
+    pub fn finish(mut self) -> Result<Vec<u8>> {
+        timer::time(Phase::Assemble, || {
+            self.mark_stack();
+            self.report.status()?;
+            self.lay_out();
+            self.write_frames();
+            self.write_lines();
+            self.report.status()?;
+            let file = self.write_file();
+            self.report.status().map(|()| file)
+        })
+    }
+
+    fn mark_stack(&mut self) {
+        if let Some(is_executable) = self.options.executable_stack {
+            let section = self.switch_to_named(b".note.GNU-stack");
+            self.sections[section].flags = if is_executable { elf::SHF_EXECINSTR } else { elf::SectionFlags(0) };
+        }
+    }
+
+    #[inline]
+    pub(crate) fn obey(&mut self, directive: Directive) -> Result<()> {
+        match directive {
+            Directive::Section(section) => self.switch_to_described(section)?,
+            Directive::Label(symbol) => self.label(symbol)?,
+            Directive::Align { bytes, most } => self.align(bytes, most, None)?,
+            Directive::Binding(symbol, binding) => self.symbols.bind(symbol, binding),
+            Directive::Visibility(symbol, visibility) => self.symbols.attributes(symbol).visibility = visibility,
+            Directive::Type(symbol, kind) => {
+                self.symbols.attributes(symbol).kind = match kind {
+                    SymbolType::Function => elf::STT_FUNC,
+                    SymbolType::Object => elf::STT_OBJECT,
+                    SymbolType::IndirectFunction => elf::STT_GNU_IFUNC,
+                }
+            }
+            Directive::Size(symbol, size) => self.set_size(symbol, Value::number(size as i64)),
+            Directive::SizeToHere(symbol) => {
+                let here = self.here();
+                let size = self.combine(Operator::Subtract, Value::symbol(here), Value::symbol(symbol))?;
+                self.set_size(symbol, size);
+            }
+            Directive::Set(symbol, value) => self.set(symbol, value)?,
+            Directive::WeakReference { alias, target } => self.define(alias, Definition::WeakReference(target))?,
+            Directive::Common { symbol, size, align } => self.common(symbol, size, align)?,
+            Directive::Bytes(bytes) => self.bytes(bytes)?,
+            Directive::Zeros(count) => self.fill(Value::number(count as i64), Fill::ZEROS)?,
+            Directive::Integer { size, value, minus } => {
+                let value = self.difference(value, minus)?;
+                self.integer(size, value)?;
+            }
+            Directive::Leb128 { signed, value, minus } => {
+                let value = self.difference(value, minus)?;
+                self.leb128(signed, value)?;
+            }
+            Directive::SourceFile(name) => self.symbols.source_files.push(name.into()),
+            Directive::LineFile { number, folder, name } => self.lines.declare_file(number, folder, name)?,
+            Directive::Line { file, line, column, is_statement, ends_prologue } => {
+                self.locate(Position { file, line, column, is_statement, ends_prologue, ..Position::default() })?;
+            }
+            Directive::Frame(frame) => self.frame(frame)?,
+            Directive::Identification(text) => self.identify(text)?,
+            Directive::InlineAssembly { .. } => base::bail!("inline assembly is not supported"),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn difference(&mut self, value: Value, minus: Option<Symbol>) -> Result<Value> {
+        minus.map_or(Ok(value), |minus| self.combine(Operator::Subtract, value, Value::symbol(minus)))
+    }
+
+    fn identify(&mut self, text: &[u8]) -> Result<()> {
+        let previous = self.sections.current;
+        self.switch_to_named(b".comment");
+        let separator: &[u8] = if self.part().data.is_empty() { b"\0" } else { b"" };
+        let result = self.bytes(&[separator, text, b"\0"].concat());
+        self.sections.current = previous;
+        result
+    }
+}
+
+impl Stream for ObjectWriter {
+    #[inline]
+    fn symbol(&mut self, name: &[u8]) -> Symbol {
+        self.symbols.named(name)
+    }
+
+    #[inline]
+    fn temporary(&mut self) -> Symbol {
+        self.symbols.unnamed(Definition::Undefined)
+    }
+
+    #[inline]
+    fn x86(&mut self, instruction: &Instruction) {
+        if let Err(error) = self.encode_x86(instruction) {
+            self.report.error(format_args!("{error} for {instruction:?}"));
+        }
+    }
+
+    fn directive(&mut self, directive: Directive) {
+        if let Err(error) = self.obey(directive) {
+            self.report.error(error);
+        }
+    }
+}

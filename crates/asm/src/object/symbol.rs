@@ -1,0 +1,258 @@
+//! Symbols: what each stands for, and what the symbol table is to say about those that have names.
+
+use super::expression::ExpressionId;
+use super::section::Sections;
+use super::{Fill, ObjectWriter, Operator, Origin, Place};
+use crate::stream::{Binding, temporary_name};
+use base::name::{Name, Names};
+use base::{IdVec, Result, bail};
+use isa::{Modifier, Symbol, Value};
+use object::elf;
+use std::borrow::Cow;
+use target::Visibility;
+
+pub const OFFSET_TABLE: &[u8] = b"_GLOBAL_OFFSET_TABLE_";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Definition {
+    Undefined,
+    Label(Place),
+    /// A number, or an offset from another symbol.
+    Alias(Option<Symbol>, i64),
+    Expression(ExpressionId),
+    /// Space that the linker is to set aside, once for all the objects that ask for it.
+    Common {
+        size: u64,
+        align: u32,
+    },
+    /// Another name for a symbol, by which it is only weakly needed.
+    WeakReference(Symbol),
+}
+
+pub struct Entry {
+    pub definition: Definition,
+    pub name: Option<Name>,
+}
+
+pub struct Attributes {
+    /// The symbol that the name now stands for. `.set` can give it a new one.
+    pub symbol: Symbol,
+    pub binding: Option<Binding>,
+    pub visibility: Visibility,
+    pub kind: elf::SymbolType,
+    pub is_unique: bool,
+    /// A relocation names it.
+    pub is_needed: bool,
+    /// A relocation names it by way of a `.weakref`.
+    pub is_weakly_needed: bool,
+    pub size: Option<Symbol>,
+    /// Where it was last given a value or a size.
+    pub origin: Origin,
+}
+
+/// A `.symver` directive.
+pub struct Version {
+    pub symbol: Symbol,
+    pub name: Vec<u8>,
+    pub removes_original: bool,
+}
+
+#[derive(Default)]
+pub struct Symbols {
+    pub entries: IdVec<Symbol, Entry>,
+    pub names: Names,
+    pub by_name: IdVec<Name, Attributes>,
+    pub expressions: IdVec<ExpressionId, (Operator, Value, Value)>,
+    pub versions: Vec<Version>,
+    pub source_files: Vec<Vec<u8>>,
+    pub offset_table: Option<Symbol>,
+}
+
+impl Symbols {
+    #[inline]
+    pub fn unnamed(&mut self, definition: Definition) -> Symbol {
+        self.entries.push(Entry { definition, name: None })
+    }
+
+    #[inline]
+    pub fn named(&mut self, spelling: &[u8]) -> Symbol {
+        let name = self.names.intern(spelling);
+        if let Some(attributes) = self.by_name.get(name) {
+            return attributes.symbol;
+        }
+        let symbol = self.unnamed(Definition::Undefined);
+        self.attach(name, symbol);
+        if spelling == OFFSET_TABLE {
+            self.offset_table = Some(symbol);
+        }
+        symbol
+    }
+
+    pub fn find(&self, spelling: &[u8]) -> Option<Symbol> {
+        self.names.get(spelling).map(|name| self.by_name[name].symbol)
+    }
+
+    fn attach(&mut self, name: Name, symbol: Symbol) {
+        self.entries[symbol].name = Some(name);
+        self.by_name.push(Attributes {
+            symbol,
+            binding: None,
+            visibility: Visibility::Default,
+            kind: elf::STT_NOTYPE,
+            is_unique: false,
+            is_needed: false,
+            is_weakly_needed: false,
+            size: None,
+            origin: Origin::default(),
+        });
+    }
+
+    /// The symbol's name. A temporary is given one, since there is now something to say about it.
+    #[inline]
+    pub fn name_of(&mut self, symbol: Symbol) -> Name {
+        self.entries[symbol].name.unwrap_or_else(|| {
+            let mut spelling = temporary_name(symbol);
+            while self.names.get(spelling.as_bytes()).is_some() {
+                spelling.push('_');
+            }
+            let name = self.names.intern(spelling.as_bytes());
+            self.attach(name, symbol);
+            name
+        })
+    }
+
+    #[inline]
+    pub fn attributes(&mut self, symbol: Symbol) -> &mut Attributes {
+        let name = self.name_of(symbol);
+        &mut self.by_name[name]
+    }
+
+    #[inline]
+    pub fn attributes_if_named(&self, symbol: Symbol) -> Option<&Attributes> {
+        self.entries[symbol].name.map(|name| &self.by_name[name])
+    }
+
+    /// `.weak` outranks `.globl`, in either order.
+    pub fn bind(&mut self, symbol: Symbol, binding: Binding) {
+        let attributes = self.attributes(symbol);
+        if (attributes.binding, binding) != (Some(Binding::Weak), Binding::Global) {
+            attributes.binding = Some(binding);
+        }
+    }
+
+    #[inline]
+    pub fn definition(&self, symbol: Symbol) -> Definition {
+        self.entries[symbol].definition
+    }
+
+    pub fn show(&self, symbol: Symbol) -> Cow<'_, str> {
+        self.entries[symbol].name.map_or_else(|| temporary_name(symbol).into(), |name| self.names.show(name))
+    }
+
+    /// Whether every reference from this object is sure to reach this very definition.
+    #[inline]
+    pub fn is_private(&self, symbol: Symbol) -> bool {
+        self.attributes_if_named(symbol)
+            .is_none_or(|attributes| !attributes.is_exported() && attributes.kind != elf::STT_GNU_IFUNC)
+    }
+}
+
+impl Attributes {
+    #[inline]
+    pub fn is_exported(&self) -> bool {
+        matches!(self.binding, Some(Binding::Global | Binding::Weak)) || self.is_unique
+    }
+}
+
+impl ObjectWriter {
+    #[inline]
+    pub(crate) fn define(&mut self, symbol: Symbol, definition: Definition) -> Result<()> {
+        let old = &mut self.symbols.entries[symbol].definition;
+        if !matches!(old, Definition::Undefined) && *old != definition {
+            bail!("symbol `{}' is already defined", self.symbols.show(symbol));
+        }
+        *old = definition;
+        Ok(())
+    }
+
+    #[inline]
+    pub(crate) fn label(&mut self, symbol: Symbol) -> Result<()> {
+        self.define(symbol, Definition::Label(self.place()))
+    }
+
+    /// A new label for the current place.
+    #[inline]
+    pub(crate) fn here(&mut self) -> Symbol {
+        self.symbols.unnamed(Definition::Label(self.place()))
+    }
+
+    /// A symbol that stands for `value`.
+    #[inline]
+    pub(crate) fn symbol_for(&mut self, value: Value) -> Symbol {
+        if value.modifier != Modifier::None {
+            self.report.error(format_args!("@{} is not allowed here", value.modifier.name()));
+        }
+        match value {
+            Value { symbol: Some(symbol), addend: 0, .. } => symbol,
+            _ => self.symbols.unnamed(Definition::Alias(value.symbol, value.addend)),
+        }
+    }
+
+    /// If the name has a value already, it moves to a new symbol: what was written so far keeps the old value.
+    pub(crate) fn set(&mut self, mut symbol: Symbol, value: Value) -> Result<()> {
+        if value.modifier != Modifier::None {
+            bail!("@{} is not allowed in a symbol's value", value.modifier.name());
+        }
+        // A counter such as `.set x, x + 8` must not grow a chain of aliases.
+        let mut definition = Definition::Alias(value.symbol, value.addend);
+        if let (Definition::Alias(base, addend), Some(name)) =
+            (self.symbols.definition(symbol), self.symbols.entries[symbol].name)
+        {
+            if value.symbol == Some(symbol) {
+                definition = Definition::Alias(base, addend.wrapping_add(value.addend));
+            }
+            self.symbols.entries[symbol].name = None;
+            symbol = self.symbols.entries.push(Entry { definition: Definition::Undefined, name: Some(name) });
+            self.symbols.by_name[name].symbol = symbol;
+        }
+        if let Some(name) = self.symbols.entries[symbol].name {
+            self.symbols.by_name[name].origin = self.report.origin;
+        }
+        self.define(symbol, definition)
+    }
+
+    pub(crate) fn set_size(&mut self, symbol: Symbol, size: Value) {
+        let (size, origin) = (self.symbol_for(size), self.report.origin);
+        let attributes = self.symbols.attributes(symbol);
+        (attributes.size, attributes.origin) = (Some(size), origin);
+    }
+
+    /// A common symbol that is local has nobody to share with, so it goes at the end of `.bss`.
+    pub(crate) fn common(&mut self, symbol: Symbol, size: u64, align: u64) -> Result<()> {
+        let attributes = self.symbols.attributes(symbol);
+        if attributes.kind != elf::STT_TLS {
+            attributes.kind = elf::STT_OBJECT;
+        }
+        if attributes.binding == Some(Binding::Local) {
+            let end_of_bss = self.sections.part_of(Sections::BSS, 1);
+            let previous = std::mem::replace(&mut self.sections.current, end_of_bss);
+            let result = self.reserve(symbol, Value::number(size as i64), align);
+            self.sections.current = previous;
+            return result;
+        }
+        let (Ok(align), true) = (u32::try_from(align), align.is_power_of_two()) else {
+            bail!("alignment {align} is not a power of 2")
+        };
+        match self.symbols.definition(symbol) {
+            Definition::Common { .. } => Ok(()),
+            _ => self.define(symbol, Definition::Common { size, align }),
+        }
+    }
+
+    fn reserve(&mut self, symbol: Symbol, size: Value, align: u64) -> Result<()> {
+        self.align(align, None, None)?;
+        self.label(symbol)?;
+        self.set_size(symbol, size);
+        self.fill(size, Fill::ZEROS)
+    }
+}
