@@ -13,7 +13,12 @@ pub struct Tool {
 
 const DRIVER: Tool = Tool { name: "quartet", run: |_, _| Err(error!("no input files")) };
 
-const TOOLS: &[Tool] = &[Tool { name: "cc", ..DRIVER }, Tool { name: "gcc", ..DRIVER }];
+const TOOLS: &[Tool] = &[
+    Tool { name: "cc", ..DRIVER },
+    Tool { name: "gcc", ..DRIVER },
+    Tool { name: "ar", run: edit::ar },
+    Tool { name: "ranlib", run: edit::ranlib },
+];
 
 pub struct Invocation {
     tool: &'static Tool,

@@ -1,0 +1,28 @@
+//! Writing an edited file in the likeness of its original.
+
+use base::output::{Kind, Output};
+use base::{Error, Result};
+use std::fs::{Metadata, Permissions};
+use std::io::{self, BufWriter, Write};
+use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
+use std::path::Path;
+
+/// Writes the file at `path` through `write`, with the owner and permissions of `original`.
+pub fn save_with(
+    path: &Path,
+    original: Option<&Metadata>,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    let output = Output::create(path, Kind::Data)?;
+    let fill = || {
+        let mut writer = BufWriter::with_capacity(256 << 10, output.file());
+        write(&mut writer)?;
+        writer.flush()?;
+        let Some(original) = original.filter(|_| output.is_seekable()) else { return Ok(()) };
+        // A set-user-ID bit must not pass to another owner.
+        let has_owner = fchown(output.file(), Some(original.uid()), Some(original.gid())).is_ok();
+        output.file().set_permissions(Permissions::from_mode(original.mode() & if has_owner { 0o7777 } else { 0o777 }))
+    };
+    fill().map_err(|cause| Error::io("write", path, &cause))?;
+    output.commit()
+}
