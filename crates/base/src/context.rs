@@ -11,13 +11,26 @@ pub struct Context {
     pub names: Names,
     pub sources: SourceMap,
     pub diagnostics: Diagnostics,
+    /// The files that the result depends on, apart from the main one, in order of first use.
+    pub dependencies: Vec<Dependency>,
+}
+
+pub struct Dependency {
+    pub path: std::path::PathBuf,
+    pub is_system: bool,
 }
 
 impl Context {
     pub fn new(language: Language, warnings: WarningOptions) -> Context {
         // Room for the names in a few system headers, so that the table seldom has to grow.
         let names = Names::with_capacity(4096);
-        Context { language, names, sources: SourceMap::default(), diagnostics: Diagnostics::new(warnings) }
+        Context {
+            language,
+            names,
+            sources: SourceMap::default(),
+            diagnostics: Diagnostics::new(warnings),
+            dependencies: Vec::new(),
+        }
     }
 
     #[cold]

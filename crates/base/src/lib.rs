@@ -16,7 +16,7 @@ pub mod source;
 pub mod threads;
 pub mod timer;
 
-pub use context::Context;
+pub use context::{Context, Dependency};
 pub use error::{Error, Result};
 pub use index::{Id, IdVec, List, ListPool};
 

@@ -76,6 +76,22 @@ impl<T> Table<T> {
         Ok(())
     }
 
+    /// The options among `arguments`, with their values, that belong to one of `groups`.
+    pub fn select<'a>(&self, arguments: &'a [OsString], groups: &[&[Row<T>]]) -> Vec<&'a OsString> {
+        let (mut words, mut selected) = (arguments.iter(), Vec::new());
+        while let Some(word) = words.next() {
+            let is_option = word.len() >= 2 && word.as_bytes()[0] == b'-';
+            let Some((row, _, tail)) = is_option.then(|| self.longest_match(word.as_bytes())).flatten() else {
+                continue;
+            };
+            let value = if matches!((&row.action, tail), (Action::Value(_), [])) { words.next() } else { None };
+            if groups.iter().copied().flatten().any(|member| member.names == row.names) {
+                selected.extend(std::iter::once(word).chain(value));
+            }
+        }
+        selected
+    }
+
     fn option<'a>(&self, word: &[u8], rest: &mut impl Iterator<Item = &'a [u8]>, settings: &mut T) -> Result<()> {
         let shown = || String::from_utf8_lossy(word);
         let (row, name, tail) =
@@ -89,7 +105,11 @@ impl<T> Table<T> {
             Action::Value(set) => {
                 let value = match tail {
                     [] => rest.next().ok_or_else(|| error!("missing argument to '{}'", shown()))?,
-                    [b'=', value @ ..] if name.len() > 2 => value,
+                    [b'=', value @ ..]
+                        if name.len() > 2 && (self.dialect != Dialect::Gcc || name.starts_with("--")) =>
+                    {
+                        value
+                    }
                     value => value,
                 };
                 set(settings, OsStr::from_bytes(value))

@@ -1,7 +1,6 @@
 //! The Makefile rule that `-M` and its family write.
 
-use crate::Preprocessor;
-use base::HashSet;
+use base::{Dependency, HashSet};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -38,17 +37,15 @@ impl Rule {
         }
         quoted
     }
-}
 
-impl Preprocessor<'_> {
-    /// The rule for all that has been read. The compiler's own headers are no files, and are left out.
-    pub fn dependencies(&self, rule: &Rule) -> Vec<u8> {
-        let wanted = self.files.dependencies.iter().filter(|file| !(rule.omits_system && file.is_system));
-        let main = (self.main_path() != Path::new("<stdin>")).then(|| Rule::quote(self.main_path()));
+    /// The rule for a main file and all that it has read.
+    pub fn text(&self, main: &Path, dependencies: &[Dependency]) -> Vec<u8> {
+        let wanted = dependencies.iter().filter(|file| !(self.omits_system && file.is_system));
+        let main = (main != Path::new("-")).then(|| Rule::quote(main));
         let mut seen: HashSet<Vec<u8>> = main.iter().cloned().collect();
         let headers: Vec<_> =
             wanted.map(|file| Rule::quote(&file.path)).filter(|path| seen.insert(path.clone())).collect();
-        let mut text = rule.targets.join(&b' ');
+        let mut text = self.targets.join(&b' ');
         text.push(b':');
         let mut line_start = 0;
         for path in main.iter().chain(&headers) {
@@ -60,7 +57,7 @@ impl Preprocessor<'_> {
             text.extend(path);
         }
         text.push(b'\n');
-        for path in headers.iter().filter(|_| rule.has_phony_targets) {
+        for path in headers.iter().filter(|_| self.has_phony_targets) {
             text.extend(path.iter().chain(b":\n"));
         }
         text

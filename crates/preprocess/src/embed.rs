@@ -2,11 +2,11 @@
 //!
 //! A resource can be megabytes long, so it stays one token that holds its bytes.
 
-use crate::include::{Dependency, HeaderName};
+use crate::include::HeaderName;
 use crate::search::as_path;
 use crate::token::{Kind, Token, flag};
 use crate::{Folder, Preprocessor, message};
-use base::Error;
+use base::{Dependency, Error};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -54,7 +54,8 @@ impl Preprocessor<'_> {
         let bytes = self.read_resource(&path, parameters.offset, parameters.limit).inspect_err(|cause| {
             self.stop(hash.position, message::UNREADABLE, &[&path.display(), &Error::reason(cause)]);
         });
-        self.files.dependencies.push(Dependency { path, is_system: self.in_system_file() });
+        let is_system = self.in_system_file();
+        self.context.dependencies.push(Dependency { path, is_system });
         let bytes = bytes.ok()?;
         if bytes.is_empty() {
             return parameters.if_empty;

@@ -5,10 +5,10 @@ use crate::lex::Cursor;
 use crate::search::{Found, HeaderId, Start, as_path};
 use crate::token::{Kind, Token};
 use crate::{Definition, Forced, Input, Options, Preprocessor, Syntax, message, scan};
-use base::Error;
 use base::diagnostic::Warning;
 use base::name::Name;
 use base::source::{FileId, LineMarker, Position};
+use base::{Dependency, Error};
 use std::collections::VecDeque;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
@@ -27,7 +27,6 @@ pub struct Files {
     pub is_discarding: bool,
     pub records_macros: bool,
     pub events: Vec<Event>,
-    pub dependencies: Vec<Dependency>,
 }
 
 struct OpenFile {
@@ -46,11 +45,6 @@ enum Waiting {
     Definition(Definition),
     Forced(Forced),
     Main(Input),
-}
-
-pub struct Dependency {
-    pub path: PathBuf,
-    pub is_system: bool,
 }
 
 /// Something that leaves no token, but that `-E` or `-g3` shows.
@@ -103,9 +97,9 @@ impl Files {
             waiting.extend(options.forced.iter().cloned().map(Waiting::Forced));
         }
         waiting.push_back(Waiting::Main(input));
-        let (open, events, dependencies) = (Vec::with_capacity(16), Vec::new(), Vec::new());
+        let (open, events) = (Vec::with_capacity(16), Vec::new());
         let records_macros = options.record_history;
-        Files { open, waiting, main_path, main: None, is_discarding: false, records_macros, events, dependencies }
+        Files { open, waiting, main_path, main: None, is_discarding: false, records_macros, events }
     }
 }
 
@@ -225,7 +219,7 @@ impl Preprocessor<'_> {
         let path = as_path(&name.path);
         if self.options.allow_missing {
             let is_system = name.is_angled || self.in_system_file();
-            return self.files.dependencies.push(Dependency { path: path.into(), is_system });
+            return self.context.dependencies.push(Dependency { path: path.into(), is_system });
         }
         self.stop(position, message::NOT_FOUND, &[&path.display()]);
     }
@@ -287,7 +281,7 @@ impl Preprocessor<'_> {
         let header = &self.headers.all[found.header];
         let path = &self.context.sources.file(header.file).path;
         if !header.was_entered && !header.is_built_in {
-            self.files.dependencies.push(Dependency { path: path.clone(), is_system: found.is_system });
+            self.context.dependencies.push(Dependency { path: path.clone(), is_system: found.is_system });
         }
         if self.options.list_includes && from.is_some() {
             let line = [&b".".repeat(self.files.open.len()), &b" "[..], path.as_os_str().as_bytes(), b"\n"].concat();

@@ -1,25 +1,36 @@
-//! The one binary. It picks a tool by its own name or its first argument; otherwise it is the
-//! gcc-style driver, which turns a command line into a plan of stages and runs the plan.
+//! The process: how it starts and how it ends.
 //!
-//! This crate must not know how any stage works.
+//! A whole build can take two milliseconds, so Rust's own start-up is left out. It would read
+//! `/proc/self/maps` to guard the stack, and would ignore `SIGPIPE`, which is how a tool should end
+//! when nobody is reading it any more.
 
-mod tool;
+#![no_main]
 
-use base::Error;
-use std::process::ExitCode;
+use corosensei::stack::DefaultStack;
+use std::ffi::c_int;
+use std::io::Write;
 
 #[global_allocator]
 static HEAP: base::heap::Heap = base::heap::Heap;
 
-fn main() -> ExitCode {
-    let invocation = tool::Invocation::from_arguments(std::env::args_os().collect());
-    let name = invocation.name();
-    match invocation.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(Error::Reported) => ExitCode::FAILURE,
-        Err(Error::Message(message)) => {
-            eprintln!("{name}: error: {message}");
-            ExitCode::FAILURE
-        }
-    }
+/// gcc's status for a fault of its own.
+const INTERNAL_ERROR: c_int = 4;
+
+#[allow(unsafe_code)]
+// SAFETY: `no_main` leaves this the only symbol of its name.
+#[unsafe(no_mangle)]
+extern "C" fn main() -> c_int {
+    std::panic::set_hook(Box::new(|panic| {
+        let (message, place) = (panic.payload_as_str().unwrap_or_default(), panic.location().map(ToString::to_string));
+        let report = format!("quartet: internal error: {message}, at {}\n", place.unwrap_or_default());
+        let _ = std::io::stderr().write_all((report + "This is a fault in Quartet, not in your program.\n").as_bytes());
+        std::process::exit(INTERNAL_ERROR);
+    }));
+    let run = || quartet::run(std::env::args_os().collect());
+    // Switching stacks costs far less than starting a thread that has a large one.
+    let succeeded = match DefaultStack::new(base::threads::STACK_SIZE) {
+        Ok(stack) => corosensei::on_stack(&mut *std::mem::ManuallyDrop::new(stack), run),
+        Err(_) => run(),
+    };
+    c_int::from(!succeeded)
 }

@@ -1,6 +1,7 @@
 //! Which tool a command line asks for: `quartet nm`, or a link named `nm`, `quartet-nm` or
 //! `aarch64-linux-gnu-nm`.
 
+use crate::driver;
 use base::{Result, error};
 use std::ffi::OsString;
 use std::path::Path;
@@ -11,11 +12,13 @@ pub struct Tool {
     pub run: fn(&'static Target, &[OsString]) -> Result<()>,
 }
 
-const DRIVER: Tool = Tool { name: "quartet", run: |_, _| Err(error!("no input files")) };
+const DRIVER: Tool = Tool { name: "quartet", run: driver::cc };
 
 const TOOLS: &[Tool] = &[
     Tool { name: "cc", ..DRIVER },
     Tool { name: "gcc", ..DRIVER },
+    Tool { name: "cpp", run: driver::cpp },
+    Tool { name: "cc1", run: driver::cc1 },
     Tool { name: "ar", run: edit::ar },
     Tool { name: "ranlib", run: edit::ranlib },
 ];
@@ -57,4 +60,8 @@ impl Invocation {
 
 fn find(name: &str) -> Option<&'static Tool> {
     TOOLS.iter().find(|tool| tool.name == name)
+}
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    TOOLS.iter().map(|tool| tool.name)
 }

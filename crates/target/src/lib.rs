@@ -3,10 +3,16 @@
 //!
 //! This crate knows nothing of code generation.
 
+mod cpu;
 mod linkage;
+mod macros;
+mod platform;
 mod x86_64;
 
+pub use cpu::{Cpu, Feature};
 pub use linkage::{CodeModel, TlsModel, Visibility};
+pub use macros::GCC_VERSION;
+pub use platform::Platform;
 pub use x86_64::X86_64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +55,16 @@ pub struct Target {
     pub max_align: u8,
     pub char_is_signed: bool,
     pub wchar_is_signed: bool,
+    /// What `ld -m` calls the target.
+    pub emulation: &'static str,
+    /// Debian's name for the architecture, as in `libc6-dev-amd64-cross`.
+    pub package_architecture: &'static str,
+    /// The macros that name the architecture. Each is defined as 1.
+    identity_macros: &'static [&'static str],
+    /// The optional parts of the instruction set.
+    pub features: &'static [Feature],
+    /// The names that `-march=` takes, and the features that each has. The first is the default.
+    processors: &'static [(&'static str, &'static str)],
 }
 
 /// Every target. All are always built in.

@@ -1,0 +1,122 @@
+//! The three tools that take gcc's options: the driver, `cpp` and `cc1`.
+
+use crate::options::{self, Operand, Options};
+use crate::plan::{FileType, Job, Plan, Stage, named_after};
+use crate::translate::{self, Outcome};
+use crate::{commands, linking, print_to_error, queries};
+use base::options::Table;
+use base::timer::{self, Phase};
+use base::{Error, Result, bail};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use target::Target;
+
+pub fn cc(target: &'static Target, arguments: &[OsString]) -> Result<()> {
+    let options = Options::new(target, Stage::Link).parse(&options::DRIVER, arguments)?;
+    run(&options, arguments, &options::DRIVER, "quartet [options] file...\n       quartet TOOL [options] file...")
+}
+
+/// Any input is C to it, and a second operand names the output.
+pub fn cpp(target: &'static Target, arguments: &[OsString]) -> Result<()> {
+    let mut options = Options::new(target, Stage::Preprocess).parse(&options::DRIVER, arguments)?;
+    options.operands.retain(|operand| matches!(operand, Operand::File { .. }));
+    if options.operands.len() == 2
+        && options.output.is_none()
+        && let Some(Operand::File { path, .. }) = options.operands.pop()
+    {
+        options.output = Some(path);
+    }
+    settle_only_input(&mut options)?;
+    run(&options, arguments, &options::DRIVER, "cpp [options] [input [output]]")
+}
+
+pub fn cc1(target: &'static Target, arguments: &[OsString]) -> Result<()> {
+    let options = Options { announce: true, ..Options::new(target, Stage::Compile) };
+    let mut options = options.parse(&options::COMPILER, arguments)?;
+    options.time_report |= options.announce && options.stage != Stage::Preprocess;
+    settle_only_input(&mut options)?;
+    run(&options, arguments, &options::COMPILER, "cc1 [options] [file]")
+}
+
+/// `cpp` and `cc1` read one file, standard input by default, and never pass it by.
+fn settle_only_input(options: &mut Options) -> Result<()> {
+    match &mut options.operands[..] {
+        [] => options.operands.push(Operand::File { path: "-".into(), file_type: Some(FileType::C) }),
+        [Operand::File { path, file_type: file_type @ None }] => {
+            *file_type = Some(match FileType::of(path) {
+                Ok(Some(FileType::AssemblyWithMacros | FileType::Assembly)) => FileType::AssemblyWithMacros,
+                Ok(Some(FileType::Preprocessed)) if options.stage != Stage::Preprocess => FileType::Preprocessed,
+                _ => FileType::C,
+            });
+        }
+        [_] => {}
+        _ => bail!("too many input files"),
+    }
+    Ok(())
+}
+
+fn run(options: &Options, arguments: &[OsString], table: &Table<Options>, usage: &str) -> Result<()> {
+    if let Some(query) = options.queries.first() {
+        let tools = || crate::tool::names().collect::<Vec<_>>().join(" ");
+        return query.answer(options, || format!("{}\nTools: {}", table.help(usage), tools()));
+    }
+    let is_shown = options.verbose || options.dry_run;
+    if is_shown {
+        print_to_error(queries::banner(options).as_bytes());
+    }
+    if is_shown && options.operands.is_empty() {
+        return Ok(());
+    }
+    let plan = Plan::new(options)?;
+    if is_shown {
+        print_to_error(&commands::describe(options, &plan, arguments)?);
+    }
+    if options.time_report {
+        timer::start();
+    }
+    let result = if options.dry_run { Ok(()) } else { build(options, &plan) };
+    print_to_error(timer::report().unwrap_or_default().as_bytes());
+    result
+}
+
+fn build(options: &Options, plan: &Plan) -> Result<()> {
+    let objects = translate_all(options, &plan.jobs)?;
+    if plan.link_inputs.is_empty() {
+        return Ok(());
+    }
+    let paths = object_names(options, plan);
+    let arguments = base::options::expand_response_files(linking::linker_arguments(options, plan, &paths)?)?;
+    timer::time(Phase::Link, || translate::link(options.target, &arguments, paths.into_iter().zip(objects).collect()))
+}
+
+/// Runs every job, even after one fails, and reports on them in the order of the command line.
+fn translate_all(options: &Options, jobs: &[Job]) -> Result<Vec<Vec<u8>>> {
+    let translate = |job| translate::translate(options, job, jobs.len() == 1);
+    let report = |Outcome { diagnostics, result }| {
+        print_to_error(&diagnostics);
+        result.map_err(|error| crate::complain("quartet", &error)).ok()
+    };
+    // Jobs that share an output must take turns.
+    let shares_output = |job: &Job| job.output.as_deref() == Some(Path::new("-"));
+    let results: Vec<_> = match jobs.iter().any(shares_output) || options.preprocessor.dependencies.file.is_some() {
+        true => jobs.iter().map(translate).map(report).collect(),
+        false => base::threads::map(jobs.iter().collect(), translate).into_iter().map(report).collect(),
+    };
+    results.into_iter().collect::<Option<_>>().ok_or(Error::Reported)
+}
+
+/// What the linker calls the objects that it is handed in memory. No two of its inputs may share a name.
+fn object_names(options: &Options, plan: &Plan) -> Vec<PathBuf> {
+    let named = options.operands.iter().map(|operand| match operand {
+        Operand::File { path, .. } => path.clone(),
+        Operand::ForLinker(word) => word.into(),
+    });
+    let mut taken: base::HashSet<PathBuf> = named.collect();
+    let unique = |job: &Job| {
+        let plain = job.kept_file(options, "o").unwrap_or_else(|| named_after(job.path, "o"));
+        let plain = if plain.as_os_str().as_encoded_bytes().starts_with(b"-") { "stdin.o".into() } else { plain };
+        let numbered = (2..).map(|number| plain.with_extension(format!("{number}.o")));
+        std::iter::once(plain.clone()).chain(numbered).find(|name| taken.insert(name.clone())).unwrap_or_default()
+    };
+    plan.jobs.iter().map(unique).collect()
+}

@@ -1,0 +1,45 @@
+//! The one binary. It picks a tool by its own name or its first argument; otherwise it is the
+//! gcc-style driver, which turns a command line into a plan of stages and runs the plan.
+//!
+//! This crate must not know how any stage works.
+
+mod cache;
+mod commands;
+mod driver;
+mod linking;
+mod options;
+mod plan;
+mod preprocessing;
+mod queries;
+mod tool;
+mod translate;
+
+pub use options::generation::Generation;
+
+use base::{Error, Result};
+use std::ffi::OsString;
+use std::io::{self, Write};
+
+/// Does what a command line says, its first word included. Returns whether that succeeded.
+pub fn run(arguments: Vec<OsString>) -> bool {
+    let invocation = tool::Invocation::from_arguments(arguments);
+    let name = invocation.name();
+    let result = invocation.run().and_then(|()| print(b""));
+    result.map_err(|error| complain(name, &error)).is_ok()
+}
+
+fn complain(tool: &str, error: &Error) {
+    if let Error::Message(message) = error {
+        print_to_error(format!("{tool}: error: {message}\n").as_bytes());
+    }
+}
+
+fn print(text: &[u8]) -> Result<()> {
+    let written = io::stdout().write_all(text).and_then(|()| io::stdout().flush());
+    written.map_err(|cause| Error::io("write", "standard output".as_ref(), &cause))
+}
+
+/// There is nowhere to report a failure to write here.
+fn print_to_error(text: &[u8]) {
+    let _ = io::stderr().write_all(text);
+}

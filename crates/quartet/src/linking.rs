@@ -1,0 +1,131 @@
+//! The linker's command line: the user's inputs, between the platform's start files and libraries.
+
+use crate::options::Options;
+use crate::options::linker::Linking;
+use crate::plan::{LinkInput, Plan};
+use crate::preprocessing::folders_in;
+use base::{Result, error};
+use std::ffi::{OsStr, OsString};
+use std::path::{Path, PathBuf};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Product {
+    Pie,
+    Fixed,
+    Static,
+    StaticPie,
+    Shared,
+    Relocatable,
+}
+
+impl Product {
+    fn of(linking: &Linking) -> Product {
+        match linking {
+            Linking { relocatable: true, .. } => Product::Relocatable,
+            Linking { shared: true, .. } => Product::Shared,
+            Linking { static_pie: true, .. } => Product::StaticPie,
+            Linking { is_static: true, .. } => Product::Static,
+            Linking { no_pie: true, .. } => Product::Fixed,
+            _ => Product::Pie,
+        }
+    }
+
+    fn options(self) -> &'static [&'static str] {
+        match self {
+            Product::Pie => &["--eh-frame-hdr", "-pie"],
+            Product::Fixed => &["--eh-frame-hdr"],
+            Product::Static => &["-static"],
+            Product::StaticPie => &["--eh-frame-hdr", "-static", "-pie", "--no-dynamic-linker", "-z", "text"],
+            Product::Shared => &["--eh-frame-hdr", "-shared"],
+            Product::Relocatable => &["-r"],
+        }
+    }
+
+    /// The objects that come before all others, and those that come after.
+    fn start_and_end_files(self) -> (&'static [&'static str], &'static [&'static str]) {
+        match self {
+            Product::Pie => (&["Scrt1.o", "crti.o", "crtbeginS.o"], &["crtendS.o", "crtn.o"]),
+            Product::Fixed => (&["crt1.o", "crti.o", "crtbegin.o"], &["crtend.o", "crtn.o"]),
+            Product::Static => (&["crt1.o", "crti.o", "crtbeginT.o"], &["crtend.o", "crtn.o"]),
+            Product::StaticPie => (&["rcrt1.o", "crti.o", "crtbeginS.o"], &["crtendS.o", "crtn.o"]),
+            Product::Shared => (&["crti.o", "crtbeginS.o"], &["crtendS.o", "crtn.o"]),
+            Product::Relocatable => (&[], &[]),
+        }
+    }
+
+    fn libraries(self, linking: &Linking) -> Vec<&'static str> {
+        let libraries: &[&str] = match (self, linking.static_libgcc) {
+            (Product::Relocatable, _) => &[],
+            (Product::Static | Product::StaticPie, _) => &["--start-group", "-lgcc", "-lgcc_eh", "-lc", "--end-group"],
+            (_, Some(true)) => &["-lgcc", "-lgcc_eh", "-lc", "-lgcc", "-lgcc_eh"],
+            (_, Some(false)) => &["-lgcc_s", "-lgcc", "-lc", "-lgcc"],
+            (_, None) => &["-lgcc", "--push-state", "--as-needed", "-lgcc_s", "--pop-state", "-lc", "-lgcc"],
+        };
+        let threads = (linking.threads && self != Product::Relocatable).then_some("-lpthread");
+        let all = threads.into_iter().chain(libraries.iter().copied());
+        all.filter(|&word| !(linking.no_default_libraries || linking.no_libc && word == "-lc")).collect()
+    }
+}
+
+/// The folders that are searched for start files, and for libraries after those of `-L`.
+pub fn library_folders(options: &Options) -> Vec<PathBuf> {
+    let platform = options.platform();
+    let standard = platform.library_folders().into_iter().filter(|folder| folder.is_dir());
+    let extra = options.prefixes.iter().cloned().chain(folders_in("LIBRARY_PATH"));
+    extra.chain(platform.support_folder()).chain(standard).collect()
+}
+
+pub fn find_file(folders: &[PathBuf], name: &Path) -> Option<PathBuf> {
+    folders.iter().map(|folder| folder.join(name)).find(|path| path.exists())
+}
+
+/// `objects` are what the plan's jobs have made.
+pub fn linker_arguments(options: &Options, plan: &Plan, objects: &[PathBuf]) -> Result<Vec<OsString>> {
+    let (linking, folders) = (&options.linker, library_folders(options));
+    let product = Product::of(linking);
+    let (start_files, end_files) =
+        if linking.no_start_files { Default::default() } else { product.start_and_end_files() };
+    let find_all =
+        |names: &[&str]| names.iter().map(|name| start_file(options, &folders, name)).collect::<Result<Vec<_>>>();
+    let searched = linking.folders.iter().map(|folder| options.rooted(folder)).chain(folders.iter().cloned());
+    let inputs = plan.link_inputs.iter().map(|input| match *input {
+        LinkInput::Word(word) => word.into(),
+        LinkInput::Job(index) => objects[index].clone().into(),
+    });
+    let mut arguments = leading_options(options, product);
+    arguments.extend(find_all(start_files)?);
+    arguments.extend(searched.map(|folder| prefixed("-L", &folder)));
+    arguments.extend(inputs);
+    arguments.extend(product.libraries(linking).into_iter().map(OsString::from));
+    arguments.extend(find_all(end_files)?);
+    Ok(arguments)
+}
+
+/// Debian's defaults, and the options whose place does not matter.
+fn leading_options(options: &Options, product: Product) -> Vec<OsString> {
+    let mut words = vec!["-m", options.target.emulation];
+    words.extend(product.options());
+    if product != Product::Relocatable {
+        words.extend(["--build-id", "--hash-style=gnu", "--as-needed"]);
+    }
+    if matches!(product, Product::Pie | Product::Fixed) {
+        words.extend(["-dynamic-linker", options.target.loader]);
+    } else if product == Product::Shared && options.linker.is_static {
+        words.push("-Bstatic");
+    }
+    let mut arguments: Vec<OsString> = words.into_iter().map(OsString::from).collect();
+    arguments.extend(options.sysroot.as_deref().map(|root| prefixed("--sysroot=", root)));
+    arguments.extend(["-o".into(), options.output.clone().unwrap_or_else(|| "a.out".into()).into()]);
+    arguments.extend(options.linker.options.iter().cloned());
+    arguments
+}
+
+fn prefixed(option: &str, path: &Path) -> OsString {
+    [OsStr::new(option), path.as_os_str()].into_iter().collect()
+}
+
+fn start_file(options: &Options, folders: &[PathBuf], name: &str) -> Result<OsString> {
+    let missing =
+        || error!("cannot find {name}; on Debian it is in the package {}", options.platform().package_for(name));
+    find_file(folders, name.as_ref()).map(OsString::from).ok_or_else(missing)
+}

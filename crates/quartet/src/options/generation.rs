@@ -1,0 +1,260 @@
+//! The options for code generation, debug information and hardening.
+
+use super::{Options, Rows, choose, push, set};
+use base::options::{flag, joined};
+use base::source::PrefixMap;
+use base::{Result, bail, error};
+use std::ffi::OsStr;
+use target::{CodeModel, Cpu, Target, TlsModel, Visibility};
+
+#[derive(Default)]
+pub struct Generation {
+    pub optimization: Optimization,
+    /// 0 for none, 1 for lines, 2 for all but macros, 3 for all.
+    pub debug_level: u8,
+    /// `-gdwarf-4`.
+    pub dwarf_4: bool,
+    pub prefix_map: PrefixMap,
+    pub code_model: CodeModel,
+    /// `-fpic` and `-fpie`, which differ from the capital forms only in the macros they define.
+    small_table: bool,
+    pub common: bool,
+    pub function_sections: bool,
+    pub data_sections: bool,
+    pub visibility: Visibility,
+    pub tls_model: TlsModel,
+    pub no_plt: bool,
+    pub no_jump_tables: bool,
+    pub no_semantic_interposition: bool,
+    pub no_toplevel_reorder: bool,
+    pub instrument_functions: bool,
+    pub exceptions: bool,
+    pub stack_protector: StackProtector,
+    pub stack_clash_protection: bool,
+    /// `-fcf-protection`: bit 0 for branches and bit 1 for returns, as in `__CET__`.
+    pub control_flow_protection: u8,
+    /// `None` leaves it to the level of optimization.
+    pub omit_frame_pointer: Option<bool>,
+    pub strict_aliasing: Option<bool>,
+    pub keep_null_checks: bool,
+    /// `-frounding-math` or `-fsignaling-nans`: floating arithmetic depends on the environment.
+    pub strict_floating_point: bool,
+    pub no_red_zone: bool,
+    pub cpu: Cpu,
+    /// `-march`, and the `-m` options that name features. They are looked up once the target is known.
+    processor: Option<String>,
+    features: Vec<String>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Optimization {
+    #[default]
+    None,
+    /// `-O1` and `-Og`.
+    Basic,
+    Speed,
+    /// `-O3` and `-Ofast`.
+    MoreSpeed,
+    /// `-Os` and `-Oz`.
+    Size,
+}
+
+/// Which functions get a canary. The values are those of the `__SSP` macros.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum StackProtector {
+    #[default]
+    None = 0,
+    CharacterArrays = 1,
+    All = 2,
+    Strong = 3,
+    Explicit = 4,
+}
+
+pub const ROWS: Rows = &[
+    joined(&["-O"], "<level>", "Optimize: 0, 1, 2, 3, s or g", set_optimization),
+    joined(&["-g"], "<level>", "Write debug information: 1 for lines, 3 with macros; also -gdwarf-4", set_debug),
+    flag(&["-fPIC"], "Generate code for a shared library", |options| {
+        options.generation.set_model(CodeModel::Pic, false)
+    }),
+    flag(&["-fpic"], "", |options| options.generation.set_model(CodeModel::Pic, true)),
+    flag(&["-fPIE"], "", |options| options.generation.set_model(CodeModel::Pie, false)),
+    flag(&["-fpie"], "", |options| options.generation.set_model(CodeModel::Pie, true)),
+    flag(&["-fno-pie", "-fno-PIE"], "Generate code for a fixed address", |options| {
+        if options.generation.code_model == CodeModel::Pie {
+            options.generation.code_model = CodeModel::Fixed;
+        }
+    }),
+    flag(&["-fno-pic", "-fno-PIC"], "", |options| options.generation.code_model = CodeModel::Fixed),
+    flag(&["-fcommon"], "Merge tentative definitions across files", |options| options.generation.common = true),
+    flag(&["-fno-common"], "", |options| options.generation.common = false),
+    flag(&["-ffunction-sections"], "Give each function a section", |options| {
+        options.generation.function_sections = true
+    }),
+    flag(&["-fno-function-sections"], "", |options| options.generation.function_sections = false),
+    flag(&["-fdata-sections"], "Give each variable a section", |options| options.generation.data_sections = true),
+    flag(&["-fno-data-sections"], "", |options| options.generation.data_sections = false),
+    joined(&["-fvisibility="], "<kind>", "Set the visibility of definitions", set_visibility),
+    joined(&["-ftls-model="], "<model>", "Set how thread-local variables are found", set_tls_model),
+    flag(&["-fno-plt"], "", |options| options.generation.no_plt = true),
+    flag(&["-fplt"], "", |options| options.generation.no_plt = false),
+    flag(&["-fno-jump-tables"], "", |options| options.generation.no_jump_tables = true),
+    flag(&["-fjump-tables"], "", |options| options.generation.no_jump_tables = false),
+    flag(&["-fno-semantic-interposition"], "", |options| options.generation.no_semantic_interposition = true),
+    flag(&["-fsemantic-interposition"], "", |options| options.generation.no_semantic_interposition = false),
+    flag(&["-fno-toplevel-reorder"], "", |options| options.generation.no_toplevel_reorder = true),
+    flag(&["-ftoplevel-reorder"], "", |options| options.generation.no_toplevel_reorder = false),
+    flag(&["-finstrument-functions"], "Call a hook on each entry and exit", |options| {
+        options.generation.instrument_functions = true
+    }),
+    flag(&["-fno-instrument-functions"], "", |options| options.generation.instrument_functions = false),
+    flag(&["-fexceptions"], "Run cleanups while unwinding", |options| options.generation.exceptions = true),
+    flag(&["-fno-exceptions"], "", |options| options.generation.exceptions = false),
+    joined(&["-fstack-protector"], "[-strong|-all]", "Guard stack frames with a canary", set_stack_protector),
+    flag(&["-fno-stack-protector"], "", |options| options.generation.stack_protector = StackProtector::None),
+    flag(&["-fstack-clash-protection"], "Touch each page of a large frame", |options| {
+        options.generation.stack_clash_protection = true
+    }),
+    flag(&["-fno-stack-clash-protection"], "", |options| options.generation.stack_clash_protection = false),
+    joined(&["-fcf-protection"], "[=<kind>]", "Mark the targets of indirect branches", |options, kind| {
+        let choices = [("", 3), ("=full", 3), ("=branch", 1), ("=return", 2), ("=none", 0)];
+        set(&mut options.generation.control_flow_protection, choose("-fcf-protection", kind, &choices)?)
+    }),
+    flag(&["-fomit-frame-pointer"], "", |options| options.generation.omit_frame_pointer = Some(true)),
+    flag(&["-fno-omit-frame-pointer"], "Keep a frame pointer", |options| {
+        options.generation.omit_frame_pointer = Some(false)
+    }),
+    flag(&["-fstrict-aliasing"], "", |options| options.generation.strict_aliasing = Some(true)),
+    flag(&["-fno-strict-aliasing"], "Let pointers of any types alias", |options| {
+        options.generation.strict_aliasing = Some(false)
+    }),
+    flag(&["-fno-delete-null-pointer-checks"], "", |options| options.generation.keep_null_checks = true),
+    flag(&["-fdelete-null-pointer-checks"], "", |options| options.generation.keep_null_checks = false),
+    flag(&["-frounding-math", "-fsignaling-nans"], "", |options| options.generation.strict_floating_point = true),
+    flag(&["-fno-rounding-math", "-fno-signaling-nans"], "", |options| {
+        options.generation.strict_floating_point = false
+    }),
+    flag(&["-mno-red-zone"], "", |options| options.generation.no_red_zone = true),
+    flag(&["-mred-zone"], "", |options| options.generation.no_red_zone = false),
+    joined(
+        &["-march="],
+        "<processor>",
+        "Use the features of <processor>, or of this machine with 'native'",
+        |options, name| set(&mut options.generation.processor, Some(name.to_string_lossy().into())),
+    ),
+    joined(&["-m"], "<feature>", "Use a feature, such as avx2; also -mno-FEATURE", |options, name| {
+        push(&mut options.generation.features, name.to_string_lossy().into())
+    }),
+    // These say what is so already, or only tune.
+    joined(&["-mtune=", "-mprefer-vector-width="], "", "", |_, _| Ok(())),
+    flag(
+        &["-m64", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-mtls-dialect=gnu", "-mno-ms-bitfields"],
+        "",
+        |_| {},
+    ),
+    flag(&["-momit-leaf-frame-pointer", "-mno-omit-leaf-frame-pointer", "-mvzeroupper", "-mno-vzeroupper"], "", |_| {}),
+];
+
+fn set_optimization(options: &mut Options, level: &OsStr) -> Result<()> {
+    options.generation.optimization = match &*level.to_string_lossy() {
+        "0" => Optimization::None,
+        "" | "1" | "g" => Optimization::Basic,
+        "2" => Optimization::Speed,
+        "s" | "z" => Optimization::Size,
+        other if other == "fast" || other.parse::<u32>().is_ok() => Optimization::MoreSpeed,
+        other => bail!("unrecognized command-line option '-O{other}'"),
+    };
+    Ok(())
+}
+
+fn set_debug(options: &mut Options, form: &OsStr) -> Result<()> {
+    const HARMLESS: &[&str] =
+        &["column-info", "record-gcc-switches", "strict-dwarf", "pubnames", "gnu-pubnames", "statement-frontiers", "z"];
+    let (form, generation) = (&*form.to_string_lossy(), &mut options.generation);
+    match form.strip_prefix("gdb").unwrap_or(form) {
+        "" | "dwarf" => generation.debug_level = generation.debug_level.max(2),
+        level @ ("0" | "1" | "2" | "3") => generation.debug_level = level.as_bytes()[0] - b'0',
+        version @ ("dwarf-2" | "dwarf-3" | "dwarf-4" | "dwarf-5") => {
+            (generation.debug_level, generation.dwarf_4) = (generation.debug_level.max(2), version != "dwarf-5");
+        }
+        "dwarf32" | "no-split-dwarf" => {}
+        other if HARMLESS.contains(&other.trim_start_matches("no-").split('=').next().unwrap_or_default()) => {}
+        _ => bail!("unrecognized command-line option '-g{form}'"),
+    }
+    Ok(())
+}
+
+fn set_visibility(options: &mut Options, name: &OsStr) -> Result<()> {
+    use Visibility::*;
+    let choices = [("default", Default), ("internal", Internal), ("hidden", Hidden), ("protected", Protected)];
+    set(&mut options.generation.visibility, choose("-fvisibility=", name, &choices)?)
+}
+
+fn set_tls_model(options: &mut Options, name: &OsStr) -> Result<()> {
+    let choices = [
+        ("global-dynamic", TlsModel::GlobalDynamic),
+        ("local-dynamic", TlsModel::LocalDynamic),
+        ("initial-exec", TlsModel::InitialExec),
+        ("local-exec", TlsModel::LocalExec),
+    ];
+    set(&mut options.generation.tls_model, choose("-ftls-model=", name, &choices)?)
+}
+
+fn set_stack_protector(options: &mut Options, suffix: &OsStr) -> Result<()> {
+    use StackProtector::*;
+    let choices = [("", CharacterArrays), ("-strong", Strong), ("-all", All), ("-explicit", Explicit)];
+    set(&mut options.generation.stack_protector, choose("-fstack-protector", suffix, &choices)?)
+}
+
+impl Generation {
+    fn set_model(&mut self, code_model: CodeModel, small_table: bool) {
+        (self.code_model, self.small_table) = (code_model, small_table);
+    }
+
+    pub(super) fn settle(&mut self, target: &Target) -> Result<()> {
+        self.cpu = match &self.processor {
+            Some(name) => Cpu::named(target, name).ok_or_else(|| error!("unknown processor in '-march={name}'"))?,
+            None => Cpu::baseline(target),
+        };
+        for switch in &self.features {
+            let switch = if switch == "sse4" { "sse4.2" } else { switch };
+            match self.cpu.switched(target, switch) {
+                Some(cpu) => self.cpu = cpu,
+                None if switch.starts_with("no-avx512") || switch == "no-3dnow" => {}
+                None => bail!("unrecognized command-line option '-m{switch}'"),
+            }
+        }
+        if !Cpu::baseline(target)
+            .features(target)
+            .all(|feature| self.cpu.has(target, feature.name) || feature.name == "mmx")
+        {
+            bail!("turning off a feature that the calling convention uses, as -mno-sse does, is not supported");
+        }
+        Ok(())
+    }
+
+    /// The macros that tell a program about these options.
+    pub(crate) fn macros(&self, target: &Target) -> Vec<(&'static str, u8)> {
+        let table = if self.small_table { 1 } else { 2 };
+        let protector = self.stack_protector as u8;
+        let protector_name =
+            ["", "__SSP__", "__SSP_ALL__", "__SSP_STRONG__", "__SSP_EXPLICIT__"][usize::from(protector)];
+        let (pic, pie) = match self.code_model {
+            CodeModel::Fixed => (0, 0),
+            CodeModel::Pic => (table, 0),
+            CodeModel::Pie => (table, table),
+        };
+        let macros = [
+            (if self.optimization == Optimization::None { "__NO_INLINE__" } else { "__OPTIMIZE__" }, 1),
+            ("__OPTIMIZE_SIZE__", (self.optimization == Optimization::Size).into()),
+            ("__pic__", pic),
+            ("__PIC__", pic),
+            ("__pie__", pie),
+            ("__PIE__", pie),
+            ("__EXCEPTIONS", self.exceptions.into()),
+            ("__CET__", self.control_flow_protection),
+            (protector_name, protector),
+        ];
+        let features = self.cpu.features(target).map(|feature| (feature.macro_name, 1));
+        macros.into_iter().filter(|&(_, value)| value > 0).chain(features).collect()
+    }
+}

@@ -1,0 +1,197 @@
+//! gcc's command line, as tables: a file for each family of options.
+//!
+//! An unknown option is an error. One that only tunes gcc's optimizer is accepted from a list. One
+//! that changes meaning, ABI or hardening is implemented or refused, never ignored.
+
+mod general;
+pub mod generation;
+mod language;
+pub mod linker;
+mod other;
+pub mod preprocessor;
+mod warnings;
+
+use crate::plan::{FileType, Stage};
+use crate::queries::Query;
+use base::diagnostic::WarningOptions;
+use base::language::Language;
+use base::options::{Dialect, Row, Table};
+use base::{Result, error};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+use target::{Platform, Target};
+
+/// All that a command line says.
+pub struct Options {
+    pub target: &'static Target,
+    /// The last stage to run.
+    pub stage: Stage,
+    pub output: Option<PathBuf>,
+    pub operands: Vec<Operand>,
+    /// The `-x` in force.
+    file_type: Option<FileType>,
+    pub queries: Vec<Query>,
+    pub verbose: bool,
+    /// `-###`.
+    pub dry_run: bool,
+    pub save_temps: Option<TempsPlace>,
+    pub time_report: bool,
+    /// `cc1` names each function as it compiles it, unless it is told to be quiet.
+    pub announce: bool,
+    pub sysroot: Option<PathBuf>,
+    /// `-B`: more places for start files, libraries and headers.
+    pub prefixes: Vec<PathBuf>,
+    pub language: Language,
+    /// `-fgnu89-inline` or its opposite, if either was given.
+    gnu89_inline: Option<bool>,
+    pub warnings: WarningOptions,
+    colour: Option<bool>,
+    pub preprocessor: preprocessor::Preprocessing,
+    pub generation: generation::Generation,
+    /// `-Wa`.
+    pub assembler: Vec<OsString>,
+    pub linker: linker::Linking,
+}
+
+/// Something whose place on the command line matters.
+pub enum Operand {
+    File {
+        path: PathBuf,
+        file_type: Option<FileType>,
+    },
+    /// `-l`, or a word from `-Wl`.
+    ForLinker(OsString),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum TempsPlace {
+    WorkingFolder,
+    BesideOutput,
+}
+
+type Rows = &'static [Row<Options>];
+
+/// The options that `cc1` would be given.
+pub const FOR_COMPILER: &[Rows] =
+    &[general::SHARED, preprocessor::ROWS, language::ROWS, warnings::ROWS, generation::ROWS, other::ROWS];
+
+pub const DRIVER: Table<Options> = Table {
+    dialect: Dialect::Gcc,
+    groups: &[
+        general::ROWS,
+        general::SHARED,
+        preprocessor::ROWS,
+        preprocessor::DEPENDENCIES,
+        language::ROWS,
+        warnings::ROWS,
+        generation::ROWS,
+        linker::ROWS,
+        general::QUERIES,
+        other::ROWS,
+    ],
+    operand: add_file,
+};
+
+/// For `cc1`, and for the words in `-Wp`. Where two rows have one name, the first counts.
+pub const COMPILER: Table<Options> = Table {
+    groups: &[
+        general::COMPILER,
+        general::ROWS,
+        general::SHARED,
+        preprocessor::ROWS,
+        preprocessor::DEPENDENCIES,
+        language::ROWS,
+        warnings::ROWS,
+        generation::ROWS,
+        general::QUERIES,
+        other::ROWS,
+    ],
+    ..DRIVER
+};
+
+fn add_file(options: &mut Options, path: &OsStr) -> Result<()> {
+    options.operands.push(Operand::File { path: path.into(), file_type: options.file_type });
+    Ok(())
+}
+
+impl Options {
+    pub fn new(target: &'static Target, stage: Stage) -> Options {
+        Options {
+            target,
+            stage,
+            output: None,
+            operands: Vec::new(),
+            file_type: None,
+            queries: Vec::new(),
+            verbose: false,
+            dry_run: false,
+            save_temps: None,
+            time_report: false,
+            announce: false,
+            sysroot: None,
+            prefixes: Vec::new(),
+            language: Language::default(),
+            gnu89_inline: None,
+            warnings: WarningOptions::default(),
+            colour: None,
+            preprocessor: preprocessor::Preprocessing::default(),
+            generation: generation::Generation::default(),
+            assembler: Vec::new(),
+            linker: linker::Linking::default(),
+        }
+    }
+
+    /// Applies a command line, then settles what depends on several options at once.
+    pub fn parse(mut self, table: &Table<Options>, arguments: &[OsString]) -> Result<Options> {
+        table.parse(arguments, &mut self)?;
+        let for_preprocessor = std::mem::take(&mut self.preprocessor.passed_through);
+        COMPILER.parse(&for_preprocessor, &mut self)?;
+        language::settle(&mut self);
+        warnings::settle(&mut self);
+        self.generation.settle(self.target)?;
+        Ok(self)
+    }
+
+    pub fn platform(&self) -> Platform<'_> {
+        Platform { target: self.target, root: self.sysroot.as_deref().unwrap_or(Path::new("/")) }
+    }
+
+    /// A folder from the command line, where a leading `=` stands for the sysroot.
+    pub fn rooted(&self, folder: &Path) -> PathBuf {
+        let bytes = folder.as_os_str().as_bytes();
+        match bytes.strip_prefix(b"=").or_else(|| bytes.strip_prefix(b"$SYSROOT")) {
+            Some(rest) => self.platform().root.join(OsStr::from_bytes(rest.strip_prefix(b"/").unwrap_or(rest))),
+            None => folder.into(),
+        }
+    }
+
+    /// `-E`, `-S` and `-c`: the earliest wins.
+    fn stop_after(&mut self, stage: Stage) {
+        self.stage = self.stage.min(stage);
+    }
+}
+
+/// For the rows that cannot fail: `|options, value| set(&mut options.field, value.into())`.
+fn set<T>(field: &mut T, value: T) -> Result<()> {
+    *field = value;
+    Ok(())
+}
+
+fn push<T>(list: &mut Vec<T>, value: T) -> Result<()> {
+    list.push(value);
+    Ok(())
+}
+
+/// The meaning of `value` among an option's `choices`.
+fn choose<T: Copy>(option: &str, value: &OsStr, choices: &[(&str, T)]) -> Result<T> {
+    let found = choices.iter().find(|(name, _)| *name == value).map(|&(_, meaning)| meaning);
+    found.ok_or_else(|| {
+        let names: Vec<String> = choices.iter().map(|(name, _)| format!("'{name}'")).collect();
+        error!("unrecognized command-line option '{option}{}'; the choices are {}", value.display(), names.join(", "))
+    })
+}
+
+fn split_at_commas(list: &OsStr) -> impl Iterator<Item = OsString> {
+    list.as_bytes().split(|&byte| byte == b',').map(|word| OsStr::from_bytes(word).into())
+}

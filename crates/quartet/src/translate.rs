@@ -1,0 +1,179 @@
+//! One job: a source file through the stages that the plan gives it.
+//!
+//! C goes from tokens to an object with no text in between, unless `-save-temps` asks to see it.
+
+use crate::options::Options;
+use crate::options::preprocessor::RuleUse;
+use crate::plan::{FileType, Job, Stage};
+use crate::preprocessing::preprocessor_options;
+use base::output::{self, Kind, Output};
+use base::timer::{self, Phase};
+use base::{Context, Error, Result, bail};
+use preprocess::{Input, Listing, Preprocessor, Rule};
+use std::ffi::OsString;
+use std::io::{Read, Write};
+use std::path::{Path, PathBuf};
+
+pub struct Outcome {
+    /// Held back, so that files compiled side by side do not mix theirs.
+    pub diagnostics: Vec<u8>,
+    /// The object, if it is to be linked.
+    pub result: Result<Vec<u8>>,
+}
+
+struct Translation<'a> {
+    options: &'a Options,
+    job: &'a Job<'a>,
+    diagnostics: Vec<u8>,
+    /// No job follows, so memory is left for the end of the process to free.
+    is_only_job: bool,
+}
+
+pub fn translate(options: &Options, job: &Job, is_only_job: bool) -> Outcome {
+    let mut translation = Translation { options, job, diagnostics: Vec::new(), is_only_job };
+    let result = translation.run();
+    Outcome { diagnostics: translation.diagnostics, result }
+}
+
+impl Translation<'_> {
+    fn run(&mut self) -> Result<Vec<u8>> {
+        let Job { path, file_type, .. } = *self.job;
+        let product = match (file_type, self.options.stage) {
+            (_, Stage::Preprocess) | (FileType::AssemblyWithMacros, Stage::Compile) => {
+                return self.write_listing().map(|()| Vec::new());
+            }
+            (FileType::AssemblyWithMacros, Stage::Check) => self.preprocess_to_memory("s")?,
+            (FileType::AssemblyWithMacros, _) => {
+                self.preprocess_to_memory("s").and_then(|text| self.assemble(&text))?
+            }
+            (FileType::Assembly, _) => self.assemble(&read(path)?)?,
+            (FileType::Header, _) => bail!("{}: a header cannot be compiled", path.display()),
+            (FileType::C | FileType::Preprocessed, _) => self.compile_c()?,
+        };
+        match &self.job.output {
+            Some(output) => timer::time(Phase::Assemble, || output::write(output, Kind::Data, &product))?,
+            None if self.options.stage == Stage::Link => self.keep("o", &product)?,
+            None => {}
+        }
+        Ok(product)
+    }
+
+    /// Runs `work` with a preprocessor that is at the start of `input`, then writes the rule for make.
+    fn with_preprocessor<R>(
+        &mut self,
+        input: Input,
+        file_type: FileType,
+        work: impl FnOnce(Preprocessor) -> Result<R>,
+    ) -> Result<R> {
+        let options = self.options;
+        let settings = preprocessor_options(options, file_type)?;
+        let mut context = Context::new(options.language.clone(), options.warnings.clone());
+        let features = preprocess::Features::NONE;
+        let result = work(Preprocessor::new(&mut context, options.target, &settings, features, input));
+        self.diagnostics.extend(context.diagnostics.take_text());
+        let result = if context.diagnostics.has_errors() { Err(Error::Reported) } else { result };
+        if result.is_ok() && file_type == self.job.file_type {
+            self.write_rule(&context)?;
+        }
+        if self.is_only_job {
+            std::mem::forget(context);
+        }
+        result
+    }
+
+    fn write_rule(&self, context: &Context) -> Result<()> {
+        let Some(path) = self.job.rule_file(self.options) else { return Ok(()) };
+        let mut rule = self.options.preprocessor.dependencies.rule.clone();
+        if rule.targets.is_empty() {
+            rule.targets.push(Rule::quote(&self.job.rule_target(self.options)));
+        }
+        output::refuse_overwriting(&path, [self.job.path])?;
+        output::write(&path, Kind::Data, &rule.text(self.job.path, &context.dependencies))
+    }
+
+    /// `-E` and `-M`.
+    fn write_listing(&mut self) -> Result<()> {
+        let (options, job) = (self.options, self.job);
+        if options.preprocessor.dependencies.wanted == Some(RuleUse::Instead) {
+            return self.with_preprocessor(Input::File(job.path.into()), job.file_type, |mut preprocessor| {
+                preprocessor.run_to_end();
+                Ok(())
+            });
+        }
+        let path = job.output.as_deref().unwrap_or(Path::new("-"));
+        let output = Output::create(path, Kind::Data)?;
+        self.print(options.preprocessor.listing, &mut output.file(), path)?;
+        output.commit()
+    }
+
+    fn print(&mut self, listing: Listing, output: &mut dyn Write, path: &Path) -> Result<()> {
+        self.with_preprocessor(Input::File(self.job.path.into()), self.job.file_type, |mut preprocessor| {
+            preprocessor.print(listing, output).map_err(|cause| Error::io("write", path, &cause))
+        })
+    }
+
+    fn preprocess_to_memory(&mut self, suffix: &str) -> Result<Vec<u8>> {
+        let mut text = Vec::new();
+        self.print(Listing::default(), &mut text, self.job.path)?;
+        self.keep(suffix, &text).map(|()| text)
+    }
+
+    /// `-save-temps`.
+    fn keep(&self, suffix: &str, contents: &[u8]) -> Result<()> {
+        let Some(path) = self.job.kept_file(self.options, suffix) else { return Ok(()) };
+        output::refuse_overwriting(&path, [self.job.path])?;
+        output::write(&path, Kind::Data, contents)
+    }
+
+    fn compile_c(&mut self) -> Result<Vec<u8>> {
+        let (&Job { path, file_type, .. }, stage) = (self.job, self.options.stage);
+        if self.options.save_temps.is_none() {
+            return self.compile(Input::File(path.into()), file_type, stage);
+        }
+        let input = match file_type {
+            FileType::Preprocessed => Input::File(path.into()),
+            _ => Input::Text { path: path.into(), text: self.preprocess_to_memory("i")? },
+        };
+        let assembly = self.compile(input, FileType::Preprocessed, stage.min(Stage::Compile))?;
+        if stage <= Stage::Compile {
+            return Ok(assembly);
+        }
+        self.keep("s", &assembly)?;
+        self.assemble(&assembly)
+    }
+
+    /// Gives nothing, assembly or an object, according to the last `stage`.
+    fn compile(&mut self, input: Input, file_type: FileType, stage: Stage) -> Result<Vec<u8>> {
+        self.with_preprocessor(input, file_type, |mut preprocessor| {
+            preprocessor.run_to_end();
+            if stage == Stage::Check { Ok(Vec::new()) } else { bail!("this build has no compiler") }
+        })
+    }
+
+    fn assemble(&self, _text: &[u8]) -> Result<Vec<u8>> {
+        let _arguments = assembler_arguments(self.options, self.job.file_type);
+        bail!("this build has no assembler")
+    }
+}
+
+pub fn link(_target: &target::Target, _arguments: &[OsString], _objects: Vec<(PathBuf, Vec<u8>)>) -> Result<()> {
+    bail!("this build has no linker")
+}
+
+/// The options that `as` would be given for a file of this type.
+pub fn assembler_arguments(options: &Options, file_type: FileType) -> Vec<OsString> {
+    let is_handwritten = matches!(file_type, FileType::Assembly | FileType::AssemblyWithMacros);
+    let debug = (is_handwritten && options.generation.debug_level > 0).then(|| "-g".into());
+    let folders =
+        options.preprocessor.user_folders.iter().flat_map(|folder| ["-I".into(), options.rooted(folder).into()]);
+    debug.into_iter().chain(folders).chain(options.assembler.iter().cloned()).collect()
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut text = Vec::new();
+    let read = match path == Path::new("-") {
+        true => std::io::stdin().read_to_end(&mut text),
+        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut text)),
+    };
+    read.map(|_| text).map_err(|cause| Error::io("read", path, &cause))
+}

@@ -1,0 +1,90 @@
+//! The optional parts of an instruction set, as `-march=` and `-mFEATURE` choose them.
+
+use crate::Target;
+
+#[derive(Debug)]
+pub struct Feature {
+    /// What follows `-m`.
+    pub name: &'static str,
+    pub macro_name: &'static str,
+    /// The features that come with this one, separated by spaces.
+    implies: &'static str,
+}
+
+impl Feature {
+    pub(crate) const fn new(name: &'static str, macro_name: &'static str, implies: &'static str) -> Feature {
+        Feature { name, macro_name, implies }
+    }
+}
+
+/// A set of one target's features.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cpu(u64);
+
+impl Cpu {
+    /// What every processor of the target has.
+    pub fn baseline(target: &Target) -> Cpu {
+        Cpu::described(target, target.processors[0].1)
+    }
+
+    /// The processor that `-march=` calls `name`.
+    pub fn named(target: &Target, name: &str) -> Option<Cpu> {
+        if name == "native" {
+            return Some(Cpu(
+                Cpu::baseline(target).0 | Cpu::described(target, &crate::x86_64::host_features().join(" ")).0
+            ));
+        }
+        let (_, features) = target.processors.iter().find(|(names, _)| names.split(' ').any(|known| known == name))?;
+        Some(Cpu::described(target, features))
+    }
+
+    fn described(target: &Target, words: &str) -> Cpu {
+        let parts =
+            words.split_whitespace().filter_map(|word| Cpu::feature(target, word).or_else(|| Cpu::named(target, word)));
+        Cpu(parts.fold(0, |all, part| all | part.0))
+    }
+
+    /// One feature, with all that it implies.
+    fn feature(target: &Target, name: &str) -> Option<Cpu> {
+        let index = target.features.iter().position(|feature| feature.name == name)?;
+        Some(Cpu(1 << index | Cpu::described(target, target.features[index].implies).0))
+    }
+
+    /// Obeys `avx` or `no-avx`, as in `-mavx` and in a `target` attribute. Turning a feature off also
+    /// turns off those that imply it.
+    pub fn switched(self, target: &Target, switch: &str) -> Option<Cpu> {
+        let Some(name) = switch.strip_prefix("no-") else { return Some(Cpu(self.0 | Cpu::feature(target, switch)?.0)) };
+        let index = target.features.iter().position(|feature| feature.name == name)?;
+        let needs_it =
+            |feature: &Feature| Cpu::feature(target, feature.name).is_some_and(|all| all.0 >> index & 1 == 1);
+        let lost = target.features.iter().enumerate().filter(|(_, feature)| needs_it(feature));
+        Some(Cpu(lost.fold(self.0, |kept, (index, _)| kept & !(1 << index))))
+    }
+
+    pub fn features(self, target: &Target) -> impl Iterator<Item = &'static Feature> {
+        target
+            .features
+            .iter()
+            .enumerate()
+            .filter(move |(index, _)| self.0 >> index & 1 == 1)
+            .map(|(_, feature)| feature)
+    }
+
+    pub fn has(self, target: &Target, name: &str) -> bool {
+        self.features(target).any(|feature| feature.name == name)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::X86_64;
+
+    #[test]
+    fn features_come_and_go_with_those_they_imply() {
+        let cpu = Cpu::baseline(&X86_64).switched(&X86_64, "avx2").unwrap();
+        assert!(cpu.has(&X86_64, "ssse3") && !cpu.has(&X86_64, "fma"));
+        let cpu = Cpu::named(&X86_64, "haswell").unwrap().switched(&X86_64, "no-sse4.1").unwrap();
+        assert!(cpu.has(&X86_64, "ssse3") && cpu.has(&X86_64, "bmi2") && !cpu.has(&X86_64, "avx2"));
+    }
+}
