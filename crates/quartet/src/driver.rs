@@ -31,7 +31,8 @@ pub fn cpp(target: &'static Target, arguments: &[OsString]) -> Result<()> {
 }
 
 pub fn cc1(target: &'static Target, arguments: &[OsString]) -> Result<()> {
-    let options = Options { announce: true, ..Options::new(target, Stage::Compile) };
+    let mut options = Options::new(target, Stage::Compile);
+    options.announce = true;
     let mut options = options.parse(&options::COMPILER, arguments)?;
     options.time_report |= options.announce && options.stage != Stage::Preprocess;
     settle_only_input(&mut options)?;
