@@ -1,0 +1,5 @@
+//! Register allocation.
+
+mod quick;
+
+pub use quick::Quick;

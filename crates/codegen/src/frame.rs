@@ -1,0 +1,77 @@
+//! The stack frame. From the caller's stack pointer (the CFA) downwards, it holds:
+//!
+//! ```text
+//! the return address, if the call pushed it
+//! the caller's frame pointer, if this function has one
+//! the preserved registers that this function changes
+//! the canary
+//! the slots
+//! the arguments of calls             <- the stack pointer
+//! ```
+
+use crate::code::Code;
+use crate::machine::Machine;
+use crate::register::Registers;
+use crate::{Options, StackProtector};
+use base::IdVec;
+use ir::{Function, Slot, SlotData};
+
+pub struct Frame {
+    pub has_frame_pointer: bool,
+    /// Not counting the frame pointer, if there is one.
+    pub saved: Registers,
+    /// Bytes from the CFA down to the last saved register.
+    pub pushed: u32,
+    /// Bytes from the CFA down to the stack pointer, once the prologue has run.
+    pub size: u32,
+    /// Bytes at the bottom for the arguments of calls.
+    pub outgoing: u32,
+    /// Like the slots' places, this is an offset from the CFA.
+    pub canary: Option<i32>,
+    pub slots: IdVec<Slot, i32>,
+}
+
+impl Frame {
+    pub fn lay_out<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> Frame {
+        let (word, needs) = (M::WORD.size(), code.needs);
+        let has_frame_pointer = true;
+        let mut saved = code.written & M::PRESERVED;
+        if has_frame_pointer {
+            saved.remove(M::FRAME_POINTER);
+        }
+        let pushed = M::CALL_PUSHES + word * (u32::from(has_frame_pointer) + saved.0.count_ones());
+        let mut depth = pushed;
+        let mut take = |size: u32, align: u32| {
+            depth = (depth + size).next_multiple_of(align);
+            -(depth as i32)
+        };
+        let canary = needs_canary(function, code, options.stack_protector).then(|| take(word, word));
+        // Buffers go next to the canary, where an overflow meets it first; or else far from the register
+        // that addresses the frame, so that the many small slots get short offsets.
+        let buffers_first = canary.is_some() || !has_frame_pointer;
+        let mut slots: IdVec<Slot, i32> = code.slots.iter().map(|_| 0).collect();
+        for is_buffer in [buffers_first, !buffers_first] {
+            for (slot, data) in code.slots.enumerate().filter(|(_, data)| data.is_buffer == is_buffer) {
+                slots[slot] = take(data.size as u32, data.align);
+            }
+        }
+        let outgoing = needs.outgoing.next_multiple_of(M::STACK_ALIGN);
+        let is_leaf = !needs.makes_calls && !needs.moves_stack && canary.is_none() && function.assemblies.is_empty();
+        let fits_red_zone = is_leaf && depth - pushed <= if options.no_red_zone { 0 } else { M::RED_ZONE };
+        let size = if fits_red_zone { pushed } else { depth.next_multiple_of(M::STACK_ALIGN) + outgoing };
+        Frame { has_frame_pointer, saved, pushed, size, outgoing, canary, slots }
+    }
+}
+
+fn needs_canary<M: Machine>(function: &Function, code: &Code<M>, protector: StackProtector) -> bool {
+    let has_buffer = |least| {
+        code.needs.moves_stack || code.slots.iter().any(|&SlotData { size, is_buffer, .. }| is_buffer && size >= least)
+    };
+    match protector {
+        _ if function.traits.is_unprotected || function.traits.is_naked => false,
+        StackProtector::None => false,
+        StackProtector::Buffers => has_buffer(8),
+        StackProtector::Strong => has_buffer(1) || code.needs.exposes_slot,
+        StackProtector::All => true,
+    }
+}

@@ -1,0 +1,114 @@
+//! IR in, an assembly stream out. A function goes through selection, register allocation, frame
+//! layout and emission; only selection and the last step of emission differ from target to target.
+//!
+//! This crate must not know of ELF, nor of how instructions are encoded.
+
+mod allocate;
+mod code;
+mod emit;
+mod frame;
+mod machine;
+mod register;
+mod select;
+mod unit;
+mod x86_64;
+
+use asm::stream::Stream;
+use base::Result;
+use base::timer::{self, Phase};
+use code::Code;
+use ir::Item;
+use machine::Machine;
+use target::{Architecture, CodeModel, Target};
+use unit::Unit;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub code_model: CodeModel,
+    /// The name of the source file.
+    pub source: Vec<u8>,
+    pub function_sections: bool,
+    pub data_sections: bool,
+    /// `-fno-plt`: calls to other modules go through the GOT.
+    pub no_plt: bool,
+    /// `-mno-red-zone`: nothing is kept below the stack pointer.
+    pub no_red_zone: bool,
+    /// `-mgeneral-regs-only`.
+    pub general_registers_only: bool,
+    pub stack_protector: StackProtector,
+    /// `-fstack-clash-protection`: the stack grows a page at a time.
+    pub probe_stack: bool,
+    /// `-fcf-protection=branch`: indirect jumps and calls land only on marked instructions.
+    pub protect_branches: bool,
+    /// `-fcf-protection=return`: the code is declared fit for a shadow stack.
+    pub protect_returns: bool,
+}
+
+/// Which functions check their frames for overflow before they return.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum StackProtector {
+    #[default]
+    None,
+    /// Those with an array of eight bytes or more.
+    Buffers,
+    /// Those with an array, or a local whose address is taken.
+    Strong,
+    All,
+}
+
+/// Generates the code of one unit.
+pub struct Generator<'a> {
+    unit: Unit<'a>,
+    functions: Box<dyn Functions>,
+}
+
+impl<'a> Generator<'a> {
+    pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut dyn Stream) -> Generator<'a> {
+        let functions = match target.architecture {
+            Architecture::X86_64 => Box::<Pipeline<x86_64::X86_64>>::default(),
+        };
+        Generator { unit: Unit::new(target, options, stream), functions }
+    }
+
+    pub fn item(&mut self, item: &Item) -> Result<()> {
+        match item {
+            Item::Function(function) => self.functions.generate(function, &mut self.unit),
+            other => timer::time(Phase::Assemble, || self.unit.item(other)),
+        }
+    }
+
+    pub fn finish(mut self) {
+        self.functions.finish(&mut self.unit);
+        self.unit.finish();
+    }
+}
+
+/// A [`Pipeline`], whatever its machine.
+trait Functions {
+    fn generate(&mut self, function: &ir::Function, unit: &mut Unit) -> Result<()>;
+    fn finish(&mut self, unit: &mut Unit);
+}
+
+/// The buffers of each step, reused from one function to the next.
+#[derive(Default)]
+struct Pipeline<M: Machine> {
+    code: Code<M>,
+    selection: select::Buffers,
+    allocator: allocate::Quick<M>,
+}
+
+impl<M: Machine> Functions for Pipeline<M> {
+    fn generate(&mut self, function: &ir::Function, unit: &mut Unit) -> Result<()> {
+        debug_assert_eq!(ir::verify(function), Ok(()), "in\n{}", ir::text::print(function, &Default::default()));
+        let frame = timer::time(Phase::Generate, || {
+            select::select(function, unit.options, &mut self.selection, &mut self.code)?;
+            self.allocator.allocate(&mut self.code);
+            Ok(frame::Frame::lay_out(function, &self.code, unit.options))
+        })?;
+        timer::time(Phase::Assemble, || emit::function(function, &self.code, &frame, unit))
+    }
+
+    fn finish(&mut self, unit: &mut Unit) {
+        M::finish_unit(unit);
+    }
+}

@@ -1,0 +1,66 @@
+//! What a target supplies to the shared code generator.
+
+use crate::code::{Ending, Instruction};
+use crate::emit::Emitter;
+use crate::register::{Class, Register, Registers};
+use crate::select::Selector;
+use crate::unit::Unit;
+use base::Result;
+use ir::{Block, Type, Value};
+
+pub trait Machine: Default + Sized + 'static {
+    /// One of the target's instructions, apart from its registers.
+    type Operation: Copy;
+    /// What a branch can test.
+    type Condition: Copy;
+    /// Whatever else the selector leaves for the emitter.
+    type Extra: Default;
+
+    const WORD: Type;
+    const STACK_ALIGN: u32;
+    /// The bytes that a call instruction pushes.
+    const CALL_PUSHES: u32;
+    /// The bytes below the stack pointer that a function may use if it makes no calls.
+    const RED_ZONE: u32;
+    const FRAME_POINTER: Register;
+    /// The registers that a function must leave as it found them.
+    const PRESERVED: Registers;
+
+    /// The registers that hold values of a class, the frame pointer included.
+    fn registers(class: Class) -> Registers;
+
+    /// Selects one instruction of the IR.
+    fn select(selector: &mut Selector<Self>, value: Value);
+
+    /// Moves the function's parameters from where they arrive.
+    fn select_entry(selector: &mut Selector<Self>);
+
+    /// Selects any exit but a plain jump.
+    fn select_exit(selector: &mut Selector<Self>, block: Block) -> Ending<Self::Condition>;
+
+    /// Whether values of this type are kept in slots and never in registers.
+    fn stays_in_memory(ty: Type) -> bool;
+
+    /// Sets each parameter to its argument, all at once, for values that stay in memory.
+    fn pass_in_memory(selector: &mut Selector<Self>, parameters_and_arguments: &[(Value, Value)]);
+
+    fn emit(emitter: &mut Emitter<Self>, instruction: &Instruction<Self::Operation>) -> Result<()>;
+
+    fn emit_prologue(emitter: &mut Emitter<Self>);
+
+    fn emit_return(emitter: &mut Emitter<Self>);
+
+    fn emit_jump(emitter: &mut Emitter<Self>, target: isa::Symbol);
+
+    fn emit_branch(emitter: &mut Emitter<Self>, condition: Self::Condition, target: isa::Symbol);
+
+    fn negated(condition: Self::Condition) -> Self::Condition;
+
+    /// Marks a place that an indirect jump or call may land on.
+    fn emit_landing(emitter: &mut Emitter<Self>);
+
+    /// Writes what comes after the function's last block.
+    fn emit_tail(emitter: &mut Emitter<Self>);
+
+    fn finish_unit(unit: &mut Unit);
+}

@@ -1,0 +1,317 @@
+//! Instruction selection: the walk that all targets share.
+//!
+//! The walk goes backwards. An instruction is selected only if it has an effect or a later one has
+//! asked for its register, so a value that was folded into its user costs nothing more, and neither
+//! does one that is never used.
+
+use crate::Options;
+use crate::code::{Action, Code, CodeBlock, Ending, Implicit, Instruction, RegisterData, Role};
+use crate::machine::Machine;
+use crate::register::Register;
+use base::{Error, IdVec, Result};
+use ir::{Block, Edge, Exit, Function, LineId, Op, Slot, Type, Unary, Value};
+use smallvec::SmallVec;
+
+#[derive(Default)]
+pub struct Buffers {
+    facts: IdVec<Value, Facts>,
+    blocks: IdVec<Block, BlockFacts>,
+}
+
+#[derive(Clone, Copy)]
+struct Facts {
+    /// Counts the blocks and the effects before the value. A load can move to any instruction of the
+    /// same epoch, because nothing between the two writes memory.
+    epoch: u32,
+    home: Home,
+    uses: u8,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Home {
+    Unwanted,
+    Register(Register),
+    Slot(Slot),
+}
+
+#[derive(Clone, Copy, Default)]
+struct BlockFacts {
+    first_epoch: u32,
+    last_epoch: u32,
+    entries: u32,
+}
+
+pub struct Selector<'a, M: Machine> {
+    pub function: &'a Function,
+    pub options: &'a Options,
+    pub code: &'a mut Code<M>,
+    /// The results that follow the call or `asm` being selected, from last to first.
+    pub results: SmallVec<[(u8, Value); 4]>,
+    pub error: Option<Error>,
+    facts: &'a mut IdVec<Value, Facts>,
+    first_epoch: u32,
+    epoch: u32,
+    line: Option<LineId>,
+}
+
+pub fn select<M: Machine>(
+    function: &Function,
+    options: &Options,
+    buffers: &mut Buffers,
+    code: &mut Code<M>,
+) -> Result<()> {
+    code.start(function);
+    buffers.survey(function);
+    let Buffers { facts, blocks } = buffers;
+    let mut selector = Selector {
+        function,
+        options,
+        code,
+        results: SmallVec::new(),
+        error: None,
+        facts,
+        first_epoch: 0,
+        epoch: 0,
+        line: None,
+    };
+    for (index, &block) in function.order.iter().enumerate().rev() {
+        let start = selector.code.instructions.len() as u32;
+        let ending = selector.block(block, blocks[block]);
+        let follows = |previous: &Block| function.blocks[*previous].successors().any(|next| next == block);
+        let continues_previous = blocks[block].entries == 1 && function.order[..index].last().is_some_and(follows);
+        let instructions = start..selector.code.instructions.len() as u32;
+        selector.code.blocks.push(CodeBlock { block, instructions, ending, continues_previous });
+    }
+    selector.error.map_or(Ok(()), Err)
+}
+
+impl Buffers {
+    fn survey(&mut self, function: &Function) {
+        let Buffers { facts, blocks } = self;
+        facts.reset(function.values.len(), Facts { epoch: 0, home: Home::Unwanted, uses: 0 });
+        blocks.reset(function.blocks.len(), BlockFacts::default());
+        let count =
+            |facts: &mut IdVec<Value, Facts>, value: Value| facts[value].uses = facts[value].uses.saturating_add(1);
+        let mut epoch = 0;
+        for &block in &function.order {
+            let data = &function.blocks[block];
+            epoch += 1;
+            blocks[block].first_epoch = epoch;
+            data.parameters.iter().for_each(|&parameter| facts[parameter].epoch = epoch);
+            for &value in &data.instructions {
+                function.each_operand(value, |operand| count(facts, operand));
+                facts[value].epoch = epoch;
+                epoch += u32::from(function.values[value].op.has_effect());
+            }
+            function.each_exit_operand(block, |operand| count(facts, operand));
+            data.successors().for_each(|next| blocks[next].entries += 1);
+            blocks[block].last_epoch = epoch;
+        }
+    }
+}
+
+impl<M: Machine> Selector<'_, M> {
+    fn block(&mut self, block: Block, facts: BlockFacts) -> Ending<M::Condition> {
+        let data = &self.function.blocks[block];
+        (self.first_epoch, self.epoch, self.line) = (facts.first_epoch, facts.last_epoch, data.exit_line);
+        let ending = self.in_order(|selector| match data.exit {
+            Exit::Jump => selector.jump(&data.edges[0]),
+            _ => M::select_exit(selector, block),
+        });
+        for &value in data.instructions.iter().rev() {
+            let instruction = &self.function.values[value];
+            if let Op::Result(number) = instruction.op {
+                self.results.push((number, value));
+            } else if self.is_wanted(value) || instruction.op.has_effect() {
+                (self.epoch, self.line) = (self.facts[value].epoch, instruction.line);
+                self.in_order(|selector| M::select(selector, value));
+            }
+        }
+        if block == self.function.entry() {
+            self.line = self.function.lines.ids().next();
+            self.in_order(M::select_entry);
+        }
+        ending
+    }
+
+    /// Lets `select` write a few instructions in the order that they run.
+    #[inline]
+    fn in_order<T>(&mut self, select: impl FnOnce(&mut Self) -> T) -> T {
+        let start = self.code.instructions.len();
+        let result = select(self);
+        if self.code.instructions.len() > start + 1 {
+            self.code.instructions[start..].reverse();
+        }
+        result
+    }
+
+    /// The parameters change all at once, so one that is also an argument is saved first.
+    fn jump(&mut self, edge: &Edge) -> Ending<M::Condition> {
+        if edge.arguments.is_empty() {
+            return Ending::Jump;
+        }
+        let pairs = self.function.blocks[edge.target].parameters.iter().copied().zip(edge.arguments.iter().copied());
+        let (in_memory, in_registers): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = pairs
+            .filter(|&(parameter, argument)| parameter != argument && self.facts[parameter].uses > 0)
+            .partition(|&(parameter, _)| M::stays_in_memory(self.ty(parameter)));
+        M::pass_in_memory(self, &in_memory);
+        let sources: SmallVec<[_; 4]> = in_registers
+            .iter()
+            .map(|&(parameter, argument)| self.source_for(parameter, argument, in_registers.len()))
+            .collect();
+        for ((parameter, argument), source) in in_registers.into_iter().zip(sources) {
+            let register = self.result(parameter);
+            let data = &mut self.code.registers[register];
+            (data.is_global, data.is_parameter) = (true, true);
+            match source {
+                Some(source) => self.copy(self.ty(parameter), register, source),
+                None => self.materialize(register, argument),
+            }
+        }
+        Ending::Jump
+    }
+
+    fn source_for(&mut self, parameter: Value, argument: Value, passed: usize) -> Option<Register> {
+        let argument = self.unwrapped(argument);
+        let register = (!self.op(argument).is_fixed()).then(|| self.register(argument))?;
+        let is_sibling =
+            self.op(argument) == Op::Parameter && self.facts[argument].epoch == self.facts[parameter].epoch;
+        if passed == 1 || !is_sibling {
+            return Some(register);
+        }
+        let saved = self.temporary(self.ty(parameter));
+        self.copy(self.ty(parameter), saved, register);
+        Some(saved)
+    }
+
+    #[inline]
+    pub fn op(&self, value: Value) -> Op {
+        self.function.op(value)
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.function.ty(value)
+    }
+
+    /// Whether something already selected, and so later, needs the value.
+    #[inline]
+    pub fn is_wanted(&self, value: Value) -> bool {
+        self.facts[value].home != Home::Unwanted
+    }
+
+    /// Whether the value is computed in this block.
+    #[inline]
+    pub fn is_near(&self, value: Value) -> bool {
+        self.facts[value].epoch >= self.first_epoch
+    }
+
+    /// Whether the value is computed in this block for just one user, which may as well do the work.
+    #[inline]
+    pub fn is_private(&self, value: Value) -> bool {
+        self.facts[value].uses == 1 && self.is_near(value) && !self.is_wanted(value)
+    }
+
+    /// The address and offset of a load that the instruction being selected may do itself.
+    #[inline]
+    pub fn foldable_load(&self, value: Value) -> Option<(Value, i32)> {
+        let Op::Load { address, offset, .. } = self.op(value) else { return None };
+        let facts = &self.facts[value];
+        (facts.uses == 1 && facts.epoch == self.epoch && facts.home == Home::Unwanted).then_some((address, offset))
+    }
+
+    #[inline]
+    pub fn temporary(&mut self, ty: Type) -> Register {
+        self.code.registers.push(RegisterData { ty, is_global: false, is_parameter: false, hint: None })
+    }
+
+    /// The register that a value's own instruction writes.
+    #[inline]
+    pub fn result(&mut self, value: Value) -> Register {
+        if let Home::Register(register) = self.facts[value].home {
+            return register;
+        }
+        let register = self.temporary(self.ty(value));
+        self.facts[value].home = Home::Register(register);
+        register
+    }
+
+    /// The bits of a register above its value's type mean nothing, so truncating takes no work.
+    #[inline]
+    fn unwrapped(&self, mut value: Value) -> Value {
+        while let Op::Unary(Unary::Truncate, wider) = self.op(value) {
+            value = wider;
+        }
+        value
+    }
+
+    /// A register that holds the value, to be read.
+    #[inline]
+    pub fn register(&mut self, value: Value) -> Register {
+        let value = self.unwrapped(value);
+        if self.op(value).is_fixed() {
+            let register = self.temporary(self.ty(value));
+            self.materialize(register, value);
+            return register;
+        }
+        let register = self.result(value);
+        if !self.is_near(value) {
+            self.code.registers[register].is_global = true;
+        }
+        register
+    }
+
+    /// The slot of a value that stays in memory.
+    pub fn slot(&mut self, value: Value) -> Slot {
+        if let Home::Slot(slot) = self.facts[value].home {
+            return slot;
+        }
+        let slot = self.code.new_slot(self.ty(value));
+        self.facts[value].home = Home::Slot(slot);
+        slot
+    }
+
+    /// Puts a value in a register that the next instructions may change. If nothing else needs the
+    /// value, it is simply computed there.
+    #[inline]
+    pub fn copy_value(&mut self, to: Register, value: Value) {
+        let op = self.op(value);
+        if op.is_fixed() {
+            self.materialize(to, value);
+        } else if to.is_virtual()
+            && self.is_private(value)
+            && op != Op::Parameter
+            && self.ty(value) == self.code.registers[to].ty
+        {
+            self.facts[value].home = Home::Register(to);
+        } else {
+            let from = self.register(value);
+            self.copy(self.ty(value), to, from);
+        }
+    }
+
+    #[inline]
+    pub fn copy(&mut self, ty: Type, to: Register, from: Register) {
+        if !from.is_virtual() {
+            self.code.registers[to].hint = Some(from.0 as u8);
+        }
+        self.push(Instruction::copy(ty, to, from));
+    }
+
+    #[inline]
+    fn materialize(&mut self, register: Register, value: Value) {
+        self.code.needs.exposes_slot |= matches!(self.op(value), Op::Slot(_));
+        self.push(Instruction::on_one(Action::Materialize { value, keeps_flags: false }, register, Role::Write));
+    }
+
+    #[inline]
+    pub fn push(&mut self, instruction: Instruction<M::Operation>) {
+        self.code.instructions.push(Instruction { line: self.line, ..instruction });
+    }
+
+    /// Says which machine registers the instruction just written uses without naming them.
+    pub fn implies(&mut self, implicit: Implicit) {
+        let id = self.code.implicit.push(implicit);
+        self.code.instructions.last_mut().expect("an instruction was just written").implicit = Some(id);
+    }
+}

@@ -1,0 +1,189 @@
+//! Filling in the template of an `asm` statement, once its operands have been given places.
+
+use super::X86_64;
+use super::operation::{Address, Anchor};
+use super::registers::{self, XMM0};
+use crate::emit::Emitter;
+use crate::register::Register;
+use base::{Error, Id, Result};
+use ir::{AssemblyId, Op, Type, Value};
+use isa::x86::RegisterClass;
+
+pub struct Statement {
+    pub id: AssemblyId,
+    pub operands: Vec<Bound>,
+    /// Gets the number of the label that was jumped to, if there are labels.
+    pub outcome: Option<Register>,
+}
+
+/// Where an operand is.
+#[derive(Clone, Copy)]
+pub enum Bound {
+    Register(Register, Type),
+    Memory(Address),
+    Fixed(Value),
+    /// One of the x87's registers.
+    Stacked(u8),
+    /// A flag that the statement leaves, which is copied to the register afterwards.
+    Flag(Register),
+}
+
+const STEMS: [&str; 8] = ["ax", "cx", "dx", "bx", "sp", "bp", "si", "di"];
+
+fn register_name(register: Register, class: RegisterClass) -> String {
+    let number = register.0 & 15;
+    let stem = STEMS.get(number as usize);
+    match (class, stem) {
+        (RegisterClass::Xmm, _) => format!("xmm{number}"),
+        (RegisterClass::Ymm, _) => format!("ymm{number}"),
+        (RegisterClass::Byte, Some(stem)) => format!("{}l", stem.trim_end_matches('x')),
+        (RegisterClass::HighByte, Some(stem)) => format!("{}h", stem.trim_end_matches('x')),
+        (RegisterClass::Word, Some(stem)) => stem.to_string(),
+        (RegisterClass::Doubleword, Some(stem)) => format!("e{stem}"),
+        (_, Some(stem)) => format!("r{stem}"),
+        (RegisterClass::Byte, None) => format!("r{number}b"),
+        (RegisterClass::Word, None) => format!("r{number}w"),
+        (RegisterClass::Doubleword, None) => format!("r{number}d"),
+        (_, None) => format!("r{number}"),
+    }
+}
+
+/// The register that a clobber or a register variable names, by the name of any part of it.
+pub fn register_named(name: &str) -> Option<Register> {
+    use RegisterClass::{Byte, Doubleword, HighByte, Quadword, Word, Xmm, Ymm};
+    let name = name.trim_start_matches('%').replacen("zmm", "xmm", 1);
+    let parts = |register: Register| {
+        if register < XMM0 { &[Quadword, Doubleword, Word, Byte, HighByte][..] } else { &[Xmm, Ymm] }
+    };
+    (0..32).map(Register).find(|&register| parts(register).iter().any(|&part| register_name(register, part) == name))
+}
+
+pub fn error(assembly: &ir::Assembly, problem: &str) -> Error {
+    eprintln!("{}:{}: error: {problem}", String::from_utf8_lossy(&assembly.origin.0), assembly.origin.1);
+    Error::Reported
+}
+
+impl Emitter<'_, '_, X86_64> {
+    pub(super) fn assembly(&mut self, statement: &Statement) -> Result<()> {
+        let assembly = &self.function.assemblies[statement.id];
+        let unique = self.unit.stream.temporary().index();
+        let mut text = if assembly.is_basic {
+            assembly.template.clone()
+        } else {
+            self.fill(statement, unique).map_err(|problem| error(assembly, problem))?
+        };
+        for (operand, bound) in assembly.operands.iter().zip(&statement.operands) {
+            if let &Bound::Flag(register) = bound {
+                let [byte, whole] =
+                    [RegisterClass::Byte, RegisterClass::Doubleword].map(|part| register_name(register, part));
+                text.extend(
+                    format!("\n\tset{} %{byte}\n\tmovzbl %{byte}, %{whole}", &operand.letters["@cc".len()..]).bytes(),
+                );
+            }
+        }
+        // A jump to a label stays inside the statement, which tells the code after it where to go.
+        if let Some(outcome) = statement.outcome.map(|register| register_name(register, RegisterClass::Doubleword)) {
+            for number in 0..=assembly.labels {
+                text.extend(
+                    format!("\n.Lasm{unique}_{number}:\n\tmovl ${number}, %{outcome}\n\tjmp .Lasm{unique}").bytes(),
+                );
+            }
+            text.extend(format!("\n.Lasm{unique}:").bytes());
+        }
+        self.unit.inline_assembly(&text, &assembly.origin);
+        Ok(())
+    }
+
+    fn fill(&mut self, statement: &Statement, unique: usize) -> Result<Vec<u8>, &'static str> {
+        let (mut rest, mut text) = (&self.function.assemblies[statement.id].template[..], Vec::new());
+        // `{att|intel}` offers a piece in each syntax.
+        let (mut in_choice, mut is_skipping) = (false, false);
+        while let Some(&byte) = rest.split_off_first() {
+            match byte {
+                b'{' => in_choice = true,
+                b'|' if in_choice => is_skipping = true,
+                b'}' if in_choice => (in_choice, is_skipping) = (false, false),
+                _ if is_skipping => {}
+                b'%' => text.extend(self.escape(&mut rest, statement, unique)?),
+                _ => text.push(byte),
+            }
+        }
+        Ok(text)
+    }
+
+    /// What follows a `%`: an operand's number, perhaps after a letter that says how to write it.
+    fn escape(&mut self, rest: &mut &[u8], statement: &Statement, unique: usize) -> Result<Vec<u8>, &'static str> {
+        let modifier = match rest.first() {
+            Some(b'0'..=b'9') => None,
+            _ => rest.split_off_first().copied(),
+        };
+        match modifier {
+            Some(literal @ (b'%' | b'{' | b'|' | b'}')) => return Ok(vec![literal]),
+            Some(b'=') => return Ok(unique.to_string().into()),
+            Some(b'~' | b';' | b'^' | b'!') => return Ok(Vec::new()),
+            _ => {}
+        }
+        let digits = rest.split_off(..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()).unwrap_or_default();
+        let number: usize =
+            String::from_utf8_lossy(digits).parse().map_err(|_| "invalid 'asm': operand number missing after '%'")?;
+        if let Some(&bound) = statement.operands.get(number) {
+            return self.operand(bound, modifier).ok_or("invalid 'asm': the modifier does not suit its operand");
+        }
+        // gcc counts each "+" operand twice before it comes to the labels.
+        let assembly = &self.function.assemblies[statement.id];
+        let doubled = assembly.operands.iter().filter(|operand| operand.is_read && operand.is_written).count();
+        match number.checked_sub(assembly.operands.len() + doubled) {
+            Some(label) if label < assembly.labels.into() => Ok(format!(".Lasm{unique}_{}", label + 1).into()),
+            _ => Err("invalid 'asm': operand number out of range"),
+        }
+    }
+
+    fn operand(&mut self, bound: Bound, modifier: Option<u8>) -> Option<Vec<u8>> {
+        let name = |register, ty| register_name(register, registers::part_for(ty));
+        Some(match (bound, modifier) {
+            (Bound::Register(_, ty), Some(b'z')) => vec![*b"bwlq".get(ty as usize)?],
+            (Bound::Register(register, _), Some(b'a')) => format!("(%{})", name(register, Type::I64)).into(),
+            (Bound::Register(register, _), Some(b'A')) => format!("*%{}", name(register, Type::I64)).into(),
+            (Bound::Register(register, ty), Some(b'V')) => name(register, ty).into(),
+            (Bound::Register(register, ty), _) => {
+                let part = match modifier {
+                    Some(b't') => RegisterClass::Ymm,
+                    _ if register >= XMM0 => RegisterClass::Xmm,
+                    None | Some(b'P' | b'p' | b'X') => registers::part_for(ty),
+                    Some(b'h') => RegisterClass::HighByte,
+                    Some(size) => registers::part_for(
+                        [Type::I8, Type::I16, Type::I32, Type::I64][b"bwkq".iter().position(|&known| known == size)?],
+                    ),
+                };
+                format!("%{}", register_name(register, part)).into()
+            }
+            (Bound::Memory(address), _) => self.memory_text(address.plus(if modifier == Some(b'H') { 8 } else { 0 })),
+            (Bound::Fixed(value), _) => self.fixed_text(value, modifier),
+            (Bound::Stacked(number), _) => format!("%st({number})").into(),
+            (Bound::Flag(_), _) => return None,
+        })
+    }
+
+    fn memory_text(&mut self, address: Address) -> Vec<u8> {
+        if let Anchor::Symbol(symbol, _) = address.anchor {
+            return [self.unit.spelling(symbol), format!("{:+}(%rip)", address.displacement).into()].concat();
+        }
+        let memory = self.memory(address);
+        let base = Register(memory.base.map_or(0, |base| base.number.into()));
+        format!("{}(%{})", memory.displacement.addend, register_name(base, RegisterClass::Quadword)).into()
+    }
+
+    fn fixed_text(&mut self, value: Value, modifier: Option<u8>) -> Vec<u8> {
+        let text = match self.function.op(value) {
+            Op::Address { symbol, offset: 0, .. } => self.unit.spelling(symbol),
+            Op::Address { symbol, offset, .. } => [self.unit.spelling(symbol), format!("{offset:+}").into()].concat(),
+            Op::Constant(number) if modifier == Some(b'n') => number.wrapping_neg().to_string().into(),
+            _ => self.function.constant(value).unwrap_or(0).to_string().into(),
+        };
+        match modifier {
+            Some(b'a') if self.function.constant(value).is_none() => [&text[..], b"(%rip)"].concat(),
+            Some(b'c' | b'n' | b'a' | b'P' | b'p' | b'l') => text,
+            _ => [b"$", &text[..]].concat(),
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Prologues and epilogues, with the unwind rules that describe them and the checks that harden them.
+
+use super::X86_64;
+use super::operation::Operand::{Immediate, Memory, Read, Update, Write};
+use super::operation::{Address, Anchor};
+use super::registers::{R10, R11, RBP, RSP, to_dwarf};
+use crate::emit::Emitter;
+use crate::register::Register;
+use crate::unit::{Contents, Unit};
+use asm::stream::{Directive, Frame};
+use ir::Type::{I64, Void};
+use isa::x86::Mnemonic;
+
+const PAGE: u32 = 4096;
+/// Where glibc keeps the canary's value, from the thread pointer.
+const CANARY_OFFSET: i32 = 40;
+
+impl Emitter<'_, '_, X86_64> {
+    pub(super) fn landing(&mut self) {
+        if self.unit.options.protect_branches {
+            self.bare(Mnemonic::Endbr64);
+        }
+    }
+
+    pub(super) fn prologue(&mut self) {
+        self.landing();
+        if self.function.traits.is_naked {
+            return;
+        }
+        let mut depth = 8;
+        if self.frame.has_frame_pointer {
+            self.save(RBP, &mut depth, true);
+            self.write(Mnemonic::Mov, [Write(RBP, I64), Read(RSP, I64)]);
+            self.unwind(Frame::CfaRegister(to_dwarf(RBP)));
+        }
+        self.frame.saved.iter().for_each(|register| self.save(register, &mut depth, !self.frame.has_frame_pointer));
+        self.grow_stack(self.frame.size - self.frame.pushed);
+        if let Some(canary) = self.canary() {
+            self.load(R10, Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64);
+            self.write(Mnemonic::Mov, [Memory(canary, I64), Read(R10, I64)]);
+            self.write(Mnemonic::Xor, [Write(R10, I64), Read(R10, I64)]);
+        }
+    }
+
+    fn save(&mut self, register: Register, depth: &mut i64, moves_cfa: bool) {
+        self.write(Mnemonic::Push, [Read(register, I64)]);
+        *depth += 8;
+        if moves_cfa {
+            self.unwind(Frame::CfaOffset(*depth));
+        }
+        self.unwind(Frame::Offset { register: to_dwarf(register), offset: -*depth });
+    }
+
+    fn grow_stack(&mut self, bytes: u32) {
+        if self.unit.options.probe_stack && bytes >= PAGE {
+            self.write(Mnemonic::Mov, [Write(R11, I64), Immediate(bytes as i32)]);
+            self.probe_stack(R11);
+        } else if bytes > 0 {
+            self.write(Mnemonic::Sub, [Update(RSP, I64), Immediate(bytes as i32)]);
+        }
+        if bytes > 0 && !self.frame.has_frame_pointer {
+            self.unwind(Frame::CfaOffset(self.frame.size.into()));
+        }
+    }
+
+    /// Touching every page means that the guard page below the stack cannot be jumped over.
+    pub(super) fn probe_stack(&mut self, bytes: Register) {
+        let touch = |emitter: &mut Self| {
+            emitter.write(Mnemonic::Or, [Memory(Address::at(Anchor::StackPointer, 0), I64), Immediate(0)])
+        };
+        let (again, rest) = (self.new_label(), self.unit.stream.temporary());
+        self.write(Mnemonic::Cmp, [Read(bytes, I64), Immediate(PAGE as i32)]);
+        self.jump(Mnemonic::Jb, rest);
+        self.write(Mnemonic::Sub, [Update(RSP, I64), Immediate(PAGE as i32)]);
+        touch(self);
+        self.write(Mnemonic::Sub, [Update(bytes, I64), Immediate(PAGE as i32)]);
+        self.jump(Mnemonic::Jmp, again);
+        self.unit.directive(Directive::Label(rest));
+        self.write(Mnemonic::Sub, [Update(RSP, I64), Read(bytes, I64)]);
+        touch(self);
+    }
+
+    fn canary(&self) -> Option<Address> {
+        self.frame.canary.map(|offset| Address::at(Anchor::Incoming, offset))
+    }
+
+    /// Takes the frame down, and has `depart` write the return or the tail call.
+    pub(super) fn leave(&mut self, depart: impl FnOnce(&mut Self)) {
+        if let Some(canary) = self.canary() {
+            let smashed = *self.stack_smashed.get_or_insert_with(|| self.unit.stream.temporary());
+            self.load(R10, canary, I64);
+            self.write(
+                Mnemonic::Sub,
+                [Update(R10, I64), Memory(Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64)],
+            );
+            self.jump(Mnemonic::Jne, smashed);
+        }
+        // The code that follows still has the frame, so its unwind rules must come back.
+        let keeps_rules = self.frame.size > 8 && (!self.is_last_block || self.stack_smashed.is_some());
+        if keeps_rules {
+            self.unwind(Frame::RememberState);
+        }
+        if self.frame.has_frame_pointer {
+            self.drop_anchored_frame()
+        } else {
+            self.drop_floating_frame()
+        }
+        depart(self);
+        if keeps_rules {
+            self.unwind(Frame::RestoreState);
+        }
+    }
+
+    fn drop_anchored_frame(&mut self) {
+        if self.frame.saved.is_empty() && (self.frame.size > self.frame.pushed || self.code.needs.moves_stack) {
+            self.bare(Mnemonic::Leave);
+        } else {
+            if self.frame.size > self.frame.pushed || self.code.needs.moves_stack {
+                self.write(
+                    Mnemonic::Lea,
+                    [Write(RSP, I64), Memory(Address::at(Anchor::Incoming, -(self.frame.pushed as i32)), Void)],
+                );
+            }
+            for register in self.saved_in_reverse().chain([RBP]) {
+                self.write(Mnemonic::Pop, [Write(register, I64)]);
+            }
+        }
+        self.unwind(Frame::DefineCfa { register: to_dwarf(RSP), offset: 8 });
+    }
+
+    fn drop_floating_frame(&mut self) {
+        let mut depth = i64::from(self.frame.pushed);
+        if self.frame.size > self.frame.pushed {
+            self.write(Mnemonic::Add, [Update(RSP, I64), Immediate((self.frame.size - self.frame.pushed) as i32)]);
+            self.unwind(Frame::CfaOffset(depth));
+        }
+        for register in self.saved_in_reverse() {
+            self.write(Mnemonic::Pop, [Write(register, I64)]);
+            depth -= 8;
+            self.unwind(Frame::CfaOffset(depth));
+        }
+    }
+
+    fn saved_in_reverse(&self) -> impl Iterator<Item = Register> + use<> {
+        let saved = self.frame.saved;
+        (0..16).rev().map(Register).filter(move |&register| saved.contains(register))
+    }
+
+    pub(super) fn report_smashed_stack(&mut self) {
+        if let Some(label) = self.stack_smashed {
+            self.unit.directive(Directive::Label(label));
+            self.call_by_name("__stack_chk_fail");
+        }
+    }
+}
+
+/// The linker turns a protection on only if every object says that it is fit for it.
+pub(super) fn declare_protections(unit: &mut Unit) {
+    const NT_GNU_PROPERTY_TYPE_0: i64 = 5;
+    const GNU_PROPERTY_X86_FEATURE_1_AND: i64 = 0xc000_0002;
+    let features = i64::from(unit.options.protect_branches) | i64::from(unit.options.protect_returns) << 1;
+    if features != 0 {
+        unit.enter(Contents::Properties);
+        unit.align(8);
+        [4, 16, NT_GNU_PROPERTY_TYPE_0].into_iter().for_each(|word| unit.number(4, word));
+        unit.directive(Directive::Bytes(b"GNU\0"));
+        [GNU_PROPERTY_X86_FEATURE_1_AND, 4, features, 0].into_iter().for_each(|word| unit.number(4, word));
+    }
+}

@@ -1,0 +1,100 @@
+//! x86-64.
+
+mod assembly;
+mod condition;
+mod emit;
+mod frame;
+mod operation;
+mod registers;
+mod select;
+
+use crate::code::{Ending, Instruction};
+use crate::emit::Emitter;
+use crate::machine::Machine;
+use crate::register::{Class, Register, Registers};
+use crate::select::Selector;
+use crate::unit::Unit;
+use base::Result;
+use condition::Flags;
+use ir::{Block, Type, Value};
+use operation::Operation;
+
+#[derive(Default)]
+pub struct X86_64;
+
+impl Machine for X86_64 {
+    type Operation = Operation;
+    type Condition = Flags;
+    type Extra = Vec<assembly::Statement>;
+
+    const WORD: Type = Type::I64;
+    const STACK_ALIGN: u32 = 16;
+    const CALL_PUSHES: u32 = 8;
+    const RED_ZONE: u32 = 128;
+    const FRAME_POINTER: Register = registers::RBP;
+    const PRESERVED: Registers = registers::PRESERVED;
+
+    #[inline]
+    fn registers(class: Class) -> Registers {
+        if class == Class::Integer { registers::GENERAL } else { registers::VECTOR }
+    }
+
+    #[inline]
+    fn select(selector: &mut Selector<Self>, value: Value) {
+        selector.instruction(value);
+    }
+
+    fn select_entry(selector: &mut Selector<Self>) {
+        selector.parameters();
+    }
+
+    fn select_exit(selector: &mut Selector<Self>, block: Block) -> Ending<Flags> {
+        selector.exit(block)
+    }
+
+    #[inline]
+    fn stays_in_memory(ty: Type) -> bool {
+        ty == Type::F80
+    }
+
+    fn pass_in_memory(selector: &mut Selector<Self>, parameters_and_arguments: &[(Value, Value)]) {
+        selector.pass_extended(parameters_and_arguments);
+    }
+
+    #[inline]
+    fn emit(emitter: &mut Emitter<Self>, instruction: &Instruction<Operation>) -> Result<()> {
+        emitter.instruction(instruction)
+    }
+
+    fn emit_prologue(emitter: &mut Emitter<Self>) {
+        emitter.prologue();
+    }
+
+    fn emit_return(emitter: &mut Emitter<Self>) {
+        emitter.leave(|emitter| emitter.bare(isa::x86::Mnemonic::Ret));
+    }
+
+    fn emit_jump(emitter: &mut Emitter<Self>, target: isa::Symbol) {
+        emitter.jump(isa::x86::Mnemonic::Jmp, target);
+    }
+
+    fn emit_branch(emitter: &mut Emitter<Self>, flags: Flags, target: isa::Symbol) {
+        emitter.branch(flags, target);
+    }
+
+    fn negated(flags: Flags) -> Flags {
+        flags.negated()
+    }
+
+    fn emit_landing(emitter: &mut Emitter<Self>) {
+        emitter.landing();
+    }
+
+    fn emit_tail(emitter: &mut Emitter<Self>) {
+        emitter.report_smashed_stack();
+    }
+
+    fn finish_unit(unit: &mut Unit) {
+        frame::declare_protections(unit);
+    }
+}

@@ -1,0 +1,257 @@
+//! Places for the operands of an `asm` statement. They are given machine registers here and now, so
+//! that to the allocator the statement looks like a call with a convention of its own.
+
+use crate::code::{Action, Implicit, Instruction, Role};
+use crate::register::{Register, Registers};
+use crate::select::Selector;
+use crate::x86_64::X86_64;
+use crate::x86_64::assembly::{self, Bound, Statement};
+use crate::x86_64::operation::Operand::{Read, Stacked, Write};
+use crate::x86_64::operation::{Address, Anchor, Operation};
+use crate::x86_64::registers::{GENERAL, PRESERVED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, VECTOR, XMM0};
+use base::List;
+use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Reach, Type, Value};
+use isa::Modifier;
+use isa::x86::Mnemonic;
+
+const IMPOSSIBLE: &str = "impossible constraint in 'asm'";
+const TOO_MANY: &str = "'asm' operands need more registers than there are";
+
+/// The registers that a constraint allows.
+fn allowed_registers(operand: &AssemblyOperand) -> Registers {
+    if let Some(name) = operand.letters.strip_prefix('{') {
+        return Registers::of(assembly::register_named(name.trim_end_matches('}')).as_slice());
+    }
+    let general = if operand.ty.size() <= 8 { GENERAL & !Registers::of(&[RBP]) } else { Registers::EMPTY };
+    if operand.in_memory || operand.letters.is_empty() || operand.letters.starts_with("@cc") {
+        return general;
+    }
+    let of = |letter| match letter {
+        'a' | 'A' => Registers::of(&[RAX]),
+        'b' => Registers::of(&[RBX]),
+        'c' => Registers::of(&[RCX]),
+        'd' => Registers::of(&[RDX]),
+        'S' => Registers::of(&[RSI]),
+        'D' => Registers::of(&[RDI]),
+        'Q' => Registers::of(&[RAX, RBX, RCX, RDX]),
+        'R' => Registers::of(&[RAX, RBX, RCX, RDX, RSI, RDI]),
+        'r' | 'q' | 'l' | 'p' => general,
+        'g' | 'X' if !general.is_empty() => general,
+        'U' => general & !PRESERVED,
+        'z' => Registers::of(&[XMM0]),
+        'x' | 'v' | 'g' | 'X' if operand.ty != Type::F80 => VECTOR,
+        _ => Registers::EMPTY,
+    };
+    operand.letters.chars().map(of).fold(Registers::EMPTY, |all, one| all | one)
+}
+
+fn accepts_constant(letters: &str, op: Op) -> bool {
+    letters.chars().any(|letter| match (letter, op) {
+        ('i' | 's' | 'X', Op::Address { .. }) | ('i' | 'n' | 'X', Op::Constant(_)) => true,
+        ('g' | 'e', Op::Constant(number)) => i32::try_from(number).is_ok(),
+        ('Z', Op::Constant(number)) => u32::try_from(number).is_ok(),
+        ('I', Op::Constant(0..32)) | ('J', Op::Constant(0..64)) | ('K', Op::Constant(-128..128)) => true,
+        ('M', Op::Constant(0..4)) | ('N', Op::Constant(0..256)) | ('O', Op::Constant(0..128)) => true,
+        ('L', Op::Constant(0xff | 0xffff | 0xffff_ffff)) => true,
+        _ => false,
+    }) && !letters.starts_with('{')
+}
+
+/// The output whose place an input shares.
+fn tied_to(operand: &AssemblyOperand) -> Option<usize> {
+    operand
+        .letters
+        .trim_matches(|letter: char| !letter.is_ascii_digit())
+        .parse()
+        .ok()
+        .filter(|_| !operand.letters.starts_with('{'))
+}
+
+/// The registers that are spoken for as the statement begins, and as it ends.
+struct Pool {
+    before: Registers,
+    after: Registers,
+}
+
+impl Pool {
+    fn take(&mut self, allowed: Registers, reads: bool, writes: bool) -> Result<Register, &'static str> {
+        let taken =
+            if reads { self.before } else { Registers::EMPTY } | if writes { self.after } else { Registers::EMPTY };
+        // Sharing a register between an input and an output is allowed, but kept as a last resort.
+        let (free, untouched) = (allowed & !taken, allowed & !self.before & !self.after);
+        let register = [untouched & !PRESERVED, untouched, free].into_iter().find_map(Registers::first);
+        let register = register.ok_or(if allowed.is_empty() { IMPOSSIBLE } else { TOO_MANY })?;
+        [(reads, &mut self.before), (writes, &mut self.after)]
+            .into_iter()
+            .filter(|(is_used, _)| *is_used)
+            .for_each(|(_, set)| set.insert(register));
+        Ok(register)
+    }
+}
+
+impl Selector<'_, X86_64> {
+    pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
+        let assembly = &self.function.assemblies[id];
+        let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
+        if let Err(problem) = self.select_assembly(id, assembly, &values) {
+            self.results.clear();
+            self.error.get_or_insert(assembly::error(assembly, problem));
+        }
+    }
+
+    fn select_assembly(&mut self, id: AssemblyId, assembly: &Assembly, values: &[Value]) -> Result<(), &'static str> {
+        let clobbered = clobbered(assembly)?;
+        let mut pool = Pool { before: clobbered, after: clobbered };
+        let operands = self.bind_operands(assembly, values, &mut pool)?;
+        let outcome =
+            (assembly.labels > 0).then(|| pool.take(GENERAL & !Registers::of(&[RBP]), true, true)).transpose()?;
+        let reads = self.load_inputs(assembly, values, &operands);
+        self.push(Instruction::on_one(
+            Action::Machine(Operation::Assembly(self.code.extra.len() as u32)),
+            Register::NONE,
+            Role::Unused,
+        ));
+        self.implies(Implicit { reads, writes: pool.after });
+        self.take_outputs(assembly, &operands, outcome);
+        self.code.extra.push(Statement { id, operands, outcome });
+        Ok(())
+    }
+
+    /// The choosiest operands are served first, and tied inputs last.
+    fn bind_operands(
+        &mut self,
+        assembly: &Assembly,
+        values: &[Value],
+        pool: &mut Pool,
+    ) -> Result<Vec<Bound>, &'static str> {
+        let mut order: Vec<usize> = (0..values.len()).collect();
+        order.sort_by_key(|&index| {
+            (tied_to(&assembly.operands[index]).is_some(), allowed_registers(&assembly.operands[index]).0.count_ones())
+        });
+        let mut bound = vec![Bound::Stacked(0); values.len()];
+        for index in order {
+            let operand = &assembly.operands[index];
+            let is_shared = assembly.operands.iter().any(|other| tied_to(other) == Some(index));
+            bound[index] = match tied_to(operand).map(|output| bound.get(output).copied()) {
+                Some(Some(Bound::Register(register, _))) => Bound::Register(register, operand.ty),
+                Some(output) => output.ok_or(IMPOSSIBLE)?,
+                None => self.bind(operand, values[index], is_shared, pool)?,
+            };
+        }
+        Ok(bound)
+    }
+
+    fn bind(
+        &mut self,
+        operand: &AssemblyOperand,
+        value: Value,
+        is_shared: bool,
+        pool: &mut Pool,
+    ) -> Result<Bound, &'static str> {
+        let allowed = allowed_registers(operand);
+        if operand.in_memory {
+            return Ok(Bound::Memory(match self.op(value) {
+                Op::Slot(slot) => Address::at(Anchor::Slot(slot), 0),
+                Op::Address { symbol, reach: Reach::Direct, offset } => {
+                    Address::at(Anchor::Symbol(symbol, Modifier::None), offset)
+                }
+                _ => Address::based(pool.take(allowed, true, true)?, 0),
+            }));
+        } else if !operand.is_written && accepts_constant(&operand.letters, self.op(value)) {
+            return Ok(Bound::Fixed(value));
+        } else if allowed.is_empty() && operand.letters.contains(['t', 'u', 'f']) && !operand.ty.is_integer() {
+            return Ok(Bound::Stacked(u8::from(operand.letters.contains('u'))));
+        }
+        let register = pool.take(allowed, operand.is_read || operand.is_early || is_shared, operand.is_written)?;
+        Ok(if operand.letters.starts_with("@cc") {
+            Bound::Flag(register)
+        } else {
+            Bound::Register(register, operand.ty)
+        })
+    }
+
+    fn load_inputs(&mut self, assembly: &Assembly, values: &[Value], bound: &[Bound]) -> Registers {
+        let inputs = || {
+            (0..values.len()).filter(|&index| assembly.operands[index].is_read || assembly.operands[index].in_memory)
+        };
+        for depth in [1, 0] {
+            for value in inputs()
+                .filter(|&index| matches!(bound[index], Bound::Stacked(own) if own == depth))
+                .map(|index| values[index])
+            {
+                if self.ty(value) == Type::F80 {
+                    self.push_extended(value)
+                } else {
+                    self.push_converted(Mnemonic::Fld, value)
+                }
+            }
+        }
+        let mut reads = Registers::EMPTY;
+        for index in inputs() {
+            if let Bound::Register(register, _) | Bound::Memory(Address { base: Some(register), .. }) = bound[index] {
+                self.move_value(register, values[index]);
+                reads.insert(register);
+            }
+        }
+        reads
+    }
+
+    /// An operand may be in a register of the other class: a float's bits as an integer, say.
+    fn move_value(&mut self, register: Register, value: Value) {
+        let ty = self.ty(value);
+        if ty.is_integer() == (register < XMM0) {
+            return self.copy_value(register, value);
+        }
+        let source = self.register(value);
+        self.cross_classes(register, source, ty, register >= XMM0);
+    }
+
+    fn cross_classes(&mut self, to: Register, from: Register, ty: Type, is_into_vector: bool) {
+        let (mnemonic, bits) = if ty.size() == 8 { (Mnemonic::Movq, Type::I64) } else { (Mnemonic::Movd, Type::I32) };
+        let (written, read) = if is_into_vector { (Type::F64, bits) } else { (bits, Type::F64) };
+        self.emit(mnemonic, [Write(to, written), Read(from, read)]);
+    }
+
+    fn take_outputs(&mut self, assembly: &Assembly, bound: &[Bound], outcome: Option<Register>) {
+        let mut stacked = Vec::new();
+        while let Some((number, value)) = self.results.pop() {
+            match bound.get(usize::from(number)).copied().or(outcome.map(Bound::Flag)) {
+                Some(Bound::Register(register, ty)) if ty.is_integer() != (register < XMM0) => {
+                    let result = self.result(value);
+                    self.cross_classes(result, register, ty, register < XMM0);
+                }
+                Some(Bound::Register(register, _) | Bound::Flag(register)) => self.take_result(value, register),
+                Some(Bound::Stacked(depth)) => stacked.push((depth, value)),
+                _ => {}
+            }
+        }
+        stacked.sort_unstable();
+        for &(_, value) in &stacked {
+            if self.ty(value) == Type::F80 { self.pop_extended(value) } else { self.pop_converted(value) }
+        }
+        // An input stays on the x87's stack unless an output replaced it or a clobber says that it was popped.
+        let is_left = |&(operand, bound): &(&AssemblyOperand, &Bound)| match *bound {
+            Bound::Stacked(depth) => {
+                let names = [["st", "st(0)"], ["st(1)"; 2]][usize::from(depth)];
+                let is_popped =
+                    assembly.clobbers.iter().any(|clobber| names.contains(&clobber.trim_start_matches('%')));
+                !operand.is_written && tied_to(operand).is_none() && !is_popped
+            }
+            _ => false,
+        };
+        for _ in assembly.operands.iter().zip(bound).filter(is_left) {
+            self.emit(Mnemonic::Fstp, [Stacked(0)]);
+        }
+    }
+}
+
+fn clobbered(assembly: &Assembly) -> Result<Registers, &'static str> {
+    // No value is ever kept in these.
+    const UNUSED: [&str; 12] =
+        ["memory", "cc", "flags", "fpsr", "fpcr", "dirflag", "st", "mm", "k", "xmm", "ymm", "zmm"];
+    assembly.clobbers.iter().try_fold(Registers::EMPTY, |all, name| match assembly::register_named(name) {
+        Some(register) => Ok(all | Registers::of(&[register])),
+        None if UNUSED.contains(&name.trim_matches(|letter: char| !letter.is_ascii_alphabetic())) => Ok(all),
+        None => Err("unknown register name in the clobbers of 'asm'"),
+    })
+}

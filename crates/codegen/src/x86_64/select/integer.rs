@@ -1,0 +1,161 @@
+//! Integer arithmetic. Most instructions overwrite their first operand, so the result starts as a copy
+//! of it; the allocator makes the copy vanish when it can.
+
+use crate::code::Implicit;
+use crate::register::{Register, Registers};
+use crate::select::Selector;
+use crate::x86_64::X86_64;
+use crate::x86_64::operation::Operand::{Immediate, Read, Update, Write};
+use crate::x86_64::operation::widened;
+use crate::x86_64::registers::{RAX, RCX, RDX};
+use ir::{Binary, Op, Type, Unary, Value};
+use isa::x86::Mnemonic;
+
+/// The instruction that combines its operands in place, whether the first is a register or memory.
+pub(super) fn in_place(operator: Binary) -> Option<Mnemonic> {
+    Some(match operator {
+        Binary::Add => Mnemonic::Add,
+        Binary::Subtract => Mnemonic::Sub,
+        Binary::And => Mnemonic::And,
+        Binary::Or => Mnemonic::Or,
+        Binary::Xor => Mnemonic::Xor,
+        _ => return None,
+    })
+}
+
+impl Selector<'_, X86_64> {
+    pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
+        let (result, ty) = (self.result(value), self.ty(value));
+        let (left, right) = if operator.is_commutative() { self.in_best_order(left, right) } else { (left, right) };
+        match (operator, in_place(operator)) {
+            (Binary::Add, _) if self.suits_lea(left, right) => {
+                let address = self.sum(left, right, 0);
+                self.take_address(result, widened(ty), address);
+            }
+            (_, Some(mnemonic)) => self.combine(mnemonic, result, left, right),
+            (Binary::Multiply, _) => self.multiply(result, left, right),
+            _ if operator.is_shift() => self.shift(operator, result, left, right),
+            _ => self.use_rax_and_rdx(operator, result, left, right),
+        }
+    }
+
+    /// The left operand is overwritten, so it should be one that is not needed again; the right one may be
+    /// a constant or in memory.
+    pub(super) fn in_best_order(&self, left: Value, right: Value) -> (Value, Value) {
+        let rank = |value| match () {
+            () if self.function.constant(value).is_some() => 3,
+            () if self.foldable_load(value).is_some() => 2,
+            () => u8::from(self.is_wanted(value) || !self.is_near(value)),
+        };
+        if rank(left) > rank(right) { (right, left) } else { (left, right) }
+    }
+
+    /// `lea` adds without overwriting an operand, and can scale one.
+    fn suits_lea(&self, left: Value, right: Value) -> bool {
+        let is_scaled = |value| match self.op(value) {
+            Op::Binary { operator: Binary::ShiftLeft, right: count, .. } => {
+                self.is_private(value) && matches!(self.immediate(count), Some(1..=3))
+            }
+            _ => false,
+        };
+        let is_kept = self.is_wanted(left) || self.op(left).is_fixed();
+        is_scaled(left) || is_scaled(right) || is_kept && self.foldable_load(right).is_none()
+    }
+
+    fn combine(&mut self, mnemonic: Mnemonic, result: Register, left: Value, right: Value) {
+        let ty = self.ty(left);
+        let source = match self.immediate(right) {
+            _ if ty >= Type::I32 => self.any_operand(right),
+            Some(number) => Immediate(number),
+            None => Read(self.register(right), Type::I32),
+        };
+        self.copy_value(result, left);
+        self.emit_pair(mnemonic, Update(result, widened(ty)), source);
+    }
+
+    fn multiply(&mut self, result: Register, left: Value, right: Value) {
+        let ty = self.ty(left);
+        let Some(number) = self.immediate(right) else { return self.combine(Mnemonic::Imul, result, left, right) };
+        let source = if ty >= Type::I32 { self.register_or_memory(left) } else { Read(self.register(left), Type::I32) };
+        self.emit(Mnemonic::Imul, [Write(result, widened(ty)), source, Immediate(number)]);
+    }
+
+    fn shift(&mut self, operator: Binary, result: Register, left: Value, count: Value) {
+        let ty = self.ty(left);
+        let (mnemonic, ty) = match operator {
+            Binary::ShiftLeft => (Mnemonic::Shl, widened(ty)),
+            Binary::SignedShiftRight => (Mnemonic::Sar, ty),
+            Binary::UnsignedShiftRight => (Mnemonic::Shr, ty),
+            _ => (Mnemonic::Rol, ty),
+        };
+        let known = self.function.constant(count).map(|count| count as i32 & (widened(ty).bits() as i32 - 1));
+        if known.is_none() {
+            self.copy_value(RCX, count);
+        }
+        self.copy_value(result, left);
+        self.emit_pair(mnemonic, Update(result, ty), known.map_or(Read(RCX, Type::I8), Immediate));
+    }
+
+    /// Division and the high multiplications work on the double word in rdx and rax.
+    fn use_rax_and_rdx(&mut self, operator: Binary, result: Register, left: Value, right: Value) {
+        let (ty, source) = (self.ty(left), self.register_or_memory(right));
+        let (mnemonic, answer) = match operator {
+            Binary::SignedMultiplyHigh => (Mnemonic::Imul, RDX),
+            Binary::UnsignedMultiplyHigh => (Mnemonic::Mul, RDX),
+            Binary::SignedDivide => (Mnemonic::Idiv, RAX),
+            Binary::UnsignedDivide => (Mnemonic::Div, RAX),
+            Binary::SignedRemainder => (Mnemonic::Idiv, RDX),
+            _ => (Mnemonic::Div, RDX),
+        };
+        let (low, both) = (Registers::of(&[RAX]), Registers::of(&[RAX, RDX]));
+        self.copy_value(RAX, left);
+        if mnemonic == Mnemonic::Idiv {
+            self.emit(if ty == Type::I64 { Mnemonic::Cqo } else { Mnemonic::Cdq }, []);
+            self.implies(Implicit { reads: low, writes: Registers::of(&[RDX]) });
+        } else if mnemonic == Mnemonic::Div {
+            self.emit(Mnemonic::Mov, [Write(RDX, Type::I32), Immediate(0)]);
+        }
+        self.emit(mnemonic, [source]);
+        self.implies(Implicit { reads: if operator.is_division() { both } else { low }, writes: both });
+        self.copy(ty, result, answer);
+    }
+
+    pub(super) fn integer_unary(&mut self, value: Value, operator: Unary, operand: Value) {
+        let (result, ty) = (self.result(value), self.ty(value));
+        match operator {
+            Unary::SignExtend | Unary::ZeroExtend => {
+                return self.extend(result, ty, operand, operator == Unary::SignExtend);
+            }
+            Unary::LeadingZeros | Unary::TrailingZeros => return self.count_zeros(result, operator, operand),
+            _ => self.copy_value(result, operand),
+        }
+        match (operator, ty) {
+            (Unary::Negate, _) => self.emit(Mnemonic::Neg, [Update(result, widened(ty))]),
+            (Unary::Not, _) => self.emit(Mnemonic::Not, [Update(result, widened(ty))]),
+            (Unary::ByteSwap, Type::I16) => self.emit(Mnemonic::Rol, [Update(result, ty), Immediate(8)]),
+            (Unary::ByteSwap, Type::I32 | Type::I64) => self.emit(Mnemonic::Bswap, [Update(result, ty)]),
+            _ => {}
+        }
+    }
+
+    fn extend(&mut self, result: Register, ty: Type, operand: Value, signed: bool) {
+        let (mnemonic, written) = match (self.ty(operand), signed) {
+            (Type::I32, true) => (Mnemonic::Movsxd, ty),
+            (Type::I32, false) => (Mnemonic::Mov, Type::I32),
+            (_, true) => (Mnemonic::Movsx, widened(ty)),
+            (_, false) => (Mnemonic::Movzx, Type::I32),
+        };
+        let source = self.register_or_memory(operand);
+        self.emit_pair(mnemonic, Write(result, written), source);
+    }
+
+    /// `tzcnt` runs as `bsf` on processors that lack it, and the two differ only for zero.
+    fn count_zeros(&mut self, result: Register, operator: Unary, operand: Value) {
+        let (ty, source) = (self.ty(operand), self.register_or_memory(operand));
+        if operator == Unary::TrailingZeros {
+            return self.emit_pair(Mnemonic::Tzcnt, Write(result, ty), source);
+        }
+        self.emit_pair(Mnemonic::Bsr, Write(result, ty), source);
+        self.emit(Mnemonic::Xor, [Update(result, Type::I32), Immediate(ty.bits() as i32 - 1)]);
+    }
+}

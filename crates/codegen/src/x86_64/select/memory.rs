@@ -1,0 +1,250 @@
+//! Loads and stores, block copies, atomics, and the stack and thread pointers.
+
+use super::integer;
+use crate::code::{Action, Implicit, Instruction, Role};
+use crate::register::{Register, Registers};
+use crate::select::Selector;
+use crate::x86_64::X86_64;
+use crate::x86_64::operation::Operand::{Immediate, Memory, Read, Update, Write};
+use crate::x86_64::operation::{self, Address, Anchor, Operation};
+use crate::x86_64::registers::{CLOBBERED_BY_CALLS, RAX, RCX, RDI, RSI, RSP};
+use ir::{AtomicOperator, Op, Order, Special, Symbol, Type, Value};
+use isa::Modifier;
+use isa::x86::{Mnemonic, Prefixes};
+use target::TlsModel;
+
+/// Longer blocks are left to the string instructions, which are slow to start.
+const MAX_UNROLLED: u32 = 256;
+
+impl Selector<'_, X86_64> {
+    #[inline]
+    pub(super) fn load(&mut self, value: Value, address: Value, offset: i32) {
+        let (result, address) = (self.result(value), self.accessed_address(address, offset));
+        self.load_from(result, address, self.ty(value));
+    }
+
+    #[inline]
+    pub(super) fn load_from(&mut self, result: Register, address: Address, ty: Type) {
+        let (mnemonic, written) = operation::loader(ty);
+        self.emit(mnemonic, [Write(result, written), Memory(address, ty)]);
+    }
+
+    pub(super) fn store(&mut self, address: Value, offset: i32, value: Value) {
+        let update = self.update_in_place(address, offset, value);
+        let address = self.accessed_address(address, offset);
+        match update {
+            Some((mnemonic, operand)) => {
+                let source = self.register_or_immediate(operand);
+                self.emit_pair(mnemonic, Memory(address, self.ty(value)), source);
+            }
+            None => self.store_to(address, value),
+        }
+    }
+
+    /// The instruction and its other operand, if `value` is a small change to what is already there.
+    #[inline]
+    fn update_in_place(&self, address: Value, offset: i32, value: Value) -> Option<(Mnemonic, Value)> {
+        let Op::Binary { operator, left, right, .. } = self.op(value) else { return None };
+        let mnemonic = integer::in_place(operator).filter(|_| self.is_private(value))?;
+        let is_old_value = |operand| self.foldable_load(operand) == Some((address, offset));
+        match () {
+            () if is_old_value(left) => Some((mnemonic, right)),
+            () => (operator.is_commutative() && is_old_value(right)).then_some((mnemonic, left)),
+        }
+    }
+
+    #[inline]
+    pub(super) fn store_to(&mut self, address: Address, value: Value) {
+        let ty = self.ty(value);
+        if let Some(bits) = self.function.constant(value).and_then(|bits| i32::try_from(bits).ok()) {
+            self.emit(Mnemonic::Mov, [Memory(address, ty), Immediate(bits)]);
+        } else if ty == Type::F80 {
+            self.push_extended(value);
+            self.emit(Mnemonic::Fstp, [Memory(address, ty)]);
+        } else {
+            let register = self.register(value);
+            self.emit(operation::storer(ty), [Memory(address, ty), Read(register, ty)]);
+        }
+    }
+
+    /// Cuts a block into the fewest moves: each one's offset and type.
+    fn pieces(&self, size: u32) -> impl Iterator<Item = (u32, Type)> + use<> {
+        let (widest, mut offset) = (if self.options.general_registers_only { 8 } else { 16 }, 0);
+        std::iter::from_fn(move || {
+            let bytes = widest.min(1 << (size - offset).checked_ilog2()?);
+            offset += bytes;
+            Some((offset - bytes, if bytes == 16 { Type::V128 } else { Type::integer(bytes) }))
+        })
+    }
+
+    pub(super) fn copy_memory(&mut self, to: Value, from: Value, size: u32) {
+        let to = self.address(to, 0);
+        self.copy_to(to, from, size);
+    }
+
+    pub(super) fn copy_to(&mut self, to: Address, from: Value, size: u32) {
+        let from = self.address(from, 0);
+        if size > MAX_UNROLLED {
+            self.take_address(RSI, Type::I64, from);
+            return self.repeat(Mnemonic::Movsb, to, RSI, size);
+        }
+        for (offset, ty) in self.pieces(size) {
+            let piece = self.temporary(ty);
+            self.load_from(piece, from.plus(offset), ty);
+            self.emit(operation::storer(ty), [Memory(to.plus(offset), ty), Read(piece, ty)]);
+        }
+    }
+
+    pub(super) fn clear_memory(&mut self, address: Value, size: u32) {
+        let address = self.address(address, 0);
+        if size > MAX_UNROLLED {
+            self.emit(Mnemonic::Mov, [Write(RAX, Type::I32), Immediate(0)]);
+            return self.repeat(Mnemonic::Stosb, address, RAX, size);
+        }
+        let zeros = self.temporary(Type::V128);
+        for (offset, ty) in self.pieces(size) {
+            if ty == Type::V128 && offset == 0 {
+                self.zero_vector(zeros);
+            }
+            self.emit_pair(
+                operation::storer(ty),
+                Memory(address.plus(offset), ty),
+                if ty == Type::V128 { Read(zeros, ty) } else { Immediate(0) },
+            );
+        }
+    }
+
+    pub(super) fn zero_vector(&mut self, register: Register) {
+        self.push(Instruction::on_one(Action::Machine(Operation::ZeroVector), register, Role::Write));
+    }
+
+    fn repeat(&mut self, mnemonic: Mnemonic, to: Address, source: Register, size: u32) {
+        self.take_address(RDI, Type::I64, to);
+        self.emit(Mnemonic::Mov, [Write(RCX, Type::I32), Immediate(size as i32)]);
+        self.emit_prefixed(Prefixes::REP, mnemonic, []);
+        let used = Registers::of(&[RDI, RCX, source]);
+        self.implies(Implicit { reads: used, writes: used });
+    }
+
+    pub(super) fn prefetch(&mut self, address: Value, locality: u8) {
+        let mnemonic = [Mnemonic::Prefetchnta, Mnemonic::Prefetcht2, Mnemonic::Prefetcht1, Mnemonic::Prefetcht0]
+            [usize::from(locality & 3)];
+        let address = self.address(address, 0);
+        self.emit(mnemonic, [Memory(address, Type::I8)]);
+    }
+
+    /// The processor keeps every order but that of a store before a later load, which a locked
+    /// instruction adds.
+    pub(super) fn atomic_store(&mut self, address: Value, value: Value, order: Order) {
+        let (address, ty) = (self.address(address, 0), self.ty(value));
+        if order != Order::Sequential {
+            return self.store_to(address, value);
+        }
+        let register = self.temporary(ty);
+        self.copy_value(register, value);
+        self.emit(Mnemonic::Xchg, [Memory(address, ty), Update(register, ty)]);
+    }
+
+    pub(super) fn fence(&mut self, order: Order) {
+        if order == Order::Sequential {
+            self.emit_prefixed(
+                Prefixes::LOCK,
+                Mnemonic::Or,
+                [Memory(Address::at(Anchor::StackPointer, 0), Type::I64), Immediate(0)],
+            );
+        }
+    }
+
+    pub(super) fn atomic_update(&mut self, value: Value, operator: AtomicOperator, address: Value, operand: Value) {
+        let (result, address, ty) = (self.result(value), self.address(address, 0), self.ty(value));
+        let (prefixes, mnemonic) = match operator {
+            AtomicOperator::Exchange => (Prefixes::default(), Mnemonic::Xchg),
+            AtomicOperator::Add => (Prefixes::LOCK, Mnemonic::Xadd),
+        };
+        self.copy_value(result, operand);
+        self.emit_prefixed(prefixes, mnemonic, [Memory(address, ty), Update(result, ty)]);
+    }
+
+    pub(super) fn compare_exchange(&mut self, value: Value, address: Value, expected: Value, desired: Value) {
+        let (result, address, desired, ty) =
+            (self.result(value), self.address(address, 0), self.read(desired), self.ty(value));
+        self.copy_value(RAX, expected);
+        self.emit_prefixed(Prefixes::LOCK, Mnemonic::Cmpxchg, [Memory(address, ty), desired]);
+        self.implies(Implicit { reads: Registers::of(&[RAX]), writes: Registers::of(&[RAX]) });
+        self.copy(ty, result, RAX);
+    }
+
+    /// The first word of a thread's block holds the block's own address.
+    fn load_thread_pointer(&mut self, result: Register) {
+        self.load_from(result, Address::at(Anchor::ThreadPointer, 0), Type::I64);
+    }
+
+    pub(super) fn thread_local(&mut self, value: Value, symbol: Symbol, model: TlsModel) {
+        let result = self.result(value);
+        match model {
+            TlsModel::LocalExec => {
+                self.load_thread_pointer(result);
+                self.emit(
+                    Mnemonic::Lea,
+                    [
+                        Write(result, Type::I64),
+                        Memory(
+                            Address { base: Some(result), ..Address::at(Anchor::Symbol(symbol, Modifier::TpOff), 0) },
+                            Type::Void,
+                        ),
+                    ],
+                );
+            }
+            TlsModel::InitialExec => {
+                self.load_thread_pointer(result);
+                self.emit(
+                    Mnemonic::Add,
+                    [
+                        Update(result, Type::I64),
+                        Memory(Address::at(Anchor::Symbol(symbol, Modifier::GotTpOff), 0), Type::I64),
+                    ],
+                );
+            }
+            TlsModel::GlobalDynamic | TlsModel::LocalDynamic => {
+                self.code.needs.makes_calls = true;
+                self.push(Instruction::on_one(
+                    Action::Machine(Operation::FindThreadLocal(symbol)),
+                    Register::NONE,
+                    Role::Unused,
+                ));
+                self.implies(Implicit { reads: Registers::EMPTY, writes: CLOBBERED_BY_CALLS });
+                self.copy(Type::I64, result, RAX);
+            }
+        }
+    }
+
+    pub(super) fn special(&mut self, value: Value, special: Special) {
+        let result = self.result(value);
+        self.code.needs.frame_pointer |= special == Special::FramePointer;
+        match special {
+            Special::ThreadPointer => self.load_thread_pointer(result),
+            Special::StackPointer => self.take_address(result, Type::I64, Address::at(Anchor::StackPointer, 0)),
+            Special::FramePointer => self.take_address(result, Type::I64, Address::at(Anchor::FramePointer, 0)),
+        }
+    }
+
+    pub(super) fn allocate(&mut self, value: Value, size: Value) {
+        self.code.needs.moves_stack = true;
+        if self.options.probe_stack {
+            let remaining = self.temporary(Type::I64);
+            self.copy_value(remaining, size);
+            self.push(Instruction::on_one(Action::Machine(Operation::ProbeStack), remaining, Role::Update));
+        } else {
+            let size = self.register_or_immediate(size);
+            self.emit_pair(Mnemonic::Sub, Update(RSP, Type::I64), size);
+        }
+        let result = self.result(value);
+        self.take_address(result, Type::I64, Address::at(Anchor::AboveOutgoing, 0));
+    }
+
+    pub(super) fn restore_stack(&mut self, saved: Value) {
+        self.code.needs.moves_stack = true;
+        let saved = self.read(saved);
+        self.emit_pair(Mnemonic::Mov, Write(RSP, Type::I64), saved);
+    }
+}

@@ -1,0 +1,149 @@
+//! Questions about the control-flow graph: what is reachable, what leads where, and what dominates.
+
+use crate::{Block, Function};
+use base::{Id, IdVec};
+
+impl Function {
+    /// The reachable blocks in reverse postorder: each comes before its successors, loops aside.
+    pub fn reverse_postorder(&self) -> Vec<Block> {
+        let mut seen: IdVec<Block, bool> = self.blocks.iter().map(|_| false).collect();
+        let mut finished = Vec::with_capacity(self.order.len());
+        // Taking the last edge first leaves the first one's target earliest in the result.
+        let mut path = vec![(self.entry(), self.blocks[self.entry()].edges.len())];
+        seen[self.entry()] = true;
+        while let Some((block, edges_left)) = path.last_mut() {
+            let Some(edge) = edges_left.checked_sub(1) else {
+                finished.push(*block);
+                path.pop();
+                continue;
+            };
+            *edges_left = edge;
+            let target = self.blocks[*block].edges[edge].target;
+            if !std::mem::replace(&mut seen[target], true) {
+                path.push((target, self.blocks[target].edges.len()));
+            }
+        }
+        finished.reverse();
+        finished
+    }
+
+    pub fn remove_unreachable_blocks(&mut self) {
+        let mut is_reached: IdVec<Block, bool> = self.blocks.iter().map(|_| false).collect();
+        self.reverse_postorder().into_iter().for_each(|block| is_reached[block] = true);
+        self.order.retain(|&block| is_reached[block]);
+    }
+}
+
+/// The edges into each block, as a source and an index among the source's edges.
+pub struct Predecessors {
+    starts: Vec<u32>,
+    edges: Vec<(Block, u32)>,
+}
+
+impl Predecessors {
+    pub fn of(function: &Function) -> Predecessors {
+        let mut starts = vec![0; function.blocks.len() + 1];
+        for &block in &function.order {
+            function.blocks[block].successors().for_each(|target| starts[target.index()] += 1);
+        }
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        let mut edges = vec![(function.entry(), 0); total as usize];
+        for &block in function.order.iter().rev() {
+            for (index, target) in function.blocks[block].successors().enumerate().rev() {
+                starts[target.index()] -= 1;
+                edges[starts[target.index()] as usize] = (block, index as u32);
+            }
+        }
+        Predecessors { starts, edges }
+    }
+
+    #[inline]
+    pub fn edges(&self, block: Block) -> &[(Block, u32)] {
+        &self.edges[self.starts[block.index()] as usize..self.starts[block.index() + 1] as usize]
+    }
+
+    pub fn blocks(&self, block: Block) -> impl Iterator<Item = Block> {
+        self.edges(block).iter().map(|&(source, _)| source)
+    }
+}
+
+/// The dominator tree. One block dominates another if every path to the other passes through it.
+pub struct Dominators {
+    nodes: IdVec<Block, Node>,
+    /// Each block comes before those that it dominates, and siblings are in reverse postorder.
+    pub preorder: Vec<Block>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Node {
+    parent: Option<Block>,
+    /// The place in reverse postorder.
+    rank: u32,
+    /// The place in `preorder`, and how many blocks from there on are dominated.
+    first: u32,
+    size: u32,
+}
+
+impl Dominators {
+    /// Cooper, Harvey and Kennedy's iteration. `order` is the reverse postorder.
+    pub fn of(function: &Function, order: &[Block], predecessors: &Predecessors) -> Dominators {
+        let nodes = function.blocks.iter().map(|_| Node::default()).collect();
+        let mut tree = Dominators { nodes, preorder: order.to_vec() };
+        for (rank, &block) in order.iter().enumerate() {
+            tree.nodes[block].rank = rank as u32;
+        }
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            for &block in &order[1..] {
+                // Latest first: a long chain of tests that all lead here is then climbed only once.
+                let sources = predecessors.edges(block).iter().rev().map(|&(source, _)| source);
+                let known = sources.filter(|&source| source == order[0] || tree.parent(source).is_some());
+                let parent = known.reduce(|first, second| tree.common(first, second));
+                changed |= std::mem::replace(&mut tree.nodes[block].parent, parent) != parent;
+            }
+        }
+        tree.number(order);
+        tree
+    }
+
+    fn number(&mut self, order: &[Block]) {
+        for &block in order.iter().rev() {
+            self.nodes[block].size += 1;
+            if let Some(parent) = self.parent(block) {
+                self.nodes[parent].size += self.nodes[block].size;
+            }
+        }
+        let mut taken: IdVec<Block, u32> = self.nodes.iter().map(|_| 1).collect();
+        for &block in &order[1..] {
+            let Some(parent) = self.parent(block) else { continue };
+            self.nodes[block].first = self.nodes[parent].first + taken[parent];
+            taken[parent] += self.nodes[block].size;
+            self.preorder[self.nodes[block].first as usize] = block;
+        }
+    }
+
+    /// The immediate dominator.
+    #[inline]
+    pub fn parent(&self, block: Block) -> Option<Block> {
+        self.nodes[block].parent
+    }
+
+    /// A block dominates itself.
+    #[inline]
+    pub fn dominates(&self, above: Block, below: Block) -> bool {
+        self.nodes[below].first.wrapping_sub(self.nodes[above].first) < self.nodes[above].size
+    }
+
+    /// The nearest block that dominates both.
+    pub fn common(&self, mut first: Block, mut second: Block) -> Block {
+        while first != second {
+            let later = if self.nodes[first].rank > self.nodes[second].rank { &mut first } else { &mut second };
+            *later = self.parent(*later).expect("only the entry has no dominator, and it is never the later");
+        }
+        first
+    }
+}

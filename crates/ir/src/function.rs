@@ -1,0 +1,210 @@
+//! Functions: blocks of instructions, and the edges between them.
+
+use crate::{
+    Argument, Assembly, AssemblyId, Definition, Hint, Instruction, LineId, Op, Place, Slot, Symbol, Type, Value,
+    WideConstantId,
+};
+use base::{IdVec, List, ListPool, define_id};
+use smallvec::SmallVec;
+
+define_id! {
+    pub struct Block;
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub definition: Definition,
+    pub traits: Traits,
+    /// Where each parameter of the entry block arrives.
+    pub parameters: Vec<Place>,
+    pub values: IdVec<Value, Instruction>,
+    pub blocks: IdVec<Block, BlockData>,
+    /// The blocks in use, the entry first. A value's block comes before any other that uses it.
+    pub order: Vec<Block>,
+    pub slots: IdVec<Slot, SlotData>,
+    pub arguments: ListPool<Argument>,
+    pub tables: ListPool<u32>,
+    pub wide_constants: IdVec<WideConstantId, u128>,
+    pub assemblies: IdVec<AssemblyId, Assembly>,
+    /// Symbols that name blocks, for GNU's `&&label`. Each is defined even if its block has gone.
+    pub labels: Vec<(Symbol, Block)>,
+    /// The first, if there are any, is the line that the function starts on.
+    pub lines: IdVec<LineId, Line>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Traits {
+    /// It has no prologue or epilogue.
+    pub is_naked: bool,
+    /// It gets no stack protector.
+    pub is_unprotected: bool,
+    /// It calls `setjmp` or the like.
+    pub calls_returns_twice: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SlotData {
+    pub size: u64,
+    /// At most the stack's own alignment.
+    pub align: u32,
+    /// It holds an array, which could overflow.
+    pub is_buffer: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Line {
+    /// The number given by an [`Item::File`](crate::Item::File).
+    pub file: u32,
+    pub line: u32,
+    pub column: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct BlockData {
+    pub parameters: Vec<Value>,
+    pub instructions: Vec<Value>,
+    pub exit: Exit,
+    pub exit_line: Option<LineId>,
+    pub edges: SmallVec<[Edge; 2]>,
+}
+
+/// A way out of a block, with a value for each parameter of its target.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Edge {
+    pub target: Block,
+    pub arguments: Vec<Value>,
+}
+
+/// How a block chooses among its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Exit {
+    Jump,
+    /// The first edge if the integer is not zero, and otherwise the second.
+    Branch {
+        condition: Value,
+        hint: Hint,
+    },
+    /// The edge whose number is at this index in the table. The index is a word, and is in range.
+    Table {
+        index: Value,
+        entries: List<u32>,
+    },
+    /// To one of the function's [`labels`](Function::labels). Those blocks have no other way in.
+    Indirect {
+        address: Value,
+    },
+    Return(List<Argument>),
+    #[default]
+    Unreachable,
+}
+
+impl From<Block> for Edge {
+    #[inline]
+    fn from(target: Block) -> Edge {
+        Edge { target, arguments: Vec::new() }
+    }
+}
+
+impl Exit {
+    /// The value that chooses the edge.
+    #[inline]
+    pub fn operand_mut(&mut self) -> Option<&mut Value> {
+        match self {
+            Exit::Branch { condition: value, .. }
+            | Exit::Table { index: value, .. }
+            | Exit::Indirect { address: value } => Some(value),
+            Exit::Jump | Exit::Return(_) | Exit::Unreachable => None,
+        }
+    }
+
+    #[inline]
+    pub fn operand(mut self) -> Option<Value> {
+        self.operand_mut().copied()
+    }
+
+    #[inline]
+    pub fn results(self) -> List<Argument> {
+        if let Exit::Return(results) = self { results } else { List::EMPTY }
+    }
+}
+
+impl BlockData {
+    pub fn successors(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator {
+        self.edges.iter().map(|edge| edge.target)
+    }
+}
+
+impl Function {
+    pub fn new(definition: Definition) -> Function {
+        Function {
+            definition,
+            traits: Traits::default(),
+            parameters: Vec::new(),
+            values: IdVec::default(),
+            blocks: IdVec::default(),
+            order: Vec::new(),
+            slots: IdVec::default(),
+            arguments: ListPool::default(),
+            tables: ListPool::default(),
+            wide_constants: IdVec::default(),
+            assemblies: IdVec::default(),
+            labels: Vec::new(),
+            lines: IdVec::default(),
+        }
+    }
+
+    pub fn entry(&self) -> Block {
+        self.order[0]
+    }
+
+    #[inline]
+    pub fn op(&self, value: Value) -> Op {
+        self.values[value].op
+    }
+
+    #[inline]
+    pub fn ty(&self, value: Value) -> Type {
+        self.values[value].ty
+    }
+
+    /// The number that `value` is, if it is a constant.
+    #[inline]
+    pub fn constant(&self, value: Value) -> Option<i64> {
+        if let Op::Constant(number) = self.values[value].op { Some(number) } else { None }
+    }
+
+    /// Makes a value that is in no block yet, or that needs none.
+    #[inline]
+    pub fn add_value(&mut self, ty: Type, op: Op) -> Value {
+        self.values.push(Instruction { op, ty, line: None })
+    }
+
+    #[inline]
+    pub fn add_block(&mut self) -> Block {
+        self.blocks.push(BlockData::default())
+    }
+
+    pub fn add_parameter(&mut self, block: Block, ty: Type) -> Value {
+        let parameter = self.add_value(ty, Op::Parameter);
+        self.blocks[block].parameters.push(parameter);
+        parameter
+    }
+
+    #[inline]
+    pub fn each_operand(&self, value: Value, mut visit: impl FnMut(Value)) {
+        let op = &self.values[value].op;
+        op.each_operand(&mut visit);
+        if !op.arguments().is_empty() {
+            self.arguments[op.arguments()].iter().for_each(|argument| visit(argument.value));
+        }
+    }
+
+    /// Visits what the block's exit uses, the arguments on its edges included.
+    #[inline]
+    pub fn each_exit_operand(&self, block: Block, mut visit: impl FnMut(Value)) {
+        let BlockData { exit, edges, .. } = &self.blocks[block];
+        exit.operand().into_iter().for_each(&mut visit);
+        self.arguments[exit.results()].iter().for_each(|result| visit(result.value));
+        edges.iter().flat_map(|edge| &edge.arguments).for_each(|&argument| visit(argument));
+    }
+}

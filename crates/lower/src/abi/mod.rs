@@ -1,0 +1,213 @@
+//! Calling conventions. A target says which pieces of a value travel where; taking values apart and
+//! putting them together again is the same for all.
+
+mod x86_64;
+
+use crate::Lowerer;
+use crate::body::Body;
+use crate::lvalue::Lvalue;
+use crate::operand::{Integer, Operand};
+use ir::{Argument, Place, Type, Unary, Value};
+use smallvec::SmallVec;
+use syntax::tree::{self, Shape, Types};
+use target::{Architecture, FloatFormat};
+
+/// What a convention needs to know of a value. Support functions take scalars that have no C type.
+#[derive(Clone, Copy)]
+pub enum Class {
+    Scalar(Shape),
+    Object(tree::Type),
+}
+
+/// The registers and the stack that the arguments so far have taken.
+#[derive(Clone, Copy, Default)]
+pub struct Cursor {
+    pub integers: u8,
+    pub floats: u8,
+    pub stack: u32,
+}
+
+pub enum Passing {
+    Pieces(SmallVec<[Piece; 2]>),
+    /// A copy on the stack: the place is a [`Place::Object`].
+    Copy(Place),
+    /// The address of a copy that the caller makes.
+    Reference(Place),
+}
+
+/// The bytes of a value from `offset` on, as many as `ty` holds or the value has.
+#[derive(Clone, Copy)]
+pub struct Piece {
+    pub offset: u8,
+    pub ty: Type,
+    pub place: Place,
+}
+
+/// What an `asm` constraint lets an operand be.
+#[derive(Clone, Copy, Default)]
+pub struct Allowed {
+    pub register: bool,
+    pub memory: bool,
+    pub constant: bool,
+}
+
+pub trait Abi: Sync {
+    fn argument(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing;
+
+    /// Asked before the arguments, since the address of a result in memory may displace them.
+    fn result(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing;
+
+    /// Where a function that returns its result in memory also returns the address.
+    fn returned_address(&self) -> Option<Place>;
+
+    /// A hidden argument that variadic functions expect.
+    fn variadic_marker(&self, body: &mut Body, cursor: Cursor) -> Option<Argument>;
+
+    /// Makes the unnamed arguments reachable in memory, and gives the addresses that `va_start` needs.
+    fn save_variadic_arguments(&self, body: &mut Body, named: Cursor) -> SmallVec<[Value; 2]>;
+
+    fn va_list_size(&self) -> u8;
+
+    fn va_start(&self, body: &mut Body, list: Value, named: Cursor, areas: &[Value]);
+
+    /// Steps past the next argument, and tells where it is.
+    fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue;
+
+    /// The least alignment of a whole variable of this type.
+    fn variable_align(&self, types: &Types, ty: tree::Type) -> u32;
+
+    /// What one of the target's own constraint letters allows.
+    fn constraint(&self, letter: u8) -> Option<Allowed>;
+
+    /// `__builtin_setjmp` and `__builtin_longjmp`, as assembly whose last operand is the buffer.
+    fn nonlocal_jump(&self, is_set: bool) -> ir::Assembly;
+}
+
+impl Lowerer {
+    pub(crate) fn abi(&self) -> &'static dyn Abi {
+        match self.target.architecture {
+            Architecture::X86_64 => &x86_64::SystemV,
+        }
+    }
+}
+
+impl Body<'_> {
+    #[inline]
+    pub fn class(&self, ty: tree::Type) -> Class {
+        match self.types.shape(ty) {
+            Shape::Aggregate | Shape::Complex | Shape::Vector => Class::Object(ty),
+            scalar => Class::Scalar(scalar),
+        }
+    }
+
+    /// Takes a value apart for its journey.
+    #[inline]
+    pub fn send(&mut self, passing: &Passing, class: Class, operand: Operand, placed: &mut SmallVec<[Argument; 8]>) {
+        match (passing, class) {
+            (Passing::Pieces(pieces), _) => {
+                for piece in pieces {
+                    placed.push(Argument { value: self.piece_of(operand, class, piece), place: piece.place });
+                }
+            }
+            (&Passing::Copy(place), _) => placed.push(Argument { value: self.address_of(operand.memory()), place }),
+            (&Passing::Reference(place), Class::Object(ty)) => {
+                placed.push(Argument { value: self.copy_of(operand, ty).address, place })
+            }
+            (Passing::Reference(_), Class::Scalar(_)) => unreachable!("scalars are passed by value"),
+        }
+    }
+
+    #[inline]
+    fn piece_of(&mut self, operand: Operand, class: Class, piece: &Piece) -> Value {
+        match (operand, class) {
+            (Operand::Scalar(value), Class::Scalar(Shape::Integer { signed, .. })) => {
+                self.builder.resize(value, piece.ty, signed)
+            }
+            (Operand::Scalar(bits), Class::Scalar(Shape::Float(FloatFormat::Half))) => self.integer_as(bits, piece.ty),
+            (Operand::Pair(low, high), _) => [low, high][usize::from(piece.offset > 0)],
+            (Operand::Memory(whole), Class::Object(ty)) => self.load_piece(whole, ty, piece),
+            _ => operand.scalar(),
+        }
+    }
+
+    fn load_piece(&mut self, whole: Lvalue, ty: tree::Type, piece: &Piece) -> Value {
+        let part = self.displaced(whole, piece.offset.into());
+        let Some(size) = self.short_piece(ty, piece) else {
+            return self.builder.load(piece.ty, part.address, part.offset, part.raw_access());
+        };
+        let bits = self.load_bytes(part, size, Integer::of(piece.ty.size() as u8, false)).scalar();
+        self.integer_as(bits, piece.ty)
+    }
+
+    pub fn store_piece(&mut self, whole: Lvalue, ty: tree::Type, piece: &Piece, value: Value) {
+        let part = self.displaced(whole, piece.offset.into());
+        match self.short_piece(ty, piece) {
+            Some(size) => {
+                let bits = self.as_integer(value);
+                self.store_bytes(part, size, bits);
+            }
+            None => self.builder.store(part.address, part.offset, value, part.raw_access()),
+        }
+    }
+
+    /// The bytes that are left for a piece, if they do not fill it.
+    fn short_piece(&self, ty: tree::Type, piece: &Piece) -> Option<u8> {
+        let left = self.types.size(ty) - u64::from(piece.offset);
+        (left < piece.ty.size().into()).then_some(left as u8)
+    }
+
+    /// A value of type `ty` with these bits at its low end.
+    pub fn integer_as(&mut self, bits: Value, ty: Type) -> Value {
+        let bits = self.builder.resize(bits, Type::integer(ty.size()), false);
+        if ty.is_integer() { bits } else { self.builder.unary(Unary::Reinterpret, ty, bits) }
+    }
+
+    pub fn as_integer(&mut self, value: Value) -> Value {
+        let ty = self.builder.ty(value);
+        if ty.is_integer() { value } else { self.builder.unary(Unary::Reinterpret, Type::integer(ty.size()), value) }
+    }
+
+    /// Puts together a value whose parts `fetch` supplies.
+    pub fn receive(
+        &mut self,
+        passing: &Passing,
+        ty: tree::Type,
+        fetch: fn(&mut Self, Type, Place) -> Value,
+    ) -> Operand {
+        match *passing {
+            Passing::Pieces(ref pieces) => {
+                let values: SmallVec<[Value; 2]> =
+                    pieces.iter().map(|piece| fetch(self, piece.ty, piece.place)).collect();
+                self.assemble(passing, self.class(ty), &values)
+            }
+            Passing::Copy(place) | Passing::Reference(place) => {
+                let copy = Operand::Memory(Lvalue::untyped(fetch(self, self.word, place)));
+                let is_over_aligned = self.types.align(ty) > self.lowerer.target.max_align.into();
+                if is_over_aligned { Operand::Memory(self.copy_of(copy, ty)) } else { copy }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn assemble(&mut self, passing: &Passing, class: Class, values: &[Value]) -> Operand {
+        match (class, values) {
+            (Class::Object(ty), _) => {
+                let whole = self.temporary(ty);
+                if let Passing::Pieces(pieces) = passing {
+                    pieces.iter().zip(values).for_each(|(piece, &value)| self.store_piece(whole, ty, piece, value));
+                }
+                Operand::Memory(whole)
+            }
+            (_, &[low, high]) => Operand::Pair(low, high),
+            (Class::Scalar(Shape::Integer { size, .. }), &[value]) => {
+                self.builder.resize(value, Type::integer(size.into()), false).into()
+            }
+            (Class::Scalar(Shape::Float(FloatFormat::Half)), &[value]) => {
+                let bits = self.as_integer(value);
+                self.builder.resize(bits, Type::I16, false).into()
+            }
+            (_, &[value]) => value.into(),
+            _ => Operand::Void,
+        }
+    }
+}

@@ -1,0 +1,279 @@
+//! One function's body: its parameters, its variables' homes, and the ways out of it.
+
+use crate::Lowerer;
+use crate::abi::{Abi, Cursor, Passing};
+use crate::call::Inlining;
+use crate::lvalue::Lvalue;
+use crate::operand::Operand;
+use crate::statement::{Exits, Jumps};
+use base::diagnostic::Message;
+use base::source::Position;
+use base::{Context, Id};
+use ir::{Access, Argument, Binary, Block, Builder, Exit, Item, Op, Place, SlotData, Type, Value};
+use smallvec::SmallVec;
+use syntax::tree::{self, Bodies, ExpressionId, Function, LocalId, Shape, SymbolId, Types, Unit};
+
+/// Chains of operators nest in the tree, so this is far above the parser's limit on brackets.
+const MAX_DEPTH: u32 = 300_000;
+const MAX_FRAME: u64 = 1 << 30;
+
+const TOO_DEEP: Message = Message::fatal("expression has more than {} levels of operators");
+const FRAME_TOO_LARGE: Message = Message::error("total size of local objects exceeds the limit of {} bytes");
+
+pub struct Body<'a> {
+    pub lowerer: &'a mut Lowerer,
+    pub context: &'a mut Context,
+    pub unit: &'a Unit,
+    pub types: &'a Types,
+    pub tree: &'a Bodies,
+    pub abi: &'static dyn Abi,
+    pub builder: Builder,
+    /// The type of an address.
+    pub word: Type,
+    pub function: &'a Function,
+    /// Signed arithmetic wraps.
+    pub wraps: bool,
+    pub has_strict_aliasing: bool,
+    /// Where the caller wants a result that is returned in memory.
+    result_address: Option<Value>,
+    /// What `va_start` needs: how far the named arguments reach, and the areas that hold the rest.
+    pub variadic: Option<(Cursor, SmallVec<[Value; 2]>)>,
+    pub exits: Exits,
+    pub jumps: Jumps,
+    /// The calls being expanded in line, outermost first.
+    pub inlining: Vec<Inlining>,
+    /// Symbols that will be needed if these blocks turn out to be reachable.
+    pub references: Vec<(Block, SymbolId)>,
+    depth: u32,
+}
+
+/// Where a local lives.
+#[derive(Clone, Copy)]
+pub enum Home {
+    At(Value),
+    /// At the first multiple of `align` from here on, since the stack is less aligned than that.
+    Aligned {
+        room: Value,
+        align: u32,
+    },
+    /// A variable-length array. This slot holds its address, then the stack pointer from before it.
+    Behind(Value),
+}
+
+impl<'a> Body<'a> {
+    pub fn lower(
+        lowerer: &'a mut Lowerer,
+        unit: &'a Unit,
+        context: &'a mut Context,
+        function: &'a Function,
+        definition: ir::Definition,
+    ) {
+        let attributes = &unit.symbols[function.symbol].attributes;
+        let mut body = Body {
+            wraps: context.language.wrapping || attributes.wrapping,
+            has_strict_aliasing: lowerer.options.strict_aliasing && !attributes.no_strict_aliasing,
+            abi: lowerer.abi(),
+            word: Type::integer(lowerer.target.word_size.into()),
+            builder: Builder::new(
+                definition,
+                64 + (function.end.0.saturating_sub(function.position.0) as usize / 6).min(4096),
+            ),
+            lowerer,
+            context,
+            unit,
+            types: &unit.types,
+            tree: &unit.bodies,
+            function,
+            result_address: None,
+            variadic: None,
+            exits: Exits::default(),
+            jumps: Jumps::default(),
+            inlining: Vec::new(),
+            references: Vec::new(),
+            depth: 0,
+        };
+        body.builder.function.traits.is_unprotected = attributes.no_stack_protector;
+        body.at(function.position);
+        body.forget_locals(function);
+        body.enter();
+        body.statement(function.body);
+        body.fall_off_end();
+        body.finish();
+    }
+
+    /// The tree reuses ids from one function to the next.
+    pub fn forget_locals(&mut self, Function { locals, labels, .. }: &Function) {
+        (locals.start.index()..locals.end.index()).for_each(|index| *self.lowerer.homes.entry(Id::new(index)) = None);
+        (labels.start.index()..labels.end.index())
+            .for_each(|index| *self.lowerer.labels.entry(Id::new(index)) = Default::default());
+    }
+
+    pub fn signature(&self, function: &Function) -> tree::Signature {
+        self.signature_of(self.unit.symbols[function.symbol].ty)
+    }
+
+    fn enter(&mut self) {
+        if self.unit.symbols[self.function.symbol].attributes.naked {
+            self.builder.function.traits.is_naked = true;
+            return;
+        }
+        let (signature, mut cursor) = (self.signature(self.function), Cursor::default());
+        if let Passing::Reference(place) = self.abi.result(self.types, self.class(signature.result), &mut cursor) {
+            self.result_address = Some(self.incoming(self.word, place));
+        }
+        for &parameter in &self.function.parameters {
+            let passing = self.abi.argument(self.types, self.class(parameter.passed_as), &mut cursor);
+            let operand = self.receive(&passing, parameter.passed_as, Self::incoming);
+            self.bind(parameter, operand);
+        }
+        if signature.is_variadic {
+            self.variadic = Some((cursor, self.abi.save_variadic_arguments(self, cursor)));
+        }
+        self.instrument("__cyg_profile_func_enter");
+    }
+
+    /// Adds a parameter to the function.
+    pub fn incoming(&mut self, ty: Type, place: Place) -> Value {
+        let function = &mut self.builder.function;
+        function.parameters.push(place);
+        function.add_parameter(function.entry(), ty)
+    }
+
+    /// Gives a parameter its value. One that is in memory must be the function's own copy.
+    pub fn bind(&mut self, parameter: tree::Parameter, operand: Operand) {
+        let ty = self.tree.locals[parameter.local].ty;
+        match self.convert(operand, parameter.passed_as, ty) {
+            Operand::Memory(copy) => self.lowerer.homes[parameter.local] = Some(Home::At(self.address_of(copy))),
+            scalar => {
+                let address = self.local_address(parameter.local);
+                self.store(Lvalue::untyped(address), ty, scalar);
+            }
+        }
+    }
+
+    fn fall_off_end(&mut self) {
+        self.at(self.function.end);
+        if self.builder.is_open() && !self.builder.function.traits.is_naked {
+            let name = self.unit.symbols[self.function.symbol].name;
+            let is_main = name.is_some_and(|name| self.context.names.bytes(name) == b"main");
+            let shape = self.types.shape(self.signature(self.function).result);
+            let result =
+                if is_main && matches!(shape, Shape::Integer { .. }) { self.constant(shape, 0) } else { Operand::Void };
+            self.leave(result);
+        }
+    }
+
+    /// Returns `operand` to the caller.
+    pub fn leave(&mut self, operand: Operand) {
+        self.instrument("__cyg_profile_func_exit");
+        let (ty, mut results) = (self.signature(self.function).result, SmallVec::<[Argument; 8]>::new());
+        if let Some(address) = self.result_address {
+            self.store(Lvalue::untyped(address), ty, operand);
+            results.extend(self.abi.returned_address().map(|place| Argument { value: address, place }));
+        } else if !matches!(operand, Operand::Void) {
+            let passing = self.abi.result(self.types, self.class(ty), &mut Cursor::default());
+            self.send(&passing, self.class(ty), operand, &mut results);
+        }
+        self.at(self.function.end);
+        let results = self.builder.function.arguments.add(results);
+        self.builder.exit(Exit::Return(results), SmallVec::new());
+    }
+
+    fn instrument(&mut self, hook: &str) {
+        let symbol = self.function.symbol;
+        if self.lowerer.options.instrument_functions && !self.unit.symbols[symbol].attributes.no_instrument_function {
+            let arguments = [self.symbol_address(symbol), self.return_address(0)];
+            self.call_with_words(hook, &arguments);
+        }
+    }
+
+    fn finish(mut self) {
+        self.connect_computed_gotos();
+        let function = self.builder.finish();
+        if function.slots.iter().fold(0, |total: u64, slot| total.saturating_add(slot.size)) > MAX_FRAME {
+            self.context.report(self.function.position, FRAME_TOO_LARGE, &[&MAX_FRAME]);
+        }
+        let mut reachable = if self.references.is_empty() { Vec::new() } else { function.order.clone() };
+        reachable.sort_unstable();
+        for (block, symbol) in self.references.into_iter().rev() {
+            if reachable.binary_search(&block).is_ok() {
+                self.lowerer.symbols.need(symbol);
+            }
+        }
+        self.lowerer.items.push(Item::Function(Box::new(function)));
+        // Its static variables may hold the addresses of its labels, which are about to be forgotten.
+        self.lowerer.define_static_locals(self.unit, self.context);
+    }
+
+    #[inline]
+    pub fn local_address(&mut self, id: LocalId) -> Value {
+        let home = self.home(id);
+        self.home_address(home)
+    }
+
+    /// Homes are made on first use, because a jump may skip a declaration.
+    #[inline]
+    pub fn home(&mut self, id: LocalId) -> Home {
+        if let Some(home) = *self.lowerer.homes.entry(id) {
+            return home;
+        }
+        let local = &self.tree.locals[id];
+        let home = if self.types.has_variable_size(local.ty) {
+            Home::Behind(self.new_slot(2 * u64::from(self.word.size()), self.word.size(), false))
+        } else {
+            let align = local.align.max(self.abi.variable_align(self.types, local.ty));
+            self.new_home(self.types.size(local.ty), align, self.types.shape(local.ty) == Shape::Aggregate)
+        };
+        *self.lowerer.homes[id].insert(home)
+    }
+
+    pub fn new_home(&mut self, size: u64, align: u32, is_buffer: bool) -> Home {
+        let stack_align = self.lowerer.target.max_align.into();
+        match align.checked_sub(stack_align) {
+            None | Some(0) => Home::At(self.new_slot(size, align.max(1), is_buffer)),
+            Some(slack) => {
+                Home::Aligned { room: self.new_slot(size + u64::from(slack), stack_align, is_buffer), align }
+            }
+        }
+    }
+
+    fn new_slot(&mut self, size: u64, align: u32, is_buffer: bool) -> Value {
+        let slot = self.builder.function.slots.push(SlotData { size, align, is_buffer });
+        self.builder.function.add_value(self.word, Op::Slot(slot))
+    }
+
+    #[inline]
+    pub fn home_address(&mut self, home: Home) -> Value {
+        match home {
+            Home::At(address) => address,
+            Home::Aligned { room, align } => self.round_up(room, align),
+            Home::Behind(slot) => self.builder.load(self.word, slot, 0, Access::ANY),
+        }
+    }
+
+    pub fn round_up(&mut self, value: Value, align: u32) -> Value {
+        let past = self.builder.binary_with(Binary::Add, value, i64::from(align) - 1);
+        self.builder.binary_with(Binary::And, past, -i64::from(align))
+    }
+
+    #[inline]
+    pub fn type_of(&self, id: ExpressionId) -> tree::Type {
+        self.tree.expressions[id].ty
+    }
+
+    /// Runs `work` one level further into the expression `id`.
+    #[inline(always)]
+    pub fn nested<T>(&mut self, id: ExpressionId, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.depth += 1;
+        if self.depth == MAX_DEPTH {
+            self.error(self.tree.expressions[id].position, TOO_DEEP, &[&MAX_DEPTH]);
+        }
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn error(&mut self, position: Position, message: Message, arguments: &[&dyn std::fmt::Display]) {
+        self.context.report(position, message, arguments);
+    }
+}

@@ -1,0 +1,223 @@
+//! Calls: to the program's functions, to the compiler's support library, and expanded in line.
+
+use crate::abi::{Class, Cursor, Passing};
+use crate::body::Body;
+use crate::lvalue::Lvalue;
+use crate::operand::{Join, Operand};
+use base::{Id, List};
+use ir::{Argument, CallTraits, Effect, Exit, Op, Place, Reach, Value};
+use smallvec::SmallVec;
+use syntax::tree::{
+    self, Builtin, Contents, ExpressionId, ExpressionKind, Function, Linkage, Shape, StatementId, StatementKind,
+    SymbolId,
+};
+use target::CodeModel;
+
+/// Past this depth, a chain of `always_inline` functions is taken to be recursion.
+const MAX_INLINE_DEPTH: usize = 64;
+
+type Arguments = SmallVec<[(Operand, Class); 8]>;
+
+/// A call whose callee's body is being lowered in its place.
+pub struct Inlining {
+    callee: SymbolId,
+    pub result: tree::Type,
+    pub join: Join,
+    /// How many guards were in force at the call.
+    pub guards: usize,
+    /// The arguments that matched `...`, for `__builtin_va_arg_pack`.
+    pub pack: Vec<(Operand, Class)>,
+}
+
+impl<'a> Body<'a> {
+    pub fn signature_of(&self, function: tree::Type) -> tree::Signature {
+        self.types.signature(function).expect("only functions are called")
+    }
+
+    pub fn call(&mut self, id: ExpressionId, callee: ExpressionId, arguments: List<ExpressionId>) -> Operand {
+        let tree::Expression { ty, position, .. } = self.tree.expressions[id];
+        let signature = self.signature_of(self.pointee_type(self.type_of(callee)));
+        let symbol = self.named_function(callee);
+        let attributes = symbol.map(|symbol| self.unit.symbols[symbol].attributes).unwrap_or_default();
+        if let Some(function) =
+            symbol.filter(|_| attributes.always_inline).and_then(|symbol| self.body_to_inline(symbol, arguments))
+        {
+            let arguments = self.arguments(arguments);
+            return self.inline(function, arguments, ty);
+        }
+        let (callee, arguments) = (self.value(callee).scalar(), self.arguments(arguments));
+        let effect = match () {
+            () if attributes.reads_nothing && !attributes.no_return => Effect::None,
+            () if attributes.writes_nothing && !attributes.no_return => Effect::Reads,
+            () => Effect::Writes,
+        };
+        self.at(position);
+        self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
+        let traits = CallTraits { effect, catches: self.has_cleanups_for_exceptions(), is_tail: false };
+        let result = self.emit_call(
+            callee,
+            &arguments,
+            self.class(ty),
+            signature.is_variadic || !signature.has_prototype,
+            traits,
+        );
+        if attributes.no_return {
+            self.builder.exit(Exit::Unreachable, SmallVec::new());
+        }
+        result
+    }
+
+    fn named_function(&self, callee: ExpressionId) -> Option<SymbolId> {
+        let ExpressionKind::AddressOf(function) = self.tree.expressions[callee].kind else { return None };
+        if let ExpressionKind::Symbol(symbol) = self.tree.expressions[function].kind { Some(symbol) } else { None }
+    }
+
+    fn arguments(&mut self, list: List<ExpressionId>) -> Arguments {
+        let mut arguments = Arguments::new();
+        for &id in &self.tree.expression_lists[list] {
+            match (self.tree.expressions[id].kind, self.inlining.last()) {
+                (ExpressionKind::Builtin { builtin: Builtin::VaArgPack, .. }, Some(call)) => {
+                    arguments.extend_from_slice(&call.pack)
+                }
+                _ => arguments.push((self.value(id), self.class(self.type_of(id)))),
+            }
+        }
+        arguments
+    }
+
+    fn emit_call(
+        &mut self,
+        callee: Value,
+        arguments: &[(Operand, Class)],
+        result: Class,
+        is_variadic: bool,
+        mut traits: CallTraits,
+    ) -> Operand {
+        let (mut cursor, mut placed) = (Cursor::default(), SmallVec::<[Argument; 8]>::new());
+        let returning = self.abi.result(self.types, result, &mut cursor);
+        let mut result_memory = None;
+        if let (Passing::Reference(place), Class::Object(ty)) = (&returning, result) {
+            let memory = *result_memory.insert(self.temporary(ty));
+            placed.push(Argument { value: memory.address, place: *place });
+            traits.effect = Effect::Writes;
+        }
+        for &(operand, class) in arguments {
+            let passing = self.abi.argument(self.types, class, &mut cursor);
+            if !matches!(passing, Passing::Pieces(_)) && traits.effect == Effect::None {
+                traits.effect = Effect::Reads;
+            }
+            self.send(&passing, class, operand, &mut placed);
+        }
+        if is_variadic {
+            placed.extend(self.abi.variadic_marker(self, cursor));
+        }
+        let arguments = self.builder.function.arguments.add(placed);
+        self.builder.effect(Op::Call { callee, arguments, traits });
+        let exception = traits.catches.then(|| self.builder.push(self.word, Op::Result(CallTraits::EXCEPTION)));
+        let pieces = self.results(&returning);
+        if let Some(exception) = exception {
+            self.unwind_if_thrown(exception);
+        }
+        result_memory.map_or_else(|| self.assemble(&returning, result, &pieces), Operand::Memory)
+    }
+
+    fn results(&mut self, returning: &Passing) -> SmallVec<[Value; 2]> {
+        let Passing::Pieces(pieces) = returning else { return SmallVec::new() };
+        let mut result = |ty, place| match place {
+            Place::Register(number) => self.builder.push(ty, Op::Result(number)),
+            _ => unreachable!("results travel in registers"),
+        };
+        pieces.iter().map(|piece| result(piece.ty, piece.place)).collect()
+    }
+
+    /// Calls a function of libgcc or of the C library.
+    pub fn call_support(
+        &mut self,
+        name: &str,
+        arguments: &[(Operand, Class)],
+        result: Class,
+        effect: Effect,
+    ) -> Operand {
+        let name = self.context.names.intern(name.as_bytes());
+        let symbol = self.lowerer.named_symbol(self.context, name);
+        let reach = if self.lowerer.options.code_model == CodeModel::Fixed { Reach::Direct } else { Reach::Indirect };
+        let callee = self.address(symbol, reach);
+        self.emit_call(callee, arguments, result, false, CallTraits { effect, ..CallTraits::ORDINARY })
+    }
+
+    /// Calls a support function on scalars, which depends on nothing else.
+    pub fn compute_with(&mut self, name: &str, arguments: &[(Operand, Shape)], result: Shape) -> Operand {
+        let arguments: Arguments = arguments.iter().map(|&(operand, shape)| (operand, Class::Scalar(shape))).collect();
+        self.call_support(name, &arguments, Class::Scalar(result), Effect::None)
+    }
+
+    pub fn call_with_words(&mut self, name: &str, words: &[Value]) {
+        self.call_with_words_for(name, words, Shape::Void);
+    }
+
+    pub fn call_with_words_for(&mut self, name: &str, words: &[Value], result: Shape) -> Operand {
+        let class = Class::Scalar(self.word_integer().shape());
+        let arguments: Arguments = words.iter().map(|&word| (word.into(), class)).collect();
+        self.call_support(name, &arguments, Class::Scalar(result), Effect::Writes)
+    }
+
+    /// The body of an `always_inline` function, if it is to be expanded here.
+    ///
+    /// One with external linkage may have no definition to call, so it always is. A static one is
+    /// unless it has branches or loops: libraries such as zstd nest these so deeply that expanding them all, with
+    /// no optimizer to trim the copies, makes megabytes of code that runs no faster.
+    fn body_to_inline(&self, id: SymbolId, arguments: List<ExpressionId>) -> Option<&'a Function> {
+        let symbol = &self.unit.symbols[id];
+        let Contents::Function(function) = symbol.contents else { return None };
+        let function = &self.unit.functions[function];
+        let is_recursive = id == self.function.symbol || self.inlining.iter().any(|call| call.callee == id);
+        let mut labels =
+            (function.labels.start.index()..function.labels.end.index()).map(|index| &self.tree.labels[Id::new(index)]);
+        let signature = self.signature(function);
+        let is_possible = !is_recursive
+            && self.inlining.len() < MAX_INLINE_DEPTH
+            && self.lowerer.symbols.is_offered(id)
+            && arguments.len() >= function.parameters.len()
+            && signature.has_prototype | function.parameters.is_empty()
+            && !labels.any(|label| label.address_taken);
+        let is_wanted = symbol.linkage == Linkage::External || signature.is_variadic || self.is_straight(function);
+        (is_possible && is_wanted).then_some(function)
+    }
+
+    fn is_straight(&self, function: &Function) -> bool {
+        use StatementKind::{Assembly, Block, Declare, Empty, Expression, Return};
+        let is_simple = |&id: &StatementId| {
+            matches!(self.tree.statements[id].kind, Empty | Expression(_) | Declare { .. } | Return(_) | Assembly(_))
+        };
+        matches!(self.tree.statements[function.body].kind, Block(statements) if self.tree.statement_lists[statements].iter().all(is_simple))
+    }
+
+    fn inline(&mut self, function: &'a Function, arguments: Arguments, result: tree::Type) -> Operand {
+        self.forget_locals(function);
+        let mut arguments = arguments.into_iter();
+        for (&parameter, (operand, _)) in function.parameters.iter().zip(&mut arguments) {
+            let is_in_memory = matches!(operand, Operand::Memory(_));
+            let own = if is_in_memory { Operand::Memory(self.copy_of(operand, parameter.passed_as)) } else { operand };
+            self.bind(parameter, own);
+        }
+        let (join, guards) = (self.new_join(), self.exits.guards.len());
+        self.inlining.push(Inlining { callee: function.symbol, result, join, guards, pack: arguments.collect() });
+        self.statement(function.body);
+        let nothing = self.unspecified(result);
+        let Inlining { mut join, .. } = self.inlining.pop().expect("it was pushed above");
+        self.bring(&mut join, nothing);
+        match self.meet(join) {
+            // The next expansion of this function may reuse the memory.
+            Operand::Memory(shared) => Operand::Memory(self.copy_of(Operand::Memory(shared), result)),
+            scalar => scalar,
+        }
+    }
+
+    /// What a function gives when it ends without a value.
+    pub fn unspecified(&mut self, ty: tree::Type) -> Operand {
+        match self.class(ty) {
+            Class::Scalar(shape) => self.constant(shape, 0),
+            Class::Object(_) => Operand::Memory(Lvalue::untyped(self.temporary(ty).address)),
+        }
+    }
+}

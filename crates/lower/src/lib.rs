@@ -1,0 +1,149 @@
+//! A typed tree in, IR out, one definition at a time. Each target's calling convention is applied
+//! here, and whatever machines lack (bit-fields, complex numbers, double-word integers) is spelt
+//! out in what they have.
+//!
+//! This crate infers no types: they are all in the tree.
+
+mod abi;
+mod body;
+mod builtin;
+mod call;
+mod data;
+mod expression;
+mod lines;
+mod lvalue;
+mod operand;
+mod statement;
+mod symbols;
+
+use base::{Context, IdVec};
+use body::{Body, Home};
+use ir::Item;
+use syntax::tree::{Contents, Definition, LabelId, Linkage, LocalId, SymbolId, Unit};
+use target::{CodeModel, Target, TlsModel, Visibility};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub code_model: CodeModel,
+    /// `-fvisibility`: for definitions that do not name their own.
+    pub visibility: Visibility,
+    /// `-ftls-model`: the most general model that is needed.
+    pub tls_model: TlsModel,
+    /// `-fcommon`: tentative definitions may be merged across units.
+    pub common: bool,
+    /// `-finstrument-functions`.
+    pub instrument_functions: bool,
+    /// `-fexceptions`: cleanups run when an exception passes through.
+    pub exceptions: bool,
+    /// `-fstrict-aliasing`: accesses carry their types.
+    pub strict_aliasing: bool,
+    /// `-mgeneral-regs-only`: variadic functions leave the vector registers alone.
+    pub general_registers_only: bool,
+    /// Whether instructions get their source lines.
+    pub lines: bool,
+}
+
+/// Lowers one unit.
+pub struct Lowerer {
+    target: &'static Target,
+    options: Options,
+    items: Vec<Item>,
+    symbols: symbols::Symbols,
+    files: lines::Files,
+    /// Side tables for the function being lowered, kept here so that their buffers are reused.
+    homes: IdVec<LocalId, Option<Home>>,
+    labels: IdVec<LabelId, statement::LabelState>,
+}
+
+impl Lowerer {
+    pub fn new(target: &'static Target, options: Options) -> Lowerer {
+        let (items, symbols, files, homes, labels) = Default::default();
+        Lowerer { target, options, items, symbols, files, homes, labels }
+    }
+
+    /// Lowers a definition, with all that it is the first to need. An inline function that only this
+    /// unit can call waits until something does.
+    pub fn define(&mut self, unit: &Unit, context: &mut Context, definition: Definition) {
+        match definition {
+            Definition::Function(function) => self.offer(unit, context, unit.functions[function].symbol),
+            Definition::Variable(symbol) => self.offer(unit, context, symbol),
+            Definition::Assembly(text, position) => {
+                let text = data::string_contents(unit, text).into();
+                self.items.push(Item::Assembly { text, origin: lines::origin(context, position) });
+            }
+        }
+        self.define_needed(unit, context);
+    }
+
+    /// Lowers what could not be settled before the end of the unit.
+    pub fn finish(&mut self, unit: &Unit, context: &mut Context) {
+        self.define_aliases(unit, context);
+        for (id, symbol) in unit.symbols.enumerate() {
+            if symbol.is_inline && matches!(symbol.contents, Contents::Function(_)) {
+                self.offer(unit, context, id);
+            }
+        }
+        self.define_needed(unit, context);
+        self.annotate_symbols(unit, context);
+    }
+
+    /// Hands over the items made so far.
+    pub fn items(&mut self) -> std::vec::Drain<'_, Item> {
+        self.items.drain(..)
+    }
+
+    fn offer(&mut self, unit: &Unit, context: &mut Context, id: SymbolId) {
+        let symbol = &unit.symbols[id];
+        let attributes = &symbol.attributes;
+        let is_rooted = attributes.used || attributes.constructor.is_some() || attributes.destructor.is_some();
+        let can_wait = symbol.linkage == Linkage::None || symbol.is_inline && symbol.linkage == Linkage::Internal;
+        self.symbols.state(id).is_offered = true;
+        if is_rooted || !can_wait || self.symbols.state(id).is_needed {
+            self.emit(unit, context, id);
+        }
+    }
+
+    fn define_needed(&mut self, unit: &Unit, context: &mut Context) {
+        while let Some(id) = self.symbols.next_needed() {
+            if self.symbols.state(id).is_offered || unit.symbols[id].linkage == Linkage::None {
+                self.emit(unit, context, id);
+            }
+        }
+    }
+
+    /// Lowers the needed variables that belong to a function, and leaves the rest for later.
+    fn define_static_locals(&mut self, unit: &Unit, context: &mut Context) {
+        let mut others = Vec::new();
+        while let Some(id) = self.symbols.next_needed() {
+            if unit.symbols[id].linkage == Linkage::None { self.emit(unit, context, id) } else { others.push(id) }
+        }
+        self.symbols.newly_needed.extend(others.into_iter().rev());
+    }
+
+    fn emit(&mut self, unit: &Unit, context: &mut Context, id: SymbolId) {
+        let symbol = &unit.symbols[id];
+        if symbol.is_inline_only || self.symbols.state(id).emitted_as.is_some() {
+            return;
+        }
+        match &symbol.contents {
+            Contents::Function(function) => {
+                let definition = self.definition(unit, context, id);
+                Body::lower(self, unit, context, &unit.functions[*function], definition);
+                self.register_initializers(unit, context, id);
+            }
+            Contents::Zero => self.variable(unit, context, id, None),
+            Contents::Data(data) => self.variable(unit, context, id, Some(data)),
+            Contents::Declared | Contents::Alias(_) | Contents::WeakReference(_) | Contents::Indirect(_) => {}
+        }
+    }
+
+    fn register_initializers(&mut self, unit: &Unit, context: &mut Context, id: SymbolId) {
+        let attributes = &unit.symbols[id].attributes;
+        for (priority, at_exit) in [(attributes.constructor, false), (attributes.destructor, true)] {
+            if let Some(priority) = priority {
+                let function = self.symbol(unit, context, id);
+                self.items.push(Item::Initializer { function, priority, at_exit });
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Labels and `goto`.
+//!
+//! Every computed goto in a function goes through one dispatch block, so that the edges number the
+//! gotos plus the labels and not their product.
+
+use crate::Lowerer;
+use crate::body::Body;
+use base::Id;
+use ir::{Block, Edge, Exit};
+use syntax::tree::{ExpressionId, LabelId};
+
+#[derive(Clone, Copy, Default)]
+pub struct LabelState {
+    block: Option<Block>,
+    symbol: Option<ir::Symbol>,
+}
+
+#[derive(Default)]
+pub struct Jumps {
+    dispatch: Option<Block>,
+}
+
+impl Lowerer {
+    pub(crate) fn label_symbol(&mut self, label: LabelId) -> ir::Symbol {
+        let symbol = self.labels.entry(label).symbol.unwrap_or_else(|| self.declare(None));
+        *self.labels[label].symbol.insert(symbol)
+    }
+}
+
+impl Body<'_> {
+    pub(super) fn label_block(&mut self, label: LabelId) -> Block {
+        *self.lowerer.labels.entry(label).block.get_or_insert_with(|| self.builder.new_block())
+    }
+
+    pub(super) fn label(&mut self, label: LabelId) {
+        let block = self.label_block(label);
+        self.builder.start(block);
+    }
+
+    pub(super) fn goto(&mut self, label: LabelId) {
+        let outside = self.inlining.last().map_or(0, |call| call.guards);
+        let kept = match self.tree.labels[label].guard {
+            // gcc lets a jump enter a cleanup's scope, and then no scope is known to end.
+            Some(guard) => {
+                self.exits.guards.iter().rposition(|&active| active == guard).map_or(usize::MAX, |index| index + 1)
+            }
+            None => outside,
+        };
+        self.end_guards_from(kept);
+        let block = self.label_block(label);
+        self.builder.jump(block);
+    }
+
+    pub(super) fn computed_goto(&mut self, address: ExpressionId) {
+        let address = self.value(address).scalar();
+        let dispatch = *self.jumps.dispatch.get_or_insert_with(|| {
+            let block = self.builder.new_block();
+            self.builder.function.add_parameter(block, self.word);
+            block
+        });
+        self.builder.jump(Edge { target: dispatch, arguments: vec![address] });
+    }
+
+    /// Names the labels whose addresses are taken. Each gets a landing block for the dispatch alone.
+    pub fn connect_computed_gotos(&mut self) {
+        let all = (self.function.labels.start.index()..self.function.labels.end.index()).map(LabelId::new);
+        let taken: Vec<LabelId> = all.filter(|&label| self.tree.labels[label].address_taken).collect();
+        let mut landings: Vec<Block> = taken.iter().map(|&label| self.label_block(label)).collect();
+        if let Some(dispatch) = self.jumps.dispatch {
+            let targets = std::mem::replace(&mut landings, taken.iter().map(|_| self.builder.new_block()).collect());
+            self.builder.start(dispatch);
+            let address = self.builder.function.blocks[dispatch].parameters[0];
+            self.builder.exit(Exit::Indirect { address }, landings.iter().map(|&landing| landing.into()).collect());
+            for (&landing, target) in landings.iter().zip(targets) {
+                self.builder.start(landing);
+                self.builder.jump(target);
+            }
+        }
+        for (label, block) in taken.into_iter().zip(landings) {
+            let symbol = self.lowerer.label_symbol(label);
+            self.builder.function.labels.push((symbol, block));
+        }
+    }
+}
