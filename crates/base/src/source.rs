@@ -103,7 +103,10 @@ pub struct SourceMap {
 
 impl Default for SourceMap {
     fn default() -> SourceMap {
-        SourceMap { text: vec![0], files: IdVec::default(), expansions: Vec::new(), next_expanded: FIRST_EXPANDED }
+        // Room for a source file and the usual system headers, so that the text seldom has to move.
+        let mut text = Vec::with_capacity(768 << 10);
+        text.push(0);
+        SourceMap { text, files: IdVec::default(), expansions: Vec::new(), next_expanded: FIRST_EXPANDED }
     }
 }
 

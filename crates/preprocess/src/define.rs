@@ -13,8 +13,9 @@ impl Preprocessor<'_> {
     pub(crate) fn define(&mut self) {
         let Some(name) = self.definable_name("define") else { return };
         let start = self.cursor.at as u32;
-        let form = if self.in_system_file() {
-            self.cursor.at = scan::directive_end(self.context.sources.text(), self.cursor.at, self.cursor.end);
+        let end = scan::directive_end(self.context.sources.text(), self.cursor.at, self.cursor.end);
+        let form = if self.in_system_file() || self.is_plainly_valid(end) {
+            self.cursor.at = end;
             Form::Unread
         } else {
             let Some(body) = self.read_body() else { return };
@@ -31,6 +32,17 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Whether the definition that runs to `end` can have nothing to report, and so can wait for a use.
+    fn is_plainly_valid(&self, end: usize) -> bool {
+        let (text, start) = (self.context.sources.text(), self.cursor.at);
+        let replacement = match text[start] {
+            b' ' | b'\t' | b'\n' => Some(start),
+            b'(' => scan::plain_parameters_end(text, start),
+            _ => None,
+        };
+        end < self.cursor.end && replacement.is_some_and(|at| scan::has_only_plain_tokens(text, at, end))
+    }
+
     pub(crate) fn undefine(&mut self) {
         let Some(name) = self.definable_name("undef") else { return };
         if let Some(id) = self.macros.find(name) {
@@ -38,7 +50,7 @@ impl Preprocessor<'_> {
                 self.report_token(name, message::BUILTIN_UNDEFINED);
             }
             self.check_used(id);
-            self.macros.current[name.name()] = None;
+            self.macros.set(name.name(), None);
         }
         if self.files.records_macros {
             self.record(Event::Undefine { position: name.position, name: name.name() });
@@ -155,7 +167,7 @@ impl Preprocessor<'_> {
 
     fn read_replacement(&mut self, first: Token, body: Body) -> Option<List<Token>> {
         let start = self.expansion.filled.len();
-        let end = self.read_operands(Token { flags: first.flags & !flag::SPACING, ..first }, body, false);
+        let end = self.read_operands(first.with_flags(first.flags & !flag::SPACING), body, false);
         let tokens = self.expansion.filled.drain(start..);
         end.map(|_| self.macros.tokens.add(tokens))
     }
@@ -192,7 +204,8 @@ impl Preprocessor<'_> {
             operand = self.classify(next, body).spaced_like(token);
             operand.flags |= flag::STRINGIZE;
             if !matches!(operand.kind, Kind::Parameter | Kind::Optional) {
-                self.expansion.filled.push(token);
+                let hash = self.classify(token, body);
+                self.expansion.filled.push(hash);
                 let is_assembly = self.options.syntax == Syntax::Assembly;
                 return if is_assembly { Some(next) } else { self.refuse(token, message::STRINGIZE_WITHOUT_PARAMETER) };
             }
@@ -213,12 +226,13 @@ impl Preprocessor<'_> {
     /// Tells parameters and `__VA_OPT__` from other identifiers.
     #[inline]
     fn classify(&mut self, token: Token, body: Body) -> Token {
+        let token = token.with_flags(token.flags & !flag::IN_PLACE);
         if token.kind != Kind::Identifier {
             return token;
         }
         let (name, known) = (token.name(), self.macros.known);
         if let Some(&number @ 1..) = self.macros.parameter_numbers.get(name) {
-            return Token { kind: Kind::Parameter, data: u32::from(number - 1), ..token };
+            return Token { kind: Kind::Parameter, data: u32::from(number - 1), ..token }.whole();
         } else if name == known.variadic_option && body.is_variadic {
             return Token { kind: Kind::Optional, ..token };
         } else if name == known.variadic_option || name == known.variadic_arguments {

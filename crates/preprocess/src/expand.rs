@@ -65,7 +65,7 @@ impl Call {
     #[inline(always)]
     pub fn place(&self, token: Token) -> Token {
         let Placement { definition, expansion, scale } = self.placement;
-        Token { position: Position(expansion + (token.position.0 - definition) * scale), ..token }
+        Token { position: Position(expansion + (token.position.0 - definition) * scale), ..token }.whole()
     }
 }
 
@@ -74,11 +74,12 @@ impl Preprocessor<'_> {
     #[inline]
     pub(crate) fn unexpanded(&mut self) -> Token {
         loop {
-            match self.pending.pop() {
-                Some(token) if token.kind == Kind::EndOfMacro => self.end_expansion(token),
-                Some(token) => return token,
-                None => return self.lex(),
+            let Some(&token) = self.pending.last() else { return self.lex() };
+            self.pending.pop();
+            if token.kind != Kind::EndOfMacro {
+                return token;
             }
+            self.end_expansion(token);
         }
     }
 
@@ -87,9 +88,7 @@ impl Preprocessor<'_> {
     pub(crate) fn expanded(&mut self) -> Token {
         loop {
             let token = self.unexpanded();
-            if token.kind != Kind::Identifier {
-                return token;
-            } else if let Some(token) = self.expand(token) {
+            if let Some(token) = self.expand(token) {
                 return token;
             }
         }
@@ -101,7 +100,7 @@ impl Preprocessor<'_> {
         self.expansion.active_macros -= 1;
     }
 
-    /// Makes the identifier's expansion pending, or else returns the token that stands for it.
+    /// If the token is a macro, makes its expansion pending. Otherwise returns what stands for it.
     #[inline(always)]
     pub(crate) fn expand(&mut self, name: Token) -> Option<Token> {
         match self.macros.find(name) {
@@ -113,7 +112,7 @@ impl Preprocessor<'_> {
     fn expand_macro(&mut self, name: Token, id: MacroId) -> Option<Token> {
         let definition = &mut self.macros.all[id];
         if definition.is_active || self.context.diagnostics.has_stopped() {
-            return Some(Token { flags: name.flags | flag::PAINTED, ..name });
+            return Some(name.with_flags(name.flags | flag::PAINTED));
         }
         definition.is_used = true;
         if self.expansion.active_macros == 0 && self.expansion.depth == 0 {
@@ -132,7 +131,7 @@ impl Preprocessor<'_> {
         }
         self.expansion.collected.truncate(first_token);
         self.expansion.arguments.truncate(first_argument);
-        omits_variadic.is_none().then_some(Token { flags: name.flags | flag::PAINTED, ..name })
+        omits_variadic.is_none().then_some(name.with_flags(name.flags | flag::PAINTED))
     }
 
     fn expand_special(&mut self, name: Token, id: MacroId) -> Option<Token> {
@@ -143,7 +142,7 @@ impl Preprocessor<'_> {
         if self.context.sources.spelling(name.position) > self.macros.all[id].position {
             self.report_token(name, message::POISONED);
         }
-        Some(Token { flags: name.flags | flag::PAINTED, ..name })
+        Some(name.with_flags(name.flags | flag::PAINTED))
     }
 
     /// Takes the parenthesis that makes the name of a function-like macro a call, if it is next.
@@ -182,32 +181,28 @@ impl Preprocessor<'_> {
     /// Returns the comma or parenthesis that ended the argument.
     #[inline]
     fn collect_argument(&mut self, name: Token, takes_commas: bool) -> Option<Kind> {
-        let (start, mut depth, mut has_macros) = (self.expansion.collected.len(), 0_usize, false);
+        let (start, mut depth, mut has_macros) = (self.expansion.collected.len(), 0_isize, false);
         let ending = loop {
-            let mut token = self.unexpanded();
-            match token.kind {
-                Kind::Identifier if let Some(id) = self.macros.find(token) => {
-                    has_macros = true;
-                    token.flags |= if self.macros.all[id].is_active { flag::PAINTED } else { 0 };
-                }
-                Kind::LeftParenthesis => depth += 1,
-                Kind::RightParenthesis if depth > 0 => depth -= 1,
-                Kind::RightParenthesis => break token.kind,
-                Kind::Comma if depth == 0 && !takes_commas => break token.kind,
-                Kind::Comment => continue,
-                Kind::Directive => {
+            let token = self.unexpanded();
+            let mut flags = token.flags & !flag::LINE_START;
+            depth +=
+                isize::from(token.kind == Kind::LeftParenthesis) - isize::from(token.kind == Kind::RightParenthesis);
+            if depth - isize::from((token.kind == Kind::Comma) & !takes_commas) < 0 {
+                break token.kind;
+            } else if let Some(id) = self.macros.find(token) {
+                has_macros = true;
+                flags |= if self.macros.all[id].is_active { flag::PAINTED } else { 0 };
+            } else if token.is_end() {
+                self.pending.push(token);
+                return self.refuse(name, message::UNCLOSED_CALL);
+            } else if token.is_control() {
+                if token.kind == Kind::Directive {
                     has_macros = true;
                     self.directive(token);
-                    continue;
                 }
-                Kind::EndOfDirective | Kind::EndOfInput => {
-                    self.pending.push(token);
-                    return self.refuse(name, message::UNCLOSED_CALL);
-                }
-                _ => {}
+                continue;
             }
-            token.flags &= !flag::LINE_START;
-            self.expansion.collected.push(token);
+            self.expansion.collected.push(token.with_flags(flags));
         };
         let written = start..self.expansion.collected.len();
         self.expansion.arguments.push(Argument { expanded: (!has_macros).then(|| written.clone()), written });
@@ -229,11 +224,17 @@ impl Preprocessor<'_> {
         let start = self.expansion.collected.len();
         self.nested(|this| {
             this.pending.push(Token::new(Kind::EndOfInput, this.cursor.position(), 0));
-            this.pending.extend(this.expansion.collected[written].iter().rev());
+            this.pending.extend(this.expansion.collected[written].iter().rev().map(|token| token.whole()));
             loop {
-                match this.expanded() {
-                    Token { kind: Kind::EndOfInput, .. } => break,
-                    token => this.expansion.collected.push(token),
+                this.macros.move_plain_tokens(&mut this.pending, &mut this.expansion.collected);
+                match this.pending.pop() {
+                    None | Some(Token { kind: Kind::EndOfInput, .. }) => break,
+                    Some(mark @ Token { kind: Kind::EndOfMacro, .. }) => this.end_expansion(mark),
+                    Some(token) => {
+                        if let Some(token) = this.expand(token) {
+                            this.expansion.collected.push(token);
+                        }
+                    }
                 }
             }
         });
@@ -276,7 +277,8 @@ impl Preprocessor<'_> {
         if call.body.is_verbatim {
             self.pending.extend(self.macros.tokens[call.body.tokens].iter().rev().map(|&token| call.place(token)));
         } else {
-            self.pending.extend(self.expansion.filled.drain(start..).rev());
+            self.pending.extend(self.expansion.filled[start..].iter().rev().map(|token| token.whole()));
+            self.expansion.filled.truncate(start);
         }
         self.charge(name, self.pending.len() - mark + 1);
         match self.pending[mark..].last_mut() {
@@ -289,7 +291,7 @@ impl Preprocessor<'_> {
     pub(crate) fn pass_spacing_on(&mut self, vanished: Token) {
         if vanished.has(flag::SPACING) {
             let next = self.unexpanded();
-            self.pending.push(Token { flags: next.flags | vanished.flags & flag::SPACING, ..next });
+            self.pending.push(next.with_flags(next.flags | vanished.flags & flag::SPACING));
         }
     }
 

@@ -208,11 +208,10 @@ impl Preprocessor<'_> {
             return self.stop(position, message::INCLUDED_TOO_DEEPLY, &[&DEEPEST]);
         }
         let found = Found { is_system: found.is_system || self.in_system_file(), ..found };
-        if directive != Directive::Import {
+        if directive != Directive::Import || !self.headers.all[found.header].was_entered {
             self.enter_header(found, Some(position));
-        } else if !self.headers.all[found.header].was_entered && self.enter_header(found, Some(position)) {
-            self.never_again();
         }
+        self.headers.all[found.header].is_once |= directive == Directive::Import;
     }
 
     pub(crate) fn missing_header(&mut self, name: &HeaderName, position: Position) {

@@ -127,7 +127,7 @@ fn scan_token(text: &[u8], names: &mut Names, cursor: &mut Cursor, dialect: scan
             break (kind, start + length, 0);
         } else if first.class == Class::Letter {
             let end = scan::word_end(text, start);
-            if BYTES[usize::from(text[end])].group & AFTER_WORD != 0 {
+            if BYTES[usize::from(text[end])].group & AFTER_WORD != 0 || end - start >= usize::from(LONG) {
                 break (Kind::Unusual, start, 0);
             }
             break (Kind::Identifier, end, names.intern_prefix(&text[start..], end - start).index() as u32);
@@ -144,7 +144,8 @@ fn scan_token(text: &[u8], names: &mut Names, cursor: &mut Cursor, dialect: scan
         }
     };
     (cursor.at, cursor.flags) = (end, 0);
-    Token { kind, flags, length: (end - start) as u16, position: Position(start as u32), data }
+    Token { kind, flags: flags | flag::IN_PLACE, length: (end - start) as u16, position: Position(start as u32), data }
+        .whole()
 }
 
 #[inline]
@@ -192,7 +193,7 @@ impl Preprocessor<'_> {
             let mut cursor = Cursor { in_directive: false, ..self.cursor };
             let token = loop {
                 let token = scan_token(text, names, &mut cursor, self.dialect);
-                let is_macro = token.kind == Kind::Identifier && self.macros.find(token).is_some();
+                let is_macro = token.kind == Kind::Identifier && self.macros.named(token.name()).is_some();
                 if is_macro || token.kind == Kind::Unusual || self.ready.len() >= BATCH {
                     break token;
                 }
@@ -209,8 +210,8 @@ impl Preprocessor<'_> {
 
     /// Reads a token, or else passes a comment or a splice.
     fn lex_unusual(&mut self, flags: u8) -> Option<Token> {
-        let (text, Cursor { at, end, .. }) = (self.context.sources.text(), self.cursor);
-        let token = |kind| Token { flags, ..Token::new(kind, Position(at as u32), 0) };
+        let (text, Cursor { at, end, .. }, flags) = (self.context.sources.text(), self.cursor, flags & flag::SPACING);
+        let token = |kind| Token::new(kind, Position(at as u32), 0).with_flags(flags);
         match text[at] {
             b'#' if flags & flag::LINE_START != 0 && !matches!(text[at + 1], b'#' | b'\\') => {
                 self.cursor.at += 1;
@@ -243,7 +244,7 @@ impl Preprocessor<'_> {
             Comment::Unterminated => self.report(position, message::UNTERMINATED_COMMENT, &[]),
             Comment::Line(_) if language.standard < Standard::C99 && !language.gnu && !self.in_system_file() => {
                 // In C89 this is a division, and a comment may well follow it.
-                if self.context.sources.text()[start + 2] == b'*' || self.cursor.in_directive || self.is_printing {
+                if self.context.sources.text()[start + 2] == b'*' || self.cursor.in_directive {
                     return Some(self.lex_carefully(flags));
                 }
                 self.report(position, message::LINE_COMMENT, &[]);

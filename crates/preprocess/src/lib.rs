@@ -151,7 +151,10 @@ impl<'a> Preprocessor<'a> {
     /// text before it.
     fn fill(&mut self) {
         while self.ready.len() < BATCH && !self.context.diagnostics.has_stopped() {
-            let token = self.pending.pop().unwrap_or_else(|| self.lex_plain_run());
+            self.macros.move_plain_tokens(&mut self.pending, &mut self.ready);
+            let token = if let Some(&token) = self.pending.last() { token } else { self.lex_plain_run() };
+            self.pending.pop();
+            let token = token.whole();
             match token.kind {
                 Kind::Identifier => {
                     if let Some(token) = self.expand(token) {

@@ -1,10 +1,11 @@
 //! The macros that are defined: a table indexed by name, and every definition there has been.
 
 use crate::builtin::Builtin;
-use crate::token::Token;
+use crate::token::{Kind, Token};
 use base::name::{Name, Names};
 use base::source::Position;
-use base::{HashMap, IdVec, List, ListPool, define_id};
+use base::{HashMap, Id, IdVec, List, ListPool, define_id};
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 define_id! {
@@ -25,7 +26,7 @@ pub struct Macro {
 
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// Most macros in system headers are never used, so their text is read only when they are.
+    /// Most macros in headers are never used, so their text is read only when they are.
     Unread,
     Read(Body),
     Builtin(Builtin),
@@ -45,7 +46,8 @@ pub struct Body {
 }
 
 pub struct Table {
-    pub current: IdVec<Name, Option<MacroId>>,
+    /// The last entry is always `None`.
+    current: IdVec<Name, Option<MacroId>>,
     pub all: IdVec<MacroId, Macro>,
     pub tokens: ListPool<Token>,
     pub parameters: ListPool<Name>,
@@ -68,8 +70,10 @@ impl Table {
     pub fn new(names: &mut Names) -> Table {
         let [defined, variadic_arguments, variadic_option] =
             ["defined", "__VA_ARGS__", "__VA_OPT__"].map(|name| names.intern(name.as_bytes()));
+        let mut current = IdVec::with_capacity(4096);
+        current.push(None);
         Table {
-            current: IdVec::with_capacity(4096),
+            current,
             all: IdVec::with_capacity(2048),
             tokens: ListPool::default(),
             parameters: ListPool::default(),
@@ -79,12 +83,36 @@ impl Table {
         }
     }
 
-    /// The macro that an identifier names.
+    /// The macro that a token names. Whether a token is an identifier is a coin toss, so there is
+    /// no branch on it: any other reads the last entry.
     #[inline(always)]
-    pub fn find(&self, identifier: Token) -> Option<MacroId> {
-        *<[_]>::get(&self.current, identifier.data as usize)?
+    pub fn find(&self, token: Token) -> Option<MacroId> {
+        let index = select_unpredictable(token.kind == Kind::Identifier, token.data as usize, usize::MAX);
+        let current: &[_] = &self.current;
+        current[index.min(current.len() - 1)]
     }
 
+    /// Takes tokens off the `pending` stack and adds them to `out`, up to the first that needs thought.
+    #[inline(always)]
+    pub fn move_plain_tokens(&self, pending: &mut Vec<Token>, out: &mut Vec<Token>) {
+        let mut left = &pending[..];
+        while let [rest @ .., token] = left
+            && !token.is_control()
+            && self.find(*token).is_none()
+        {
+            out.push(token.whole());
+            left = rest;
+        }
+        pending.truncate(left.len());
+    }
+
+    #[inline]
+    pub fn set(&mut self, name: Name, definition: Option<MacroId>) {
+        self.current.entry(Name::new(name.index() + 1));
+        self.current[name] = definition;
+    }
+
+    #[inline(always)]
     pub fn named(&self, name: Name) -> Option<MacroId> {
         *self.current.get(name)?
     }
@@ -92,7 +120,7 @@ impl Table {
     #[inline]
     pub fn define(&mut self, name: Name, position: Position, text: Range<u32>, form: Form) -> MacroId {
         let id = self.all.push(Macro { name, position, text, form, is_active: false, is_used: false });
-        *self.current.entry(name) = Some(id);
+        self.set(name, Some(id));
         id
     }
 }

@@ -31,7 +31,10 @@ impl Preprocessor<'_> {
             let tokens = self.reading(range.start..range.end - PADDING.len() as u32, Self::rest_of_line);
             self.pragma(
                 name.position,
-                tokens.into_iter().map(|token| Token { position: name.position, ..token }).collect(),
+                tokens
+                    .into_iter()
+                    .map(|token| Token { position: name.position, flags: token.flags & !flag::IN_PLACE, ..token })
+                    .collect(),
             );
         }
         None
@@ -115,11 +118,11 @@ impl Preprocessor<'_> {
     fn save_macro(&mut self, position: Position, tokens: &[Token], is_push: bool) {
         let Some(spelling) = self.string_operand(position, tokens) else { return };
         let name = self.context.names.intern(&spelling);
-        let (current, saved) = (self.macros.current.entry(name), self.macros.pushed.entry(name).or_default());
+        let (current, saved) = (self.macros.named(name), self.macros.pushed.entry(name).or_default());
         if is_push {
-            saved.push(*current);
+            saved.push(current);
         } else if let Some(earlier) = saved.pop() {
-            *current = earlier;
+            self.macros.set(name, earlier);
         }
     }
 

@@ -69,7 +69,7 @@ impl Preprocessor<'_> {
         let mut printer = Printer::new(!listing.omits_markers, self.main_path());
         while self.ready.last().is_none_or(|last| last.kind != Kind::EndOfInput) {
             self.refill();
-            self.ready.iter().for_each(|&token| printer.token(self, token));
+            printer.tokens(self, &self.ready);
             if printer.out.len() >= CHUNK {
                 printer.flush(output)?;
             }
@@ -124,6 +124,40 @@ impl Printer {
         Ok(())
     }
 
+    /// Tokens that stand side by side in the file are copied from it in one piece.
+    fn tokens(&mut self, preprocessor: &Preprocessor, mut tokens: &[Token]) {
+        let text = preprocessor.context.sources.text();
+        while let [first, rest @ ..] = tokens {
+            tokens = rest;
+            if !first.has(flag::IN_PLACE) || first.is_control() {
+                self.token(preprocessor, *first);
+                continue;
+            }
+            let start = first.position.0 as usize;
+            self.separate(preprocessor, *first, text[start]);
+            let (mut last, mut end) = (first, start + usize::from(first.length));
+            while let [next, rest @ ..] = tokens
+                && let gap = u8::from(text[end] == b' ')
+                && next.flags & (flag::IN_PLACE | flag::SPACING) == flag::IN_PLACE | (gap * flag::SPACE)
+                && next.position.0 as usize == end + usize::from(gap)
+            {
+                (last, end, tokens) = (next, next.position.0 as usize + usize::from(next.length), rest);
+            }
+            self.out.extend_from_slice(&text[start..end]);
+            self.previous = last.kind;
+        }
+    }
+
+    /// Writes what must come between the last token and this one, whose text starts with `first`.
+    #[inline]
+    fn separate(&mut self, preprocessor: &Preprocessor, token: Token, first: u8) {
+        if token.has(flag::LINE_START) || !self.is_midline {
+            self.start_line(&preprocessor.context.sources, token);
+        } else if token.has(flag::SPACE) || self.would_join(token.kind, first) {
+            self.out.push(b' ');
+        }
+    }
+
     #[inline]
     fn token(&mut self, preprocessor: &Preprocessor, token: Token) {
         let sources = &preprocessor.context.sources;
@@ -131,22 +165,28 @@ impl Printer {
             Kind::Event => return self.event(preprocessor, &preprocessor.files.events[token.data as usize]),
             Kind::Pragma => return self.directive(sources, token.position, b"#pragma"),
             Kind::EndOfDirective | Kind::EndOfInput => return self.end_line(),
-            _ if token.has(flag::LINE_START) || !self.is_midline => self.start_line(sources, token),
-            _ if token.has(flag::SPACE) || self.would_join(preprocessor, token) => self.out.push(b' '),
             _ => {}
         }
-        preprocessor.write_token(token, &mut self.out);
+        let spelling = preprocessor.spelling(token);
+        self.separate(preprocessor, token, spelling.first().copied().unwrap_or_default());
+        match *spelling {
+            [only] => self.out.push(only),
+            _ => preprocessor.write_token(token, &mut self.out),
+        }
         self.previous = token.kind;
         if token.kind == Kind::Comment {
-            self.line += memchr::memchr_iter(b'\n', preprocessor.spelling(token)).count() as u32;
+            self.line += memchr::memchr_iter(b'\n', spelling).count() as u32;
         }
     }
 
     /// Whether the token, written right after the last, would be read back as something else.
     #[inline]
-    fn would_join(&self, preprocessor: &Preprocessor, token: Token) -> bool {
-        let (Some(&last), Some(&first)) = (self.out.last(), preprocessor.spelling(token).first()) else { return false };
-        let is_word = token.kind == Kind::Embedded || scan::is_word_byte(first) && token.kind != Kind::Stray;
+    fn would_join(&self, kind: Kind, first: u8) -> bool {
+        let Some(&last) = self.out.last().filter(|_| !matches!(kind, Kind::LeftParenthesis | Kind::RightParenthesis))
+        else {
+            return false;
+        };
+        let is_word = kind == Kind::Embedded || scan::is_word_byte(first) && kind != Kind::Stray;
         match self.previous {
             Kind::Identifier => is_word || matches!((last, first), (b'L' | b'u' | b'U' | b'8', b'"' | b'\'')),
             Kind::Number | Kind::Embedded => {

@@ -81,7 +81,8 @@ pub fn indentation_end(text: &[u8], at: usize) -> usize {
 
 #[inline]
 pub fn count_newlines(text: &[u8], start: usize, end: usize) -> u32 {
-    memchr::memchr_iter(b'\n', &text[start..end]).count() as u32
+    let in_chunk = |at: usize| equal(chunk(text, at), b'\n').to_bitmask() & ((1 << (end - at).min(16)) - 1);
+    (start..end).step_by(16).map(|at| in_chunk(at).count_ones()).sum()
 }
 
 #[inline]
@@ -239,6 +240,39 @@ pub fn directive_end(text: &[u8], mut at: usize, end: usize) -> usize {
             return at;
         }
         at = step(text, at, end);
+    }
+}
+
+/// The end of the list at `open`, if it is a few different names between commas and nothing else.
+pub fn plain_parameters_end(text: &[u8], open: usize) -> Option<usize> {
+    let (mut names, mut at): ([&[u8]; 8], _) = ([&[]; 8], open);
+    for count in 0..names.len() {
+        let start = indentation_end(text, at + 1);
+        at = word_end(text, start);
+        let name = &text[start..at];
+        if name.first().is_none_or(u8::is_ascii_digit) || names[..count].contains(&name) {
+            return None;
+        }
+        names[count] = name;
+        if text[at] != b',' {
+            break;
+        }
+    }
+    (text[at] == b')').then_some(at + 1)
+}
+
+/// Whether the text has no `#`, `%:`, `__VA_` or quote, which are what can go wrong in a macro's body.
+pub fn has_only_plain_tokens(text: &[u8], mut at: usize, end: usize) -> bool {
+    loop {
+        at = find_any(text, at, *b"#%V\"'\n");
+        match text[at] {
+            _ if at >= end => return true,
+            b'%' if text[at + 1] != b':' => {}
+            b'V' if !text[at - 2..].starts_with(b"__VA_") => {}
+            b'\n' => {}
+            _ => return false,
+        }
+        at += 1;
     }
 }
 

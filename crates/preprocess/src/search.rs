@@ -181,13 +181,13 @@ impl Preprocessor<'_> {
 /// One `read` is enough for a small file that is known to be regular: it cannot come up short
 /// before the end. Others take a second, to see the end.
 fn read_file(file: &File, is_regular: bool, text: &mut Vec<u8>) -> io::Result<()> {
-    const SMALL: usize = 256 << 10;
-    text.reserve(SMALL);
+    const SPARE: usize = 4 << 10;
+    text.reserve(SPARE);
     let room = text.capacity() - text.len();
     let length = rustix::io::retry_on_intr(|| rustix::io::read(file, rustix::buffer::spare_capacity(text)))?;
     if length == room {
         let size = usize::try_from(file.metadata()?.len()).unwrap_or(usize::MAX);
-        text.try_reserve(size.saturating_sub(length).min(source::room_after(text.len())) + SMALL)?;
+        text.try_reserve(size.saturating_sub(length).min(source::room_after(text.len())) + SPARE)?;
     } else if is_regular {
         return Ok(());
     }

@@ -37,7 +37,7 @@ impl Preprocessor<'_> {
                     self.expansion.filled.push(token);
                     continue;
                 }
-                _ => self.expansion.filled.push(Token { flags: token.flags & !flag::PASTE, ..token }),
+                _ => self.expansion.filled.push(token.with_flags(token.flags & !flag::PASTE)),
             }
             has_placemarkers |= self.finish_operand(token, start);
             if std::mem::replace(&mut after_paste, token.has(flag::PASTE)) {
@@ -101,7 +101,7 @@ impl Preprocessor<'_> {
     fn remove_placemarkers(&mut self, start: usize) {
         let (filled, mut kept, mut space) = (&mut self.expansion.filled, start, 0);
         for index in start..filled.len() {
-            let token = Token { flags: filled[index].flags | space, ..filled[index] };
+            let token = filled[index].with_flags(filled[index].flags | space);
             if token.kind == Kind::Placemarker {
                 space = token.flags & flag::SPACE;
             } else {

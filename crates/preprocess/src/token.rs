@@ -33,12 +33,34 @@ pub(crate) mod flag {
     pub const PASTE: u8 = 16;
     /// In a macro's body: `#` comes before.
     pub const STRINGIZE: u8 = 32;
+    /// Its spelling is the `length` bytes of text at its position.
+    pub const IN_PLACE: u8 = 64;
 }
 
 impl Token {
     #[inline(always)]
-    pub(crate) const fn new(kind: Kind, position: Position, data: u32) -> Token {
-        Token { kind, flags: 0, length: 0, position, data }
+    pub(crate) fn new(kind: Kind, position: Position, data: u32) -> Token {
+        Token { kind, flags: 0, length: 0, position, data }.whole()
+    }
+
+    /// The same token, put together in registers and stored as two words.
+    ///
+    /// Tokens are copied a word at a time, and a processor stalls when it loads a word whose bytes
+    /// were just stored one field at a time. That was a quarter of all the time spent here.
+    #[inline(always)]
+    #[allow(unsafe_code)]
+    pub(crate) fn whole(self) -> Token {
+        #[repr(C, packed(4))]
+        struct Words(u64, u32);
+        const { assert!(cfg!(target_endian = "little")) };
+        let low = self.kind as u64 | u64::from(self.flags) << 8 | u64::from(self.length) << 16;
+        // SAFETY: these are a valid token's own bytes, in the order that `repr(C)` gives them.
+        unsafe { std::mem::transmute(Words(low | u64::from(self.position.0) << 32, self.data)) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn with_flags(self, flags: u8) -> Token {
+        Token { flags, ..self }.whole()
     }
 
     /// The name of a [`Kind::Identifier`].
@@ -61,7 +83,13 @@ impl Token {
     /// The token, standing where `other` stood as far as white space goes.
     #[inline(always)]
     pub(crate) fn spaced_like(self, other: Token) -> Token {
-        Token { flags: self.flags & !flag::SPACING | other.flags & flag::SPACING, ..self }
+        self.with_flags(self.flags & !flag::SPACING | other.flags & flag::SPACING)
+    }
+
+    /// Whether the token steers the preprocessor, and is no part of the program.
+    #[inline(always)]
+    pub(crate) fn is_control(self) -> bool {
+        (Kind::EndOfDirective as u8..=Kind::Event as u8).contains(&(self.kind as u8))
     }
 
     /// Whether the token ends a directive, a macro argument or a file.

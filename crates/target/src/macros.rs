@@ -9,6 +9,7 @@ use base::language::{Language, Standard};
 /// The version of gcc whose language and options Quartet follows.
 pub const GCC_VERSION: &str = "12.2.0";
 
+/// The macros that are the same for every target and dialect.
 const FIXED: &str =
     concat!(include_str!("predefined.h"), "#define __QUARTET_VERSION__ \"", env!("CARGO_PKG_VERSION"), "\"\n");
 

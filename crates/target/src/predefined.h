@@ -1,4 +1,3 @@
-/* The predefined macros that are the same for every target and dialect. */
 #define __QUARTET__ 1
 #define __VERSION__ "12.2.0 (Quartet)"
 #define __ATOMIC_ACQUIRE 2
