@@ -47,6 +47,12 @@ pub struct SourceFile {
     blocks: OnceCell<Vec<Line>>,
 }
 
+impl SourceFile {
+    pub fn markers(&self) -> &[LineMarker] {
+        &self.markers
+    }
+}
+
 const BLOCK: usize = 512;
 
 /// A physical line, before `#line` has its say.
@@ -185,6 +191,14 @@ impl SourceMap {
         self.next_expanded = first.checked_add(body.end.0 - body.start.0 + 1)?;
         self.expansions.push(Expansion { name, invocation, first, body: body.start });
         Some(Position(first))
+    }
+
+    /// Every expansion so far, in order, with where its macro's body is spelt.
+    pub fn expansions(&self) -> impl ExactSizeIterator<Item = (&Expansion, Range<Position>)> {
+        self.expansions.iter().enumerate().map(|(index, expansion)| {
+            let next = self.expansions.get(index + 1).map_or(self.next_expanded, |next| next.first);
+            (expansion, expansion.body..Position(expansion.body.0 + (next - expansion.first - 1)))
+        })
     }
 
     /// The expansion that produced the token at `position`, if one did.

@@ -2,6 +2,7 @@
 
 use crate::directive::Directive;
 use crate::lex::Cursor;
+use crate::precompiled::Mark;
 use crate::search::{Found, HeaderId, Start, as_path};
 use crate::token::{Kind, Token};
 use crate::{Definition, Forced, Input, Options, Preprocessor, Syntax, message, scan};
@@ -11,7 +12,7 @@ use base::source::{FileId, LineMarker, Position};
 use base::{Dependency, Error};
 use std::collections::VecDeque;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
+
 use std::path::{Path, PathBuf};
 
 /// The same as gcc's limit.
@@ -163,10 +164,9 @@ impl Preprocessor<'_> {
 
     /// `#pragma once`.
     pub(crate) fn never_again(&mut self) {
-        let Some(open) = self.files.open.last() else { return };
-        let length = self.context.sources.file_text(open.file).len();
-        self.headers.all[open.found.header].is_once = true;
-        self.headers.once.entry(length).or_default().push(open.found.header);
+        if let Some(open) = self.files.open.last() {
+            self.headers.make_once(&self.context.sources, open.found.header);
+        }
     }
 
     pub(crate) fn record(&mut self, event: Event) {
@@ -208,7 +208,10 @@ impl Preprocessor<'_> {
             return self.stop(position, message::INCLUDED_TOO_DEEPLY, &[&DEEPEST]);
         }
         let found = Found { is_system: found.is_system || self.in_system_file(), ..found };
-        if directive != Directive::Import || !self.headers.all[found.header].was_entered {
+        let is_opening = self.files.open.len() == 1 && self.is_first_in_file(hash.position);
+        if is_opening && self.load_precompiled(found, Some(position)) {
+            return;
+        } else if directive != Directive::Import || !self.headers.all[found.header].was_entered {
             self.enter_header(found, Some(position));
         }
         self.headers.all[found.header].is_once |= directive == Directive::Import;
@@ -274,7 +277,7 @@ impl Preprocessor<'_> {
     fn enter_header(&mut self, found: Found, from: Option<Position>) -> bool {
         let header = &self.headers.all[found.header];
         let is_guarded = header.guard.is_some_and(|guard| self.macros.named(guard).is_some());
-        if is_guarded || header.is_once || self.is_alias_of_once(found.header) {
+        if is_guarded || self.headers.is_once(&self.context.sources, found.header) {
             return false;
         }
         let header = &self.headers.all[found.header];
@@ -288,15 +291,6 @@ impl Preprocessor<'_> {
         }
         self.enter(found, from, Step::Enter);
         true
-    }
-
-    /// As in gcc, two paths lead to one file if its text and its time are the same.
-    fn is_alias_of_once(&self, header: HeaderId) -> bool {
-        let (sources, file) = (&self.context.sources, self.headers.all[header].file);
-        let Some(candidates) = self.headers.once.get(&sources.file_text(file).len()) else { return false };
-        let time = |file| sources.file(file).path.metadata().map(|found| found.mtime()).ok();
-        let mut others = candidates.iter().map(|&other| self.headers.all[other].file);
-        others.any(|other| sources.file_text(other) == sources.file_text(file) && time(other) == time(file))
     }
 
     fn enter(&mut self, found: Found, from: Option<Position>, step: Step) {
@@ -363,6 +357,8 @@ impl Preprocessor<'_> {
     fn start(&mut self, next: Waiting) {
         let (options, main_path) = (self.options, self.files.main_path.clone());
         let (is_system, is_main) = (matches!(next, Waiting::Predefined), matches!(next, Waiting::Main(_)));
+        let earlier_mark = self.precompiled.mark;
+        self.precompiled.mark = self.mark();
         let header = match next {
             Waiting::Forced(forced) => return self.start_forced(&forced),
             Waiting::Predefined => self.add_header("<built-in>".into(), options.predefined.as_bytes()),
@@ -373,13 +369,29 @@ impl Preprocessor<'_> {
         };
         match header {
             Ok(header) => {
+                let found = Found { header, next_folder: 0, is_system };
+                if is_main && options.is_header {
+                    return self.start_main_header(found, earlier_mark);
+                }
                 self.files.main = is_main.then(|| self.headers.all[header].file);
-                self.enter(Found { header, next_folder: 0, is_system }, None, Step::Stay);
+                self.enter(found, None, Step::Stay);
             }
             Err(cause) => {
                 let path = self.files.main_path.clone();
                 self.stop(Position::NOWHERE, message::UNREADABLE, &[&path.display(), &Error::reason(&cause)]);
             }
+        }
+    }
+
+    /// CMake precompiles a header by naming it in `-include`, with a main file that is empty.
+    fn start_main_header(&mut self, found: Found, earlier_mark: Mark) {
+        let range = self.context.sources.file(self.headers.all[found.header].file).range.clone();
+        let (start, end) = (range.start as usize, range.end as usize);
+        let is_empty = scan::next_significant(self.context.sources.text(), start, end) >= end;
+        if is_empty && matches!(self.options.forced.last(), Some(Forced::Text(_))) {
+            self.precompiled.mark = earlier_mark;
+        } else {
+            self.enter_header(found, None);
         }
     }
 
@@ -389,8 +401,9 @@ impl Preprocessor<'_> {
             HeaderName { path: path.as_os_str().as_bytes().into(), is_angled: matches!(forced, Forced::Implicit(_)) };
         let start = if name.is_angled { Start::Angled } else { Start::WorkingFolder };
         match self.find_header(&name.path, start, Position::NOWHERE) {
-            Some(found) => {
-                self.files.is_discarding = self.enter_header(found, None) && matches!(forced, Forced::Macros(_))
+            Some(found) if matches!(forced, Forced::Text(_)) && self.load_precompiled(found, None) => {}
+ Some(found) => {
+ self.files.is_discarding = self.enter_header(found, None) && matches!(forced, Forced::Macros(_))
             }
             None if name.is_angled => {}
             None => self.missing_header(&name, Position::NOWHERE),

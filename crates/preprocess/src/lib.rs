@@ -23,6 +23,7 @@ mod macros;
 mod message;
 mod options;
 mod pragma;
+mod precompiled;
 mod print;
 mod scan;
 mod search;
@@ -67,7 +68,8 @@ pub struct Preprocessor<'a> {
     headers: search::Headers,
     conditionals: Vec<conditional::Conditional>,
     builtins: builtin::State,
-    long_spellings: Vec<Range<u32>>,
+    precompiled: precompiled::Notes,
+ long_spellings: Vec<Range<u32>>,
     spelling_buffer: Vec<u8>,
     /// The tokens are going to the `-E` printer.
     is_printing: bool,
@@ -99,7 +101,8 @@ impl<'a> Preprocessor<'a> {
             headers: search::Headers::default(),
             conditionals: Vec::new(),
             builtins: builtin::State::default(),
-            long_spellings: Vec::new(),
+            precompiled: precompiled::Notes::default(),
+long_spellings: Vec::new(),
             spelling_buffer: Vec::new(),
             is_printing: false,
             keeps_comments: false,

@@ -96,6 +96,7 @@ messages! {
     INCLUDED_TOO_DEEPLY = Fatal "#include is nested more than {} deep";
     EXPECTED_HEADER_NAME = Error "expected \"FILENAME\" or <FILENAME>";
     NEXT_IN_MAIN = Warning(Unnamed) "#include_next in primary source file";
+    PRECOMPILED_NOT_USED = Warning(InvalidPch) "{} is not used, because {}";
     IMPORT = Warning(Deprecated) "#import is a deprecated GCC extension";
     MALFORMED_EMBED = Error "malformed or repeated #embed parameter";
     UNKNOWN_PARAMETER = Error "unknown #embed parameter '{}'";

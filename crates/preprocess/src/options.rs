@@ -7,6 +7,8 @@ use std::path::PathBuf;
 #[derive(Clone, Default)]
 pub struct Options {
     pub syntax: Syntax,
+    /// The input is a header, to be read as if something had included it.
+ pub is_header: bool,
     /// `#define` lines for the macros that describe the compiler, the target and the options.
     pub predefined: String,
     /// `-D` and `-U`, in order.
@@ -58,14 +60,14 @@ pub enum Forced {
 }
 
 /// The folders where headers are looked for, in order.
-#[derive(Clone, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct SearchPath {
     pub folders: Vec<Folder>,
     /// The search for `<name>` starts here. The folders before it are only for `"name"`.
     pub first_angled: usize,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Folder {
     User(PathBuf),
     /// Its headers draw no warnings, and `-MM` leaves them out.

@@ -153,14 +153,12 @@ impl Preprocessor<'_> {
     fn diagnostic_pragma(&mut self, position: Position, tokens: &[Token]) {
         let option = tokens.get(1).and_then(|&literal| self.string_value(literal)).unwrap_or_default();
         let option = String::from_utf8_lossy(&option);
-        let change = match (tokens.first().map_or(&[][..], |&word| self.spelling(word)), option.strip_prefix("-W")) {
-            (b"push", _) => Change::Push,
-            (b"pop", _) => Change::Pop,
-            (b"ignored", Some(name)) => Change::Ignored(name),
-            (b"warning", Some(name)) => Change::Warning(name),
-            (b"error", Some(name)) => Change::Error(name),
-            (b"ignored_attributes", _) => return,
-            _ => return self.report(position, message::MALFORMED_DIAGNOSTIC, &[]),
+        let verb = tokens.first().map_or(&[][..], |&word| self.spelling(word)).to_vec();
+        let Some(change) = diagnostic_change(&verb, &option) else {
+            if verb != b"ignored_attributes" {
+                self.report(position, message::MALFORMED_DIAGNOSTIC, &[]);
+            }
+            return;
         };
         if !self.is_printing && !self.in_system_file() && change.names_unknown_warning() {
             self.report(position, message::UNKNOWN_WARNING, &[&option]);
@@ -170,9 +168,23 @@ impl Preprocessor<'_> {
         let (sources, furthest) = (&self.context.sources, self.furthest_output());
         let after_arguments = (furthest > sources.outermost(position) && furthest < self.cursor.position())
             .then_some(Position(furthest.0 + 1));
-        let trail = sources.trail(after_arguments.unwrap_or(position));
-        self.context.diagnostics.change(trail, change);
+        let place = after_arguments.unwrap_or(position);
+        self.context.diagnostics.change(sources.trail(place), change);
+        if self.options.is_header {
+            self.precompiled.diagnostic_pragmas.push((place, verb, option.into()));
+        }
     }
+}
+
+pub fn diagnostic_change<'a>(verb: &[u8], option: &'a str) -> Option<Change<'a>> {
+    Some(match (verb, option.strip_prefix("-W")) {
+        (b"push", _) => Change::Push,
+        (b"pop", _) => Change::Pop,
+        (b"ignored", Some(name)) => Change::Ignored(name),
+        (b"warning", Some(name)) => Change::Warning(name),
+        (b"error", Some(name)) => Change::Error(name),
+        _ => return None,
+    })
 }
 
 /// C17 6.10.9: drops the prefix and the quotes, and undoes `\"` and `\\`.

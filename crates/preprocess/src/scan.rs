@@ -347,48 +347,23 @@ pub const fn punctuator(bytes: [u8; 3]) -> (Kind, usize) {
         [b'&', b'=', _] => (AmpersandEqual, 2),
         [b'|', b'=', _] => (BarEqual, 2),
         [b'^', b'=', _] => (CaretEqual, 2),
-        [first, ..] => (single_punctuator(*first), 1),
+        [first, ..] => (SINGLES[*first as usize], 1),
     }
 }
 
-const fn single_punctuator(byte: u8) -> Kind {
-    use Kind::*;
-    const SINGLES: [Kind; 25] = [
-        LeftParenthesis,
-        RightParenthesis,
-        LeftBracket,
-        RightBracket,
-        LeftBrace,
-        RightBrace,
-        Dot,
-        Comma,
-        Semicolon,
-        Colon,
-        Question,
-        Plus,
-        Minus,
-        Star,
-        Slash,
-        Percent,
-        Ampersand,
-        Bar,
-        Caret,
-        Tilde,
-        Bang,
-        Less,
-        Greater,
-        Equal,
-        Hash,
-    ];
-    let mut index = 0;
-    while index < SINGLES.len() {
-        if matches!(SINGLES[index].punctuation(), Some(spelling) if spelling.as_bytes()[0] == byte) {
-            return SINGLES[index];
+/// The token that each byte is by itself.
+static SINGLES: [Kind; 256] = {
+    let (mut singles, mut kinds) = ([Kind::Stray; 256], Kind::ALL);
+    while let [kind, rest @ ..] = kinds {
+        if let Some(spelling) = kind.punctuation()
+            && let [byte] = spelling.as_bytes()
+        {
+            singles[*byte as usize] = *kind;
         }
-        index += 1;
+        kinds = rest;
     }
-    Stray
-}
+    singles
+};
 
 fn digraph(text: &[u8]) -> Option<(Kind, usize)> {
     Some(match text {

@@ -6,13 +6,14 @@
 use crate::include::HeaderName;
 use crate::{Folder, Preprocessor, headers, message, scan};
 use base::name::Name;
-use base::source::{self, FileId, Position};
+use base::source::{self, FileId, Position, SourceMap};
 use base::{Error, HashMap, IdVec, define_id};
 use rustix::fs::{Mode, OFlags};
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 define_id! {
@@ -35,11 +36,39 @@ pub struct Header {
 pub struct Headers {
     pub all: IdVec<HeaderId, Header>,
     /// Every path that has been tried.
-    pub by_path: HashMap<Vec<u8>, Option<HeaderId>>,
+    by_path: HashMap<Vec<u8>, Option<HeaderId>>,
     /// Whether each subfolder exists where a search has once failed.
     subfolders: HashMap<Vec<u8>, bool>,
     /// The headers that have said `#pragma once`, by their length.
-    pub once: HashMap<usize, Vec<HeaderId>>,
+    once: HashMap<usize, Vec<HeaderId>>,
+}
+
+impl Headers {
+    /// Every file and subfolder that was looked for in vain.
+    pub fn missing(&self) -> impl Iterator<Item = &[u8]> {
+        let files = self.by_path.iter().filter(|(_, found)| found.is_none()).map(|(path, _)| &path[..]);
+        files.chain(self.subfolders.iter().filter(|(_, exists)| !**exists).map(|(path, _)| &path[..]))
+    }
+
+    /// Makes the path of `header` lead to `replacement`.
+    pub fn redirect(&mut self, sources: &SourceMap, header: HeaderId, replacement: HeaderId) {
+        let path = &sources.file(self.all[header].file).path;
+        self.by_path.insert(path.as_os_str().as_bytes().into(), Some(replacement));
+    }
+
+    pub fn make_once(&mut self, sources: &SourceMap, header: HeaderId) {
+        self.all[header].is_once = true;
+        self.once.entry(sources.file_text(self.all[header].file).len()).or_default().push(header);
+    }
+
+    /// As in gcc, two paths lead to one file if its text and its time are the same.
+    pub fn is_once(&self, sources: &SourceMap, header: HeaderId) -> bool {
+        let Header { file, is_once, .. } = self.all[header];
+        let candidates = self.once.get(&sources.file_text(file).len()).into_iter().flatten();
+        let time = |file| sources.file(file).path.metadata().map(|found| found.mtime()).ok();
+        let is_alias = |other| sources.file_text(other) == sources.file_text(file) && time(other) == time(file);
+        is_once || candidates.map(|&other| self.all[other].file).any(is_alias)
+    }
 }
 
 /// Where a search begins.

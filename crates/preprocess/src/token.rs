@@ -120,6 +120,8 @@ macro_rules! kinds {
         pub enum Kind { $($(#[$doc])* $word,)* $($punctuator,)* }
 
         impl Kind {
+            pub(crate) const ALL: &[Kind] = &[$(Kind::$word,)* $(Kind::$punctuator,)*];
+
             /// The usual spelling of a punctuator.
             #[inline]
             pub const fn punctuation(self) -> Option<&'static str> {

@@ -1,7 +1,7 @@
 //! From the driver's options to the preprocessor's: the search path and the predefined macros.
 
 use crate::options::Options;
-use crate::plan::FileType;
+use crate::plan::{FileType, Stage};
 use base::{Result, error};
 use preprocess::{Folder, Forced, SearchPath, Syntax};
 use std::os::unix::fs::MetadataExt;
@@ -20,7 +20,8 @@ pub fn preprocessor_options(options: &Options, file_type: FileType) -> Result<pr
     let macro_files = given.macro_files.iter().cloned().map(Forced::Macros);
     Ok(preprocess::Options {
         syntax,
-        predefined: predefined_macros(options, syntax),
+ is_header: file_type == FileType::Header && options.stage != Stage::Preprocess,
+ predefined: predefined_macros(options, syntax),
         definitions: given.definitions.clone(),
         forced: macro_files.chain(implicit).chain(given.forced_includes.iter().cloned().map(Forced::Text)).collect(),
         search: search_path(options),
