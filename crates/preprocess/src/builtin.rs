@@ -69,8 +69,9 @@ impl Preprocessor<'_> {
     /// The token that the macro stands for, if it stands for one.
     pub(crate) fn expand_builtin(&mut self, name: Token, builtin: Builtin) -> Option<Token> {
         use Builtin::{BaseFile, Counter, Date, HasEmbed, IncludeLevel, Time, Timestamp};
- self.precompiled.is_volatile |= matches!(builtin, BaseFile | Counter | Date | HasEmbed | IncludeLevel | Time | Timestamp);
- let number = match builtin {
+        self.precompiled.is_volatile |=
+            matches!(builtin, BaseFile | Counter | Date | HasEmbed | IncludeLevel | Time | Timestamp);
+        let number = match builtin {
             Builtin::Pragma => return self.pragma_operator(name),
             Builtin::File | Builtin::FileName | Builtin::BaseFile => return Some(self.file_name(name, builtin)),
             Builtin::Date | Builtin::Time | Builtin::Timestamp => return Some(self.date(name, builtin)),

@@ -32,7 +32,7 @@ impl Preprocessor<'_> {
     /// embed: "#embed" header-name { parameter }
     pub(crate) fn embed(&mut self, hash: Token) {
         self.precompiled.is_volatile = true;
- let tokens = self.embedded_tokens(hash).unwrap_or_default();
+        let tokens = self.embedded_tokens(hash).unwrap_or_default();
         self.end_directive();
         self.pending.extend(tokens.iter().rev());
         if let Some(first) = self.pending.last_mut() {

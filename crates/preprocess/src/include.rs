@@ -3,7 +3,7 @@
 use crate::directive::Directive;
 use crate::lex::Cursor;
 use crate::precompiled::Mark;
-use crate::search::{Found, HeaderId, Start, as_path};
+use crate::search::{Found, Start, as_path};
 use crate::token::{Kind, Token};
 use crate::{Definition, Forced, Input, Options, Preprocessor, Syntax, message, scan};
 use base::diagnostic::Warning;
@@ -402,8 +402,8 @@ impl Preprocessor<'_> {
         let start = if name.is_angled { Start::Angled } else { Start::WorkingFolder };
         match self.find_header(&name.path, start, Position::NOWHERE) {
             Some(found) if matches!(forced, Forced::Text(_)) && self.load_precompiled(found, None) => {}
- Some(found) => {
- self.files.is_discarding = self.enter_header(found, None) && matches!(forced, Forced::Macros(_))
+            Some(found) => {
+                self.files.is_discarding = self.enter_header(found, None) && matches!(forced, Forced::Macros(_))
             }
             None if name.is_angled => {}
             None => self.missing_header(&name, Position::NOWHERE),

@@ -69,7 +69,7 @@ pub struct Preprocessor<'a> {
     conditionals: Vec<conditional::Conditional>,
     builtins: builtin::State,
     precompiled: precompiled::Notes,
- long_spellings: Vec<Range<u32>>,
+    long_spellings: Vec<Range<u32>>,
     spelling_buffer: Vec<u8>,
     /// The tokens are going to the `-E` printer.
     is_printing: bool,
@@ -102,7 +102,7 @@ impl<'a> Preprocessor<'a> {
             conditionals: Vec::new(),
             builtins: builtin::State::default(),
             precompiled: precompiled::Notes::default(),
-long_spellings: Vec::new(),
+            long_spellings: Vec::new(),
             spelling_buffer: Vec::new(),
             is_printing: false,
             keeps_comments: false,

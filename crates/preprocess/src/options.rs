@@ -8,7 +8,7 @@ use std::path::PathBuf;
 pub struct Options {
     pub syntax: Syntax,
     /// The input is a header, to be read as if something had included it.
- pub is_header: bool,
+    pub is_header: bool,
     /// `#define` lines for the macros that describe the compiler, the target and the options.
     pub predefined: String,
     /// `-D` and `-U`, in order.

@@ -108,6 +108,8 @@ fn folder_part(path: &[u8]) -> &[u8] {
 
 impl Preprocessor<'_> {
     pub(crate) fn find_header(&mut self, name: &[u8], start: Start, position: Position) -> Option<Found> {
+        // Where that search starts depends on how the header was found.
+        self.precompiled.is_volatile |= start == Start::Next && self.include_level() == 1;
         let search = &self.options.search;
         let (near, first) = match start {
             _ if name.starts_with(b"/") => (Some(name.to_vec()), search.folders.len()),

@@ -20,8 +20,8 @@ pub fn preprocessor_options(options: &Options, file_type: FileType) -> Result<pr
     let macro_files = given.macro_files.iter().cloned().map(Forced::Macros);
     Ok(preprocess::Options {
         syntax,
- is_header: file_type == FileType::Header && options.stage != Stage::Preprocess,
- predefined: predefined_macros(options, syntax),
+        is_header: file_type == FileType::Header && options.stage != Stage::Preprocess,
+        predefined: predefined_macros(options, syntax),
         definitions: given.definitions.clone(),
         forced: macro_files.chain(implicit).chain(given.forced_includes.iter().cloned().map(Forced::Text)).collect(),
         search: search_path(options),

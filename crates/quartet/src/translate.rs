@@ -47,7 +47,7 @@ impl Translation<'_> {
                 self.preprocess_to_memory("s").and_then(|text| self.assemble(&text))?
             }
             (FileType::Assembly, _) => self.assemble(&read(path)?)?,
-            (FileType::Header, _) => bail!("{}: a header cannot be compiled", path.display()),
+            (FileType::Header, _) => self.precompile()?,
             (FileType::C | FileType::Preprocessed, _) => self.compile_c()?,
         };
         match &self.job.output {
@@ -123,6 +123,19 @@ impl Translation<'_> {
         let Some(path) = self.job.kept_file(self.options, suffix) else { return Ok(()) };
         output::refuse_overwriting(&path, [self.job.path])?;
         output::write(&path, Kind::Data, contents)
+    }
+
+    /// A precompiled header holds tokens, but a header that does not compile should be refused now.
+    fn precompile(&mut self) -> Result<Vec<u8>> {
+        let input = || Input::File(self.job.path.into());
+        let (first, second) = (input(), input());
+        let saved =
+            self.with_preprocessor(first, FileType::Header, |mut preprocessor| Ok(preprocessor.precompile()))?;
+        let reported = self.diagnostics.len();
+        self.compile(second, FileType::Header, Stage::Check)?;
+        // The preprocessor's warnings have been given, and the compiler's come where the header is used.
+        self.diagnostics.truncate(reported);
+        Ok(saved)
     }
 
     fn compile_c(&mut self) -> Result<Vec<u8>> {

@@ -48,39 +48,55 @@ impl Preprocessor<'_> {
     /// Does the work of a header from its `.gch` file, if it has one that is valid. Returns whether it did.
     pub(crate) fn load_precompiled(&mut self, found: Found, from: Option<Position>) -> bool {
         let header = &self.headers.all[found.header];
-        if self.is_printing || self.options.record_history || self.options.is_header || header.is_built_in || header.was_entered {
+        if self.is_printing
+            || self.options.record_history
+            || self.options.is_header
+            || header.is_built_in
+            || header.was_entered
+        {
             return false;
         }
         let header_path = self.context.sources.file(header.file).path.clone();
         let path = header_path.with_added_extension("gch");
         let Ok(file) = std::fs::read(&path) else { return false };
-        let checked = Reader::new(&file).ok_or("it is damaged, or another compiler made it").and_then(|mut reader| {
-            self.check_conditions(&mut reader, &header_path).map(|text| (reader, text))
-        });
+        let checked = Reader::new(&file)
+            .ok_or("it is damaged, or another compiler made it")
+            .and_then(|mut reader| self.check_conditions(&mut reader, &header_path).map(|text| (reader, text)));
         if self.options.list_includes {
             let sign: &[u8] = if checked.is_ok() { b"! " } else { b"x " };
             self.context.diagnostics.print(&[sign, path.as_os_str().as_bytes(), b"\n"].concat());
         }
-        let is_valid = checked.is_ok();
- match checked {
- Ok((mut reader, text)) if self.restore(&mut reader, text, found, from).is_some() => {}
-            Ok(_) => self.stop(from.unwrap_or_default(), message::UNREADABLE, &[&path.display(), &"it does not fit"]),
-            Err(reason) => self.report(from.unwrap_or_default(), message::PRECOMPILED_NOT_USED, &[&path.display(), &reason]),
+        let position = from.unwrap_or_default();
+        let Ok((mut reader, text)) = checked.inspect_err(|reason| {
+            self.report(position, message::PRECOMPILED_NOT_USED, &[&path.display(), reason]);
+        }) else {
+            return false;
+        };
+        if self.restore(&mut reader, text, found, from).is_none() {
+            self.stop(position, message::UNREADABLE, &[&path.display(), &"there is no room for it"]);
         }
-        is_valid
+        true
     }
 
     /// Gives all the text that the precompiled header was made from, or the reason not to use it.
     fn check_conditions<'f>(&self, reader: &mut Reader<'f>, header: &Path) -> Result<&'f [u8], &'static str> {
         let require = |holds: bool, reason| holds.then_some(()).ok_or(reason);
         require(reader.count() == Some(1), "its header uses something that changes from one build to the next")?;
-        require(reader.bytes() == Some(&self.circumstances()), "it was made by another binary, in another folder or with other options")?;
+        require(
+            reader.bytes() == Some(&self.circumstances()),
+            "it was made by another binary, in another folder or with other options",
+        )?;
         let (mark, sources) = (self.precompiled.mark, &self.context.sources);
         let counts = [mark.text, mark.files, mark.headers, sources.expansions().len()].map(|count| count as u32);
         let text = (reader.numbers() == Some(counts)).then(|| reader.bytes()).flatten();
-        let text = text.filter(|text| text.starts_with(&sources.text()[..mark.text])).ok_or("it was made with other macros")?;
+        let text = text
+            .filter(|text| text.starts_with(&sources.text()[..mark.text]))
+            .ok_or("it was made with other macros")?;
         let real = |path: &Path| Some((stamp(path)?, stamp(&path.with_file_name("."))?[2]));
-        require(reader.path().is_some_and(|path| path == header || real(path) == real(header)), "it is for another header")?;
+        require(
+            reader.path().is_some_and(|path| path == header || real(path) == real(header)),
+            "it is for another header",
+        )?;
         reader.list(|reader| is_unchanged(reader, text)).ok_or("a file that it was made from has changed")?;
         let is_still_missing = |reader: &mut Reader| (!reader.path()?.exists()).then_some(());
         reader.list(is_still_missing).ok_or("a header has appeared that it did not find")?;
@@ -103,7 +119,9 @@ impl Preprocessor<'_> {
             let body = map.position(start)..map.position(end);
             self.context.sources.add_expansion(map.name(name), map.position(invocation), body).map(drop)
         })?;
-        reader.list(|reader| reader.numbers().map(|[start, end]| self.long_spellings.push(map.offset(start)..map.offset(end))))?;
+        reader.list(|reader| {
+            reader.numbers().map(|[start, end]| self.long_spellings.push(map.offset(start)..map.offset(end)))
+        })?;
         self.restore_headers(reader, &map)?;
         self.headers.redirect(&self.context.sources, found.header, HeaderId::new(now.headers));
         self.restore_macros(reader, &map)?;
@@ -111,7 +129,14 @@ impl Preprocessor<'_> {
         self.restore_tokens(reader, &map)
     }
 
-    fn restore_files(&mut self, reader: &mut Reader, text: &[u8], map: &Translation, found: Found, from: Option<Position>) -> Option<()> {
+    fn restore_files(
+        &mut self,
+        reader: &mut Reader,
+        text: &[u8],
+        map: &Translation,
+        found: Found,
+        from: Option<Position>,
+    ) -> Option<()> {
         let (sources, mut copied) = (&mut self.context.sources, map.text.0 as usize);
         let append = |start: usize, end: usize| move |buffer: &mut Vec<u8>| buffer.write_all(&text[start..end]);
         reader.list(|reader| {
@@ -137,7 +162,8 @@ impl Preprocessor<'_> {
             let [file, guard, was_entered, is_once, is_built_in] = reader.numbers()?;
             let file = FileId::new(file as usize + if file as usize >= map.files.0 { map.files.1 } else { 0 });
             let guard = guard.checked_sub(1).map(|guard| map.name(guard));
-            let header = Header { file, guard, was_entered: was_entered != 0, is_once: false, is_built_in: is_built_in != 0 };
+            let header =
+                Header { file, guard, was_entered: was_entered != 0, is_once: false, is_built_in: is_built_in != 0 };
             let id = match indices.next().filter(|&index| index < map.headers).map(HeaderId::new) {
                 Some(shared) => {
                     self.headers.all[shared] = header;
@@ -195,7 +221,8 @@ impl Preprocessor<'_> {
                 _ if length == LONG => data + map.long_spellings,
                 _ => map.offset(data),
             };
-            self.ready.push(Token { kind, flags: (head >> 8) as u8, length, position: map.position(position), data }.whole());
+            self.ready
+                .push(Token { kind, flags: (head >> 8) as u8, length, position: map.position(position), data }.whole());
             Some(())
         })
     }
@@ -205,6 +232,7 @@ impl Preprocessor<'_> {
 fn is_unchanged(reader: &mut Reader, text: &[u8]) -> Option<()> {
     let (path, old_stamp, [start, end]) = (reader.path()?, reader.bytes()?, reader.numbers()?);
     let has_same_stamp = !old_stamp.is_empty() && old_stamp == stamp_bytes(stamp(path));
-    let has_same_text = |now: Vec<u8>| text.get(start as usize..end as usize) == Some(base::source::without_byte_order_mark(&now));
+    let has_same_text =
+        |now: Vec<u8>| text.get(start as usize..end as usize) == Some(base::source::without_byte_order_mark(&now));
     (has_same_stamp || path.is_file() && std::fs::read(path).is_ok_and(has_same_text)).then_some(())
 }

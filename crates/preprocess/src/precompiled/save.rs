@@ -2,10 +2,10 @@
 
 use super::Mark;
 use super::format::{Writer, stamp, stamp_bytes};
+use crate::Preprocessor;
 use crate::macros::Form;
 use crate::search::as_path;
 use crate::token::{Kind, Token};
-use crate::Preprocessor;
 use base::Id;
 use base::source::{FileId, Position};
 use std::time::SystemTime;
@@ -69,7 +69,12 @@ impl Preprocessor<'_> {
             out.numbers([file.range.start, file.range.end, number_or_zero(file.included_from), file.is_system.into()]);
             out.list(file.markers(), |out, marker| {
                 out.path(&marker.path);
-                out.numbers([marker.start.0, marker.line, number_or_zero(marker.included_from), marker.is_system.into()]);
+                out.numbers([
+                    marker.start.0,
+                    marker.line,
+                    number_or_zero(marker.included_from),
+                    marker.is_system.into(),
+                ]);
             });
         });
         out.list(sources.expansions().skip(mark.expansions), |out, (expansion, body)| {
