@@ -1,5 +1,5 @@
 //! A stream of instructions and directives in; an object file or assembly text out. The parser for
-//! GNU syntax is here too, and feeds the same stream.
+//! GNU syntax is here too, and feeds the same object writer.
 //!
 //! This crate must not know of IR.
 
@@ -7,12 +7,23 @@ mod dwarf;
 mod machine;
 mod object;
 mod options;
+mod parse;
 pub mod stream;
 mod text;
+mod tool;
 mod x86;
 
-pub use dwarf::Rule;
-pub use machine::FixupKind;
-pub use object::{GapKind, ObjectWriter, Operator};
+pub use object::ObjectWriter;
 pub use options::Options;
 pub use text::TextPrinter;
+pub use tool::run;
+
+use std::path::Path;
+use target::Target;
+
+/// Turns assembly text into an object file. Errors are printed, with `path` for their file; `-` is standard input.
+pub fn assemble(target: &Target, options: &Options, path: &Path, text: &[u8]) -> base::Result<Vec<u8>> {
+    let mut writer = ObjectWriter::new(target, options);
+    writer.read_file(path, text);
+    writer.finish()
+}

@@ -12,7 +12,8 @@ pub struct Machine {
     /// Whether addends are in the relocations (RELA) or in the bytes that they patch (REL).
     pub has_addends: bool,
     pub relocation: fn(Request) -> Option<RelocationType>,
-    pub unwinding: Unwinding,
+    pub relocation_named: fn(&[u8]) -> Option<RelocationType>,
+pub unwinding: Unwinding,
 }
 
 /// The psABI's conventions for unwind tables.

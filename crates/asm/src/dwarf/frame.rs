@@ -14,7 +14,7 @@ use smallvec::SmallVec;
 
 /// The directives that only hand-written code needs.
 #[derive(Clone, Copy)]
-pub enum Rule<'a> {
+pub enum Rule {
     /// `.cfi_startproc simple`, with none of the usual first rules.
     StartBare,
     AdjustCfaOffset(i64),
@@ -36,7 +36,8 @@ pub enum Rule<'a> {
     SameValue(u16),
     ReturnColumn(u16),
     SignalFrame,
-    Escape(&'a [u8]),
+    /// A byte of the program, as it is.
+Escape(u8),
 }
 
 pub struct Frames {
@@ -164,7 +165,7 @@ impl Function {
             Rule::SameValue(register) => self.instruction(DW_CFA_same_value, &[register.into()], None),
             Rule::ReturnColumn(register) => self.common.return_address = register,
             Rule::SignalFrame => self.common.is_signal_frame = true,
-            Rule::Escape(bytes) => self.program.extend_from_slice(bytes),
+            Rule::Escape(byte) => self.program.push(byte),
         }
         Ok(())
     }
@@ -210,7 +211,7 @@ impl ObjectWriter {
         }
     }
 
-    pub fn frame_rule(&mut self, rule: Rule) -> Result<()> {
+    pub(crate) fn frame_rule(&mut self, rule: Rule) -> Result<()> {
         if let Rule::StartBare = rule {
             return self.start_function();
         }

@@ -110,7 +110,7 @@ impl ObjectWriter {
     }
 
     /// Under `-g`, says that the next instruction comes from the line that is being read.
-    pub fn locate_in_own_source(&mut self) {
+    pub(crate) fn locate_in_own_source(&mut self) {
         let Some(name) = self.report.origin.file.filter(|_| !self.lines.is_declared) else { return };
         let Lines { files, own_files, .. } = &mut self.lines;
         let file = *own_files.entry(name).or_insert_with(|| {
@@ -126,7 +126,7 @@ impl ObjectWriter {
 
     /// Makes the pending row at once, and gives `symbol` its *view*: how many rows before it have the same address.
     /// That lets optimized code say which of them a variable's location starts at.
-    pub fn number_view(&mut self, symbol: Option<Symbol>) -> Result<()> {
+    pub(crate) fn number_view(&mut self, symbol: Option<Symbol>) -> Result<()> {
         self.lines_reach_instruction();
         let place = self.place();
         let rows = &self.sections.parts[place.part].rows;

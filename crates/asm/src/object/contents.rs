@@ -86,6 +86,10 @@ impl Contents<'_> {
             }
         }
         self.writer.sections.parts[id].gaps = gaps;
+        for (place, fixup) in std::mem::take(&mut self.writer.sections.parts[id].explicit_relocations) {
+            let result = self.writer.offset_in(self.section, place).and_then(|address| self.fixup(&fixup, address as u64));
+            self.check(result, fixup.origin);
+        }
     }
 
     #[inline]
@@ -173,7 +177,12 @@ impl Contents<'_> {
             self.writer.symbols.attributes(table).is_needed = true;
         }
         self.relocations.push(Relocation { address, kind, target, addend });
-        if self.writer.machine.has_addends || size == 0 { Ok(()) } else { self.store(address, size, addend, false) }
+        match size {
+            _ if self.writer.machine.has_addends => Ok(()),
+            0 if addend != 0 && kind.0 != 0 && modifier == Modifier::None => bail!("this relocation has no room for an addend"),
+            0 => Ok(()),
+            _ => self.store(address, size, addend, false),
+        }
     }
 
     /// What a relocation is to name, and its addend. A section will do in place of a private symbol, and keeps the

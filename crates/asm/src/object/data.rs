@@ -210,6 +210,11 @@ impl ObjectWriter {
         part.fixups.push(Fixup { offset, gaps, size, kind, value, origin });
     }
 
+    pub(crate) fn explicit_relocation(&mut self, place: Value, kind: elf::RelocationType, value: Value) {
+        let fixup = Fixup { offset: 0, gaps: 0, size: 0, kind: FixupKind::Explicit(kind), value, origin: self.report.origin };
+        self.part().explicit_relocations.push((place, fixup));
+    }
+
     #[inline]
     pub(crate) fn gap(&mut self, kind: GapKind) {
         let origin = self.report.origin;

@@ -116,7 +116,7 @@ impl Resolved {
 impl ObjectWriter {
     /// The value of a symbol, as a number if it is known to be one.
     #[inline]
-    pub fn value_of(&self, symbol: Symbol) -> Value {
+    pub(crate) fn value_of(&self, symbol: Symbol) -> Value {
         match self.symbols.definition(symbol) {
             Definition::Alias(None, number) => Value::number(number),
             _ => Value::symbol(symbol),
@@ -174,6 +174,14 @@ impl ObjectWriter {
 
     pub(crate) fn resolve_number(&self, symbol: Symbol) -> Result<i64> {
         self.resolve(Value::symbol(symbol))?.as_number().ok_or_else(|| error!("the expression is not a constant"))
+    }
+
+    /// A place in `section`, which a plain number counts from the start of.
+    pub(super) fn offset_in(&self, section: SectionId, place: Value) -> Result<i64> {
+        match self.resolve(place)? {
+            Resolved { plus, minus: None, offset, .. } if plus.is_none_or(|base| base == Base::Section(section)) => Ok(offset),
+            _ => bail!("the place must be in the current section"),
+        }
     }
 
     #[inline]

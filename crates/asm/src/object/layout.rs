@@ -5,7 +5,6 @@
 //! unique, and the guesses about targets further on are made as GNU as makes them, so as to find the same one.
 
 use super::data::{Gap, LARGEST_ZERO_SECTION, leb128_size};
-use super::expression::Base;
 use super::{GapKind, ObjectWriter, PartId, Place, SectionId};
 use crate::stream::Binding;
 use base::{IdVec, Result, bail};
@@ -198,11 +197,8 @@ impl ObjectWriter {
             GapKind::Repeat { count, fill } => (self.resolve_number(count)?.max(0) as u64).saturating_mul(fill.unit()),
             GapKind::Leb128 { value, signed } => leb128_size(signed, self.resolve_number(value)?),
             GapKind::Advance { to, .. } => {
-                let to = self.resolve(Value::symbol(to))?;
-                if to.minus.is_some() || to.plus.is_some_and(|base| base != Base::Section(section)) {
-                    bail!(".org needs a place in its own section");
-                }
-                let Ok(size) = u64::try_from(to.offset.wrapping_sub(address as i64)) else {
+let to = self.offset_in(section, Value::symbol(to))?;
+                let Ok(size) = u64::try_from(to.wrapping_sub(address as i64)) else {
                     bail!("attempt to move .org backwards")
                 };
                 size

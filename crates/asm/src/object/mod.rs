@@ -15,12 +15,11 @@ mod section;
 mod symbol;
 mod symbol_table;
 
-pub(crate) use data::write_leb128;
-pub use data::{Fill, GapKind};
-pub use expression::Operator;
+pub(crate) use data::{Fill, GapKind, LARGEST_SECTION, write_leb128};
+pub(crate) use expression::Operator;
 pub(crate) use report::Origin;
-pub(crate) use section::{PartId, Place, SectionId, SectionSpecification};
-pub(crate) use symbol::Definition;
+pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};
+pub(crate) use symbol::{Definition, Version};
 
 use crate::Options;
 use crate::dwarf::{Frames, Lines, Position};
@@ -38,11 +37,12 @@ pub struct ObjectWriter {
     pub(crate) options: Options,
     pub(crate) x86_mode: Mode,
     pub(crate) sections: section::Sections,
-    pub symbols: symbol::Symbols,
+    pub(crate) symbols: symbol::Symbols,
     pub(crate) lines: Lines,
     pub(crate) frames: Frames,
-    pub report: report::Report,
-    layout: layout::Layout,
+    pub(crate) report: report::Report,
+    pub(crate) parser_state: Option<Box<crate::parse::State>>,
+layout: layout::Layout,
 }
 
 impl ObjectWriter {
@@ -57,14 +57,17 @@ impl ObjectWriter {
             lines: Lines::default(),
             frames: Frames::default(),
             report: report::Report::new(options.warnings),
-            layout: layout::Layout::default(),
+            parser_state: None,
+layout: layout::Layout::default(),
         }
     }
 
     /// The object file. If there were errors, they have been printed.
     pub fn finish(mut self) -> Result<Vec<u8>> {
         timer::time(Phase::Assemble, || {
-            self.mark_stack();
+            self.finish_reading();
+self.mark_stack();
+self.define_section_symbols();
             self.report.status()?;
             self.lay_out();
             self.write_frames();
@@ -123,7 +126,7 @@ impl ObjectWriter {
             }
             Directive::Frame(frame) => self.frame(frame)?,
             Directive::Identification(text) => self.identify(text)?,
-            Directive::InlineAssembly { .. } => base::bail!("inline assembly is not supported"),
+            Directive::InlineAssembly { text, origin: (file, line) } => self.read(text, file, line, true),
         }
         Ok(())
     }

@@ -9,7 +9,7 @@ use crate::dwarf::Row;
 use crate::stream::{self, SectionKind};
 use base::name::{Name, Names};
 use base::{HashMap, IdVec, Result, bail, define_id};
-use isa::Symbol;
+use isa::{Symbol, Value};
 use object::elf::{self, SectionFlags, SectionType};
 use smallvec::SmallVec;
 use std::ops::{Index, IndexMut};
@@ -48,7 +48,9 @@ pub struct Part {
     pub zeros: Option<u64>,
     pub gaps: Vec<Gap>,
     pub fixups: Vec<Fixup>,
-    pub rows: Vec<Row>,
+    /// From `.reloc`, each with its place.
+pub explicit_relocations: Vec<(Value, Fixup)>,
+pub rows: Vec<Row>,
     /// The function between `.cfi_startproc` and `.cfi_endproc`.
     pub open_frame: Option<usize>,
 }
@@ -215,11 +217,11 @@ impl Sections {
     pub fn part_of(&mut self, section: SectionId, number: u32) -> PartId {
         let Section { parts, kind, .. } = &mut self.all[section];
         let position = parts.binary_search_by_key(&number, |part| part.0).unwrap_or_else(|position| {
-            let (data, gaps, fixups, rows, open_frame) = Default::default();
+            let (data, gaps, fixups, explicit_relocations, rows, open_frame) = Default::default();
             let zeros = (*kind == elf::SHT_NOBITS).then_some(0);
             parts.insert(
                 position,
-                (number, self.parts.push(Part { section, data, zeros, gaps, fixups, rows, open_frame })),
+                (number, self.parts.push(Part { section, data, zeros, gaps, fixups, explicit_relocations, rows, open_frame })),
             );
             position
         });

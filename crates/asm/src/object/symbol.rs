@@ -41,6 +41,8 @@ pub struct Attributes {
     pub visibility: Visibility,
     pub kind: elf::SymbolType,
     pub is_unique: bool,
+/// The name is a section's, and stands for its start.
+pub is_section: bool,
     /// A relocation names it.
     pub is_needed: bool,
     /// A relocation names it by way of a `.weakref`.
@@ -50,11 +52,43 @@ pub struct Attributes {
     pub origin: Origin,
 }
 
+/// What `.symver` does with a symbol's own name.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Original {
+    Kept,
+    Local,
+    Hidden,
+    Removed,
+}
+
 /// A `.symver` directive.
 pub struct Version {
     pub symbol: Symbol,
     pub name: Vec<u8>,
-    pub removes_original: bool,
+    pub original: Original,
+}
+
+impl Version {
+    pub fn new(symbol: Symbol, name: Vec<u8>, option: Option<&[u8]>) -> Result<Version> {
+        let original = match option {
+            None if memchr::memmem::find(&name, b"@@@").is_some() => Original::Removed,
+            None => Original::Kept,
+            Some(b"local") => Original::Local,
+            Some(b"hidden") => Original::Hidden,
+            Some(b"remove") => Original::Removed,
+            Some(_) => bail!("expected `local', `hidden' or `remove' after the version"),
+        };
+        Ok(Version { symbol, name, original })
+    }
+
+    /// `@@@` is `@@`, the default version, in a definition, and `@` in a reference.
+    pub fn spelling(&self, is_defined: bool) -> Vec<u8> {
+        let mut spelling = self.name.clone();
+        if let Some(position) = memchr::memmem::find(&spelling, b"@@@") {
+            spelling.drain(position..position + if is_defined { 1 } else { 2 });
+        }
+        spelling
+    }
 }
 
 #[derive(Default)]
@@ -100,6 +134,7 @@ impl Symbols {
             visibility: Visibility::Default,
             kind: elf::STT_NOTYPE,
             is_unique: false,
+is_section: false,
             is_needed: false,
             is_weakly_needed: false,
             size: None,
@@ -219,6 +254,16 @@ impl ObjectWriter {
             self.symbols.by_name[name].origin = self.report.origin;
         }
         self.define(symbol, definition)
+    }
+
+    pub(super) fn define_section_symbols(&mut self) {
+        for id in self.sections.all.ids() {
+            let symbol = self.symbols.find(self.sections.names.bytes(self.sections[id].name));
+            if let Some(symbol) = symbol.filter(|&symbol| self.symbols.definition(symbol) == Definition::Undefined && self.symbols.is_private(symbol)) {
+                self.symbols.entries[symbol].definition = Definition::Label(self.sections.start_of(id));
+                self.symbols.attributes(symbol).is_section = true;
+            }
+        }
     }
 
     pub(crate) fn set_size(&mut self, symbol: Symbol, size: Value) {

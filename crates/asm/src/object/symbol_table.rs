@@ -2,7 +2,7 @@
 
 use super::contents::Target;
 use super::expression::{Base, Resolved};
-use super::symbol::{Attributes, Version};
+use super::symbol::{Attributes, Original, Version};
 use super::{Definition, ObjectWriter, SectionId};
 use crate::stream::Binding;
 use base::name::Name;
@@ -19,6 +19,13 @@ pub struct SymbolTable {
     pub strings: Vec<u8>,
     by_name: IdVec<Name, u32>,
     by_section: IdVec<SectionId, u32>,
+}
+
+/// A symbol that is to be listed, under its name or under a `spelling` with a version.
+struct Entry {
+    name: Name,
+    spelling: Option<Vec<u8>>,
+    symbol: Sym,
 }
 
 /// The numbers that sections have in the file.
@@ -81,49 +88,53 @@ impl ObjectWriter {
             let number = is_named.then(|| table.add(b"", local(elf::STT_SECTION, Some(numbers.sections[section]))));
             table.by_section.push(number.unwrap_or(0));
         }
-        let described = self.describe_symbols(numbers);
-        let mut versions: HashMap<Symbol, Vec<&Version>> = HashMap::default();
-        self.symbols.versions.iter().for_each(|version| versions.entry(version.symbol).or_default().push(version));
+        let mut entries = self.describe_symbols(numbers);
+        self.add_versions(&mut entries);
         for wants_local in [true, false] {
             table.first_global = table.symbols.len() as u32 + 1;
-            for (name, symbol) in
-                described.iter().filter(|(_, symbol)| (symbol.st_info.st_bind() == elf::STB_LOCAL) == wants_local)
-            {
-                let versions = versions.get(&self.symbols.by_name[*name].symbol).map_or(&[][..], Vec::as_slice);
-                table.by_name[*name] = self.add_versions(&mut table, *name, symbol, versions);
+            for entry in entries.iter().filter(|entry| (entry.symbol.st_info.st_bind() == elf::STB_LOCAL) == wants_local) {
+                let number = table.add(entry.spelling.as_deref().unwrap_or(self.symbols.names.bytes(entry.name)), entry.symbol.clone());
+                if entry.spelling.is_none() || table.by_name[entry.name] == 0 {
+                    table.by_name[entry.name] = number;
+                }
             }
         }
         table
     }
 
-    /// Adds a symbol under its own name and those that `.symver` gave it, and returns the number that relocations
-    /// are to use. A reference goes to the version; a definition is shared by all the names.
-    fn add_versions(&self, table: &mut SymbolTable, name: Name, symbol: &Sym, versions: &[&Version]) -> u32 {
-        let is_defined = symbol.section.is_some() || symbol.st_shndx != elf::SHN_UNDEF;
-        let keeps_name = versions.iter().all(|version| is_defined && !version.removes_original);
-        let mut number = keeps_name.then(|| table.add(self.symbols.names.bytes(name), symbol.clone()));
-        for version in versions {
-            let mut spelling = version.name.clone();
-            if let Some(position) = memchr::memmem::find(&spelling, b"@@@") {
-                spelling.drain(position..position + if is_defined { 1 } else { 2 });
+    /// A definition is shared by its own name and those that `.symver` gave it; a reference goes only to the version.
+    fn add_versions(&self, entries: &mut Vec<Entry>) {
+        let mut versions: HashMap<Symbol, Vec<&Version>> = HashMap::default();
+        self.symbols.versions.iter().for_each(|version| versions.entry(version.symbol).or_default().push(version));
+        let mut added = Vec::new();
+        entries.retain_mut(|Entry { name, symbol, .. }| {
+            let Some(versions) = versions.get(&self.symbols.by_name[*name].symbol) else { return true };
+            let is_defined = symbol.section.is_some() || symbol.st_shndx != elf::SHN_UNDEF;
+            let spellings = versions.iter().map(|version| Some(version.spelling(is_defined)));
+            added.extend(spellings.map(|spelling| Entry { name: *name, spelling, symbol: symbol.clone() }));
+            let asks = |original| versions.iter().any(|version| version.original == original);
+            if asks(Original::Local) {
+                symbol.st_info = SymbolInfo::new(elf::STB_LOCAL, symbol.st_info.st_type());
+            } else if asks(Original::Hidden) {
+                symbol.st_other = SymbolOther(elf::STV_HIDDEN.0);
             }
-            number = number.or(Some(table.add(&spelling, symbol.clone())));
-        }
-        number.unwrap_or(0)
+            is_defined && !asks(Original::Removed)
+        });
+        entries.extend(added);
     }
 
-    fn describe_symbols(&mut self, numbers: &SectionNumbers) -> Vec<(Name, Sym)> {
+    fn describe_symbols(&mut self, numbers: &SectionNumbers) -> Vec<Entry> {
         let mut described = Vec::new();
         for (name, attributes) in self.symbols.by_name.enumerate() {
             let group = numbers.groups.get(&attributes.symbol).copied();
             let is_private_label = self.symbols.names.bytes(name).starts_with(b".L") && !self.options.keep_local_labels;
-            if is_private_label && !attributes.is_needed && !attributes.is_exported() && group.is_none() {
+            if (is_private_label || attributes.is_section) && !attributes.is_needed && !attributes.is_exported() && group.is_none() {
                 continue;
             }
             match self.describe_symbol(attributes, numbers) {
-                Ok(Some(symbol)) => described.push((name, symbol)),
+                Ok(Some(symbol)) => described.push(Entry { name, spelling: None, symbol }),
                 // A signature that is nothing else is defined in its group's section.
-                Ok(None) => described.extend(group.map(|group| (name, local(elf::STT_NOTYPE, Some(group))))),
+                Ok(None) => described.extend(group.map(|group| Entry { name, spelling: None, symbol: local(elf::STT_NOTYPE, Some(group)) })),
                 Err(error) => self.report.error_at(attributes.origin, error),
             }
         }

@@ -2,6 +2,7 @@
 
 pub mod padding;
 mod relocation;
+pub mod syntax;
 
 use crate::machine::{FixupKind, Machine, Unwinding};
 use crate::object::{GapKind, ObjectWriter};
@@ -15,6 +16,7 @@ static X86_64: Machine = Machine {
     word_size: 8,
     has_addends: true,
     relocation: relocation::x86_64,
+relocation_named: relocation::x86_64_named,
     unwinding: Unwinding {
         data_alignment: -8,
         return_address: 16,
@@ -27,6 +29,7 @@ static I386: Machine = Machine {
     word_size: 4,
     has_addends: false,
     relocation: relocation::i386,
+relocation_named: relocation::i386_named,
     unwinding: Unwinding {
         data_alignment: -4,
         return_address: 8,

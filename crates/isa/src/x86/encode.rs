@@ -161,7 +161,7 @@ impl Encoder<'_> {
         let Instruction { prefixes, memory, .. } = self.instruction;
         self.byte_if(self.selection.form.flags & flag::WAIT != 0, 0x9b);
         if let Some(segment) = memory.segment {
-            self.byte([0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65][usize::from(segment.number)]);
+            self.byte(segment.segment_prefix());
         }
         self.byte_if(prefixes.has(Prefixes::NOTRACK), 0x3e);
         self.byte_if(address.needs_prefix || prefixes.has(Prefixes::ADDRESS_SIZE), 0x67);

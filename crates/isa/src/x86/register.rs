@@ -118,6 +118,12 @@ impl Register {
         }
     }
 
+    /// The prefix that makes an instruction use this segment.
+    pub fn segment_prefix(self) -> u8 {
+        [0x26, 0x2e, 0x36, 0x3e, 0x64, 0x65][usize::from(self.number)]
+    }
+
+    #[inline]
     pub fn exists_in(self, mode: Mode) -> bool {
         match self.class {
             _ if mode == Mode::Bits64 => true,

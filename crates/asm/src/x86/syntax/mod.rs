@@ -1,0 +1,306 @@
+//! x86 instructions as text: the prefixes, mnemonics and registers that AT&T and Intel syntax share.
+
+mod att;
+mod intel;
+mod operands;
+
+use crate::machine::FixupKind;
+use crate::object::Fill;
+use crate::options::X86Options;
+use crate::parse::Parser;
+use crate::parse::cursor::{Cursor, is_in_name, parse_digits, show};
+use base::{HashMap, Result, bail, error};
+use isa::x86::{Instruction, Mnemonic, Mode, Operand, Preference, Prefixes, Register, RegisterClass, Rounding, Spelling};
+use isa::{Modifier, Value};
+use operands::Draft;
+
+#[derive(Default)]
+pub struct State {
+    pub is_intel: bool,
+    /// Registers need no `%`.
+    is_naked: bool,
+    /// From `name = %register`.
+    aliases: HashMap<Vec<u8>, Register>,
+}
+
+impl State {
+    pub fn new(options: X86Options) -> State {
+        State { is_intel: options.intel_syntax, is_naked: options.naked_registers, aliases: HashMap::default() }
+    }
+
+    /// Whether a plain name could be a register or an operator.
+    #[inline]
+    pub fn has_named_registers(&self) -> bool {
+        self.is_intel || self.is_naked || !self.aliases.is_empty()
+    }
+
+    pub fn is_register_alias(&self, name: &[u8]) -> bool {
+        self.aliases.contains_key(name)
+    }
+}
+
+/// A prefix that is written as a word.
+#[derive(Clone, Copy)]
+enum Prefix {
+    Flag(Prefixes, u8),
+    Segment(Register),
+    Rex(u8),
+}
+
+impl Prefix {
+    fn named(word: &[u8]) -> Option<Prefix> {
+        Some(match word.to_ascii_lowercase().as_slice() {
+            b"lock" => Prefix::Flag(Prefixes::LOCK, 0xf0),
+            b"rep" | b"repe" | b"repz" | b"xrelease" => Prefix::Flag(Prefixes::REP, 0xf3),
+            b"repne" | b"repnz" | b"xacquire" | b"bnd" => Prefix::Flag(Prefixes::REPNE, 0xf2),
+            b"notrack" | b"ht" => Prefix::Flag(Prefixes::NOTRACK, 0x3e),
+            b"data16" | b"data32" | b"word" | b"dword" => Prefix::Flag(Prefixes::DATA_SIZE, 0x66),
+            b"addr16" | b"addr32" | b"aword" | b"adword" => Prefix::Flag(Prefixes::ADDRESS_SIZE, 0x67),
+            [b'r', b'e', b'x', bits @ ..] => Prefix::Rex(rex_bits(bits)?),
+            name => Prefix::Segment(Register::named(name).filter(|register| register.class == RegisterClass::Segment)?),
+        })
+    }
+
+    fn byte(self) -> u8 {
+        match self {
+            Prefix::Flag(_, byte) | Prefix::Rex(byte) => byte,
+            Prefix::Segment(segment) => segment.segment_prefix(),
+        }
+    }
+
+    /// Returns whether the instruction had no such prefix already.
+    fn add_to(self, instruction: &mut Instruction) -> bool {
+        match self {
+            Prefix::Flag(flag, _) => {
+                let old = instruction.prefixes;
+                instruction.prefixes.0 |= flag.0;
+                !old.has(flag)
+            }
+            Prefix::Segment(segment) => instruction.memory.segment.replace(segment).is_none(),
+            Prefix::Rex(byte) => {
+                instruction.extras.rex |= byte;
+                true
+            }
+        }
+    }
+}
+
+/// The prefix that is written `rex.WRXB` or `rex64xyz`, with any of the letters left out.
+fn rex_bits(letters: &[u8]) -> Option<u8> {
+    let (start, names, letters): (u8, &[u8], _) = match letters {
+        [b'.', letters @ ..] => (0x40, b"bxrw", letters),
+        [b'6', b'4', letters @ ..] => (0x48, b"zyx", letters),
+        _ => (0x40, b"zyx", letters),
+    };
+    letters.iter().try_fold(start, |byte, letter| Some(byte | 1 << names.iter().position(|name| name == letter)?))
+}
+
+/// Applies a pseudo-prefix, which chooses among encodings.
+fn prefer(name: &[u8], instruction: &mut Instruction) -> Option<()> {
+    let extras = &mut instruction.extras;
+    match name.to_ascii_lowercase().as_slice() {
+        b"vex" | b"vex2" => extras.preference = Some(Preference::Vex),
+        b"vex3" => extras.preference = Some(Preference::LongVex),
+        b"evex" => extras.preference = Some(Preference::Evex),
+        b"load" => extras.preference = Some(Preference::Load),
+        b"store" => extras.preference = Some(Preference::Store),
+        b"disp8" | b"d8" => extras.displacement_size = 1,
+        b"disp16" => extras.displacement_size = 2,
+        b"disp32" | b"d32" => extras.displacement_size = 4,
+        b"rex" => extras.rex |= 0x40,
+        b"nooptimize" => {}
+        _ => return None,
+    }
+    Some(())
+}
+
+#[inline]
+fn find_spelling(word: &[u8]) -> Option<Spelling> {
+    Spelling::find(word).or_else(|| Spelling::find_suffixed(word))
+}
+
+impl Parser<'_> {
+    /// `word` is the first of the statement, all of which is in `text`.
+    pub(crate) fn x86_instruction(&mut self, word: &[u8], cursor: &mut Cursor, text: &[u8]) -> Result<()> {
+        if self.out.options.debug && !self.state.is_inline {
+            self.out.locate_in_own_source();
+        }
+        let mut draft = Draft::new();
+        let spelling = find_spelling(word).map_or_else(|| self.prefixed_mnemonic(word, cursor, &mut draft, text), |found| Ok(Some(found)))?;
+        let Some(spelling) = spelling else { return Ok(()) };
+        draft.instruction.mnemonic = spelling.mnemonic;
+        while !cursor.is_at_end() {
+            self.x86_operand(cursor, &mut draft)?;
+            if !cursor.eat(b',') {
+                break;
+            } else if cursor.is_at_end() {
+                return Err(cursor.expected("an operand"));
+            }
+        }
+        cursor.expect_end()?;
+        let instruction = draft.finish(spelling, self.state.x86.is_intel, self.out.x86_mode).map_err(|error| error!("{error} in `{}'", show(text)))?;
+        self.emit_x86(instruction, text)
+    }
+
+    /// Reads prefixes up to a mnemonic. A prefix with none after it is just its byte.
+    #[cold]
+    fn prefixed_mnemonic(&mut self, first: &[u8], cursor: &mut Cursor, draft: &mut Draft, text: &[u8]) -> Result<Option<Spelling>> {
+        let (mut word, mut bytes) = (first, Vec::new());
+        loop {
+            if word.is_empty() && cursor.eat(b'{') {
+                let name = cursor.word();
+                prefer(name, &mut draft.instruction).ok_or_else(|| error!("unknown pseudo-prefix `{{{}}}'", show(name)))?;
+                cursor.expect(b'}')?;
+            } else if let Some(prefix) = Prefix::named(word) {
+                bytes.push(prefix.byte());
+                if cursor.is_at_end() {
+                    self.out.lines_reach_instruction();
+                    return self.out.bytes(&bytes).map(|()| None);
+                } else if !prefix.add_to(&mut draft.instruction) {
+                    bail!("same type of prefix used twice in `{}'", show(text));
+                }
+            } else {
+                let spelling = find_spelling(word).or_else(|| draft.sizeless_string(word)).or_else(|| {
+                    let (stem, ending) = word.split_at(memchr::memrchr(b'.', word)?);
+                    prefer(&ending[1..], &mut draft.instruction).and(find_spelling(stem))
+                });
+                return spelling.map(Some).ok_or_else(|| error!("no such instruction: `{}'", show(text)));
+            }
+            word = cursor.word();
+        }
+    }
+
+    #[inline]
+    fn emit_x86(&mut self, instruction: &mut Instruction, text: &[u8]) -> Result<()> {
+        // `call *x@TLSCALL(%rax)` has no displacement: the symbol only marks the call for the linker.
+        if instruction.memory.displacement.modifier == Modifier::TlsCall {
+            self.out.fixup(0, 0, FixupKind::Data, std::mem::take(&mut instruction.memory.displacement));
+        }
+        match self.out.encode_x86(instruction) {
+            Ok(false) => {}
+            Ok(true) if self.state.x86.is_intel => bail!("ambiguous operand size in `{}'", show(text)),
+            Ok(true) if matches!(instruction.mnemonic, Mnemonic::Movzx | Mnemonic::Movsx) => {}
+            Ok(true) => self.out.report.warn(format_args!("no suffix or register gives the size in `{}'; using the default", show(text))),
+            Err(error) => bail!("{error} in `{}'", show(text)),
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn x86_operand(&mut self, cursor: &mut Cursor, draft: &mut Draft) -> Result<()> {
+        if cursor.peek() != b'{' {
+            let operand = if self.state.x86.is_intel { self.intel_operand(cursor, draft) } else { self.att_operand(cursor, draft) };
+            draft.push(operand?)?;
+        }
+        while cursor.eat(b'{') {
+            self.decoration(cursor, draft)?;
+        }
+        Ok(())
+    }
+
+    /// What AVX-512 puts in braces: a mask, `z`, a broadcast or a rounding mode.
+    fn decoration(&mut self, cursor: &mut Cursor, draft: &mut Draft) -> Result<()> {
+        let extras = &mut draft.instruction.extras;
+        if let Some(mask) = self.x86_register(cursor) {
+            if mask.class != RegisterClass::Mask || mask.number == 0 {
+                bail!("only k1 to k7 can be a write mask");
+            }
+            extras.mask = mask.number;
+            return cursor.expect(b'}');
+        }
+        let name = cursor.take_while(|byte| is_in_name(byte) || byte == b'-');
+        let count = name.strip_prefix(b"1to").and_then(|digits| parse_digits(digits, 10));
+        match (name, count, Rounding::NAMES.iter().find(|(known, _)| known.as_bytes().eq_ignore_ascii_case(name))) {
+            (b"z", ..) => extras.zeroing = true,
+            (_, Some(count @ 2..=64), _) => extras.broadcast = Some(count as u8),
+            (.., Some(&(_, rounding))) => extras.rounding = Some(rounding),
+            _ => bail!("unknown vector operation `{{{}}}'", show(name)),
+        }
+        cursor.expect(b'}')
+    }
+
+    /// Takes a register, if there is one here.
+    #[inline]
+    pub(crate) fn x86_register(&self, cursor: &mut Cursor) -> Option<Register> {
+        let state = &self.state.x86;
+        cursor.attempt(|cursor| {
+            let has_prefix = cursor.eat(b'%');
+            if !has_prefix && !state.has_named_registers() {
+                return None;
+            }
+            let name = cursor.word();
+            let own = Register::named(name).filter(|register| (has_prefix || state.is_naked) && register.exists_in(self.out.x86_mode));
+            match own {
+                Some(top) if top.class == RegisterClass::X87 && cursor.eat(b'(') => {
+                    let number = parse_digits(cursor.word(), 10).filter(|&number| number < 8 && cursor.eat(b')'))?;
+                    Some(Register { number: number as u8, ..top })
+                }
+                _ => own.or_else(|| state.aliases.get(name).copied()),
+            }
+        })
+    }
+
+    fn expect_register(&self, cursor: &mut Cursor) -> Result<Register> {
+        self.x86_register(cursor).ok_or_else(|| match cursor.eat(b'%') {
+            true => error!("bad register name `%{}'", show(cursor.word())),
+            false => cursor.expected("a register"),
+        })
+    }
+
+    /// For `.cfi_*`, where no `%` is needed: if there is a register here, its DWARF number.
+    pub(crate) fn x86_frame_register(&self, cursor: &mut Cursor) -> Option<Option<u16>> {
+        let mode = super::mode(self.out.machine.word_size);
+        cursor.attempt(|cursor| {
+            if cursor.peek().is_ascii_digit() {
+                return None;
+            } else if let Some(register) = self.x86_register(cursor) {
+                return Some(register.dwarf_number(mode));
+            }
+            cursor.eat(b'%');
+            match cursor.word() {
+                b"rflags" | b"eflags" => Some(Some(if mode == Mode::Bits64 { 49 } else { 9 })),
+                name => Register::named(name).map(|register| register.dwarf_number(mode)),
+            }
+        })
+    }
+
+    /// Makes `name` stand for the register that comes next, if one does.
+    pub(crate) fn x86_register_alias(&mut self, name: &[u8], cursor: &mut Cursor) -> bool {
+        let register = cursor.attempt(|cursor| {
+            let has_parentheses = cursor.eat(b'(');
+            self.x86_register(cursor).filter(|_| !has_parentheses || cursor.eat(b')'))
+        });
+        match register {
+            Some(register) => _ = self.state.x86.aliases.insert(name.into(), register),
+            None => _ = self.state.x86.aliases.remove(name),
+        }
+        register.is_some()
+    }
+
+    pub(crate) fn x86_directive(&mut self, name: &[u8], cursor: &mut Cursor) -> Option<Result<()>> {
+        match name {
+            b"att_syntax" | b"intel_syntax" => {
+                self.state.x86.is_intel = name == b"intel_syntax";
+                self.state.x86.is_naked = !cursor.eat_word("prefix") && cursor.eat_word("noprefix");
+            }
+            b"code16" => self.out.x86_mode = Mode::Bits16,
+            b"code32" => self.out.x86_mode = Mode::Bits32,
+            b"code64" => self.out.x86_mode = Mode::Bits64,
+            b"nop" | b"nops" => return Some(self.nops(cursor, if name == b"nop" { 1 } else { u8::MAX })),
+            // Every instruction is always available.
+            b"arch" | b"sse_check" | b"operand_check" => _ = cursor.take_rest(),
+            _ => return None,
+        }
+        Some(Ok(()))
+    }
+
+    /// `.nops size, longest`
+    fn nops(&mut self, cursor: &mut Cursor, longest: u8) -> Result<()> {
+        if cursor.is_at_end() {
+            return self.emit_x86(&mut Instruction::new(Mnemonic::Nop, [Operand::None; 4]), b"nop");
+        }
+        let size: Value = self.expression(cursor)?;
+        let longest = self.optional_number(cursor)?.filter(|&longest| longest != 0).unwrap_or(longest);
+        self.out.fill(size, Fill::X86Nops { mode: self.out.x86_mode, longest })
+    }
+}
