@@ -13,7 +13,7 @@ pub struct Machine {
     pub has_addends: bool,
     pub relocation: fn(Request) -> Option<RelocationType>,
     pub relocation_named: fn(&[u8]) -> Option<RelocationType>,
-pub unwinding: Unwinding,
+    pub unwinding: Unwinding,
 }
 
 /// The psABI's conventions for unwind tables.

@@ -15,7 +15,8 @@ pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     TABLE.parse(arguments, &mut options)?;
     let standard = Path::new("-");
     // Build systems look for these words, and for a version of binutils, before they use newer instructions.
-    let version = format!("Quartet assembler {} for {} (compatible with GNU assembler 2.40)\n", base::VERSION, target.triple);
+    let version =
+        format!("Quartet assembler {} for {} (compatible with GNU assembler 2.40)\n", base::VERSION, target.triple);
     if options.tool.help {
         return output::write(standard, Kind::Data, TABLE.help("as [OPTION...] [FILE...]").as_bytes());
     } else if options.tool.version {

@@ -37,7 +37,7 @@ pub enum Rule {
     ReturnColumn(u16),
     SignalFrame,
     /// A byte of the program, as it is.
-Escape(u8),
+    Escape(u8),
 }
 
 pub struct Frames {

@@ -87,7 +87,8 @@ impl Contents<'_> {
         }
         self.writer.sections.parts[id].gaps = gaps;
         for (place, fixup) in std::mem::take(&mut self.writer.sections.parts[id].explicit_relocations) {
-            let result = self.writer.offset_in(self.section, place).and_then(|address| self.fixup(&fixup, address as u64));
+            let result =
+                self.writer.offset_in(self.section, place).and_then(|address| self.fixup(&fixup, address as u64));
             self.check(result, fixup.origin);
         }
     }
@@ -179,7 +180,9 @@ impl Contents<'_> {
         self.relocations.push(Relocation { address, kind, target, addend });
         match size {
             _ if self.writer.machine.has_addends => Ok(()),
-            0 if addend != 0 && kind.0 != 0 && modifier == Modifier::None => bail!("this relocation has no room for an addend"),
+            0 if addend != 0 && kind.0 != 0 && modifier == Modifier::None => {
+                bail!("this relocation has no room for an addend")
+            }
             0 => Ok(()),
             _ => self.store(address, size, addend, false),
         }

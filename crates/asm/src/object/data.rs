@@ -211,7 +211,8 @@ impl ObjectWriter {
     }
 
     pub(crate) fn explicit_relocation(&mut self, place: Value, kind: elf::RelocationType, value: Value) {
-        let fixup = Fixup { offset: 0, gaps: 0, size: 0, kind: FixupKind::Explicit(kind), value, origin: self.report.origin };
+        let fixup =
+            Fixup { offset: 0, gaps: 0, size: 0, kind: FixupKind::Explicit(kind), value, origin: self.report.origin };
         self.part().explicit_relocations.push((place, fixup));
     }
 

@@ -179,7 +179,9 @@ impl ObjectWriter {
     /// A place in `section`, which a plain number counts from the start of.
     pub(super) fn offset_in(&self, section: SectionId, place: Value) -> Result<i64> {
         match self.resolve(place)? {
-            Resolved { plus, minus: None, offset, .. } if plus.is_none_or(|base| base == Base::Section(section)) => Ok(offset),
+            Resolved { plus, minus: None, offset, .. } if plus.is_none_or(|base| base == Base::Section(section)) => {
+                Ok(offset)
+            }
             _ => bail!("the place must be in the current section"),
         }
     }

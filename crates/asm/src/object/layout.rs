@@ -197,7 +197,7 @@ impl ObjectWriter {
             GapKind::Repeat { count, fill } => (self.resolve_number(count)?.max(0) as u64).saturating_mul(fill.unit()),
             GapKind::Leb128 { value, signed } => leb128_size(signed, self.resolve_number(value)?),
             GapKind::Advance { to, .. } => {
-let to = self.offset_in(section, Value::symbol(to))?;
+                let to = self.offset_in(section, Value::symbol(to))?;
                 let Ok(size) = u64::try_from(to.wrapping_sub(address as i64)) else {
                     bail!("attempt to move .org backwards")
                 };

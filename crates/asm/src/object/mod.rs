@@ -42,7 +42,7 @@ pub struct ObjectWriter {
     pub(crate) frames: Frames,
     pub(crate) report: report::Report,
     pub(crate) parser_state: Option<Box<crate::parse::State>>,
-layout: layout::Layout,
+    layout: layout::Layout,
 }
 
 impl ObjectWriter {
@@ -58,7 +58,7 @@ impl ObjectWriter {
             frames: Frames::default(),
             report: report::Report::new(options.warnings),
             parser_state: None,
-layout: layout::Layout::default(),
+            layout: layout::Layout::default(),
         }
     }
 
@@ -66,8 +66,8 @@ layout: layout::Layout::default(),
     pub fn finish(mut self) -> Result<Vec<u8>> {
         timer::time(Phase::Assemble, || {
             self.finish_reading();
-self.mark_stack();
-self.define_section_symbols();
+            self.mark_stack();
+            self.define_section_symbols();
             self.report.status()?;
             self.lay_out();
             self.write_frames();

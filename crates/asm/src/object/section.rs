@@ -49,8 +49,8 @@ pub struct Part {
     pub gaps: Vec<Gap>,
     pub fixups: Vec<Fixup>,
     /// From `.reloc`, each with its place.
-pub explicit_relocations: Vec<(Value, Fixup)>,
-pub rows: Vec<Row>,
+    pub explicit_relocations: Vec<(Value, Fixup)>,
+    pub rows: Vec<Row>,
     /// The function between `.cfi_startproc` and `.cfi_endproc`.
     pub open_frame: Option<usize>,
 }
@@ -221,7 +221,19 @@ impl Sections {
             let zeros = (*kind == elf::SHT_NOBITS).then_some(0);
             parts.insert(
                 position,
-                (number, self.parts.push(Part { section, data, zeros, gaps, fixups, explicit_relocations, rows, open_frame })),
+                (
+                    number,
+                    self.parts.push(Part {
+                        section,
+                        data,
+                        zeros,
+                        gaps,
+                        fixups,
+                        explicit_relocations,
+                        rows,
+                        open_frame,
+                    }),
+                ),
             );
             position
         });

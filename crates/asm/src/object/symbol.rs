@@ -41,8 +41,8 @@ pub struct Attributes {
     pub visibility: Visibility,
     pub kind: elf::SymbolType,
     pub is_unique: bool,
-/// The name is a section's, and stands for its start.
-pub is_section: bool,
+    /// The name is a section's, and stands for its start.
+    pub is_section: bool,
     /// A relocation names it.
     pub is_needed: bool,
     /// A relocation names it by way of a `.weakref`.
@@ -134,7 +134,7 @@ impl Symbols {
             visibility: Visibility::Default,
             kind: elf::STT_NOTYPE,
             is_unique: false,
-is_section: false,
+            is_section: false,
             is_needed: false,
             is_weakly_needed: false,
             size: None,
@@ -259,7 +259,9 @@ impl ObjectWriter {
     pub(super) fn define_section_symbols(&mut self) {
         for id in self.sections.all.ids() {
             let symbol = self.symbols.find(self.sections.names.bytes(self.sections[id].name));
-            if let Some(symbol) = symbol.filter(|&symbol| self.symbols.definition(symbol) == Definition::Undefined && self.symbols.is_private(symbol)) {
+            if let Some(symbol) = symbol.filter(|&symbol| {
+                self.symbols.definition(symbol) == Definition::Undefined && self.symbols.is_private(symbol)
+            }) {
                 self.symbols.entries[symbol].definition = Definition::Label(self.sections.start_of(id));
                 self.symbols.attributes(symbol).is_section = true;
             }

@@ -92,8 +92,13 @@ impl ObjectWriter {
         self.add_versions(&mut entries);
         for wants_local in [true, false] {
             table.first_global = table.symbols.len() as u32 + 1;
-            for entry in entries.iter().filter(|entry| (entry.symbol.st_info.st_bind() == elf::STB_LOCAL) == wants_local) {
-                let number = table.add(entry.spelling.as_deref().unwrap_or(self.symbols.names.bytes(entry.name)), entry.symbol.clone());
+            for entry in
+                entries.iter().filter(|entry| (entry.symbol.st_info.st_bind() == elf::STB_LOCAL) == wants_local)
+            {
+                let number = table.add(
+                    entry.spelling.as_deref().unwrap_or(self.symbols.names.bytes(entry.name)),
+                    entry.symbol.clone(),
+                );
                 if entry.spelling.is_none() || table.by_name[entry.name] == 0 {
                     table.by_name[entry.name] = number;
                 }
@@ -128,13 +133,21 @@ impl ObjectWriter {
         for (name, attributes) in self.symbols.by_name.enumerate() {
             let group = numbers.groups.get(&attributes.symbol).copied();
             let is_private_label = self.symbols.names.bytes(name).starts_with(b".L") && !self.options.keep_local_labels;
-            if (is_private_label || attributes.is_section) && !attributes.is_needed && !attributes.is_exported() && group.is_none() {
+            if (is_private_label || attributes.is_section)
+                && !attributes.is_needed
+                && !attributes.is_exported()
+                && group.is_none()
+            {
                 continue;
             }
             match self.describe_symbol(attributes, numbers) {
                 Ok(Some(symbol)) => described.push(Entry { name, spelling: None, symbol }),
                 // A signature that is nothing else is defined in its group's section.
-                Ok(None) => described.extend(group.map(|group| Entry { name, spelling: None, symbol: local(elf::STT_NOTYPE, Some(group)) })),
+                Ok(None) => described.extend(group.map(|group| Entry {
+                    name,
+                    spelling: None,
+                    symbol: local(elf::STT_NOTYPE, Some(group)),
+                })),
                 Err(error) => self.report.error_at(attributes.origin, error),
             }
         }

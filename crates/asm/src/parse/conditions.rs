@@ -43,7 +43,8 @@ impl Conditions {
     }
 }
 
-const TESTS: [&str; 16] = ["", "ne", "eq", "lt", "le", "gt", "ge", "def", "ndef", "notdef", "b", "nb", "c", "nc", "eqs", "nes"];
+const TESTS: [&str; 16] =
+    ["", "ne", "eq", "lt", "le", "gt", "ge", "def", "ndef", "notdef", "b", "nb", "c", "nc", "eqs", "nes"];
 
 impl Parser<'_> {
     /// In text that is skipped, only the conditions are followed.
@@ -56,9 +57,12 @@ impl Parser<'_> {
         Some(match name {
             b"else" | b"elsec" => self.next_branch(None),
             b"elseif" => self.next_branch(Some(cursor)),
-            b"endif" | b"endc" => self.state.conditions.open.pop().map(drop).ok_or_else(|| error!(".endif without .if")),
+            b"endif" | b"endc" => {
+                self.state.conditions.open.pop().map(drop).ok_or_else(|| error!(".endif without .if"))
+            }
             _ => {
-                let test = name.strip_prefix(b"if").and_then(|name| TESTS.into_iter().find(|test| test.as_bytes() == name))?;
+                let test =
+                    name.strip_prefix(b"if").and_then(|name| TESTS.into_iter().find(|test| test.as_bytes() == name))?;
                 self.open_condition(test, cursor)
             }
         })
@@ -66,7 +70,11 @@ impl Parser<'_> {
 
     fn open_condition(&mut self, test: &str, cursor: &mut Cursor) -> Result<()> {
         let is_skipping = self.state.conditions.is_skipping();
-        self.state.conditions.open.push(Condition { progress: Progress::Done, has_else: false, origin: self.out.report.origin });
+        self.state.conditions.open.push(Condition {
+            progress: Progress::Done,
+            has_else: false,
+            origin: self.out.report.origin,
+        });
         if is_skipping { Ok(()) } else { self.decide(test, cursor) }
     }
 

@@ -95,7 +95,11 @@ impl<'s> Cursor<'s> {
 
     #[cold]
     pub fn expected(&mut self, what: &str) -> Error {
-        if self.is_at_end() { error!("expected {what} at end of line") } else { error!("expected {what} before `{}'", show(self.rest)) }
+        if self.is_at_end() {
+            error!("expected {what} at end of line")
+        } else {
+            error!("expected {what} before `{}'", show(self.rest))
+        }
     }
 
     /// Letters, digits and the other bytes of a name; perhaps none.
@@ -142,7 +146,9 @@ impl<'s> Cursor<'s> {
         if self.peek() != b'"' {
             return Err(self.expected("a string"));
         }
-        let Some(inside) = self.take(quoted_length(self.rest))[1..].strip_suffix(b"\"") else { bail!("unterminated string") };
+        let Some(inside) = self.take(quoted_length(self.rest))[1..].strip_suffix(b"\"") else {
+            bail!("unterminated string")
+        };
         if !inside.contains(&b'\\') {
             return Ok(inside.into());
         }
@@ -190,8 +196,13 @@ pub fn parse_digits(digits: &[u8], radix: u32) -> Option<u128> {
     let digit = |byte: &u8| char::from(*byte).to_digit(radix);
     match digits.len() {
         0 => None,
-        1..=16 => digits.iter().try_fold(0u64, |value, byte| Some(value * u64::from(radix) + u64::from(digit(byte)?))).map(u128::from),
-        _ => digits.iter().try_fold(0u128, |value, byte| value.checked_mul(radix.into())?.checked_add(digit(byte)?.into())),
+        1..=16 => digits
+            .iter()
+            .try_fold(0u64, |value, byte| Some(value * u64::from(radix) + u64::from(digit(byte)?)))
+            .map(u128::from),
+        _ => digits
+            .iter()
+            .try_fold(0u128, |value, byte| value.checked_mul(radix.into())?.checked_add(digit(byte)?.into())),
     }
 }
 

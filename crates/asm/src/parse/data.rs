@@ -63,7 +63,9 @@ impl Parser<'_> {
             // GNU's NaN has every bit of its significand set.
             "nan" | "qnan" => F::from_bits(u128::MAX >> (129 - F::BITS)),
             digits => {
-                let parsed = F::from_str_r(digits, Round::NearestTiesToEven).ok().filter(|parsed| !parsed.status.contains(Status::OVERFLOW));
+                let parsed = F::from_str_r(digits, Round::NearestTiesToEven)
+                    .ok()
+                    .filter(|parsed| !parsed.status.contains(Status::OVERFLOW));
                 parsed.ok_or_else(|| error!("bad floating-point number `{}'", show(written)))?.value
             }
         };
@@ -124,7 +126,8 @@ impl Parser<'_> {
         let place = self.expression(cursor)?;
         cursor.expect(b',')?;
         let name = cursor.word();
-        let kind = (self.out.machine.relocation_named)(name).ok_or_else(|| error!("unrecognized relocation type `{}'", show(name)))?;
+        let kind = (self.out.machine.relocation_named)(name)
+            .ok_or_else(|| error!("unrecognized relocation type `{}'", show(name)))?;
         let value = if cursor.eat(b',') { self.expression(cursor)? } else { Value::number(0) };
         self.out.explicit_relocation(place, kind, value);
         Ok(())

@@ -48,7 +48,11 @@ impl Parser<'_> {
 
     /// A symbol to define, or `0` or `-0` to start counting again.
     fn view(&mut self, cursor: &mut Cursor) -> Result<Option<Symbol>> {
-        if matches!(cursor.peek(), b'-' | b'0') { self.constant(cursor).map(|_| None) } else { self.named_symbol(cursor).map(Some) }
+        if matches!(cursor.peek(), b'-' | b'0') {
+            self.constant(cursor).map(|_| None)
+        } else {
+            self.named_symbol(cursor).map(Some)
+        }
     }
 
     /// `name` comes after `.cfi_`.
@@ -57,16 +61,24 @@ impl Parser<'_> {
             b"startproc" if cursor.eat_word("simple") => return self.out.frame_rule(Rule::StartBare),
             b"startproc" => Frame::Start,
             b"endproc" => Frame::End,
-            b"def_cfa" => self.register_and_offset(cursor).map(|(register, offset)| Frame::DefineCfa { register, offset })?,
+            b"def_cfa" => {
+                self.register_and_offset(cursor).map(|(register, offset)| Frame::DefineCfa { register, offset })?
+            }
             b"def_cfa_register" => Frame::CfaRegister(self.frame_register(cursor)?),
             b"def_cfa_offset" => Frame::CfaOffset(self.constant(cursor)?),
-            b"offset" => self.register_and_offset(cursor).map(|(register, offset)| Frame::Offset { register, offset })?,
+            b"offset" => {
+                self.register_and_offset(cursor).map(|(register, offset)| Frame::Offset { register, offset })?
+            }
             b"remember_state" => Frame::RememberState,
             b"restore_state" => Frame::RestoreState,
-            b"personality" => self.frame_pointer(cursor).map(|(encoding, symbol)| Frame::Personality { encoding, symbol })?,
+            b"personality" => {
+                self.frame_pointer(cursor).map(|(encoding, symbol)| Frame::Personality { encoding, symbol })?
+            }
             b"lsda" => self.frame_pointer(cursor).map(|(encoding, symbol)| Frame::LanguageData { encoding, symbol })?,
             b"restore" => {
-                return self.list(cursor, |parser, cursor| parser.frame_register(cursor).and_then(|register| parser.out.frame(Frame::Restore(register))));
+                return self.list(cursor, |parser, cursor| {
+                    parser.frame_register(cursor).and_then(|register| parser.out.frame(Frame::Restore(register)))
+                });
             }
             b"sections" => return self.frame_sections(cursor),
             _ => return self.frame_rule(name, cursor),
@@ -77,8 +89,12 @@ impl Parser<'_> {
     fn frame_rule(&mut self, name: &[u8], cursor: &mut Cursor) -> Result<()> {
         let rule = match name {
             b"adjust_cfa_offset" => Rule::AdjustCfaOffset(self.constant(cursor)?),
-            b"rel_offset" => self.register_and_offset(cursor).map(|(register, offset)| Rule::RelativeOffset { register, offset })?,
-            b"val_offset" => self.register_and_offset(cursor).map(|(register, offset)| Rule::ValueOffset { register, offset })?,
+            b"rel_offset" => {
+                self.register_and_offset(cursor).map(|(register, offset)| Rule::RelativeOffset { register, offset })?
+            }
+            b"val_offset" => {
+                self.register_and_offset(cursor).map(|(register, offset)| Rule::ValueOffset { register, offset })?
+            }
             b"register" => {
                 let register = self.frame_register(cursor)?;
                 cursor.expect(b',')?;
@@ -88,10 +104,14 @@ impl Parser<'_> {
             b"return_column" => Rule::ReturnColumn(self.frame_register(cursor)?),
             b"signal_frame" => Rule::SignalFrame,
             b"undefined" => {
-                return self.list(cursor, |parser, cursor| parser.frame_register(cursor).and_then(|register| parser.out.frame_rule(Rule::Undefined(register))));
+                return self.list(cursor, |parser, cursor| {
+                    parser.frame_register(cursor).and_then(|register| parser.out.frame_rule(Rule::Undefined(register)))
+                });
             }
             b"escape" => {
-                return self.list(cursor, |parser, cursor| parser.constant(cursor).and_then(|byte| parser.out.frame_rule(Rule::Escape(byte as u8))));
+                return self.list(cursor, |parser, cursor| {
+                    parser.constant(cursor).and_then(|byte| parser.out.frame_rule(Rule::Escape(byte as u8)))
+                });
             }
             _ => bail!("unknown pseudo-op: `.cfi_{}'", show(name)),
         };

@@ -134,8 +134,8 @@ impl Parser<'_> {
             }
             b"err" | b"error" | b"abort" | b"warning" | b"print" => self.message(name, cursor),
             // For listings, other linkers and other object formats.
-            b"extern" | b"list" | b"nolist" | b"eject" | b"psize" | b"title" | b"sbttl" | b"addrsig" | b"addrsig_sym"
-            | b"func" | b"endfunc" | b"line" | b"loc_mark_labels" => {
+            b"extern" | b"list" | b"nolist" | b"eject" | b"psize" | b"title" | b"sbttl" | b"addrsig"
+            | b"addrsig_sym" | b"func" | b"endfunc" | b"line" | b"loc_mark_labels" => {
                 cursor.take_rest();
                 Ok(())
             }
@@ -145,7 +145,11 @@ impl Parser<'_> {
 
     /// Reads items with commas between them; perhaps none.
     #[inline]
-    pub(super) fn list(&mut self, cursor: &mut Cursor, mut item: impl FnMut(&mut Self, &mut Cursor) -> Result<()>) -> Result<()> {
+    pub(super) fn list(
+        &mut self,
+        cursor: &mut Cursor,
+        mut item: impl FnMut(&mut Self, &mut Cursor) -> Result<()>,
+    ) -> Result<()> {
         while !cursor.is_at_end() {
             item(self, cursor)?;
             if !cursor.eat(b',') {
@@ -180,7 +184,9 @@ impl Parser<'_> {
         let elsewhere = self.out.options.include_folders.iter().map(|folder| folder.join(name));
         let path = std::iter::once(name.into()).chain(elsewhere).find(|path| path.exists()).unwrap_or(name.into());
         let mut contents = Vec::new();
-        File::open(&path).and_then(|file| file.take(most).read_to_end(&mut contents)).map_err(|cause| Error::io("read", &path, &cause))?;
+        File::open(&path)
+            .and_then(|file| file.take(most).read_to_end(&mut contents))
+            .map_err(|cause| Error::io("read", &path, &cause))?;
         Ok((path, contents))
     }
 }

@@ -57,7 +57,9 @@ impl Parser<'_> {
     /// An expression whose value is known here and now.
     #[inline]
     pub fn constant(&mut self, cursor: &mut Cursor) -> Result<i64> {
-        self.expression(cursor)?.as_number().ok_or_else(|| error!("the expression must be a constant that is known here"))
+        self.expression(cursor)?
+            .as_number()
+            .ok_or_else(|| error!("the expression must be a constant that is known here"))
     }
 
     /// A constant that must fit in a `T`.
@@ -109,7 +111,12 @@ impl Parser<'_> {
             [b'^', ..] => (Operator::Xor, 1),
             [b'<', ..] => (Operator::Less, 1),
             [b'>', ..] => (Operator::Greater, 1),
-            _ => return WORD_OPERATORS.iter().find(|(word, _)| is_intel && cursor.eat_word(word)).map(|&(_, operator)| operator),
+            _ => {
+                return WORD_OPERATORS
+                    .iter()
+                    .find(|(word, _)| is_intel && cursor.eat_word(word))
+                    .map(|&(_, operator)| operator);
+            }
         };
         cursor.take(length);
         Some(operator)
@@ -155,12 +162,19 @@ impl Parser<'_> {
             b'!' => {
                 cursor.take(1);
                 let operand = self.operand(cursor)?;
-                return self.out.combine(Operator::LogicalAnd, Value::number(1), operand).and_then(|truth| self.out.combine(Operator::Xor, truth, Value::number(1)));
+                return self
+                    .out
+                    .combine(Operator::LogicalAnd, Value::number(1), operand)
+                    .and_then(|truth| self.out.combine(Operator::Xor, truth, Value::number(1)));
             }
             b'(' => return self.bracketed(cursor, b')'),
             b'[' if !is_intel => return self.bracketed(cursor, b']'),
             b'\'' => return Ok(Value::number(cursor.character()?.into())),
-            _ if is_intel && cursor.eat_word("not") => return self.operand(cursor).and_then(|operand| self.out.combine(Operator::Xor, operand, Value::number(-1))),
+            _ if is_intel && cursor.eat_word("not") => {
+                return self
+                    .operand(cursor)
+                    .and_then(|operand| self.out.combine(Operator::Xor, operand, Value::number(-1)));
+            }
             _ => return self.name_operand(cursor),
         };
         cursor.take(1);

@@ -15,13 +15,19 @@ pub fn without_needless_spaces(text: &[u8]) -> Vec<u8> {
         let length_before = cursor.rest.len();
         let next = cursor.peek();
         let had_space = cursor.rest.len() != length_before;
-        if had_space && tidy.last().is_some_and(|&last| is_wordlike(last) && (is_wordlike(next) || last == b'"') || next == b'"' && last != b',') {
+        if had_space
+            && tidy.last().is_some_and(|&last| {
+                is_wordlike(last) && (is_wordlike(next) || last == b'"') || next == b'"' && last != b','
+            })
+        {
             tidy.extend((!matches!(next, b',' | b'\n')).then_some(b' '));
         }
         match next {
             b'\n' => return tidy,
             b'"' => tidy.extend_from_slice(cursor.take(quoted_length(cursor.rest))),
-            b'\'' if character_length(cursor.rest) > 1 => tidy.extend(cursor.character().unwrap_or(0).to_string().bytes()),
+            b'\'' if character_length(cursor.rest) > 1 => {
+                tidy.extend(cursor.character().unwrap_or(0).to_string().bytes())
+            }
             _ => tidy.push(cursor.take(1)[0]),
         }
     }

@@ -51,7 +51,8 @@ impl Parser<'_> {
             let (word, labels) = word_after_labels(&mut Cursor::new(&statement));
             let buffer = &mut [0; 24];
             let name = lowered(word, buffer);
-            depth += i32::from(openers.iter().any(|opener| opener.as_bytes() == name)) - i32::from(closer.as_bytes() == name);
+            depth += i32::from(openers.iter().any(|opener| opener.as_bytes() == name))
+                - i32::from(closer.as_bytes() == name);
             if depth < 0 {
                 return Ok(([&source.text[start..source.start], labels].concat(), origin));
             }
@@ -82,7 +83,12 @@ impl Parser<'_> {
                 bail!("`{}' is not a parameter qualifier", show(qualifier));
             }
             let default = if cursor.eat(b'=') { self.argument(cursor)? } else { Vec::new() };
-            parameters.push(Parameter { name, default, is_required: qualifier == b"req", takes_the_rest: qualifier == b"vararg" });
+            parameters.push(Parameter {
+                name,
+                default,
+                is_required: qualifier == b"req",
+                takes_the_rest: qualifier == b"vararg",
+            });
             cursor.eat(b',');
         }
         Ok(parameters)
@@ -116,14 +122,18 @@ impl Parser<'_> {
     }
 
     fn expand(&mut self, definition: &Macro, cursor: &mut Cursor) -> Result<()> {
-        let arguments = self.arguments(&definition.parameters, &mut Cursor::new(&without_needless_spaces(cursor.take_rest())))?;
+        let arguments =
+            self.arguments(&definition.parameters, &mut Cursor::new(&without_needless_spaces(cursor.take_rest())))?;
         let invocation = self.state.macros.invocations;
         self.state.macros.invocations = invocation.wrapping_add(1);
-        let labels: Vec<String> = (0..definition.locals.len()).map(|index| format!(".LL{invocation}.{index}")).collect();
-        let names = definition.parameters.iter().map(|parameter| &parameter.name).chain(&definition.locals).map(Vec::as_slice);
+        let labels: Vec<String> =
+            (0..definition.locals.len()).map(|index| format!(".LL{invocation}.{index}")).collect();
+        let names =
+            definition.parameters.iter().map(|parameter| &parameter.name).chain(&definition.locals).map(Vec::as_slice);
         let values = arguments.iter().map(Vec::as_slice).chain(labels.iter().map(String::as_bytes));
         let bindings: Vec<Binding> = names.zip(values).collect();
-        let text = substitute(&definition.body, &bindings, invocation, self.state.macros.is_alternate, MOST_EXPANDED_BYTES);
+        let text =
+            substitute(&definition.body, &bindings, invocation, self.state.macros.is_alternate, MOST_EXPANDED_BYTES);
         self.read_expansion(Statements::new(&text, self.out.report.origin, true));
         Ok(())
     }
@@ -147,10 +157,14 @@ impl Parser<'_> {
         while !cursor.is_at_end() {
             let named = cursor.attempt(|cursor| {
                 let name = cursor.word();
-                parameters.iter().position(|parameter| parameter.name == name).filter(|_| cursor.eat(b'=') && cursor.peek() != b'=')
+                parameters
+                    .iter()
+                    .position(|parameter| parameter.name == name)
+                    .filter(|_| cursor.eat(b'=') && cursor.peek() != b'=')
             });
             let index = named.or_else(|| position.next()).ok_or_else(|| error!("too many arguments for the macro"))?;
-            values[index] = if parameters[index].takes_the_rest { cursor.take_rest().into() } else { self.argument(cursor)? };
+            values[index] =
+                if parameters[index].takes_the_rest { cursor.take_rest().into() } else { self.argument(cursor)? };
             cursor.eat(b',');
         }
         for (parameter, value) in parameters.iter().zip(&mut values).filter(|(_, value)| value.is_empty()) {
@@ -207,7 +221,9 @@ impl Parser<'_> {
                     items.push(self.argument(cursor)?);
                     cursor.eat(b',');
                 }
-                Items::Characters if cursor.peek() == b'"' => items.extend(plain_argument(cursor).into_iter().map(|byte| vec![byte])),
+                Items::Characters if cursor.peek() == b'"' => {
+                    items.extend(plain_argument(cursor).into_iter().map(|byte| vec![byte]))
+                }
                 Items::Characters => items.push(cursor.take(1).into()),
             }
         }
@@ -216,7 +232,7 @@ impl Parser<'_> {
 }
 
 /// Removes the `LOCAL` statements from a body, and returns their names.
-fn take_locals(body: &mut Vec<u8>) -> Vec<Vec<u8>> {
+fn take_locals(body: &mut [u8]) -> Vec<Vec<u8>> {
     let mut locals = Vec::new();
     for line in body.split_mut(|&byte| byte == b'\n' || byte == b';') {
         let mut cursor = Cursor::new(line);

@@ -104,7 +104,11 @@ impl Parser<'_> {
             let Some((text, origin)) = source.next(&mut self.out.report.files) else { break };
             self.out.report.origin = origin;
             let cursor = &mut Cursor::new(&text);
-            let result = if self.state.conditions.is_skipping() { self.skipped_statement(cursor) } else { self.statement(cursor, &mut source) };
+            let result = if self.state.conditions.is_skipping() {
+                self.skipped_statement(cursor)
+            } else {
+                self.statement(cursor, &mut source)
+            };
             if let Err(error) = result {
                 self.out.report.error(error);
             }
@@ -114,7 +118,10 @@ impl Parser<'_> {
     /// Reads an included file or an expansion.
     fn read_nested(&mut self, source: Statements) {
         if self.state.nesting >= DEEPEST_NESTING {
-            return self.out.report.give_up(format_args!("macros, repeats and includes nest more than {DEEPEST_NESTING} deep"));
+            return self
+                .out
+                .report
+                .give_up(format_args!("macros, repeats and includes nest more than {DEEPEST_NESTING} deep"));
         }
         if self.may_expand(source.text.len()) {
             self.state.expanded_bytes += source.text.len() + 1;
@@ -127,7 +134,9 @@ impl Parser<'_> {
     /// Whether there is room for so much more text. If not, the assembly is over.
     fn may_expand(&mut self, bytes: usize) -> bool {
         if self.state.expanded_bytes.saturating_add(bytes) > MOST_EXPANDED_BYTES {
-            self.out.report.give_up(format_args!("macros, repeats and includes expand to more than {MOST_EXPANDED_BYTES} bytes"));
+            self.out
+                .report
+                .give_up(format_args!("macros, repeats and includes expand to more than {MOST_EXPANDED_BYTES} bytes"));
         }
         !self.out.report.has_given_up()
     }

@@ -35,7 +35,8 @@ impl Parser<'_> {
 
     /// `.text`, `.data` or `.bss`, perhaps with a subsection's number.
     pub(super) fn standard_section(&mut self, name: &[u8], cursor: &mut Cursor) -> Result<()> {
-        let section = self.out.sections.find_or_add(&SectionSpecification { name, ..Default::default() }, self.out.report.origin);
+        let section =
+            self.out.sections.find_or_add(&SectionSpecification { name, ..Default::default() }, self.out.report.origin);
         self.subsection(section, cursor)
     }
 
@@ -53,7 +54,8 @@ impl Parser<'_> {
 
     pub(super) fn pop_section(&mut self) -> Result<()> {
         let history = &mut self.state.sections;
-        (self.out.sections.current, history.previous) = history.stack.pop().ok_or_else(|| error!(".popsection without .pushsection"))?;
+        (self.out.sections.current, history.previous) =
+            history.stack.pop().ok_or_else(|| error!(".popsection without .pushsection"))?;
         Ok(())
     }
 
@@ -103,7 +105,8 @@ impl Parser<'_> {
         let flags = specification.flags;
         let has = |flag: SectionFlags| flags.0 & flag.0 != 0;
         if has(elf::SHF_MERGE) {
-            specification.entry_size = self.optional_number(cursor)?.ok_or_else(|| error!("a section with flag M needs an entry size"))?;
+            specification.entry_size =
+                self.optional_number(cursor)?.ok_or_else(|| error!("a section with flag M needs an entry size"))?;
         }
         if has(elf::SHF_LINK_ORDER) && cursor.eat(b',') && !cursor.eat(b'0') {
             specification.linked_to = Some(self.named_symbol(cursor)?);

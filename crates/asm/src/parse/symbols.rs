@@ -17,7 +17,9 @@ pub struct NumberedLabel {
 }
 
 fn label_number(digits: &[u8]) -> Result<u32> {
-    parse_digits(digits, 10).and_then(|number| number.try_into().ok()).ok_or_else(|| error!("bad local label `{}'", show(digits)))
+    parse_digits(digits, 10)
+        .and_then(|number| number.try_into().ok())
+        .ok_or_else(|| error!("bad local label `{}'", show(digits)))
 }
 
 impl Parser<'_> {
@@ -30,7 +32,9 @@ impl Parser<'_> {
     fn temporary_named(&self, name: &[u8]) -> Option<Symbol> {
         let index = usize::try_from(parse_digits(name.strip_prefix(b".L")?, 10)?).ok()?;
         let symbols = &self.out.symbols;
-        (index < symbols.entries.len() && symbols.find(name).is_none()).then(|| Symbol::new(index)).filter(|&symbol| symbols.entries[symbol].name.is_none())
+        (index < symbols.entries.len() && symbols.find(name).is_none())
+            .then(|| Symbol::new(index))
+            .filter(|&symbol| symbols.entries[symbol].name.is_none())
     }
 
     pub(super) fn named_symbol(&mut self, cursor: &mut Cursor) -> Result<Symbol> {
@@ -39,7 +43,9 @@ impl Parser<'_> {
 
     pub(super) fn is_defined(&self, name: &[u8]) -> bool {
         let has_value = |symbol| self.out.symbols.definition(symbol) != Definition::Undefined;
-        self.out.symbols.find(name).is_some_and(has_value) || self.state.formulas.contains_key(name) || self.state.x86.is_register_alias(name)
+        self.out.symbols.find(name).is_some_and(has_value)
+            || self.state.formulas.contains_key(name)
+            || self.state.x86.is_register_alias(name)
     }
 
     #[inline]
@@ -65,7 +71,8 @@ impl Parser<'_> {
     }
 
     pub(super) fn check_numbered_labels(&mut self) {
-        let mut missing: Vec<_> = self.state.numbered_labels.iter().filter_map(|(number, label)| Some((label.next?, number))).collect();
+        let mut missing: Vec<_> =
+            self.state.numbered_labels.iter().filter_map(|(number, label)| Some((label.next?, number))).collect();
         missing.sort_by_key(|((symbol, _), _)| *symbol);
         for ((_, origin), number) in missing {
             self.out.report.error_at(origin, format_args!("local label `{number}' is not defined after this line"));
@@ -79,7 +86,11 @@ impl Parser<'_> {
     }
 
     /// `.set name, value` and its like.
-    pub(super) fn named_assignment(&mut self, cursor: &mut Cursor, assign: fn(&mut Self, &[u8], &mut Cursor) -> Result<()>) -> Result<()> {
+    pub(super) fn named_assignment(
+        &mut self,
+        cursor: &mut Cursor,
+        assign: fn(&mut Self, &[u8], &mut Cursor) -> Result<()>,
+    ) -> Result<()> {
         let name = cursor.name()?;
         cursor.expect(b',')?;
         assign(self, &name, cursor)
@@ -118,8 +129,14 @@ impl Parser<'_> {
         Ok(())
     }
 
-    pub(super) fn each_symbol(&mut self, cursor: &mut Cursor, directive: fn(Symbol) -> Directive<'static>) -> Result<()> {
-        self.list(cursor, |parser, cursor| parser.named_symbol(cursor).and_then(|symbol| parser.out.obey(directive(symbol))))
+    pub(super) fn each_symbol(
+        &mut self,
+        cursor: &mut Cursor,
+        directive: fn(Symbol) -> Directive<'static>,
+    ) -> Result<()> {
+        self.list(cursor, |parser, cursor| {
+            parser.named_symbol(cursor).and_then(|symbol| parser.out.obey(directive(symbol)))
+        })
     }
 
     pub(super) fn symbol_type(&mut self, cursor: &mut Cursor) -> Result<()> {

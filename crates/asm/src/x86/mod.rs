@@ -16,7 +16,7 @@ static X86_64: Machine = Machine {
     word_size: 8,
     has_addends: true,
     relocation: relocation::x86_64,
-relocation_named: relocation::x86_64_named,
+    relocation_named: relocation::x86_64_named,
     unwinding: Unwinding {
         data_alignment: -8,
         return_address: 16,
@@ -29,7 +29,7 @@ static I386: Machine = Machine {
     word_size: 4,
     has_addends: false,
     relocation: relocation::i386,
-relocation_named: relocation::i386_named,
+    relocation_named: relocation::i386_named,
     unwinding: Unwinding {
         data_alignment: -4,
         return_address: 8,

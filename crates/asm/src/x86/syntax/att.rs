@@ -19,7 +19,8 @@ impl Parser<'_> {
         let is_branch = draft.instruction.mnemonic.is_branch();
         let mut is_indirect = is_branch && cursor.eat(b'*');
         let mut memory = Memory::default();
-        let register = if cursor.peek() == b'%' { Some(self.expect_register(cursor)?) } else { self.x86_register(cursor) };
+        let register =
+            if cursor.peek() == b'%' { Some(self.expect_register(cursor)?) } else { self.x86_register(cursor) };
         match register {
             Some(segment) if segment.class == RegisterClass::Segment && cursor.eat(b':') => {
                 memory.segment = Some(segment);

@@ -64,7 +64,10 @@ impl Parser<'_> {
         let Sum { memory, has_brackets, is_offset, .. } = sum;
         let has_registers = memory.base.is_some() || memory.index.is_some();
         // A label by itself means what is stored there, but a difference of labels is a number.
-        let is_address = memory.displacement.symbol.is_some_and(|symbol| !matches!(self.out.symbols.definition(symbol), Definition::Expression(_)));
+        let is_address = memory
+            .displacement
+            .symbol
+            .is_some_and(|symbol| !matches!(self.out.symbols.definition(symbol), Definition::Expression(_)));
         Ok(match () {
             _ if has_registers && (is_offset || !has_brackets) => bail!("invalid use of a register"),
             _ if is_offset => Written::Immediate(memory.displacement),
@@ -105,7 +108,8 @@ impl Parser<'_> {
     fn intel_qualifier(&self, cursor: &mut Cursor, sum: &mut Sum) -> bool {
         let qualifier = cursor.attempt(|cursor| {
             if let Some(register) = self.x86_register(cursor) {
-                return (register.class == RegisterClass::Segment && cursor.eat(b':')).then(|| sum.memory.segment = Some(register));
+                return (register.class == RegisterClass::Segment && cursor.eat(b':'))
+                    .then(|| sum.memory.segment = Some(register));
             }
             let word = cursor.word();
             let is = |keyword: &str| keyword.as_bytes().eq_ignore_ascii_case(word);
@@ -122,7 +126,9 @@ impl Parser<'_> {
     /// term: register ('*' factor)? | factor '*' register | expression
     fn intel_term(&mut self, cursor: &mut Cursor, operator: Operator, sum: &mut Sum) -> Result<()> {
         let (register, scale) = match self.x86_register(cursor) {
-            Some(register) => (register, cursor.eat(b'*').then(|| self.expression_above(Precedence::Sum, cursor)).transpose()?),
+            Some(register) => {
+                (register, cursor.eat(b'*').then(|| self.expression_above(Precedence::Sum, cursor)).transpose()?)
+            }
             None => {
                 let value = self.expression_above(Precedence::Sum, cursor)?;
                 if !cursor.eat(b'*') {
@@ -135,7 +141,12 @@ impl Parser<'_> {
         if operator != Operator::Add {
             bail!("a register cannot be subtracted");
         }
-        let scale = scale.map(|scale| scale.as_number().and_then(|scale| u8::try_from(scale).ok()).ok_or_else(|| error!("the scale must be 1, 2, 4 or 8")));
+        let scale = scale.map(|scale| {
+            scale
+                .as_number()
+                .and_then(|scale| u8::try_from(scale).ok())
+                .ok_or_else(|| error!("the scale must be 1, 2, 4 or 8"))
+        });
         sum.add_register(register, scale.transpose()?)
     }
 }

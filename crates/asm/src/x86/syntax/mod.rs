@@ -10,7 +10,9 @@ use crate::options::X86Options;
 use crate::parse::Parser;
 use crate::parse::cursor::{Cursor, is_in_name, parse_digits, show};
 use base::{HashMap, Result, bail, error};
-use isa::x86::{Instruction, Mnemonic, Mode, Operand, Preference, Prefixes, Register, RegisterClass, Rounding, Spelling};
+use isa::x86::{
+    Instruction, Mnemonic, Mode, Operand, Preference, Prefixes, Register, RegisterClass, Rounding, Spelling,
+};
 use isa::{Modifier, Value};
 use operands::Draft;
 
@@ -126,7 +128,8 @@ impl Parser<'_> {
             self.out.locate_in_own_source();
         }
         let mut draft = Draft::new();
-        let spelling = find_spelling(word).map_or_else(|| self.prefixed_mnemonic(word, cursor, &mut draft, text), |found| Ok(Some(found)))?;
+        let spelling = find_spelling(word)
+            .map_or_else(|| self.prefixed_mnemonic(word, cursor, &mut draft, text), |found| Ok(Some(found)))?;
         let Some(spelling) = spelling else { return Ok(()) };
         draft.instruction.mnemonic = spelling.mnemonic;
         while !cursor.is_at_end() {
@@ -138,18 +141,27 @@ impl Parser<'_> {
             }
         }
         cursor.expect_end()?;
-        let instruction = draft.finish(spelling, self.state.x86.is_intel, self.out.x86_mode).map_err(|error| error!("{error} in `{}'", show(text)))?;
+        let instruction = draft
+            .finish(spelling, self.state.x86.is_intel, self.out.x86_mode)
+            .map_err(|error| error!("{error} in `{}'", show(text)))?;
         self.emit_x86(instruction, text)
     }
 
     /// Reads prefixes up to a mnemonic. A prefix with none after it is just its byte.
     #[cold]
-    fn prefixed_mnemonic(&mut self, first: &[u8], cursor: &mut Cursor, draft: &mut Draft, text: &[u8]) -> Result<Option<Spelling>> {
+    fn prefixed_mnemonic(
+        &mut self,
+        first: &[u8],
+        cursor: &mut Cursor,
+        draft: &mut Draft,
+        text: &[u8],
+    ) -> Result<Option<Spelling>> {
         let (mut word, mut bytes) = (first, Vec::new());
         loop {
             if word.is_empty() && cursor.eat(b'{') {
                 let name = cursor.word();
-                prefer(name, &mut draft.instruction).ok_or_else(|| error!("unknown pseudo-prefix `{{{}}}'", show(name)))?;
+                prefer(name, &mut draft.instruction)
+                    .ok_or_else(|| error!("unknown pseudo-prefix `{{{}}}'", show(name)))?;
                 cursor.expect(b'}')?;
             } else if let Some(prefix) = Prefix::named(word) {
                 bytes.push(prefix.byte());
@@ -180,7 +192,10 @@ impl Parser<'_> {
             Ok(false) => {}
             Ok(true) if self.state.x86.is_intel => bail!("ambiguous operand size in `{}'", show(text)),
             Ok(true) if matches!(instruction.mnemonic, Mnemonic::Movzx | Mnemonic::Movsx) => {}
-            Ok(true) => self.out.report.warn(format_args!("no suffix or register gives the size in `{}'; using the default", show(text))),
+            Ok(true) => self
+                .out
+                .report
+                .warn(format_args!("no suffix or register gives the size in `{}'; using the default", show(text))),
             Err(error) => bail!("{error} in `{}'", show(text)),
         }
         Ok(())
@@ -189,7 +204,11 @@ impl Parser<'_> {
     #[inline]
     fn x86_operand(&mut self, cursor: &mut Cursor, draft: &mut Draft) -> Result<()> {
         if cursor.peek() != b'{' {
-            let operand = if self.state.x86.is_intel { self.intel_operand(cursor, draft) } else { self.att_operand(cursor, draft) };
+            let operand = if self.state.x86.is_intel {
+                self.intel_operand(cursor, draft)
+            } else {
+                self.att_operand(cursor, draft)
+            };
             draft.push(operand?)?;
         }
         while cursor.eat(b'{') {
@@ -229,7 +248,8 @@ impl Parser<'_> {
                 return None;
             }
             let name = cursor.word();
-            let own = Register::named(name).filter(|register| (has_prefix || state.is_naked) && register.exists_in(self.out.x86_mode));
+            let own = Register::named(name)
+                .filter(|register| (has_prefix || state.is_naked) && register.exists_in(self.out.x86_mode));
             match own {
                 Some(top) if top.class == RegisterClass::X87 && cursor.eat(b'(') => {
                     let number = parse_digits(cursor.word(), 10).filter(|&number| number < 8 && cursor.eat(b')'))?;

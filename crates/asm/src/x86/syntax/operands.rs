@@ -55,7 +55,8 @@ impl Draft {
 
     /// `movs`, `stos` and the rest, whose operands will give the size.
     pub fn sizeless_string(&mut self, word: &[u8]) -> Option<Spelling> {
-        let spelling = Spelling::find(&[word, b"b"].concat()).filter(|spelling| STRINGS.iter().any(|sizes| sizes[0] == spelling.mnemonic));
+        let spelling = Spelling::find(&[word, b"b"].concat())
+            .filter(|spelling| STRINGS.iter().any(|sizes| sizes[0] == spelling.mnemonic));
         self.is_sizeless = spelling.is_some();
         spelling
     }
@@ -77,7 +78,11 @@ impl Draft {
             Written::Memory(Memory { base: Some(DX), index: None, .. }) => Operand::Register(DX),
             Written::Memory(memory) => {
                 let earlier = std::mem::replace(&mut self.instruction.memory, memory);
-                if self.has(Operand::Memory) { self.earlier_memory = Some(earlier) } else { self.segment_prefix = earlier.segment }
+                if self.has(Operand::Memory) {
+                    self.earlier_memory = Some(earlier)
+                } else {
+                    self.segment_prefix = earlier.segment
+                }
                 Operand::Memory
             }
             Written::Immediate(value) => {
@@ -114,7 +119,9 @@ impl Draft {
         let has_fifth = matches!(self.instruction.mnemonic, Mnemonic::Vpermil2ps | Mnemonic::Vpermil2pd);
         if fifth != if has_fifth { Operand::Immediate } else { Operand::None } {
             bail!("wrong number of operands");
-        } else if spelling.destination_size != 0 && first.register().is_none_or(|register| register.size() != spelling.destination_size) {
+        } else if spelling.destination_size != 0
+            && first.register().is_none_or(|register| register.size() != spelling.destination_size)
+        {
             bail!("the suffix does not suit the register");
         }
         self.instruction.operands = [first, second, third, fourth];
@@ -127,7 +134,8 @@ impl Draft {
     #[inline]
     fn settle_mnemonic(&mut self, mode: Mode) -> Result<()> {
         use Mnemonic::*;
-        let has_vector = || self.registers().any(|register| matches!(register.class, RegisterClass::Xmm | RegisterClass::Mmx));
+        let has_vector =
+            || self.registers().any(|register| matches!(register.class, RegisterClass::Xmm | RegisterClass::Mmx));
         let is_far = self.earlier_immediate.is_some() || matches!(self.instruction.memory.size, 6 | 10);
         let into_register = self.operands[0].register().is_some();
         let (mnemonic, size) = match self.instruction.mnemonic {
@@ -190,7 +198,9 @@ impl Draft {
         let is_far = matches!(self.instruction.mnemonic, Mnemonic::Ljmp | Mnemonic::Lcall);
         let most = if is_far { u16::MAX } else { u8::MAX.into() };
         match second.as_number() {
-            Some(number) if number.unsigned_abs() <= most.into() => self.instruction.extras.second_immediate = number as u16,
+            Some(number) if number.unsigned_abs() <= most.into() => {
+                self.instruction.extras.second_immediate = number as u16
+            }
             _ => bail!("an immediate must be a small constant"),
         }
         Ok(())
