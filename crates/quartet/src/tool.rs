@@ -19,6 +19,7 @@ const TOOLS: &[Tool] = &[
     Tool { name: "gcc", ..DRIVER },
     Tool { name: "cpp", run: driver::cpp },
     Tool { name: "cc1", run: driver::cc1 },
+    Tool { name: "as", run: asm::run },
     Tool { name: "ar", run: edit::ar },
     Tool { name: "ranlib", run: edit::ranlib },
 ];
