@@ -22,6 +22,10 @@ pub struct Code<M: Machine> {
     /// The machine registers that the function changes, once they have been allocated.
     pub written: Registers,
     pub needs: Needs,
+    /// The block that starts with the prologue, if not the first.
+    pub frame_block: Option<Block>,
+    /// Where a jump to each block can go instead, if any are skipped.
+    pub destinations: IdVec<Block, Block>,
     pub extra: M::Extra,
 }
 
@@ -56,8 +60,11 @@ pub enum Action<Operation> {
         value: Value,
         keeps_flags: bool,
     },
+    /// Stores the second register.
     Spill(Slot, Type),
     Reload(Slot, Type),
+    /// No instruction, though it may mark where registers are needed.
+    Marker,
     Machine(Operation),
 }
 
@@ -108,6 +115,10 @@ pub struct CodeBlock<Condition> {
     pub ending: Ending<Condition>,
     /// The only way in is from the block before it.
     pub continues_previous: bool,
+    /// The prologue has run by the time that its instructions do.
+    pub has_frame: bool,
+    /// It starts a hot loop.
+    pub is_aligned: bool,
 }
 
 /// The jumps that end a block are written last of all, when it is known which block comes next.
@@ -134,6 +145,14 @@ impl<Operation> Instruction<Operation> {
         Instruction::new(action, (register, role), (Register::NONE, Role::Unused))
     }
 
+    pub fn marker() -> Self {
+        Instruction::on_one(Action::Marker, Register::NONE, Role::Unused)
+    }
+
+    pub fn spill(slot: Slot, ty: Type, from: Register) -> Self {
+        Instruction::new(Action::Spill(slot, ty), (Register::NONE, Role::Unused), (from, Role::Read))
+    }
+
     #[inline]
     pub fn copy(ty: Type, to: Register, from: Register) -> Self {
         Instruction::new(Action::Copy(ty), (to, Role::Write), (from, Role::Read))
@@ -142,8 +161,20 @@ impl<Operation> Instruction<Operation> {
 
 impl<M: Machine> Default for Code<M> {
     fn default() -> Self {
-        let (instructions, blocks, registers, implicit, slots, written, needs, extra) = Default::default();
-        Code { instructions, blocks, registers, implicit, slots, written, needs, extra }
+        let (instructions, blocks, registers, implicit, slots, written, needs, destinations, extra) =
+            Default::default();
+        Code {
+            instructions,
+            blocks,
+            registers,
+            implicit,
+            slots,
+            written,
+            needs,
+            frame_block: None,
+            destinations,
+            extra,
+        }
     }
 }
 
@@ -168,6 +199,27 @@ impl<M: Machine> Code<M> {
     #[inline]
     pub fn implicit_of(&self, instruction: &Instruction<M::Operation>) -> Implicit {
         instruction.implicit.map_or(Implicit::default(), |id| self.implicit[id])
+    }
+
+    /// All the machine registers that an instruction uses, named or not.
+    #[inline]
+    pub fn fixed_by(&self, instruction: &Instruction<M::Operation>) -> Implicit {
+        let mut fixed = self.implicit_of(instruction);
+        for (&register, role) in
+            instruction.registers.iter().zip(instruction.roles).take(2).filter(|(register, _)| !register.is_virtual())
+        {
+            fixed.reads.0 |= u64::from(role.reads()) << register.0;
+            fixed.writes.0 |= u64::from(role.writes()) << register.0;
+        }
+        fixed
+    }
+
+    #[inline]
+    pub fn destination(&self, mut block: Block) -> Block {
+        while let Some(&onward) = self.destinations.get(block).filter(|&&onward| onward != block) {
+            block = onward;
+        }
+        block
     }
 
     /// A slot for one value. An integer is saved as a whole register, whatever its type.

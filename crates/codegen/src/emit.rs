@@ -7,7 +7,7 @@ use crate::machine::Machine;
 use crate::unit::{Contents, Unit};
 use asm::stream::{self, Directive, SymbolType};
 use base::{IdVec, Result};
-use ir::{Block, Exit, Function, LineId};
+use ir::{Block, Exit, Function, Level, LineId};
 use isa::{Symbol, Value};
 
 pub struct Emitter<'a, 'unit, M: Machine> {
@@ -17,6 +17,8 @@ pub struct Emitter<'a, 'unit, M: Machine> {
     pub frame: &'a Frame,
     /// Whether the block being written is the function's last.
     pub is_last_block: bool,
+    /// Whether the frame is there in the block being written.
+    pub has_frame: bool,
     /// Where to go when the canary has been overwritten, once something does.
     pub stack_smashed: Option<Symbol>,
     pub call_sites: Vec<CallSite>,
@@ -33,7 +35,8 @@ pub struct CallSite {
 }
 
 pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, unit: &mut Unit) -> Result<()> {
-    let symbol = unit.begin(&function.definition, Contents::Code, SymbolType::Function)?;
+    let align = function.definition.align.max(if function.traits.level >= Level::Speed { 16 } else { 1 });
+    let symbol = unit.begin(&function.definition, align, Contents::Code, SymbolType::Function)?;
     let labels = function.blocks.iter().map(|_| None).collect();
     let (call_sites, tables) = Default::default();
     let mut emitter = Emitter {
@@ -42,6 +45,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
         code,
         frame,
         is_last_block: false,
+        has_frame: false,
         stack_smashed: None,
         call_sites,
         labels,
@@ -51,7 +55,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
     emitter.set_line(function.lines.ids().next());
     emitter.unwind(stream::Frame::Start);
     let exceptions = code.needs.catches.then(|| emitter.unit.announce_exception_table());
-    M::emit_prologue(&mut emitter);
+    M::emit_landing(&mut emitter);
     emitter.blocks()?;
     M::emit_tail(&mut emitter);
     emitter.unwind(stream::Frame::End);
@@ -70,12 +74,7 @@ impl<M: Machine> Emitter<'_, '_, M> {
         let mut named = self.named_blocks();
         for (index, block) in code.blocks.iter().enumerate().rev() {
             self.is_last_block = index == 0;
-            if let Some(label) = self.labels[block.block] {
-                self.unit.directive(Directive::Label(label));
-            }
-            if let Some(names) = named.as_mut().and_then(|named| named.remove(&block.block)) {
-                self.define_names(names);
-            }
+            self.start_block(block, named.as_mut().and_then(|named| named.remove(&block.block)));
             for instruction in code.of_block(block).iter().rev() {
                 self.set_line(instruction.line);
                 M::emit(self, instruction)?;
@@ -89,9 +88,32 @@ impl<M: Machine> Emitter<'_, '_, M> {
         Ok(())
     }
 
+    fn start_block(&mut self, block: &CodeBlock<M::Condition>, names: Option<Vec<ir::Symbol>>) {
+        let has_prologue =
+            block.block == self.code.frame_block.unwrap_or(self.function.entry()) && !self.function.traits.is_naked;
+        let arrives_with_frame = block.has_frame && !has_prologue && !self.function.traits.is_naked;
+        if arrives_with_frame != self.has_frame {
+            M::describe_frame(self, arrives_with_frame);
+        }
+        if block.is_aligned {
+            self.unit.directive(Directive::Align { bytes: 16, most: Some(10) });
+        }
+        if let Some(label) = self.labels[block.block] {
+            self.unit.directive(Directive::Label(label));
+        }
+        names.into_iter().for_each(|names| self.define_names(names));
+        if has_prologue {
+            M::emit_prologue(self);
+        }
+        self.has_frame = arrives_with_frame || has_prologue;
+    }
+
     fn named_blocks(&self) -> Option<base::HashMap<Block, Vec<ir::Symbol>>> {
         let mut named = (!self.function.labels.is_empty()).then(base::HashMap::<Block, Vec<_>>::default)?;
-        self.function.labels.iter().for_each(|&(name, block)| named.entry(block).or_default().push(name));
+        self.function
+            .labels
+            .iter()
+            .for_each(|&(name, block)| named.entry(self.code.destination(block)).or_default().push(name));
         Some(named)
     }
 
@@ -107,18 +129,19 @@ impl<M: Machine> Emitter<'_, '_, M> {
     fn name_targets(&mut self, block: &CodeBlock<M::Condition>, next: Option<Block>) {
         let data = &self.function.blocks[block.block];
         let needs_label = |&target: &Block| Some(target) != next || matches!(data.exit, Exit::Table { .. });
-        for target in data.successors().filter(needs_label) {
+        for target in data.successors().map(|target| self.code.destination(target)).filter(needs_label) {
             self.labels[target].get_or_insert_with(|| self.unit.stream.temporary());
         }
     }
 
     fn label(&self, block: Block) -> Symbol {
-        self.labels[block].expect("every target has been named")
+        self.labels[self.code.destination(block)].expect("every target has been named")
     }
 
     fn ending(&mut self, block: &CodeBlock<M::Condition>, next: Option<Block>) {
         let data = &self.function.blocks[block.block];
-        let target = |edge: usize| Some(data.edges[edge].target).filter(|&target| Some(target) != next);
+        let target =
+            |edge: usize| Some(self.code.destination(data.edges[edge].target)).filter(|&target| Some(target) != next);
         let (branch, jump) = match block.ending {
             Ending::None => return,
             Ending::Return => {

@@ -14,7 +14,7 @@ use crate::machine::Machine;
 use crate::register::Registers;
 use crate::{Options, StackProtector};
 use base::IdVec;
-use ir::{Function, Slot, SlotData};
+use ir::{Function, Level, Slot, SlotData};
 
 pub struct Frame {
     pub has_frame_pointer: bool,
@@ -34,7 +34,7 @@ pub struct Frame {
 impl Frame {
     pub fn lay_out<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> Frame {
         let (word, needs) = (M::WORD.size(), code.needs);
-        let has_frame_pointer = true;
+        let has_frame_pointer = needs_frame_pointer(function, code, options);
         let mut saved = code.written & M::PRESERVED;
         if has_frame_pointer {
             saved.remove(M::FRAME_POINTER);
@@ -49,9 +49,10 @@ impl Frame {
         // Buffers go next to the canary, where an overflow meets it first; or else far from the register
         // that addresses the frame, so that the many small slots get short offsets.
         let buffers_first = canary.is_some() || !has_frame_pointer;
-        let mut slots: IdVec<Slot, i32> = code.slots.iter().map(|_| 0).collect();
+        let mut slots: IdVec<Slot, i32> = code.slots.iter().map(|_| -(pushed as i32)).collect();
         for is_buffer in [buffers_first, !buffers_first] {
-            for (slot, data) in code.slots.enumerate().filter(|(_, data)| data.is_buffer == is_buffer) {
+            for (slot, data) in code.slots.enumerate().filter(|(_, data)| data.is_buffer == is_buffer && data.size > 0)
+            {
                 slots[slot] = take(data.size as u32, data.align);
             }
         }
@@ -63,7 +64,15 @@ impl Frame {
     }
 }
 
-fn needs_canary<M: Machine>(function: &Function, code: &Code<M>, protector: StackProtector) -> bool {
+/// Unoptimized code keeps one, for debuggers and profilers.
+pub fn needs_frame_pointer<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> bool {
+    let is_probed = options.probe_stack && code.slots.iter().map(|slot| slot.size).sum::<u64>() > 1024;
+    let is_needed =
+        code.needs.frame_pointer || code.needs.moves_stack || function.traits.calls_returns_twice || is_probed;
+    is_needed || !options.omit_frame_pointer.unwrap_or(function.traits.level > Level::None)
+}
+
+pub fn needs_canary<M: Machine>(function: &Function, code: &Code<M>, protector: StackProtector) -> bool {
     let has_buffer = |least| {
         code.needs.moves_stack || code.slots.iter().any(|&SlotData { size, is_buffer, .. }| is_buffer && size >= least)
     };

@@ -7,15 +7,17 @@ mod allocate;
 mod code;
 mod emit;
 mod frame;
+mod layout;
 mod machine;
+mod optimized;
 mod register;
 mod select;
 mod unit;
 mod x86_64;
 
 use asm::stream::Stream;
-use base::Result;
 use base::timer::{self, Phase};
+use base::{Result, threads};
 use code::Code;
 use ir::Item;
 use machine::Machine;
@@ -31,6 +33,8 @@ pub struct Options {
     pub data_sections: bool,
     /// `-fno-plt`: calls to other modules go through the GOT.
     pub no_plt: bool,
+    /// If not said, optimized functions omit it.
+    pub omit_frame_pointer: Option<bool>,
     /// `-mno-red-zone`: nothing is kept below the stack pointer.
     pub no_red_zone: bool,
     /// `-mgeneral-regs-only`.
@@ -63,18 +67,16 @@ pub struct Generator<'a> {
 }
 
 impl<'a> Generator<'a> {
-    pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut dyn Stream) -> Generator<'a> {
+    pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Generator<'a> {
         let functions = match target.architecture {
             Architecture::X86_64 => Box::<Pipeline<x86_64::X86_64>>::default(),
         };
         Generator { unit: Unit::new(target, options, stream), functions }
     }
 
-    pub fn item(&mut self, item: &Item) -> Result<()> {
-        match item {
-            Item::Function(function) => self.functions.generate(function, &mut self.unit),
-            other => timer::time(Phase::Assemble, || self.unit.item(other)),
-        }
+    /// Items may be changed on their way through.
+    pub fn items(&mut self, items: &mut [Item]) -> Result<()> {
+        self.functions.generate(items, &mut self.unit)
     }
 
     pub fn finish(mut self) {
@@ -84,8 +86,8 @@ impl<'a> Generator<'a> {
 }
 
 /// A [`Pipeline`], whatever its machine.
-trait Functions {
-    fn generate(&mut self, function: &ir::Function, unit: &mut Unit) -> Result<()>;
+trait Functions: Send {
+    fn generate(&mut self, items: &mut [Item], unit: &mut Unit) -> Result<()>;
     fn finish(&mut self, unit: &mut Unit);
 }
 
@@ -98,7 +100,37 @@ struct Pipeline<M: Machine> {
 }
 
 impl<M: Machine> Functions for Pipeline<M> {
-    fn generate(&mut self, function: &ir::Function, unit: &mut Unit) -> Result<()> {
+    /// Optimized functions take long enough to be worth compiling side by side.
+    fn generate(&mut self, items: &mut [Item], unit: &mut Unit) -> Result<()> {
+        let functions = items
+            .iter_mut()
+            .filter_map(|item| if let Item::Function(function) = item { Some(&mut **function) } else { None });
+        let (optimized, options) = (functions.filter(|function| is_optimized(function)).collect(), unit.options);
+        let mut compiled = timer::time(Phase::Generate, || {
+            threads::map(optimized, |function| optimized::compile::<M>(function, options))
+        })
+        .into_iter();
+        items.iter().try_for_each(|item| match item {
+            Item::Function(function) if is_optimized(function) => {
+                let (code, frame) = compiled.next().expect("each has been compiled")?;
+                timer::time(Phase::Assemble, || emit::function(function, &code, &frame, unit))
+            }
+            Item::Function(function) => self.quickly(function, unit),
+            other => timer::time(Phase::Assemble, || unit.item(other)),
+        })
+    }
+
+    fn finish(&mut self, unit: &mut Unit) {
+        M::finish_unit(unit);
+    }
+}
+
+fn is_optimized(function: &ir::Function) -> bool {
+    function.traits.level > ir::Level::None
+}
+
+impl<M: Machine> Pipeline<M> {
+    fn quickly(&mut self, function: &ir::Function, unit: &mut Unit) -> Result<()> {
         debug_assert_eq!(ir::verify(function), Ok(()), "in\n{}", ir::text::print(function, &Default::default()));
         let frame = timer::time(Phase::Generate, || {
             select::select(function, unit.options, &mut self.selection, &mut self.code)?;
@@ -106,9 +138,5 @@ impl<M: Machine> Functions for Pipeline<M> {
             Ok(frame::Frame::lay_out(function, &self.code, unit.options))
         })?;
         timer::time(Phase::Assemble, || emit::function(function, &self.code, &frame, unit))
-    }
-
-    fn finish(&mut self, unit: &mut Unit) {
-        M::finish_unit(unit);
     }
 }

@@ -1,20 +1,20 @@
 //! What a target supplies to the shared code generator.
 
-use crate::code::{Ending, Instruction};
+use crate::code::{Code, Ending, Instruction};
 use crate::emit::Emitter;
 use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
-use ir::{Block, Type, Value};
+use ir::{Block, Slot, Type, Value};
 
 pub trait Machine: Default + Sized + 'static {
     /// One of the target's instructions, apart from its registers.
-    type Operation: Copy;
+    type Operation: Copy + Send;
     /// What a branch can test.
-    type Condition: Copy;
+    type Condition: Copy + Send;
     /// Whatever else the selector leaves for the emitter.
-    type Extra: Default;
+    type Extra: Default + Send;
 
     const WORD: Type;
     const STACK_ALIGN: u32;
@@ -25,6 +25,9 @@ pub trait Machine: Default + Sized + 'static {
     const FRAME_POINTER: Register;
     /// The registers that a function must leave as it found them.
     const PRESERVED: Registers;
+
+    /// A register that hardly anything but a call changes.
+    const CLOBBERED_ONLY_BY_CALLS: Register;
 
     /// The registers that hold values of a class, the frame pointer included.
     fn registers(class: Class) -> Registers;
@@ -44,9 +47,27 @@ pub trait Machine: Default + Sized + 'static {
     /// Sets each parameter to its argument, all at once, for values that stay in memory.
     fn pass_in_memory(selector: &mut Selector<Self>, parameters_and_arguments: &[(Value, Value)]);
 
+    /// The instruction with a slot, which holds a `ty`, in the place of one of its registers.
+    fn with_slot(
+        instruction: &Instruction<Self::Operation>,
+        index: usize,
+        slot: Slot,
+        ty: Type,
+    ) -> Option<Instruction<Self::Operation>>;
+
+    fn slot_in(instruction: &Instruction<Self::Operation>) -> Option<Slot>;
+
+    fn needs_frame(operation: &Self::Operation) -> bool;
+
+    /// Peephole optimization, after allocation.
+    fn improve(code: &mut Code<Self>);
+
     fn emit(emitter: &mut Emitter<Self>, instruction: &Instruction<Self::Operation>) -> Result<()>;
 
     fn emit_prologue(emitter: &mut Emitter<Self>);
+
+    /// Brings the unwind rules up to date for a block that has the frame, or that does not.
+    fn describe_frame(emitter: &mut Emitter<Self>, has_frame: bool);
 
     fn emit_return(emitter: &mut Emitter<Self>);
 

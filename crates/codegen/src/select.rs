@@ -80,7 +80,14 @@ pub fn select<M: Machine>(
         let follows = |previous: &Block| function.blocks[*previous].successors().any(|next| next == block);
         let continues_previous = blocks[block].entries == 1 && function.order[..index].last().is_some_and(follows);
         let instructions = start..selector.code.instructions.len() as u32;
-        selector.code.blocks.push(CodeBlock { block, instructions, ending, continues_previous });
+        selector.code.blocks.push(CodeBlock {
+            block,
+            instructions,
+            ending,
+            continues_previous,
+            has_frame: true,
+            is_aligned: false,
+        });
     }
     selector.error.map_or(Ok(()), Err)
 }

@@ -132,6 +132,12 @@ impl Dominators {
         self.nodes[block].parent
     }
 
+    /// The block's place in reverse postorder.
+    #[inline]
+    pub fn rank(&self, block: Block) -> u32 {
+        self.nodes[block].rank
+    }
+
     /// A block dominates itself.
     #[inline]
     pub fn dominates(&self, above: Block, below: Block) -> bool {

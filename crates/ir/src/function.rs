@@ -34,12 +34,54 @@ pub struct Function {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Traits {
+    pub level: Level,
+    pub inlining: Inlining,
+    /// The body is here only to be inlined: another unit defines the symbol.
+    pub is_inline_only: bool,
+    /// Floating arithmetic depends on the rounding mode, and NaNs may signal.
+    pub has_strict_floats: bool,
+    /// A bit for each of the first parameters that is a `restrict` pointer.
+    pub restricted: u32,
+    /// Inlining is over, so passes may do what would hide its meaning from a caller's.
+    pub is_final: bool,
+    /// The frame is needed only in the blocks that this one dominates.
+    pub frame_block: Option<Block>,
+    /// Counted for the sake of finding a faulty one.
+    pub passes_run: u16,
     /// It has no prologue or epilogue.
     pub is_naked: bool,
     /// It gets no stack protector.
     pub is_unprotected: bool,
     /// It calls `setjmp` or the like.
     pub calls_returns_twice: bool,
+}
+
+/// How hard to optimize.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// `-O0`
+    #[default]
+    None,
+    /// `-Og`
+    Debug,
+    /// `-O1`
+    Basic,
+    /// `-Os`
+    Size,
+    /// `-O2`
+    Speed,
+    /// `-O3`
+    Aggressive,
+}
+
+/// What the program says about inlining a function.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Inlining {
+    Never,
+    #[default]
+    Allowed,
+    Suggested,
+    Always,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

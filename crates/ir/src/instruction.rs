@@ -1,6 +1,7 @@
 //! Instructions. Each defines one [`Value`], and is known by it.
 
-use crate::{AliasClass, AtomicOperator, Binary, Condition, Effect, Named, Order, Reach, Special, Symbol, Type, Unary};
+use crate::Symbol;
+use crate::operator::*;
 use base::{List, define_id};
 use target::TlsModel;
 
@@ -177,16 +178,22 @@ impl Access {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct CallTraits {
     pub effect: Effect,
-    /// If an exception passes through the call, it returns all the same, with the exception in
-    /// [`Op::Result`] number [`CallTraits::EXCEPTION`]. That result is zero after a normal return.
-    pub catches: bool,
-    /// The block returns the call's results unchanged, and the callee needs nothing in this frame.
-    pub is_tail: bool,
+    pub callee: Callee,
+    pub returns: Return,
 }
 
 impl CallTraits {
-    pub const ORDINARY: CallTraits = CallTraits { effect: Effect::Writes, catches: false, is_tail: false };
+    pub const ORDINARY: CallTraits =
+        CallTraits { effect: Effect::Writes, callee: Callee::Unknown, returns: Return::Ordinary };
     pub const EXCEPTION: u8 = u8::MAX;
+
+    pub fn catches(self) -> bool {
+        self.returns == Return::Catching
+    }
+
+    pub fn is_tail(self) -> bool {
+        self.returns == Return::Tail
+    }
 }
 
 /// A value on its way into or out of a function.

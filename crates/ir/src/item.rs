@@ -50,6 +50,10 @@ pub struct Definition {
     pub align: u32,
     /// The linker keeps it even if nothing refers to it.
     pub is_retained: bool,
+    /// The compiler keeps it even if nothing refers to it.
+    pub is_used: bool,
+    /// The linker or the loader may choose another definition.
+    pub is_replaceable: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +68,16 @@ pub enum Binding {
 impl Definition {
     pub fn local(symbol: Symbol, align: u32) -> Definition {
         let (binding, visibility) = (Binding::Local, Visibility::Default);
-        Definition { symbol, binding, visibility, section: None, align, is_retained: false }
+        Definition {
+            symbol,
+            binding,
+            visibility,
+            section: None,
+            align,
+            is_retained: false,
+            is_used: false,
+            is_replaceable: false,
+        }
     }
 }
 

@@ -8,18 +8,23 @@
 //! This crate must not know of any pass.
 
 mod builder;
+mod edit;
 mod flow;
+mod frequency;
 mod function;
 mod instruction;
 mod item;
+mod loops;
 mod operator;
 pub mod text;
 mod verify;
 
 pub use builder::Builder;
 pub use flow::{Dominators, Predecessors};
+pub use frequency::Frequencies;
 pub use function::*;
 pub use instruction::*;
 pub use item::*;
+pub use loops::{Flow, Loop, LoopData, Loops};
 pub use operator::*;
 pub use verify::verify;

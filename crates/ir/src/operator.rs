@@ -64,6 +64,8 @@ named_enums! {
         FloatToFloat = "float_to_float",
         /// Between an integer and a float of the same size.
         Reinterpret = "reinterpret",
+        /// A fixed value, put in a register here rather than at each use.
+        Keep = "keep",
     }
 
     /// Both operands have the result's type, except that a shift count may be any integer. Shifting
@@ -158,6 +160,25 @@ named_enums! {
         None = "reads_nothing",
         Reads = "writes_nothing",
         Writes = "",
+    }
+
+    /// What else is known of the function that a call goes to.
+    pub enum Callee {
+        Unknown = "",
+        /// It is seldom called.
+        Cold = "cold",
+        /// It is the C library's function of that name.
+        Library = "library",
+    }
+
+    /// How a call comes back.
+    pub enum Return {
+        Ordinary = "",
+        /// If an exception passes through the call, it returns all the same, with the exception in
+        /// result number [`CallTraits::EXCEPTION`](crate::CallTraits::EXCEPTION), which is otherwise zero.
+        Catching = "catching",
+        /// It need not: the block returns its results unchanged, and it needs nothing in this frame.
+        Tail = "tail",
     }
 
     /// The types that C's aliasing rules tell apart (C17 6.5p7).

@@ -2,14 +2,14 @@
 
 use crate::Lowerer;
 use crate::abi::{Abi, Cursor, Passing};
-use crate::call::Inlining;
+use crate::call::Expansion;
 use crate::lvalue::Lvalue;
 use crate::operand::Operand;
 use crate::statement::{Exits, Jumps};
 use base::diagnostic::Message;
 use base::source::Position;
 use base::{Context, Id};
-use ir::{Access, Argument, Binary, Block, Builder, Exit, Item, Op, Place, SlotData, Type, Value};
+use ir::{Access, Argument, Binary, Block, Builder, Exit, Inlining, Item, Level, Op, Place, SlotData, Type, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Bodies, ExpressionId, Function, LocalId, Shape, SymbolId, Types, Unit};
 
@@ -41,7 +41,7 @@ pub struct Body<'a> {
     pub exits: Exits,
     pub jumps: Jumps,
     /// The calls being expanded in line, outermost first.
-    pub inlining: Vec<Inlining>,
+    pub inlining: Vec<Expansion>,
     /// Symbols that will be needed if these blocks turn out to be reachable.
     pub references: Vec<(Block, SymbolId)>,
     depth: u32,
@@ -92,13 +92,37 @@ impl<'a> Body<'a> {
             references: Vec::new(),
             depth: 0,
         };
-        body.builder.function.traits.is_unprotected = attributes.no_stack_protector;
+        body.builder.function.traits = body.traits();
         body.at(function.position);
         body.forget_locals(function);
         body.enter();
         body.statement(function.body);
         body.fall_off_end();
         body.finish();
+    }
+
+    fn traits(&self) -> ir::Traits {
+        let symbol = &self.unit.symbols[self.function.symbol];
+        let attributes = &symbol.attributes;
+        let inlining = match () {
+            () if attributes.always_inline => Inlining::Always,
+            () if attributes.no_inline => Inlining::Never,
+            () if symbol.is_inline => Inlining::Suggested,
+            () => Inlining::Allowed,
+        };
+        ir::Traits {
+            level: if attributes.naked { Level::None } else { self.lowerer.options.level },
+            inlining,
+            is_inline_only: symbol.is_inline_only,
+            is_naked: attributes.naked,
+            is_unprotected: attributes.no_stack_protector,
+            has_strict_floats: self.lowerer.options.strict_floats,
+            ..ir::Traits::default()
+        }
+    }
+
+    pub fn is_optimized(&self) -> bool {
+        self.builder.function.traits.level > Level::None
     }
 
     /// The tree reuses ids from one function to the next.
@@ -113,8 +137,7 @@ impl<'a> Body<'a> {
     }
 
     fn enter(&mut self) {
-        if self.unit.symbols[self.function.symbol].attributes.naked {
-            self.builder.function.traits.is_naked = true;
+        if self.builder.function.traits.is_naked {
             return;
         }
         let (signature, mut cursor) = (self.signature(self.function), Cursor::default());
@@ -123,6 +146,10 @@ impl<'a> Body<'a> {
         }
         for &parameter in &self.function.parameters {
             let passing = self.abi.argument(self.types, self.class(parameter.passed_as), &mut cursor);
+            if self.tree.locals[parameter.local].ty.is_restrict() && self.types.is_pointer(parameter.passed_as) {
+                let function = &mut self.builder.function;
+                function.traits.restricted |= 1u32.unbounded_shl(function.parameters.len() as u32);
+            }
             let operand = self.receive(&passing, parameter.passed_as, Self::incoming);
             self.bind(parameter, operand);
         }
@@ -189,7 +216,11 @@ impl<'a> Body<'a> {
 
     fn finish(mut self) {
         self.connect_computed_gotos();
-        let function = self.builder.finish();
+        let mut function = self.builder.finish();
+        // After a `longjmp`, a register may hold any older value; only memory holds the last.
+        if function.traits.calls_returns_twice {
+            function.traits.level = Level::None;
+        }
         if function.slots.iter().fold(0, |total: u64, slot| total.saturating_add(slot.size)) > MAX_FRAME {
             self.context.report(self.function.position, FRAME_TOO_LARGE, &[&MAX_FRAME]);
         }

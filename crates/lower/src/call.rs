@@ -5,7 +5,7 @@ use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::{Join, Operand};
 use base::{Id, List};
-use ir::{Argument, CallTraits, Effect, Exit, Op, Place, Reach, Value};
+use ir::{Argument, CallTraits, Callee, Effect, Exit, Op, Place, Reach, Return, Value};
 use smallvec::SmallVec;
 use syntax::tree::{
     self, Builtin, Contents, ExpressionId, ExpressionKind, Function, Linkage, Shape, StatementId, StatementKind,
@@ -19,7 +19,7 @@ const MAX_INLINE_DEPTH: usize = 64;
 type Arguments = SmallVec<[(Operand, Class); 8]>;
 
 /// A call whose callee's body is being lowered in its place.
-pub struct Inlining {
+pub struct Expansion {
     callee: SymbolId,
     pub result: tree::Type,
     pub join: Join,
@@ -53,7 +53,21 @@ impl<'a> Body<'a> {
         };
         self.at(position);
         self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
-        let traits = CallTraits { effect, catches: self.has_cleanups_for_exceptions(), is_tail: false };
+        let known = match () {
+            () if attributes.cold => Callee::Cold,
+            () if symbol.is_some_and(|symbol| {
+                self.unit.symbols[symbol].is_library && self.unit.symbols[symbol].assembly_name.is_none()
+            }) =>
+            {
+                Callee::Library
+            }
+            () => Callee::Unknown,
+        };
+        let traits = CallTraits {
+            effect,
+            callee: known,
+            returns: if self.has_cleanups_for_exceptions() { Return::Catching } else { Return::Ordinary },
+        };
         let result = self.emit_call(
             callee,
             &arguments,
@@ -65,6 +79,16 @@ impl<'a> Body<'a> {
             self.builder.exit(Exit::Unreachable, SmallVec::new());
         }
         result
+    }
+
+    /// The library is needed only to set `errno`, for a negative argument.
+    fn square_root(&mut self, callee: Value, argument: (Operand, Class), traits: CallTraits) -> Operand {
+        let (value, ty) = (argument.0.scalar(), self.builder.ty(argument.0.scalar()));
+        let (zero, [negative, usual]) = (self.builder.constant(ty, 0), [(); 2].map(|()| self.builder.new_block()));
+        let is_negative = self.builder.compare(ir::Condition::FloatLess, value, zero);
+        self.builder.branch(is_negative, negative, usual, ir::Hint::Unlikely);
+        let by_library = |body: &mut Self| body.emit_call(callee, &[argument], argument.1, false, traits);
+        self.join_arms(negative, by_library, usual, |body| body.builder.unary(ir::Unary::SquareRoot, ty, value).into())
     }
 
     fn named_function(&self, callee: ExpressionId) -> Option<SymbolId> {
@@ -113,7 +137,7 @@ impl<'a> Body<'a> {
         }
         let arguments = self.builder.function.arguments.add(placed);
         self.builder.effect(Op::Call { callee, arguments, traits });
-        let exception = traits.catches.then(|| self.builder.push(self.word, Op::Result(CallTraits::EXCEPTION)));
+        let exception = traits.catches().then(|| self.builder.push(self.word, Op::Result(CallTraits::EXCEPTION)));
         let pieces = self.results(&returning);
         if let Some(exception) = exception {
             self.unwind_if_thrown(exception);
@@ -180,7 +204,10 @@ impl<'a> Body<'a> {
             && arguments.len() >= function.parameters.len()
             && signature.has_prototype | function.parameters.is_empty()
             && !labels.any(|label| label.address_taken);
-        let is_wanted = symbol.linkage == Linkage::External || signature.is_variadic || self.is_straight(function);
+        // The optimizer can inline all but a variadic function, or a call that catches exceptions.
+        let is_left_to_optimizer = self.is_optimized() && !self.has_cleanups_for_exceptions();
+        let is_wanted = signature.is_variadic
+            || !is_left_to_optimizer && (symbol.linkage == Linkage::External || self.is_straight(function));
         (is_possible && is_wanted).then_some(function)
     }
 
@@ -201,10 +228,10 @@ impl<'a> Body<'a> {
             self.bind(parameter, own);
         }
         let (join, guards) = (self.new_join(), self.exits.guards.len());
-        self.inlining.push(Inlining { callee: function.symbol, result, join, guards, pack: arguments.collect() });
+        self.inlining.push(Expansion { callee: function.symbol, result, join, guards, pack: arguments.collect() });
         self.statement(function.body);
         let nothing = self.unspecified(result);
-        let Inlining { mut join, .. } = self.inlining.pop().expect("it was pushed above");
+        let Expansion { mut join, .. } = self.inlining.pop().expect("it was pushed above");
         self.bring(&mut join, nothing);
         match self.meet(join) {
             // The next expansion of this function may reuse the memory.

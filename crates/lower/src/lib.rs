@@ -18,13 +18,23 @@ mod symbols;
 
 use base::{Context, IdVec};
 use body::{Body, Home};
-use ir::Item;
+use ir::{Item, Level};
 use syntax::tree::{Contents, Definition, LabelId, Linkage, LocalId, SymbolId, Unit};
 use target::{CodeModel, Target, TlsModel, Visibility};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
+    /// For functions that do not name their own.
+    pub level: Level,
     pub code_model: CodeModel,
+    /// `-fno-semantic-interposition`: a definition that the loader could replace may still be relied on.
+    pub trust_definitions: bool,
+    /// `-fno-toplevel-reorder`: variables stay even if nothing uses them.
+    pub keep_variables: bool,
+    /// `-fno-jump-tables`.
+    pub no_jump_tables: bool,
+    /// `-frounding-math` or `-fsignaling-nans`.
+    pub strict_floats: bool,
     /// `-fvisibility`: for definitions that do not name their own.
     pub visibility: Visibility,
     /// `-ftls-model`: the most general model that is needed.
@@ -96,7 +106,8 @@ impl Lowerer {
         let symbol = &unit.symbols[id];
         let attributes = &symbol.attributes;
         let is_rooted = attributes.used || attributes.constructor.is_some() || attributes.destructor.is_some();
-        let can_wait = symbol.linkage == Linkage::None || symbol.is_inline && symbol.linkage == Linkage::Internal;
+        let is_optional = symbol.is_inline_only || symbol.is_inline && symbol.linkage == Linkage::Internal;
+        let can_wait = is_optional || symbol.linkage == Linkage::None;
         self.symbols.state(id).is_offered = true;
         if is_rooted || !can_wait || self.symbols.state(id).is_needed {
             self.emit(unit, context, id);
@@ -122,7 +133,14 @@ impl Lowerer {
 
     fn emit(&mut self, unit: &Unit, context: &mut Context, id: SymbolId) {
         let symbol = &unit.symbols[id];
-        if symbol.is_inline_only || self.symbols.state(id).emitted_as.is_some() {
+        let state = self.symbols.state(id);
+        // A body that is only for inlining goes to the optimizer once, and a real one may still follow it.
+        let is_done = if symbol.is_inline_only {
+            self.options.level == Level::None || std::mem::replace(&mut state.is_lent, true)
+        } else {
+            state.emitted_as.is_some()
+        };
+        if is_done {
             return;
         }
         match &symbol.contents {

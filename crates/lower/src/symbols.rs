@@ -27,6 +27,8 @@ pub struct State {
     pub is_offered: bool,
     /// Reachable code or emitted data refers to it.
     pub is_needed: bool,
+    /// Its body has been emitted for inlining only.
+    pub is_lent: bool,
     pub emitted_as: Option<(Binding, Visibility)>,
 }
 
@@ -93,7 +95,7 @@ impl Lowerer {
     pub(crate) fn definition(&mut self, unit: &Unit, context: &Context, id: SymbolId) -> ir::Definition {
         let symbol = &unit.symbols[id];
         let (binding, visibility) = (self.binding(symbol), self.visibility(symbol));
-        self.symbols.state(id).emitted_as = Some((binding, visibility));
+        self.symbols.state(id).emitted_as = (!symbol.is_inline_only).then_some((binding, visibility));
         ir::Definition {
             symbol: self.symbol(unit, context, id),
             binding,
@@ -101,7 +103,15 @@ impl Lowerer {
             section: symbol.attributes.section.map(|name| context.names.bytes(name).into()),
             align: symbol.align.max(1),
             is_retained: symbol.attributes.retain,
+            is_used: symbol.attributes.used
+                || self.options.keep_variables && !matches!(symbol.contents, Contents::Function(_)),
+            is_replaceable: binding == Binding::Weak || !self.is_in_module(symbol) && !self.may_trust(unit, symbol),
         }
+    }
+
+    fn may_trust(&self, unit: &Unit, symbol: &Symbol) -> bool {
+        unit.types.is_function(symbol.ty)
+            && (self.options.trust_definitions || self.visibility(symbol) == Visibility::Protected)
     }
 
     fn binding(&self, symbol: &Symbol) -> Binding {

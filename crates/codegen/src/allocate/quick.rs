@@ -62,11 +62,7 @@ impl<M: Machine> Quick<M> {
     fn instruction(&mut self, mut instruction: Instruction<M::Operation>, code: &mut Code<M>) {
         self.line = instruction.line;
         let (named, roles) = (instruction.registers, instruction.roles);
-        let mut fixed = code.implicit_of(&instruction);
-        for (&register, role) in named.iter().zip(roles).take(2).filter(|(register, _)| !register.is_virtual()) {
-            fixed.reads.0 |= u64::from(role.reads()) << register.0;
-            fixed.writes.0 |= u64::from(role.writes()) << register.0;
-        }
+        let mut fixed = code.fixed_by(&instruction);
         let is_copy = matches!(instruction.action, Action::Copy(_));
         // A value may stay in a register that the instruction reads, if it is the one being written.
         let mut displaced = (fixed.reads | fixed.writes) & self.occupied;
@@ -154,7 +150,7 @@ impl<M: Machine> Quick<M> {
         self.states[value] = State { register: Register::NONE, slot: Some(slot), must_store: true };
         self.occupied.remove(register);
         code.written.insert(register);
-        self.push(Action::Reload(slot, ty), register, Role::Write);
+        self.push(Instruction::on_one(Action::Reload(slot, ty), register, Role::Write));
     }
 
     /// A value that crosses blocks may be live around a loop, so it keeps its slot to itself.
@@ -170,7 +166,7 @@ impl<M: Machine> Quick<M> {
         let (State { register, must_store, .. }, data) = (self.states[value], code.registers[value]);
         if must_store || data.is_parameter {
             let slot = self.slot(value, code);
-            self.push(Action::Spill(slot, data.ty), register, Role::Read);
+            self.push(Instruction::spill(slot, data.ty, register));
             self.states[value] = State { register, slot: data.is_global.then_some(slot), must_store: false };
             self.spare_slots.extend((!data.is_global && data.ty <= M::WORD).then_some(slot));
         }
@@ -181,7 +177,7 @@ impl<M: Machine> Quick<M> {
         }
     }
 
-    fn push(&mut self, action: Action<M::Operation>, register: Register, role: Role) {
-        self.output.push(Instruction { line: self.line, ..Instruction::on_one(action, register, role) });
+    fn push(&mut self, instruction: Instruction<M::Operation>) {
+        self.output.push(Instruction { line: self.line, ..instruction });
     }
 }

@@ -14,7 +14,7 @@ use target::{CodeModel, Target, Visibility};
 
 pub struct Unit<'a> {
     pub options: &'a Options,
-    pub stream: &'a mut dyn Stream,
+    pub stream: &'a mut (dyn Stream + Send),
     target: &'static Target,
     names: ir::text::Names,
     /// A symbol enters the stream only when something mentions it, so dead code leaves no trace.
@@ -25,7 +25,7 @@ pub struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut dyn Stream) -> Unit<'a> {
+    pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Unit<'a> {
         stream.directive(Directive::SourceFile(&options.source));
         let (names, symbols, sections, constants) = Default::default();
         Unit { options, stream, target, names, symbols, sections, constants, personality: None }
@@ -80,7 +80,7 @@ impl<'a> Unit<'a> {
     /// How the symbol is spelt in assembly text.
     pub fn spelling(&mut self, symbol: ir::Symbol) -> Vec<u8> {
         let known = self.symbol(symbol);
-        self.names[symbol].as_deref().map_or_else(|| format!(".L{}", base::Id::index(known)).into(), Into::into)
+        self.names[symbol].as_deref().map_or_else(|| stream::temporary_name(known).into(), Into::into)
     }
 
     pub fn inline_assembly(&mut self, text: &[u8], origin: &(Vec<u8>, u32)) {
@@ -89,10 +89,16 @@ impl<'a> Unit<'a> {
     }
 
     /// Starts a definition: its section, its alignment, what kind of symbol it is, and its label.
-    pub fn begin(&mut self, definition: &Definition, contents: Contents, kind: SymbolType) -> Result<Symbol> {
+    pub fn begin(
+        &mut self,
+        definition: &Definition,
+        align: u32,
+        contents: Contents,
+        kind: SymbolType,
+    ) -> Result<Symbol> {
         self.enter_for(definition, contents)?;
         let symbol = self.symbol(definition.symbol);
-        self.align(definition.align);
+        self.align(align);
         self.describe(symbol, definition.binding, definition.visibility);
         if self.names[definition.symbol].is_some() {
             self.directive(Directive::Type(symbol, kind));
@@ -139,7 +145,7 @@ impl<'a> Unit<'a> {
             self.directive(Directive::Common { symbol, size: *size, align: definition.align.into() });
             return Ok(());
         }
-        let symbol = self.begin(definition, self.contents_of(variable), SymbolType::Object)?;
+        let symbol = self.begin(definition, definition.align, self.contents_of(variable), SymbolType::Object)?;
         let mut offset = 0;
         for reference in &variable.references {
             self.bytes(variable, offset, reference.offset);

@@ -79,6 +79,10 @@ impl Flags {
         TESTS[self as usize].1[1]
     }
 
+    pub fn is_conditional_move(mnemonic: Mnemonic) -> bool {
+        TESTS.iter().any(|(_, instructions)| instructions[2] == mnemonic)
+    }
+
     pub fn conditional_move(self) -> Mnemonic {
         TESTS[self as usize].1[2]
     }

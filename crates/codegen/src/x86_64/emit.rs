@@ -33,7 +33,7 @@ impl Emitter<'_, '_, X86_64> {
             Action::Materialize { value, keeps_flags } => self.materialize(first, value, keeps_flags),
             Action::Spill(slot, ty) => {
                 let (address, ty) = (Address::at(Anchor::Slot(slot), 0), ty.max(Type::I64));
-                self.write(operation::storer(ty), [Operand::Memory(address, ty), Operand::Read(first, ty)]);
+                self.write(operation::storer(ty), [Operand::Memory(address, ty), Operand::Read(second, ty)]);
             }
             Action::Reload(slot, ty) => self.load(first, Address::at(Anchor::Slot(slot), 0), ty.max(Type::I64)),
             Action::Machine(Operation::Call { symbol, traits }) => self.call(symbol, first, traits),
@@ -41,7 +41,7 @@ impl Emitter<'_, '_, X86_64> {
             Action::Machine(Operation::ProbeStack) => self.probe_stack(first),
             Action::Machine(Operation::Assembly(index)) => return self.assembly(&self.code.extra[index as usize]),
             Action::Machine(Operation::ZeroVector) => self.zero_vector(first),
-            Action::Machine(Operation::Results) => {}
+            Action::Marker => {}
         }
         Ok(())
     }
@@ -238,10 +238,10 @@ impl Emitter<'_, '_, X86_64> {
                 emitter.transfer(mnemonic, target);
             }
         };
-        if traits.is_tail {
+        if traits.is_tail() {
             return self.leave(|emitter| transfer(emitter, Mnemonic::Jmp));
         }
-        let start = traits.catches.then(|| self.new_label());
+        let start = traits.catches().then(|| self.new_label());
         transfer(self, Mnemonic::Call);
         if self.function.traits.calls_returns_twice {
             self.landing();

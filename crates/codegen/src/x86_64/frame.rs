@@ -23,10 +23,6 @@ impl Emitter<'_, '_, X86_64> {
     }
 
     pub(super) fn prologue(&mut self) {
-        self.landing();
-        if self.function.traits.is_naked {
-            return;
-        }
         let mut depth = 8;
         if self.frame.has_frame_pointer {
             self.save(RBP, &mut depth, true);
@@ -49,6 +45,26 @@ impl Emitter<'_, '_, X86_64> {
             self.unwind(Frame::CfaOffset(*depth));
         }
         self.unwind(Frame::Offset { register: to_dwarf(register), offset: -*depth });
+    }
+
+    pub(super) fn describe_frame(&mut self, has_frame: bool) {
+        let (base, offset) = if has_frame { self.in_frame(0) } else { (RSP, 8) };
+        self.unwind(Frame::DefineCfa { register: to_dwarf(base), offset: offset.into() });
+        for (register, depth) in self
+            .frame
+            .has_frame_pointer
+            .then_some(RBP)
+            .into_iter()
+            .chain(self.frame.saved.iter())
+            .map(to_dwarf)
+            .zip(2..)
+        {
+            self.unwind(if has_frame {
+                Frame::Offset { register, offset: -8 * depth }
+            } else {
+                Frame::Restore(register)
+            });
+        }
     }
 
     fn grow_stack(&mut self, bytes: u32) {
@@ -86,7 +102,9 @@ impl Emitter<'_, '_, X86_64> {
 
     /// Takes the frame down, and has `depart` write the return or the tail call.
     pub(super) fn leave(&mut self, depart: impl FnOnce(&mut Self)) {
-        if let Some(canary) = self.canary() {
+        if !self.has_frame {
+            return depart(self);
+        } else if let Some(canary) = self.canary() {
             let smashed = *self.stack_smashed.get_or_insert_with(|| self.unit.stream.temporary());
             self.load(R10, canary, I64);
             self.write(

@@ -4,11 +4,12 @@ mod assembly;
 mod condition;
 mod emit;
 mod frame;
+mod improve;
 mod operation;
 mod registers;
 mod select;
 
-use crate::code::{Ending, Instruction};
+use crate::code::{Code, Ending, Instruction};
 use crate::emit::Emitter;
 use crate::machine::Machine;
 use crate::register::{Class, Register, Registers};
@@ -16,7 +17,7 @@ use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
 use condition::Flags;
-use ir::{Block, Type, Value};
+use ir::{Block, Slot, Type, Value};
 use operation::Operation;
 
 #[derive(Default)]
@@ -33,6 +34,7 @@ impl Machine for X86_64 {
     const RED_ZONE: u32 = 128;
     const FRAME_POINTER: Register = registers::RBP;
     const PRESERVED: Registers = registers::PRESERVED;
+    const CLOBBERED_ONLY_BY_CALLS: Register = registers::R10;
 
     #[inline]
     fn registers(class: Class) -> Registers {
@@ -61,6 +63,27 @@ impl Machine for X86_64 {
         selector.pass_extended(parameters_and_arguments);
     }
 
+    fn with_slot(
+        instruction: &Instruction<Operation>,
+        index: usize,
+        slot: Slot,
+        ty: Type,
+    ) -> Option<Instruction<Operation>> {
+        improve::with_slot(instruction, index, slot, ty)
+    }
+
+    fn slot_in(instruction: &Instruction<Operation>) -> Option<Slot> {
+        improve::slot_in(instruction)
+    }
+
+    fn needs_frame(operation: &Operation) -> bool {
+        improve::needs_frame(operation)
+    }
+
+    fn improve(code: &mut Code<Self>) {
+        improve::improve(code);
+    }
+
     #[inline]
     fn emit(emitter: &mut Emitter<Self>, instruction: &Instruction<Operation>) -> Result<()> {
         emitter.instruction(instruction)
@@ -68,6 +91,10 @@ impl Machine for X86_64 {
 
     fn emit_prologue(emitter: &mut Emitter<Self>) {
         emitter.prologue();
+    }
+
+    fn describe_frame(emitter: &mut Emitter<Self>, has_frame: bool) {
+        emitter.describe_frame(has_frame);
     }
 
     fn emit_return(emitter: &mut Emitter<Self>) {

@@ -23,8 +23,6 @@ pub enum Operation {
     Assembly(u32),
     /// Clears a vector register without reading it.
     ZeroVector,
-    /// No instruction: it only marks where the result registers are needed.
-    Results,
 }
 
 /// One real instruction. Its registers are those of the [`Instruction`] around it: the first two

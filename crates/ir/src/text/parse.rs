@@ -174,8 +174,9 @@ impl<'a> Parser<'a> {
     }
 
     fn call_traits(&mut self) -> CallTraits {
-        let (is_tail, catches) = (self.flag("tail"), self.flag("catches"));
-        CallTraits { is_tail, catches, effect: self.take(Effect::named).unwrap_or(Effect::Writes) }
+        let (returns, callee) =
+            (self.take(Return::named).unwrap_or(Return::Ordinary), self.take(Callee::named).unwrap_or(Callee::Unknown));
+        CallTraits { returns, callee, effect: self.take(Effect::named).unwrap_or(Effect::Writes) }
     }
 
     fn exit(&mut self) -> Option<()> {

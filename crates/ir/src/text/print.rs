@@ -91,7 +91,8 @@ impl Printer<'_> {
             Op::CompareExchange { order, .. } => ("compare_exchange", order.name().into()),
             Op::Fence(order) => ("fence", order.name().into()),
             Op::Call { traits, .. } => {
-                ("call", flag(traits.is_tail, "tail") + &flag(traits.catches, "catches") + traits.effect.name())
+                let words = [traits.returns.name(), traits.callee.name(), traits.effect.name()];
+                ("call", words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" "))
             }
             Op::Assembly { id, .. } => ("asm", format!("\"{}\"", self.function.assemblies[id].template.escape_ascii())),
             Op::Result(index) => ("result", index.to_string()),

@@ -31,9 +31,10 @@ impl Body<'_> {
         }
     }
 
+    /// It is always an addition, which is how the optimizer tells it from the distance between pointers.
     pub(super) fn offset_pointer(&mut self, pointer: Value, index: Value, ty: tree::Type, subtract: bool) -> Value {
-        let bytes = self.scaled(index, ty, false);
-        self.builder.binary(if subtract { Binary::Subtract } else { Binary::Add }, pointer, bytes)
+        let bytes = self.scaled(index, ty, subtract);
+        self.builder.binary(Binary::Add, pointer, bytes)
     }
 
     pub(super) fn pointer_difference(&mut self, left: ExpressionId, right: ExpressionId) -> Value {

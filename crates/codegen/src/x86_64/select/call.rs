@@ -52,20 +52,20 @@ impl Selector<'_, X86_64> {
             _ => (None, (self.register(callee), Role::Read)),
         };
         let reads = self.pass_in_registers(arguments);
-        if traits.is_tail && symbol.is_none() {
+        if traits.is_tail() && symbol.is_none() {
             // The epilogue is about to restore whichever preserved register might hold it.
             self.copy(Type::I64, R11, target.0);
             target.0 = R11;
         }
         self.push(Instruction::on_one(Action::Machine(Operation::Call { symbol, traits }), target.0, target.1));
         self.implies(Implicit { reads, writes: CLOBBERED_BY_CALLS });
-        self.code.needs.makes_calls |= !traits.is_tail;
-        self.code.needs.catches |= traits.catches;
+        self.code.needs.makes_calls |= !traits.is_tail();
+        self.code.needs.catches |= traits.catches();
         while let Some((number, value)) = self.results.pop() {
             let register =
                 if number == CallTraits::EXCEPTION { Some(emit::EXCEPTION) } else { registers::from_dwarf(number) };
             match register {
-                _ if traits.is_tail => {}
+                _ if traits.is_tail() => {}
                 None => self.pop_extended(value),
                 Some(register) => self.take_result(value, register),
             }
@@ -116,7 +116,7 @@ impl Selector<'_, X86_64> {
             .rev()
             .map(|&value| self.op(value))
             .find(|op| !matches!(op, Op::Result(_)));
-        if matches!(last_effect, Some(Op::Call { traits, .. }) if traits.is_tail) {
+        if matches!(last_effect, Some(Op::Call { traits, .. }) if traits.is_tail()) {
             return Ending::None;
         }
         let results = &self.function.arguments[results];
@@ -125,7 +125,7 @@ impl Selector<'_, X86_64> {
         }
         let reads = self.pass_in_registers(results);
         if !reads.is_empty() {
-            self.push(Instruction::on_one(Action::Machine(Operation::Results), Register::NONE, Role::Unused));
+            self.push(Instruction::marker());
             self.implies(Implicit { reads, writes: Registers::EMPTY });
         }
         Ending::Return

@@ -28,6 +28,12 @@ impl Selector<'_, X86_64> {
         let (result, ty) = (self.result(value), self.ty(value));
         let (left, right) = if operator.is_commutative() { self.in_best_order(left, right) } else { (left, right) };
         match (operator, in_place(operator)) {
+            (Binary::Add, _) if let Some(taken) = self.negation_of(right) => {
+                self.combine(Mnemonic::Sub, result, left, taken)
+            }
+            (Binary::Add, _) if let Some(taken) = self.negation_of(left) => {
+                self.combine(Mnemonic::Sub, result, right, taken)
+            }
             (Binary::Add, _) if self.suits_lea(left, right) => {
                 let address = self.sum(left, right, 0);
                 self.take_address(result, widened(ty), address);
@@ -48,6 +54,14 @@ impl Selector<'_, X86_64> {
             () => u8::from(self.is_wanted(value) || !self.is_near(value)),
         };
         if rank(left) > rank(right) { (right, left) } else { (left, right) }
+    }
+
+    fn negation_of(&self, value: Value) -> Option<Value> {
+        if let Op::Unary(Unary::Negate, operand) = self.op(value) {
+            self.is_private(value).then_some(operand)
+        } else {
+            None
+        }
     }
 
     /// `lea` adds without overwriting an operand, and can scale one.

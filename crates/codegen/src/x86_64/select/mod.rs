@@ -39,6 +39,10 @@ impl Selector<'_, X86_64> {
         let ir::Instruction { op, ty, .. } = self.function.values[value];
         match op {
             _ if ty == Type::F80 => self.extended(value),
+            Op::Unary(ir::Unary::Keep, fixed) => {
+                let result = self.result(value);
+                self.copy_value(result, fixed);
+            }
             Op::Load { address, offset, .. } => self.load(value, address, offset),
             Op::Store { address, offset, value, .. } => self.store(address, offset, value),
             Op::Binary { operator, left, right, .. } if operator.is_float() => {
@@ -80,8 +84,10 @@ impl Selector<'_, X86_64> {
             Exit::Return(results) => return self.return_results(block, results),
             Exit::Table { index, .. } => self.jump_through_table(block, index),
             Exit::Indirect { address } => {
-                let target = self.register_or_memory(address);
-                self.emit(Mnemonic::Jmp, [target]);
+                // The allocator needs the operand of a block's last instruction to end there.
+                let (target, address) = (self.temporary(Type::I64), self.register(address));
+                self.copy(Type::I64, target, address);
+                self.emit(Mnemonic::Jmp, [Read(target, Type::I64)]);
             }
             Exit::Unreachable | Exit::Jump => self.dead_end(block),
         }

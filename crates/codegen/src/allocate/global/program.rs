@@ -1,0 +1,124 @@
+//! The function as one list of instructions, first to last.
+//!
+//! Instruction `i` reads at point `2i` and writes at point `2i + 1`. Moves can be inserted at even
+//! points. Each block begins with a marker, and ends with one unless its last instruction leaves it, so
+//! that there is a place for moves on either side of its real instructions.
+
+use super::Shared;
+use super::liveness::{Live, Span};
+use crate::code::{Action, Code, Ending, Instruction, Role};
+use crate::machine::Machine;
+use crate::register::Register;
+use base::{Id, IdVec};
+use ir::{Frequencies, Function};
+use smallvec::SmallVec;
+
+pub struct Program<M: Machine> {
+    pub instructions: Vec<Instruction<M::Operation>>,
+    pub blocks: Vec<Block>,
+    block_of: Vec<u32>,
+    /// How many instructions before each one are calls.
+    calls_before: Vec<u32>,
+}
+
+pub struct Block {
+    pub span: Span,
+    pub frequency: f32,
+    pub predecessors: SmallVec<[u32; 2]>,
+    /// Block boundaries that edges join form a junction, at which a value has just one place.
+    pub junction_in: u32,
+    pub junction_out: u32,
+    pub has_frame: bool,
+}
+
+impl<M: Machine> Program<M> {
+    pub fn new(function: &Function, frequencies: &Frequencies, code: &Code<M>) -> Program<M> {
+        let mut program =
+            Program { instructions: Vec::new(), blocks: Vec::new(), block_of: Vec::new(), calls_before: vec![0] };
+        let mut numbers = IdVec::<ir::Block, u32>::default();
+        for (number, block) in (0..).zip(code.blocks.iter().rev()) {
+            let (from, marker) = (2 * program.instructions.len() as u32, Instruction::marker());
+            program.instructions.push(marker);
+            program.instructions.extend(code.of_block(block).iter().rev());
+            program
+                .instructions
+                .extend((!matches!(block.ending, Ending::None) || block.instructions.is_empty()).then_some(marker));
+            program.block_of.resize(program.instructions.len(), number);
+            let (span, frequency) =
+                (Span { from, to: 2 * program.instructions.len() as u32 }, frequencies.blocks[block.block]);
+            program.blocks.push(Block {
+                span,
+                frequency,
+                predecessors: SmallVec::new(),
+                junction_in: 2 * number,
+                junction_out: 2 * number + 1,
+                has_frame: block.has_frame,
+            });
+            *numbers.entry(block.block) = number;
+        }
+        for (number, block) in (0..).zip(code.blocks.iter().rev()) {
+            function.blocks[block.block]
+                .successors()
+                .for_each(|next| program.blocks[numbers[next] as usize].predecessors.push(number));
+        }
+        program.find_junctions();
+        let is_call = |instruction| (code.implicit_of(instruction).writes.0.count_ones() > 8).into();
+        program.calls_before.extend(
+            program
+                .instructions
+                .iter()
+                .map(is_call)
+                .scan(0, |count: &mut u32, call: u32| Some(*count + call).inspect(|&total| *count = total)),
+        );
+        program
+    }
+
+    /// With no critical edges, a junction is one block's exit or one block's entry.
+    fn find_junctions(&mut self) {
+        for index in 0..self.blocks.len() {
+            match self.blocks[index].predecessors.clone()[..] {
+                [only] => self.blocks[index].junction_in = self.blocks[only as usize].junction_out,
+                ref several => {
+                    several.iter().for_each(|&source| self.blocks[source as usize].junction_out = 2 * index as u32)
+                }
+            }
+        }
+    }
+
+    #[inline]
+    pub fn block_at(&self, instruction: u32) -> u32 {
+        self.block_of[instruction as usize]
+    }
+
+    #[inline]
+    pub fn frequency(&self, instruction: u32) -> f32 {
+        self.blocks[self.block_at(instruction) as usize].frequency
+    }
+
+    /// Whether any of the instructions from `first` up to `last` is a call.
+    pub fn has_call(&self, first: u32, last: u32) -> bool {
+        self.calls_before[last as usize] > self.calls_before[first as usize]
+    }
+
+    pub fn is_last_in_block(&self, instruction: u32) -> bool {
+        self.blocks[self.block_at(instruction) as usize].span.to == 2 * instruction + 2
+    }
+
+    pub fn shared_by(&self, live: &Live) -> Shared {
+        let mut writes = live.uses.iter().filter(|mention| mention.role.writes());
+        let constant =
+            match (writes.next().map(|only| self.instructions[only.instruction as usize].action), writes.next()) {
+                (Some(Action::Materialize { value, .. }), None) => Some(value),
+                _ => None,
+            };
+        Shared { hull: live.hull(), constant, slot: None, latest: None }
+    }
+
+    /// Each virtual register that an instruction names, with its place among the operands.
+    pub fn virtual_operands(&self) -> impl Iterator<Item = (u32, usize, Register, Role)> {
+        let operands = (0..).zip(&self.instructions).flat_map(|(index, instruction)| {
+            (0..4).map(move |operand| (index, operand, instruction.registers[operand], instruction.roles[operand]))
+        });
+        operands.filter(|(_, _, register, _)| register.index() >= Register::PHYSICAL)
+    }
+}

@@ -1,0 +1,195 @@
+//! Puts the chosen registers into the instructions, and writes the moves between pieces.
+
+use super::liveness::Span;
+use super::{Allocator, PieceId, Place};
+use crate::code::{Action, Instruction, Role};
+use crate::machine::Machine;
+use crate::register::{Class, Register};
+use base::HashSet;
+
+/// An instruction, with its index in the program unless the allocator added it.
+pub type Rewritten<Operation> = (Option<u32>, Instruction<Operation>);
+
+/// Something to do for a virtual register just before an instruction.
+#[derive(Clone, Copy)]
+struct Move {
+    before: u32,
+    register: Register,
+    from: Place,
+    to: Place,
+}
+
+/// Where one piece hands over to the next.
+struct Handover {
+    before: u32,
+    from: PieceId,
+    to: PieceId,
+}
+
+impl<M: Machine> Allocator<'_, M> {
+    pub(super) fn rewrite(&mut self) -> Vec<Rewritten<M::Operation>> {
+        let mut by_register: Vec<PieceId> =
+            self.pieces.ids().filter(|&id| !self.pieces[id].live.spans.is_empty()).collect();
+        by_register.sort_by_key(|&id| self.pieces[id].register);
+        let mut moves = Vec::new();
+        for family in by_register
+            .chunk_by(|&first, &second| self.pieces[first].register == self.pieces[second].register)
+            .filter(|family| family.len() > 1)
+        {
+            self.add_moves(family, &mut moves);
+        }
+        for piece in self.pieces.iter() {
+            let Place::Register(register) = piece.place else { continue };
+            piece.live.uses.iter().for_each(|mention| {
+                self.program.instructions[mention.instruction as usize].registers[usize::from(mention.operand)] =
+                    register
+            });
+        }
+        moves.sort_by_key(|step| step.before);
+        let (mut output, mut rest) = (Vec::with_capacity(self.program.instructions.len() + moves.len()), &moves[..]);
+        for index in 0..self.program.instructions.len() as u32 {
+            if rest.first().is_some_and(|step| step.before == index) {
+                let here = rest.split_off(..rest.partition_point(|step| step.before == index)).unwrap_or_default();
+                output.extend(self.in_sequence(here).into_iter().map(|instruction| (None, instruction)));
+            }
+            output.push((Some(index), self.program.instructions[index as usize]));
+        }
+        output
+    }
+
+    /// Pieces meet at the start of a block only by chance of layout, and at an odd point only where the
+    /// register is written afresh.
+    fn handovers(&self, family: &[PieceId]) -> Vec<Handover> {
+        let mut spans: Vec<(Span, PieceId)> =
+            family.iter().flat_map(|&id| self.pieces[id].live.spans.iter().map(move |&span| (span, id))).collect();
+        spans.sort_unstable();
+        let is_inside_block = |point: u32| point.is_multiple_of(2) && !self.program.is_last_in_block(point / 2 - 1);
+        let meetings = spans.windows(2).filter(|pair| pair[0].0.to == pair[1].0.from && is_inside_block(pair[0].0.to));
+        let mut handovers: Vec<_> =
+            meetings.map(|pair| Handover { before: pair[0].0.to / 2, from: pair[0].1, to: pair[1].1 }).collect();
+        handovers.sort_by_key(|handover| handover.from);
+        handovers
+    }
+
+    /// A value is stored either whenever it is written or whenever it leaves a register that may differ
+    /// from its slot, whichever happens less often.
+    fn add_moves(&self, family: &[PieceId], moves: &mut Vec<Move>) {
+        let (register, handovers) = (self.pieces[family[0]].register, self.handovers(family));
+        let as_move = |handover: &Handover| Move {
+            before: handover.before,
+            register,
+            from: self.pieces[handover.from].place,
+            to: self.pieces[handover.to].place,
+        };
+        moves.extend(handovers.iter().map(as_move).filter(|step| step.to != Place::Stack && step.to != step.from));
+        if self.shared[register].constant.is_none() {
+            let changed = self.changed_pieces(family, &handovers);
+            let on_leaving: Vec<Move> = handovers
+                .iter()
+                .filter(|handover| changed.contains(&handover.from))
+                .map(as_move)
+                .filter(|step| step.to == Place::Stack)
+                .collect();
+            let on_writing: Vec<Move> = family.iter().flat_map(|&id| self.stores_after_writes(id)).collect();
+            let cost = |stores: &[Move]| stores.iter().map(|store| self.program.frequency(store.before)).sum::<f32>();
+            moves.extend(if cost(&on_writing) < cost(&on_leaving) { on_writing } else { on_leaving });
+        }
+    }
+
+    /// The pieces that may hold something newer than the slot does.
+    fn changed_pieces(&self, family: &[PieceId], handovers: &[Handover]) -> HashSet<PieceId> {
+        let mut pending: Vec<PieceId> = family
+            .iter()
+            .copied()
+            .filter(|&id| self.pieces[id].live.uses.iter().any(|mention| mention.role.writes()))
+            .collect();
+        let mut changed = HashSet::default();
+        while let Some(id) = pending.pop() {
+            if self.pieces[id].place != Place::Stack && changed.insert(id) {
+                let later = &handovers[handovers.partition_point(|handover| handover.from < id)..];
+                pending.extend(later.iter().take_while(|handover| handover.from == id).map(|handover| handover.to));
+            }
+        }
+        changed
+    }
+
+    /// A write that the very next instruction overwrites needs no store.
+    fn stores_after_writes(&self, id: PieceId) -> impl Iterator<Item = Move> {
+        let piece = &self.pieces[id];
+        let is_written_at = move |instruction| {
+            piece.live.within(Span::around(instruction, instruction)).uses.iter().any(|mention| mention.role.writes())
+        };
+        let writes = piece
+            .live
+            .uses
+            .iter()
+            .filter(move |mention| mention.role.writes() && !is_written_at(mention.instruction + 1));
+        writes.map(|mention| Move {
+            before: mention.instruction + 1,
+            register: piece.register,
+            from: piece.place,
+            to: Place::Stack,
+        })
+    }
+
+    /// Moves that take place at once, one after another: stores, then copies in an order that overwrites
+    /// nothing still needed, then loads. A cycle of copies is broken through the stack.
+    fn in_sequence(&mut self, moves: &[Move]) -> Vec<Instruction<M::Operation>> {
+        let (mut output, mut loads, mut copies) = (Vec::new(), Vec::new(), Vec::new());
+        for &Move { register, from, to, .. } in moves {
+            match (from, to) {
+                (Place::Register(from), Place::Register(to)) => copies.push((register, from, to)),
+                (Place::Register(from), _) => output.push(self.store(register, from)),
+                (_, Place::Register(to)) => loads.push((register, to)),
+                _ => {}
+            }
+        }
+        while !copies.is_empty() {
+            let ready = copies.iter().position(|&(.., to)| copies.iter().all(|&(_, from, _)| from != to));
+            let (register, from, to) = copies.swap_remove(ready.unwrap_or(0));
+            let ty = self.code.registers[register].ty;
+            match ready {
+                Some(_) => {
+                    output.push(Instruction::copy(if Class::of(ty) == Class::Integer { M::WORD } else { ty }, to, from))
+                }
+                None => {
+                    output.extend(self.shared[register].constant.is_none().then(|| self.store(register, from)));
+                    loads.push((register, to));
+                }
+            }
+        }
+        output.extend(loads.into_iter().map(|(register, to)| self.load(register, to)));
+        output
+    }
+
+    fn store(&mut self, register: Register, from: Register) -> Instruction<M::Operation> {
+        Instruction::spill(self.slot_of(register), self.code.registers[register].ty, from)
+    }
+
+    fn load(&mut self, register: Register, to: Register) -> Instruction<M::Operation> {
+        let action = match self.shared[register].constant {
+            Some(value) => Action::Materialize { value, keeps_flags: true },
+            None => Action::Reload(self.slot_of(register), self.code.registers[register].ty),
+        };
+        Instruction::on_one(action, to, Role::Write)
+    }
+
+    /// Hands the instructions back, from last to first, without those that do nothing.
+    pub(super) fn finish(&mut self, rewritten: Vec<Rewritten<M::Operation>>) {
+        let (code, mut block, mut start) = (&mut *self.code, 0, 0);
+        code.instructions.clear();
+        for (index, instruction) in rewritten.into_iter().rev() {
+            let is_idle = matches!(instruction.action, Action::Marker)
+                || matches!(instruction.action, Action::Copy(_))
+                    && instruction.registers[0] == instruction.registers[1];
+            if !is_idle {
+                code.written |= code.fixed_by(&instruction).writes;
+                code.instructions.push(instruction);
+            }
+            if index.is_some_and(|index| index == 0 || self.program.is_last_in_block(index - 1)) {
+                let end = code.instructions.len() as u32;
+                (code.blocks[block].instructions, block, start) = (start..end, block + 1, end);
+            }
+        }
+    }
+}

@@ -1,0 +1,159 @@
+//! Moves out of each loop what comes out the same on every round.
+
+use super::{Shape, shapes, with_preheaders};
+use crate::memory::{Aliases, History, Location};
+use crate::module::Module;
+use crate::uses::{self, Homes};
+use base::HashMap;
+use ir::{Binary, Block, Frequencies, Function, Op, Type, Unary, Value};
+
+/// A load is checked against every write in its loop, if there are no more than this.
+const MAX_WRITES: usize = 200;
+/// More values than this, held all round one loop, would only be spilled.
+const MAX_HOISTED: usize = 48;
+
+struct Hoister<'a> {
+    shape: Shape<'a>,
+    aliases: &'a Aliases<'a>,
+    writes: Vec<Value>,
+    /// What is read or written on every round before anything could stop it, and so is safe to read.
+    touched: Vec<Location>,
+}
+
+/// The loop's own blocks that run more often than it is entered.
+fn busy_blocks<'a>(shape: &'a Shape, frequencies: &'a Frequencies) -> impl Iterator<Item = Block> {
+    let is_busy = |&block: &Block| {
+        shape.flow.loops.innermost(block) == Some(shape.id)
+            && frequencies.blocks[block] > frequencies.blocks[shape.preheader]
+    };
+    shape.data.blocks.iter().copied().filter(is_busy)
+}
+
+pub fn hoist(function: &mut Function, module: &Module) -> bool {
+    let Some(flow) = with_preheaders(function) else { return false };
+    let (frequencies, aliases, mut homes, mut changed) =
+        (Frequencies::of(function, &flow), Aliases::of(function, module), Homes::of(function), false);
+    for shape in shapes(&flow) {
+        let (hoister, mut hoisted) = (Hoister::new(function, shape, &aliases), Vec::new());
+        for block in busy_blocks(&shape, &frequencies) {
+            let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
+            instructions.retain(|&value| {
+                let moves = hoisted.len() < MAX_HOISTED && hoister.can_move(function, module, &homes, value);
+                if moves {
+                    homes.set(*hoisted.push_mut(value), shape.preheader);
+                }
+                !moves
+            });
+            function.blocks[block].instructions = instructions;
+        }
+        changed |= !hoisted.is_empty();
+        function.blocks[shape.preheader].instructions.extend(hoisted);
+    }
+    changed
+}
+
+impl<'a> Hoister<'a> {
+    fn new(function: &Function, shape: Shape<'a>, aliases: &'a Aliases<'a>) -> Hoister<'a> {
+        let instructions = |block: &Block| function.blocks[*block].instructions.iter().copied();
+        let writes = shape
+            .data
+            .blocks
+            .iter()
+            .flat_map(instructions)
+            .filter(|&value| History::is_write(function.op(value)))
+            .collect();
+        let may_stop = |value: Value| {
+            function.op(value).has_effect()
+                && !matches!(
+                    function.op(value),
+                    Op::Store { .. } | Op::Load { .. } | Op::Copy { .. } | Op::Clear { .. }
+                )
+        };
+        let (last, mut touched) = (shape.last_certain_block(function), Vec::new());
+        for block in &shape.data.blocks {
+            if shape.flow.dominators.dominates(*block, last) {
+                let accesses = instructions(block).take_while(|&value| !may_stop(value));
+                touched.extend(
+                    accesses
+                        .filter_map(|value| {
+                            Location::read_by(function, value).or(Location::written_by(function, value))
+                        })
+                        .take(MAX_WRITES - touched.len()),
+                );
+            }
+            if instructions(block).any(may_stop) {
+                break;
+            }
+        }
+        Hoister { shape, aliases, writes, touched }
+    }
+
+    fn can_move(&self, function: &Function, module: &Module, homes: &Homes, value: Value) -> bool {
+        let (op, mut is_invariant) = (function.op(value), true);
+        op.each_operand(|operand| is_invariant &= homes.get(operand).is_none_or(|home| !self.shape.contains(home)));
+        match op {
+            _ if !is_invariant => false,
+            // A branch would have to test the result again, which costs what the comparison did.
+            Op::Compare(..) => false,
+            Op::Load { access, .. } if !access.is_volatile() && self.writes.len() <= MAX_WRITES => {
+                Location::read_by(function, value).is_some_and(|read| {
+                    self.is_readable(function, module, read)
+                        && !self.writes.iter().any(|&write| self.aliases.may_write(function, write, read))
+                })
+            }
+            _ => uses::is_speculable(function, op),
+        }
+    }
+
+    /// A struct is there from its start up to any member that is touched.
+    fn is_readable(&self, function: &Function, module: &Module, read: Location) -> bool {
+        let size = match function.op(read.base) {
+            Op::Slot(slot) => function.slots[slot].size,
+            Op::Address { symbol, offset: 0, .. } => module.size_of(symbol),
+            _ => 0,
+        };
+        let reaches = |known: &Location| {
+            known.covers(read)
+                || known.access.member() != 0
+                    && Location { offset: 0, size: known.end().max(0) as u32, ..*known }.covers(read)
+        };
+        read.offset >= 0 && read.end() as u64 <= size || self.touched.iter().any(reaches)
+    }
+}
+
+/// Gives a register, outside the loop, to each constant that would take an instruction on every round.
+/// If registers turn out to be short, the allocator simply makes the constant again.
+pub fn hoist_constants(function: &mut Function, _: &Module) -> bool {
+    let Some(flow) = with_preheaders(function) else { return false };
+    let frequencies = Frequencies::of(function, &flow);
+    for shape in shapes(&flow) {
+        let mut kept: HashMap<(Op, Type), Value> = HashMap::default();
+        let users: Vec<Value> =
+            busy_blocks(&shape, &frequencies).flat_map(|block| &function.blocks[block].instructions).copied().collect();
+        for user in users {
+            let (mut op, original) = (function.op(user), function.op(user));
+            op.each_operand_mut(|operand| {
+                if needs_register(function, original, *operand) {
+                    let ir::Instruction { op, ty, .. } = function.values[*operand];
+                    *operand = *kept.entry((op, ty)).or_insert_with(|| {
+                        let value = function.add_value(ty, Op::Unary(Unary::Keep, *operand));
+                        *function.blocks[shape.preheader].instructions.push_mut(value)
+                    });
+                }
+            });
+            function.values[user].op = op;
+        }
+    }
+    false
+}
+
+fn needs_register(function: &Function, user: Op, operand: Value) -> bool {
+    match (user, function.op(operand)) {
+        (Op::Binary { operator: Binary::Add, right, .. }, Op::Address { .. }) => function.constant(right).is_none(),
+        (Op::Load { .. } | Op::Store { .. }, Op::Address { reach, .. }) => reach == ir::Reach::Indirect,
+        (Op::Binary { .. } | Op::Compare(..), Op::Constant(number)) => {
+            function.ty(operand).is_integer() && i32::try_from(number).is_err()
+        }
+        _ => false,
+    }
+}

@@ -1,0 +1,135 @@
+//! Induction variables: those that change by the same amount on every round. What is worked out from one
+//! by extending or multiplying it can be stepped along beside it instead.
+
+use super::{Shape, shapes, with_preheaders};
+use crate::module::Module;
+use crate::uses::{Homes, Replacements};
+use base::HashMap;
+use ir::{Binary, Function, Op, Type, Unary, Value};
+
+/// Each new variable takes a register for the whole loop.
+const MAX_PRODUCTS: usize = 3;
+
+#[derive(Clone, Copy)]
+struct Counter {
+    start: Value,
+    step: Value,
+    /// The sum that goes round to the next round.
+    next: Value,
+}
+
+struct Rewriter<'a> {
+    function: &'a mut Function,
+    homes: Homes,
+    replacements: Replacements,
+    changed: bool,
+}
+
+pub fn rewrite_induction(function: &mut Function, _: &Module) -> bool {
+    let Some(flow) = with_preheaders(function) else { return false };
+    let mut rewriter =
+        Rewriter { homes: Homes::of(function), function, replacements: Replacements::default(), changed: false };
+    shapes(&flow).for_each(|shape| rewriter.rewrite(&shape));
+    rewriter.replacements.apply(rewriter.function);
+    rewriter.changed
+}
+
+impl Rewriter<'_> {
+    fn is_invariant(&self, shape: &Shape, value: Value) -> bool {
+        self.homes.get(value).is_none_or(|home| !shape.contains(home))
+    }
+
+    fn counter(&self, shape: &Shape, index: usize, parameter: Value) -> Option<Counter> {
+        let passed = |(block, edge): (ir::Block, usize)| self.function.blocks[block].edges[edge].arguments[index];
+        let next = shape
+            .back_edges()
+            .map(passed)
+            .next()
+            .filter(|&next| shape.back_edges().all(|edge| passed(edge) == next))?;
+        let Op::Binary { operator: Binary::Add, left, right, .. } = self.function.op(next) else { return None };
+        let step = [(left, right), (right, left)]
+            .into_iter()
+            .find(|&(counter, step)| counter == parameter && self.is_invariant(shape, step))?
+            .1;
+        Some(Counter { start: passed((shape.preheader, 0)), step, next })
+    }
+
+    fn rewrite(&mut self, shape: &Shape) {
+        let parameters = self.function.blocks[shape.data.header].parameters.iter().enumerate();
+        let mut counters: HashMap<Value, Counter> = parameters
+            .filter_map(|(index, &parameter)| Some((parameter, self.counter(shape, index, parameter)?)))
+            .collect();
+        if counters.is_empty() {
+            return;
+        }
+        let instructions: Vec<Value> =
+            shape.data.blocks.iter().flat_map(|&block| &self.function.blocks[block].instructions).copied().collect();
+        let (mut widened, mut products) = (HashMap::<Value, (Value, Counter)>::default(), 0);
+        for value in instructions {
+            let (derived, counter) = match self.function.op(value) {
+                Op::Unary(Unary::SignExtend, narrow) if let Some(&known) = widened.get(&narrow) => known,
+                Op::Unary(Unary::SignExtend, narrow) if let Some(&counter) = counters.get(&narrow) => {
+                    let Some(wide) = self.widen(shape, narrow, counter, self.function.ty(value)) else { continue };
+                    *widened.entry(narrow).or_insert(wide)
+                }
+                Op::Binary { operator: Binary::Multiply, left, right, .. }
+                    if products < MAX_PRODUCTS && shape.data.height == 0 =>
+                {
+                    let scaled = |(counted, factor)| {
+                        Some((*counters.get(&counted)?, factor)).filter(|_| self.is_invariant(shape, factor))
+                    };
+                    let Some((counter, factor)) = [(left, right), (right, left)].into_iter().find_map(scaled) else {
+                        continue;
+                    };
+                    products += 1;
+                    self.derive(shape, counter, self.function.ty(value), |left| Op::Binary {
+                        operator: Binary::Multiply,
+                        left,
+                        right: factor,
+                        no_overflow: false,
+                    })
+                }
+                _ => continue,
+            };
+            self.replacements.set(value, derived);
+            counters.insert(value, counter);
+        }
+    }
+
+    /// A counter that cannot overflow can count in a wider type. The narrow one is then its low half.
+    fn widen(&mut self, shape: &Shape, narrow: Value, counter: Counter, ty: Type) -> Option<(Value, Counter)> {
+        let Op::Binary { no_overflow: true, .. } = self.function.op(counter.next) else { return None };
+        let (wide, widened) = self.derive(shape, counter, ty, |value| Op::Unary(Unary::SignExtend, value));
+        let low_half = self.function.add_value(self.function.ty(narrow), Op::Unary(Unary::Truncate, wide));
+        self.function.blocks[shape.data.header].instructions.insert(0, low_half);
+        self.homes.set(low_half, shape.data.header);
+        self.replacements.set(narrow, low_half);
+        self.function.values[counter.next].op = Op::Unary(Unary::Truncate, widened.next);
+        Some((wide, widened))
+    }
+
+    /// A new counter, whose start and step are `convert` of the old one's.
+    fn derive(&mut self, shape: &Shape, counter: Counter, ty: Type, convert: impl Fn(Value) -> Op) -> (Value, Counter) {
+        let function = &mut *self.function;
+        let [start, step] = [counter.start, counter.step].map(|value| function.add_value(ty, convert(value)));
+        function.blocks[shape.preheader].instructions.extend([start, step]);
+        function.blocks[shape.preheader].edges[0].arguments.push(start);
+        let (parameter, home) =
+            (function.add_parameter(shape.data.header, ty), self.homes.get(counter.next).unwrap_or(shape.data.header));
+        let next = function.add_instruction(
+            ty,
+            Op::Binary { operator: Binary::Add, left: parameter, right: step, no_overflow: false },
+            function.values[counter.next].line,
+        );
+        let instructions = &mut function.blocks[home].instructions;
+        instructions.insert(instructions.iter().position(|&value| value == counter.next).unwrap_or(0), next);
+        shape.back_edges().for_each(|(latch, edge)| function.blocks[latch].edges[edge].arguments.push(next));
+        for (value, block) in
+            [(start, shape.preheader), (step, shape.preheader), (parameter, shape.data.header), (next, home)]
+        {
+            self.homes.set(value, block);
+        }
+        self.changed = true;
+        (parameter, Counter { start, step, next })
+    }
+}

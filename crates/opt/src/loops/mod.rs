@@ -1,0 +1,85 @@
+//! Passes over loops. Each first gives every loop a preheader: a block that does nothing but enter it,
+//! where work that is taken out of the loop can go.
+
+mod hoist;
+mod induction;
+mod registers;
+mod rotate;
+mod unroll;
+
+pub use hoist::{hoist, hoist_constants};
+pub use induction::rewrite_induction;
+pub use registers::keep_in_registers;
+pub use rotate::rotate;
+pub use unroll::{unroll, unroll_fully};
+
+use ir::{Block, Edge, Exit, Flow, Function, Loop, LoopData};
+
+/// The function's analyses, once its loops have preheaders; or `None` if it has no loops.
+fn with_preheaders(function: &mut Function) -> Option<Flow> {
+    let (flow, mut changed) = (Some(Flow::of(function)).filter(|flow| !flow.loops.all.is_empty())?, false);
+    for (id, data) in flow.loops.all.enumerate() {
+        let entries: Vec<(Block, u32)> = flow
+            .predecessors
+            .edges(data.header)
+            .iter()
+            .copied()
+            .filter(|&(source, _)| !flow.loops.contains(id, source))
+            .collect();
+        if matches!(entries[..], [(only, _)] if function.blocks[only].exit == Exit::Jump) {
+            continue;
+        }
+        let (preheader, parameters) = (function.add_block(), function.blocks[data.header].parameters.clone());
+        let arguments = match entries[..] {
+            [(source, edge)] => std::mem::take(&mut function.blocks[source].edges[edge as usize].arguments),
+            _ => {
+                parameters.iter().map(|&parameter| function.add_parameter(preheader, function.ty(parameter))).collect()
+            }
+        };
+        function.set_jump(preheader, Edge { target: data.header, arguments });
+        entries.iter().for_each(|&(source, edge)| function.blocks[source].edges[edge as usize].target = preheader);
+        changed = true;
+    }
+    if changed {
+        function.sort_blocks();
+    }
+    Some(if changed { Flow::of(function) } else { flow })
+}
+
+/// One loop, with the questions that passes ask of it.
+#[derive(Clone, Copy)]
+struct Shape<'a> {
+    flow: &'a Flow,
+    id: Loop,
+    data: &'a LoopData,
+    preheader: Block,
+}
+
+/// The loops that are not too deep to work on, inner ones first.
+fn shapes(flow: &Flow) -> impl Iterator<Item = Shape<'_>> {
+    let listed = flow.loops.all.enumerate().filter(|(_, data)| !data.blocks.is_empty());
+    listed.filter_map(move |(id, data)| Some(Shape { flow, id, data, preheader: flow.dominators.parent(data.header)? }))
+}
+
+impl Shape<'_> {
+    fn contains(&self, block: Block) -> bool {
+        self.flow.loops.contains(self.id, block)
+    }
+
+    /// The edges that go back to the header.
+    fn back_edges(&self) -> impl Iterator<Item = (Block, usize)> {
+        let edges = self.flow.predecessors.edges(self.data.header).iter();
+        edges.filter(|&&(source, _)| source != self.preheader).map(|&(source, edge)| (source, edge as usize))
+    }
+
+    fn can_leave_from(&self, function: &Function, block: Block) -> bool {
+        function.blocks[block].successors().any(|next| !self.contains(next))
+    }
+
+    /// The last block that every round gets through, whether it goes on or leaves.
+    fn last_certain_block(&self, function: &Function) -> Block {
+        let exiting = self.data.blocks.iter().copied().filter(|&block| self.can_leave_from(function, block));
+        let ends = exiting.chain(self.back_edges().map(|(latch, _)| latch));
+        ends.reduce(|first, second| self.flow.dominators.common(first, second)).unwrap_or(self.data.header)
+    }
+}

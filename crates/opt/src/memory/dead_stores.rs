@@ -1,0 +1,55 @@
+//! Removes stores that nothing can see: those overwritten later in their block, those to a slot that is
+//! never read, and those to the frame just before it goes.
+
+use super::{Aliases, Location};
+use crate::module::Module;
+use base::IdVec;
+use ir::{Block, Exit, Function, Op, Slot};
+
+/// How many later stores to remember.
+const WINDOW: usize = 24;
+
+pub fn remove_dead_stores(function: &mut Function, module: &Module) -> bool {
+    let aliases = Aliases::of(function, module);
+    let mut is_read: IdVec<Slot, bool> = function.slots.iter().map(|_| false).collect();
+    for read in function.instructions().filter_map(|value| Location::read_by(function, value)) {
+        aliases.slot(function, read).into_iter().for_each(|slot| is_read[slot] = true);
+    }
+    let mut changed = false;
+    for index in 0..function.order.len() {
+        changed |= sweep(function, &aliases, &is_read, function.order[index]);
+    }
+    changed
+}
+
+fn sweep(function: &mut Function, aliases: &Aliases, is_read: &IdVec<Slot, bool>, block: Block) -> bool {
+    let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
+    let (mut overwritten, before) = (Vec::<Location>::new(), instructions.len());
+    let mut is_frame_dying = matches!(function.blocks[block].exit, Exit::Return(_));
+    instructions.reverse();
+    instructions.retain(|&value| {
+        let op = function.op(value);
+        let is_volatile = matches!(op, Op::Store { access, .. } if access.is_volatile())
+            || matches!(op, Op::Copy { is_volatile: true, .. } | Op::Clear { is_volatile: true, .. });
+        if let Some(written) = Location::written_by(function, value).filter(|_| !is_volatile) {
+            let is_unread = |slot: Slot| is_frame_dying || !is_read[slot] && aliases.is_private(function, written);
+            if overwritten.iter().any(|later| later.covers(written))
+                || aliases.slot(function, written).is_some_and(is_unread)
+            {
+                return false;
+            }
+            overwritten.truncate(WINDOW);
+            overwritten.insert(0, written);
+        }
+        if op.has_effect() && !matches!(op, Op::Store { .. } | Op::Clear { .. }) || matches!(op, Op::Load { .. }) {
+            // A read may be of an older type than the store that follows it, so types prove nothing here.
+            overwritten
+                .retain(|&later| !aliases.may_read(function, value, Location { access: ir::Access::ANY, ..later }));
+            is_frame_dying = false;
+        }
+        true
+    });
+    instructions.reverse();
+    function.blocks[block].instructions = instructions;
+    function.blocks[block].instructions.len() < before
+}

@@ -1,0 +1,32 @@
+//! Passes about memory, and the alias analysis that they share.
+
+mod alias;
+mod dead_stores;
+mod history;
+mod merge_loads;
+mod promote;
+mod slots;
+mod ssa;
+
+pub use alias::{Aliases, Location};
+pub use dead_stores::remove_dead_stores;
+pub use history::{History, Moment};
+pub use merge_loads::merge_loads;
+pub use promote::promote;
+
+use ir::{Binary, Function, Op, Value};
+
+pub fn has_slots(function: &Function) -> bool {
+    function.slots.iter().any(|slot| slot.size > 0)
+}
+
+/// Splits an address into a base and the constants that have been added to it.
+pub fn split_address(function: &Function, mut address: Value, mut offset: i64) -> (Value, i64) {
+    while let Op::Binary { operator: Binary::Add, left, right, .. } = function.op(address)
+        && let Some(total) = function.constant(right).and_then(|number| number.checked_add(offset))
+        && total.unsigned_abs() < ir::MAX_OFFSET
+    {
+        (address, offset) = (left, total);
+    }
+    (address, offset)
+}

@@ -1,0 +1,45 @@
+//! Works out whether a function writes, or even reads, any memory that its callers can see.
+
+use super::Module;
+use crate::memory::{Aliases, Location};
+use ir::{Effect, Exit, Flow, Function, Level, Op};
+
+pub fn infer(function: &Function, module: &Module) -> Effect {
+    let of_op = |value| match function.op(value) {
+        Op::Call { traits, .. } => traits.effect,
+        Op::Load { access, .. } | Op::Store { access, .. } if !access.is_volatile() => Effect::None,
+        Op::Copy { is_volatile: false, .. } | Op::Clear { is_volatile: false, .. } => Effect::None,
+        op if op.has_effect() || matches!(op, Op::Special(_)) => Effect::Writes,
+        _ => Effect::None,
+    };
+    let effect = function.instructions().map(of_op).fold(Effect::None, Effect::max);
+    if effect == Effect::Writes
+        || function.traits.level == Level::None
+        || function.traits.inlining == ir::Inlining::Never
+        || may_not_return(function)
+    {
+        return Effect::Writes;
+    }
+    let aliases = Aliases::of(function, module);
+    let is_shared =
+        |location: &Location| aliases.slot(function, *location).is_none() && !aliases.is_constant(function, *location);
+    let of_access = |value| match (
+        Location::written_by(function, value).filter(is_shared),
+        Location::read_by(function, value).filter(is_shared),
+    ) {
+        (Some(_), _) => Effect::Writes,
+        (_, Some(_)) => Effect::Reads,
+        _ => Effect::None,
+    };
+    function.instructions().map(of_access).fold(effect, Effect::max)
+}
+
+/// C lets a loop be assumed to end, unless it is written not to (C17 6.8.5p6).
+fn may_not_return(function: &Function) -> bool {
+    let flow = Flow::of(function);
+    let is_endless = |(id, data): (ir::Loop, &ir::LoopData)| {
+        data.blocks.iter().all(|&block| function.blocks[block].successors().all(|next| flow.loops.contains(id, next)))
+    };
+    function.order.iter().any(|&block| function.blocks[block].exit == Exit::Unreachable)
+        || flow.loops.all.enumerate().any(is_endless)
+}

@@ -1,0 +1,116 @@
+//! Which calls to inline. A call is worth its callee's size if that is small beside what the call costs
+//! or could reveal, or if the callee then need not exist at all.
+
+use super::{Module, splice};
+use crate::uses;
+use base::IdVec;
+use ir::{Argument, Binding, Block, Flow, Frequencies, Function, Inlining, Level, Op, Place, Value};
+
+/// A function stops taking in others, except those that insist, once it has grown to this cost.
+const MAX_CALLER: usize = 12_000;
+/// The most stack that a callee may add to its caller's frame.
+const MAX_FRAME: u64 = 1024;
+
+pub fn inline(function: &mut Function, module: &Module) -> bool {
+    let calls_known =
+        |value| matches!(function.op(value), Op::Call { callee, .. } if callee_of(function, module, callee).is_some());
+    if !function.instructions().any(calls_known) {
+        return false;
+    }
+    let laid_out = function.order.clone();
+    function.sort_blocks();
+    let frequencies = Frequencies::of(function, &Flow::of(function));
+    let (mut cost, mut chosen) =
+        (uses::cost_of_blocks(function, &function.order), IdVec::<Value, Option<&Function>>::default());
+    let mut blocks: Vec<Block> = Vec::new();
+    for &block in &function.order {
+        for &value in &function.blocks[block].instructions {
+            if let Some(callee) = judge(function, module, value, frequencies.blocks[block], cost) {
+                cost += module.facts[callee.definition.symbol].cost;
+                *chosen.entry(value) = Some(callee);
+                blocks.extend((blocks.last() != Some(&block)).then_some(block));
+            }
+        }
+    }
+    if blocks.is_empty() {
+        function.order = laid_out;
+        return false;
+    }
+    splice::splice_calls(function, &blocks, module.options.word, |call| chosen.get(call).copied().flatten());
+    true
+}
+
+/// A function that says `inline` is taken at its word, even if the loader could replace it.
+fn callee_of<'a>(function: &Function, module: &'a Module, address: Value) -> Option<&'a Function> {
+    let Op::Address { symbol, offset: 0, .. } = function.op(address) else { return None };
+    module.function(symbol).filter(|callee| {
+        module.facts[symbol].is_final
+            || callee.traits.inlining >= Inlining::Suggested && callee.definition.binding != Binding::Weak
+    })
+}
+
+fn judge<'a>(
+    caller: &Function,
+    module: &'a Module,
+    call: Value,
+    frequency: f32,
+    caller_cost: usize,
+) -> Option<&'a Function> {
+    let Op::Call { callee, arguments, traits } = caller.op(call) else { return None };
+    let (callee, arguments) = (callee_of(caller, module, callee)?, &caller.arguments[arguments]);
+    let is_wanted = match callee.traits.inlining {
+        Inlining::Always => true,
+        Inlining::Never => false,
+        _ => {
+            let is_allowed = module.options.inline
+                && caller.traits.level > Level::None
+                && callee.traits.level > Level::None
+                && caller_cost < MAX_CALLER;
+            is_allowed
+                && module.facts[callee.definition.symbol].cost
+                    <= allowance(caller, module, callee, arguments, frequency)
+                && fits_in_a_frame(callee)
+        }
+    };
+    (is_wanted && !traits.catches() && is_possible(caller, callee, arguments)).then_some(callee)
+}
+
+/// The largest callee that is worth inlining at this call.
+fn allowance(caller: &Function, module: &Module, callee: &Function, arguments: &[Argument], frequency: f32) -> usize {
+    const COLD: f32 = 0.002;
+    let call = 3 + arguments.len();
+    let is_only_call =
+        module.facts[callee.definition.symbol].mentions == 1 && callee.definition.binding == Binding::Local;
+    let fixed =
+        arguments.iter().filter(|argument| matches!(caller.op(argument.value), Op::Constant(_) | Op::Slot(_))).count();
+    let usual = match caller.traits.level {
+        Level::None | Level::Debug => return call,
+        _ if frequency < COLD => return call,
+        _ if is_only_call => return 3000,
+        Level::Size => return call,
+        Level::Basic => 8,
+        Level::Speed => 24,
+        Level::Aggressive => 50,
+    };
+    let eagerness =
+        2 + 3 * usize::from(callee.traits.inlining == Inlining::Suggested) + 2 * usize::from(frequency > 2.0);
+    call + usual * eagerness / 2 + 6 * fixed
+}
+
+fn fits_in_a_frame(callee: &Function) -> bool {
+    let needs_own = |value| matches!(callee.op(value), Op::Allocate(_) | Op::Special(_));
+    callee.slots.iter().map(|slot| slot.size).sum::<u64>() <= MAX_FRAME && !callee.instructions().any(needs_own)
+}
+
+/// A call through a mistaken declaration may not match its callee at all.
+fn is_possible(caller: &Function, callee: &Function, arguments: &[Argument]) -> bool {
+    let mut parameters = callee.blocks[callee.entry()].parameters.iter().zip(&callee.parameters).enumerate();
+    let matches = |(index, (&parameter, &place)): (usize, (&Value, &Place))| {
+        let is_variadic_area = matches!(place, Place::Object { size: 0, .. });
+        arguments
+            .get(index)
+            .is_some_and(|argument| argument.place == place && caller.ty(argument.value) == callee.ty(parameter))
+            && !is_variadic_area
+    };
+    callee.labels.is_empty() && !callee.traits.calls_returns_twice && !callee.traits.is_naked && parameters.all(matches)
+}

@@ -1,0 +1,71 @@
+//! Rules for conversions and the other operations on one value.
+
+use super::Simplifier;
+use super::bits::ones;
+use ir::Unary::{self, *};
+use ir::{Binary, Op, Type, Value};
+
+impl Simplifier<'_> {
+    pub(super) fn rewrite_unary(&mut self, operator: Unary, ty: Type, operand: Value) -> Option<Value> {
+        Some(match (operator, self.op(operand)) {
+            (Negate | Not | ByteSwap | FloatNegate | Reinterpret, Op::Unary(inner, source)) if inner == operator => {
+                source
+            }
+            (ByteSwap, _) if ty == Type::I8 => operand,
+            (FloatAbsolute, Op::Unary(FloatAbsolute | FloatNegate, source)) => self.unary(operator, ty, source),
+            (FloatToFloat, Op::Unary(FloatToFloat, source)) if self.ty(source) == ty && self.ty(operand) > ty => source,
+            (FloatToFloat, Op::Binary { operator, left, right, .. }) if ty == Type::F32 => {
+                return self.in_single_precision(operator, left, right);
+            }
+            (Truncate, _) => return self.truncate(ty, operand),
+            (ZeroExtend, Op::Unary(ZeroExtend, source)) => self.unary(ZeroExtend, ty, source),
+            (ZeroExtend, Op::Unary(Truncate, source)) if self.possible(source) <= ones(self.ty(operand)) => {
+                self.resize(source, ty)
+            }
+            (SignExtend, Op::Unary(SignExtend, source)) => self.unary(SignExtend, ty, source),
+            (SignExtend, _) if self.is_non_negative(operand) => self.unary(ZeroExtend, ty, operand),
+            // An index's constant part can then join the address's displacement.
+            (SignExtend, Op::Binary { operator: Binary::Add, left, right, no_overflow: true }) => {
+                let (number, wide) = (self.number(right)?, self.unary(SignExtend, ty, left));
+                self.binary_with(Binary::Add, wide, number)
+            }
+            _ => return None,
+        })
+    }
+
+    /// One operation on two `float`s, done in `double` and rounded back, gives what `float` itself would.
+    fn in_single_precision(&mut self, operator: Binary, left: Value, right: Value) -> Option<Value> {
+        let narrow = |value| match self.op(value) {
+            Op::Unary(FloatToFloat, source) if self.ty(source) == Type::F32 => Some(source),
+            _ => None,
+        };
+        Some(self.binary(operator, narrow(left)?, narrow(right)?))
+    }
+
+    fn truncate(&mut self, ty: Type, operand: Value) -> Option<Value> {
+        let stripped = self.strip(operand, ones(ty));
+        let is_narrow = |value| {
+            self.number(value).is_some()
+                || matches!(self.op(value), Op::Unary(ZeroExtend | SignExtend, source) if self.ty(source) <= ty)
+        };
+        Some(match self.op(operand) {
+            _ if self.possible(operand) & ones(ty) == 0 => self.constant(ty, 0),
+            _ if stripped != operand => self.resize(stripped, ty),
+            Op::Unary(extension @ (ZeroExtend | SignExtend), source) if self.ty(source) < ty => {
+                self.unary(extension, ty, source)
+            }
+            Op::Unary(ZeroExtend | SignExtend | Truncate, source) => self.resize(source, ty),
+            Op::Binary {
+                operator:
+                    operator @ (Binary::Add | Binary::Subtract | Binary::Multiply | Binary::And | Binary::Or | Binary::Xor),
+                left,
+                right,
+                ..
+            } if is_narrow(left) && is_narrow(right) && self.has_one_use(operand) => {
+                let [left, right] = [left, right].map(|value| self.resize(value, ty));
+                self.binary(operator, left, right)
+            }
+            _ => return None,
+        })
+    }
+}

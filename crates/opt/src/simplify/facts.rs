@@ -1,0 +1,197 @@
+//! What the branches on the way to a block have shown, and which comparisons that settles.
+
+use super::Simplifier;
+use super::bits::ones;
+use base::HashMap;
+use ir::Condition::{self, *};
+use ir::{Binary, Block, Exit, Function, Op, Type, Unary, Value};
+use smallvec::SmallVec;
+
+/// How many of the latest facts about a value are consulted.
+const MAX_CONSULTED: usize = 6;
+
+/// For each value, how it compares with others throughout the blocks that a given block dominates.
+#[derive(Default)]
+pub struct Facts(HashMap<Value, SmallVec<[Fact; 2]>>);
+
+type Fact = (Block, Condition, Value);
+
+/// The integers from `first` to `first + extent`, going round past the type's largest if need be. In
+/// this form signed and unsigned tests are alike.
+#[derive(Clone, Copy)]
+pub struct Range {
+    pub first: u64,
+    pub extent: u64,
+    ty: Type,
+}
+
+impl Range {
+    fn between(ty: Type, first: i64, last: i64) -> Range {
+        Range { first: ty.unsigned(first), extent: ty.unsigned(last.wrapping_sub(first)), ty }
+    }
+
+    /// The integers `x` for which `x condition number`, or `None` if there are none.
+    pub fn satisfying(condition: Condition, ty: Type, number: i64) -> Option<Range> {
+        let lowest = || 1i64 << (ty.bits() - 1);
+        match condition {
+            _ if condition.is_float() => None,
+            Equal => Some(Range::between(ty, number, number)),
+            LessOrEqual => Some(Range::between(ty, lowest(), number)),
+            GreaterOrEqual => Some(Range::between(ty, number, lowest().wrapping_sub(1))),
+            BelowOrEqual => Some(Range::between(ty, 0, number)),
+            AboveOrEqual => Some(Range::between(ty, number, -1)),
+            _ => Range::satisfying(condition.negated(), ty, number)?.complement(),
+        }
+    }
+
+    pub fn complement(self) -> Option<Range> {
+        let first = self.first as i64;
+        (self.extent < ones(self.ty)).then(|| {
+            Range::between(self.ty, first.wrapping_add(self.extent as i64).wrapping_add(1), first.wrapping_sub(1))
+        })
+    }
+
+    pub fn moved(self, by: i64) -> Range {
+        Range { first: self.ty.unsigned((self.first as i64).wrapping_add(by)), ..self }
+    }
+
+    /// How far past the start of this range `other` starts, and ends.
+    fn span_of(self, other: Range) -> (u128, u128) {
+        let start = u128::from(self.ty.unsigned(other.first.wrapping_sub(self.first) as i64));
+        (start, start + u128::from(other.extent))
+    }
+
+    fn contains(self, other: Range) -> bool {
+        self.extent == ones(self.ty) || self.span_of(other).1 <= self.extent.into()
+    }
+
+    /// Both together, if they touch and leave something out.
+    pub fn union(self, other: Range) -> Option<Range> {
+        [(self, other), (other, self)].into_iter().find_map(|(lower, upper)| {
+            let (start, end) = lower.span_of(upper);
+            (start <= u128::from(lower.extent) + 1 && end < ones(self.ty).into())
+                .then(|| Range { extent: lower.extent.max(end as u64), ..lower })
+        })
+    }
+
+    /// Whether `x condition number` holds for all of the range, or for none of it.
+    fn decides(self, condition: Condition, number: i64) -> Option<bool> {
+        let always =
+            |condition| Range::satisfying(condition, self.ty, number).is_some_and(|allowed| allowed.contains(self));
+        if always(condition) { Some(true) } else { always(condition.negated()).then_some(false) }
+    }
+}
+
+/// Two integers are equal, or else lie one way signed and one way unsigned: five cases, a bit for each.
+fn cases(condition: Condition) -> u8 {
+    match condition {
+        Equal => 0b00001,
+        Less => 0b00110,
+        Greater => 0b11000,
+        Below => 0b01010,
+        Above => 0b10100,
+        _ => !cases(condition.negated()) & 0b11111,
+    }
+}
+
+/// What one test of a value says about another. A right side of `None` is zero.
+pub fn implies(
+    function: &Function,
+    ty: Type,
+    (held, bound): (Condition, Option<Value>),
+    (asked, right): (Condition, Option<Value>),
+) -> Option<bool> {
+    let number = |side: Option<Value>| side.map_or(Some(0), |value| function.constant(value));
+    match (number(bound), number(right)) {
+        _ if held.is_float() || asked.is_float() => {
+            (bound == right && (held == asked || held == asked.negated())).then_some(held == asked)
+        }
+        (Some(bound), Some(right)) => Range::satisfying(held, ty, bound)?.decides(asked, right),
+        _ if bound != right => None,
+        _ if cases(held) & !cases(asked) == 0 => Some(true),
+        _ => (cases(held) & cases(asked) == 0).then_some(false),
+    }
+}
+
+impl Simplifier<'_> {
+    pub(super) fn learn_from_way_in(&mut self, block: Block) {
+        let entries: SmallVec<[_; 2]> =
+            self.ways_in(block).filter(|&(source, _)| !self.dominators.dominates(block, source)).take(2).collect();
+        if let [(source, edge)] = entries[..]
+            && let Exit::Branch { condition, .. } = self.function.blocks[source].exit
+            && self.states[source] == super::State::Reached
+        {
+            self.learn(condition, edge == 0, 3);
+        }
+    }
+
+    fn learn(&mut self, test: Value, holds: bool, depth: u8) {
+        let Op::Compare(condition, left, right) = self.op(test) else { return };
+        let condition = if holds { condition } else { condition.negated() };
+        let known = self.facts.0.entry(left).or_default();
+        while known.last().is_some_and(|fact| !self.dominators.dominates(fact.0, self.block)) {
+            known.pop();
+        }
+        known.push((self.block, condition, right));
+        let parts = match (condition, self.number(right)) {
+            (NotEqual, Some(0)) => self.operands(left, Binary::And),
+            (Equal, Some(0)) => self.operands(left, Binary::Or),
+            _ => None,
+        };
+        for part in parts.into_iter().filter(|_| depth > 0).flat_map(<[Value; 2]>::from) {
+            self.learn(part, condition == NotEqual, depth - 1);
+        }
+    }
+
+    fn facts_about(&self, value: Value) -> impl Iterator<Item = (Condition, Value)> {
+        let latest = self.facts.0.get(&value).into_iter().flat_map(|known| known.iter().rev().take(MAX_CONSULTED));
+        latest
+            .filter(|fact| self.dominators.dominates(fact.0, self.block))
+            .map(|&(_, condition, bound)| (condition, bound))
+    }
+
+    /// The value's number, if it is constant or has been tested equal to one.
+    pub(super) fn known_number(&self, value: Value) -> Option<i64> {
+        self.number(value).or_else(|| {
+            self.facts_about(value).find_map(|(condition, bound)| self.number(bound).filter(|_| condition == Equal))
+        })
+    }
+
+    /// The outcome of a comparison, if it is settled.
+    pub(super) fn decide(&self, condition: Condition, left: Value, right: Value) -> Option<bool> {
+        let ty = self.ty(left);
+        let by_facts = || {
+            self.facts_about(left)
+                .find_map(|(held, bound)| implies(self.function, ty, (held, Some(bound)), (condition, Some(right))))
+        };
+        if condition.is_float() {
+            return by_facts();
+        } else if left == right {
+            return Some(cases(condition) & cases(Equal) != 0);
+        }
+        let by_range = |number| {
+            let needs_impossible_bit =
+                matches!(condition, Equal | NotEqual) && ty.unsigned(number) & !self.possible(left) != 0;
+            if needs_impossible_bit { Some(condition == NotEqual) } else { self.range(left).decides(condition, number) }
+        };
+        self.number(right).and_then(by_range).or_else(by_facts)
+    }
+
+    fn range(&self, value: Value) -> Range {
+        let ty = self.ty(value);
+        match self.op(value) {
+            Op::Unary(Unary::SignExtend, narrow) => {
+                Range::between(ty, -1 << (self.ty(narrow).bits() - 1), (ones(self.ty(narrow)) / 2) as i64)
+            }
+            Op::Slot(_) => Range::between(ty, 1, -1),
+            Op::Address { symbol, offset: 0, .. } if self.module.facts[symbol].is_final => Range::between(ty, 1, -1),
+            _ => Range::between(ty, 0, self.possible(value) as i64),
+        }
+    }
+
+    /// Whether the value's bits or the tests on the way here show it not to be negative.
+    pub(super) fn is_known_non_negative(&mut self, value: Value) -> bool {
+        let zero = self.constant(self.ty(value), 0);
+        self.decide(Less, value, zero) == Some(false)
+    }
+}
