@@ -39,6 +39,15 @@ pub enum Kind {
     Remark,
 }
 
+/// Declares [`Message`] constants, one a line: `NAME = warning(Overflow, "text");`.
+#[macro_export]
+macro_rules! messages {
+    ($($visibility:vis $name:ident = $kind:ident($($warning:ident,)? $text:literal);)*) => {$(
+        $visibility const $name: $crate::diagnostic::Message =
+            $crate::diagnostic::Message::$kind($($crate::diagnostic::Warning::$warning,)? $text);
+    )*};
+}
+
 impl Message {
     pub const fn fatal(text: &'static str) -> Message {
         Message { kind: Kind::Fatal, text }

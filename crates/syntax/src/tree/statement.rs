@@ -52,7 +52,28 @@ pub struct Local {
     /// How often the program names it, even where that is not evaluated or was folded away.
     pub mentions: u32,
     /// The initializer of a `const` scalar, which GNU C lets static initializers read.
-    pub constant: Option<ExpressionId>,
+    pub(crate) constant: Option<ExpressionId>,
+    /// A parameter that was written as an array.
+    pub is_array_parameter: bool,
+}
+
+impl Local {
+    #[inline]
+    pub(crate) fn new(name: Option<Name>, position: Position, ty: Type, align: u32) -> Local {
+        Local {
+            name,
+            position,
+            ty,
+            align,
+            cleanup: None,
+            register: None,
+            is_register: false,
+            may_be_unused: false,
+            mentions: 0,
+            constant: None,
+            is_array_parameter: false,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -33,12 +33,40 @@ pub struct Symbol {
     pub mentions: u32,
     pub attributes: Attributes,
     pub advice: Advice,
-    pub history: History,
+    pub(crate) history: History,
+}
+
+impl Symbol {
+    #[inline]
+    pub(crate) fn new(name: Option<Name>, position: Position, ty: Type, linkage: Linkage) -> Symbol {
+        Symbol {
+            name,
+            assembly_name: None,
+            position,
+            ty,
+            align: 1,
+            linkage,
+            contents: Contents::Declared,
+            is_thread_local: false,
+            is_inline: false,
+            is_inline_only: false,
+            is_library: false,
+            mentions: 0,
+            attributes: Attributes::default(),
+            advice: Advice::default(),
+            history: History::default(),
+        }
+    }
+
+    /// Whether this unit has a definition of it, or will have by its end.
+    pub fn is_defined(&self) -> bool {
+        !matches!(self.contents, Contents::Declared) || self.history.is_tentative || self.history.is_deferred
+    }
 }
 
 /// What checking the next declaration needs to know of the earlier ones.
 #[derive(Clone, Copy, Default)]
-pub struct History {
+pub(crate) struct History {
     /// The program has not declared it: the type is the library's, or that of an implicit declaration.
     pub is_assumed: bool,
     pub is_tentative: bool,
@@ -78,7 +106,7 @@ pub enum ResultUse {
 }
 
 /// `deprecated` or `unavailable`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Deprecation {
     pub reason: Option<StringId>,
     pub is_unavailable: bool,

@@ -1,4 +1,4 @@
-//! Types written as C, for messages.
+//! Types and operators written as C, for messages.
 
 use super::*;
 use base::name::{Name, Names};
@@ -36,6 +36,18 @@ impl FloatKind {
             FloatKind::Float32x => "_Float32x",
             FloatKind::Float64x => "_Float64x",
         }
+    }
+}
+
+impl BinaryOperator {
+    pub fn spelling(self) -> &'static str {
+        ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"][self as usize]
+    }
+}
+
+impl Comparison {
+    pub fn spelling(self) -> &'static str {
+        ["==", "!=", "<", "<=", ">", ">="][self as usize]
     }
 }
 

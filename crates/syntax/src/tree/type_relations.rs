@@ -42,6 +42,15 @@ impl Types {
         !differ && self.element(first).zip(self.element(second)).is_some_and(|(a, b)| elements(self, a, b))
     }
 
+    /// gcc lets the result of a vector comparison pass for any integer vector with as many lanes. We
+    /// let any integer vector do so.
+    pub(crate) fn are_interchangeable_vectors(&self, first: Type, second: Type) -> bool {
+        let is_integer_vector = |ty| self.is_vector(ty) && self.element(ty).is_some_and(|lane| self.is_integer(lane));
+        is_integer_vector(first)
+            && is_integer_vector(second)
+            && (self.size(first), self.known_length(first)) == (self.size(second), self.known_length(second))
+    }
+
     /// The number of elements in an array or a vector, if it is a constant.
     pub fn known_length(&self, ty: Type) -> Option<u64> {
         match self.kind(ty) {
@@ -76,8 +85,23 @@ impl Types {
             && (self.are_compatible_unqualified(first, second) || holds(first, second) || holds(second, first))
     }
 
+    /// Whether two definitions of one tag agree, as C23 6.2.7 asks. A member may refer to either.
+    pub(crate) fn have_same_members(&self, first: Type, second: Type) -> bool {
+        let (ours, theirs) = (self.fields_of(first), self.fields_of(second));
+        let agree = |(&ours, &theirs): (&FieldId, &FieldId)| {
+            let (ours, theirs) = (self.fields[ours], self.fields[theirs]);
+            let width = |field: Field| field.bits.map(|bits| bits.width);
+            let are_untagged =
+                [ours.ty, theirs.ty].iter().all(|&ty| self.record(ty).is_some_and(|record| record.tag.is_none()));
+            (ours.name, ours.offset, width(ours)) == (theirs.name, theirs.offset, width(theirs))
+                && (self.are_compatible(ours.ty, theirs.ty)
+                    || are_untagged && self.have_same_members(ours.ty, theirs.ty))
+        };
+        self.size(first) == self.size(second) && ours.len() == theirs.len() && ours.iter().zip(theirs).all(agree)
+    }
+
     /// All that two compatible types say, together.
-    pub fn composite(&mut self, first: Type, second: Type) -> Type {
+    pub(crate) fn composite(&mut self, first: Type, second: Type) -> Type {
         if self.plain(first) == self.plain(second) {
             return first;
         }

@@ -4,10 +4,14 @@
 //! and debuggers can use it while every question is still one array read.
 
 use super::*;
-use base::HashMap;
 use base::language::Language;
+use base::name::Name;
 use base::source::Position;
+use base::{HashMap, Id};
 use target::{FloatFormat, Target};
+
+/// The members of a struct with more than this many are found by hashing.
+const SEARCHED_FIELDS: usize = 24;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -30,6 +34,7 @@ struct Entry {
 pub struct Types {
     entries: Vec<Entry>,
     derived: HashMap<TypeKind, Type>,
+    indexed_fields: HashMap<(Type, Name), FieldId>,
     target: &'static Target,
     pub records: IdVec<RecordId, Record>,
     pub fields: IdVec<FieldId, Field>,
@@ -150,6 +155,16 @@ impl Types {
     #[inline]
     pub fn fields_of(&self, ty: Type) -> &[FieldId] {
         &self.field_lists[self.record(ty).and_then(|record| record.fields).unwrap_or_default()]
+    }
+
+    /// A direct member of a struct or union.
+    #[inline]
+    pub fn field_named(&self, ty: Type, name: Name) -> Option<FieldId> {
+        let fields = self.fields_of(ty);
+        if fields.len() > SEARCHED_FIELDS {
+            return self.indexed_fields.get(&(self.plain(ty), name)).copied();
+        }
+        fields.iter().copied().find(|&field| self.fields[field].name == Some(name))
     }
 
     #[inline]
@@ -275,10 +290,11 @@ impl Types {
 
 /// Construction.
 impl Types {
-    pub fn new(target: &'static Target, language: &Language) -> Types {
+    pub(crate) fn new(target: &'static Target, language: &Language) -> Types {
         let mut types = Types {
             entries: Vec::with_capacity(1024),
             derived: HashMap::default(),
+            indexed_fields: HashMap::default(),
             target,
             records: IdVec::default(),
             fields: IdVec::with_capacity(256),
@@ -363,7 +379,7 @@ impl Types {
     }
 
     #[inline]
-    pub fn pointer_to(&mut self, pointee: Type) -> Type {
+    pub(crate) fn pointer_to(&mut self, pointee: Type) -> Type {
         if !pointee.qualifiers().without(Qualifiers::CONST).is_empty() {
             return self.intern(TypeKind::Pointer(pointee), |types| types.add_pointer(pointee));
         }
@@ -386,7 +402,7 @@ impl Types {
     }
 
     /// The caller has checked that the size is within [`size_limit`](Self::size_limit).
-    pub fn array_of(&mut self, element: Type, length: Length) -> Type {
+    pub(crate) fn array_of(&mut self, element: Type, length: Length) -> Type {
         let kind = TypeKind::Array { element, length };
         let ty = self.intern(kind, |types| {
             let count = if let Length::Known(count) = length { count } else { 0 };
@@ -399,30 +415,30 @@ impl Types {
         ty.qualified(element.qualifiers())
     }
 
-    pub fn vector_of(&mut self, element: Type, length: u32) -> Type {
+    pub(crate) fn vector_of(&mut self, element: Type, length: u32) -> Type {
         let (kind, size) = (TypeKind::Vector { element, length }, self.size(element) * u64::from(length));
         self.intern(kind, |types| types.add(kind, Shape::Vector, size, size.min(1 << 28) as u32))
     }
 
-    pub fn complex_of(&mut self, element: Type) -> Type {
+    pub(crate) fn complex_of(&mut self, element: Type) -> Type {
         let element = self.plain(element);
         let kind = TypeKind::Complex(element);
         self.intern(kind, |types| types.add(kind, Shape::Complex, 2 * types.size(element), types.align(element)))
     }
 
-    pub fn bit_int(&mut self, bits: u8, signed: bool) -> Type {
+    pub(crate) fn bit_int(&mut self, bits: u8, signed: bool) -> Type {
         let kind = TypeKind::BitInt { bits, signed };
         self.intern(kind, |types| types.add_integer(kind, bits, signed))
     }
 
-    pub fn function(&mut self, signature: Signature) -> Type {
+    pub(crate) fn function(&mut self, signature: Signature) -> Type {
         let id = self.signatures.push(signature);
         let ty = self.add_incomplete(TypeKind::Function(id), Shape::Function, 1);
         self.entries[ty.index()].is_variably_modified = self.is_variably_modified(signature.result);
         ty
     }
 
-    pub fn new_record(&mut self, tag: Option<base::name::Name>, position: Position, is_union: bool) -> Type {
+    pub(crate) fn new_record(&mut self, tag: Option<Name>, position: Position, is_union: bool) -> Type {
         let record = self.records.push(Record {
             tag,
             position,
@@ -435,14 +451,32 @@ impl Types {
         self.add_incomplete(TypeKind::Record(record), Shape::Aggregate, 0)
     }
 
-    pub fn new_enum(&mut self, tag: Option<base::name::Name>, position: Position) -> Type {
+    pub(crate) fn new_enum(&mut self, tag: Option<Name>, position: Position) -> Type {
         let underlying = Type::UNSIGNED;
         let id = self.enums.push(Enum { tag, position, underlying, enumerators: List::EMPTY, has_fixed_type: false });
         self.add_incomplete(TypeKind::Enum(id), self.shape(underlying), 0)
     }
 
+    /// Completes a struct or union with the fields from `first` on.
+    pub(crate) fn complete_record(&mut self, ty: Type, first: FieldId, size: u64, align: u32) {
+        let TypeKind::Record(record) = self.kind(ty) else { return };
+        let ids = (first.index()..self.fields.len()).map(FieldId::new);
+        if ids.len() > SEARCHED_FIELDS {
+            self.indexed_fields.extend(ids.clone().filter_map(|id| Some(((ty, self.fields[id].name?), id))));
+        }
+        let has_const_member = ids.clone().any(|id| self.is_partly_const(self.fields[id].ty));
+        let fields = Some(self.field_lists.add(ids));
+        self.records[record] = Record { fields, has_const_member, is_being_defined: false, ..self.records[record] };
+        self.complete(ty, Shape::Aggregate, size, align);
+    }
+
+    fn is_partly_const(&self, ty: Type) -> bool {
+        let innermost = std::iter::successors(Some(ty), |&ty| self.element(ty)).last().unwrap_or(ty);
+        ty.is_const() || self.record(innermost).is_some_and(|record| record.has_const_member)
+    }
+
     /// Gives a struct, union or enum its layout, under all the names that it has so far.
-    pub fn complete(&mut self, ty: Type, shape: Shape, size: u64, align: u32) {
+    pub(crate) fn complete(&mut self, ty: Type, shape: Shape, size: u64, align: u32) {
         let mut variant = self.plain(ty);
         while !variant.is_error() {
             let entry = &mut self.entries[variant.index()];
@@ -463,22 +497,22 @@ impl Types {
         variant.qualified(ty.qualifiers())
     }
 
-    pub fn named(&mut self, typedef: Typedef) -> Type {
+    pub(crate) fn named(&mut self, typedef: Typedef) -> Type {
         let meaning = typedef.meaning;
         let id = self.typedefs.push(typedef);
         self.variant(meaning, |entry| entry.typedef = Some(id))
     }
 
-    pub fn aligned(&mut self, ty: Type, align: u32) -> Type {
+    pub(crate) fn aligned(&mut self, ty: Type, align: u32) -> Type {
         self.variant(ty, |entry| entry.align = align)
     }
 
-    pub fn aliasing(&mut self, ty: Type) -> Type {
+    pub(crate) fn aliasing(&mut self, ty: Type) -> Type {
         self.variant(ty, |entry| entry.may_alias = true)
     }
 
     /// For `may_alias` in the definition of a struct, which holds wherever the tag is used.
-    pub fn let_alias(&mut self, ty: Type) {
+    pub(crate) fn let_alias(&mut self, ty: Type) {
         let mut variant = self.plain(ty);
         while !variant.is_error() {
             self.entries[variant.index()].may_alias = true;

@@ -219,6 +219,11 @@ impl FloatKind {
         use FloatKind::*;
         [Float, Double, LongDouble, Float16, Float32, Float64, Float128, Float32x, Float64x]
     };
+
+    /// The type whose name is `_Float` and then `number`.
+    pub(crate) fn numbered(number: &[u8]) -> Option<FloatKind> {
+        FloatKind::ALL.into_iter().find(|kind| kind.name().as_bytes().strip_prefix(b"_Float") == Some(number))
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -261,7 +266,7 @@ pub struct Record {
     /// Some member, at any depth, is `const`, so that the whole cannot be assigned.
     pub has_const_member: bool,
     /// Its closing brace has not been reached yet.
-    pub is_being_defined: bool,
+    pub(crate) is_being_defined: bool,
 }
 
 #[derive(Clone, Copy, Debug)]

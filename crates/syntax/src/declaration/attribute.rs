@@ -1,0 +1,401 @@
+//! Reading attributes: GNU's `__attribute__((...))` and C23's `[[...]]`.
+//!
+//! They are kept in linked lists, newest first, so that the declarators of one declaration can share
+//! those of its specifiers. What they mean is decided when it is known what they are attached to.
+
+use super::attribute_table::{self as table, Form, without_underscores};
+use super::specifier::Specifiers;
+use super::type_attribute::Mode;
+use crate::Parser;
+use crate::keyword::Keyword;
+use crate::report::{UNSUPPORTED, messages};
+use crate::scope::{Meaning, Space};
+use crate::tokens::Parsed;
+use crate::tree::{Deprecation, Format, FormatStyle, ResultUse, SymbolId, Type};
+use base::define_id;
+use base::language::Standard;
+use base::name::Name;
+use base::source::Position;
+use preprocess::Kind;
+use target::{TlsModel, Visibility};
+
+messages! {
+    pub(super) IGNORED = warning(Attributes, "'{}' attribute ignored");
+    BAD_ARGUMENT = error("invalid argument to the '{}' attribute");
+    BAD_ALIGNMENT = error("requested alignment {} is not a power of 2 from 1 to {}");
+    REDUCED_ALIGNMENT = error("'_Alignas' cannot reduce the alignment of '{}'");
+}
+
+/// The most that an ELF section can be trusted to get.
+const ALIGNMENT_LIMIT: u32 = 1 << 28;
+
+define_id! {
+    pub(crate) struct AttributeId;
+}
+
+pub(crate) type AttributeList = Option<AttributeId>;
+
+#[derive(Clone, Copy)]
+pub(super) struct AttributeNode {
+    attribute: Attribute,
+    position: Position,
+    next: AttributeList,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Attribute {
+    // Of types.
+    Aligned(u32),
+    Packed,
+    VectorSize(u64),
+    Mode(Mode),
+    MayAlias,
+    TransparentUnion,
+
+    // Of symbols.
+    Section(Name),
+    Alias(Name),
+    WeakReference(Option<Name>),
+    Indirect(Name),
+    Version(Name),
+    Visibility(Visibility),
+    TlsModel(TlsModel),
+    Constructor(u16),
+    Destructor(u16),
+    Common(bool),
+    Optimize(Optimization),
+    Weak,
+    Used,
+    Retain,
+    Naked,
+    NoReturn,
+    ReturnsTwice,
+    AlwaysInline,
+    NoInline,
+    GnuInline,
+    NoInstrumentFunction,
+    NoStackProtector,
+    Cold,
+    Const,
+    Pure,
+
+    Cleanup(SymbolId),
+
+    // For warnings.
+    Deprecated(Deprecation),
+    Format(Format),
+    Nonnull(u16),
+    Sentinel(u8),
+    ResultUse(ResultUse),
+    Unused,
+    Fallthrough,
+}
+
+/// The options in an `optimize` attribute or pragma that change what a program means.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct Optimization {
+    pub wrapping: bool,
+    pub no_strict_aliasing: bool,
+}
+
+impl Optimization {
+    pub(crate) fn and(self, other: Optimization) -> Optimization {
+        Optimization {
+            wrapping: self.wrapping || other.wrapping,
+            no_strict_aliasing: self.no_strict_aliasing || other.no_strict_aliasing,
+        }
+    }
+}
+
+/// Reading.
+impl Parser<'_> {
+    #[inline]
+    pub(crate) fn at_standard_attributes(&mut self) -> bool {
+        self.at(Kind::LeftBracket) && self.peek().kind == Kind::LeftBracket
+    }
+
+    #[inline]
+    pub(crate) fn at_attributes(&mut self) -> bool {
+        self.at_keyword(Keyword::Attribute) || self.at_standard_attributes()
+    }
+
+    /// attributes: ("__attribute__" "(" "(" attribute-list ")" ")" | "[" "[" attribute-list "]" "]")*
+    ///
+    /// Adds them to `list`.
+    #[inline]
+    pub(crate) fn attributes(&mut self, mut list: AttributeList) -> Parsed<AttributeList> {
+        while self.at_attributes() {
+            list = self.attribute_specifier(list)?;
+        }
+        Ok(list)
+    }
+
+    fn attribute_specifier(&mut self, mut list: AttributeList) -> Parsed<AttributeList> {
+        let is_gnu = self.eat_keyword(Keyword::Attribute);
+        if !is_gnu {
+            self.since(Standard::C23, self.position(), "'[[]]' attributes");
+        }
+        let (open, close) = if is_gnu {
+            (Kind::LeftParenthesis, Kind::RightParenthesis)
+        } else {
+            (Kind::LeftBracket, Kind::RightBracket)
+        };
+        self.expect(open)?;
+        self.expect(open)?;
+        loop {
+            let position = self.position();
+            if self.at(Kind::Identifier)
+                && let Some(attribute) = self.attribute(is_gnu)?
+            {
+                list = Some(self.file.attributes.push(AttributeNode { attribute, position, next: list }));
+            }
+            if !self.eat(Kind::Comma) {
+                self.expect(close)?;
+                return self.expect(close).map(|_| list);
+            }
+        }
+    }
+
+    /// attribute: (word "::")? word ("(" arguments ")")?
+    fn attribute(&mut self, is_gnu: bool) -> Parsed<Option<Attribute>> {
+        let (mut name, position) = (self.token.name(), self.advance());
+        let form = if is_gnu {
+            table::gnu_attribute(self.bytes(name))
+        } else if self.eat(Kind::ColonColon) || self.eat(Kind::Colon) && self.eat(Kind::Colon) {
+            let is_gnu = without_underscores(self.bytes(name)) == b"gnu";
+            name = self.word()?;
+            table::gnu_attribute(self.bytes(name)).filter(|_| is_gnu)
+        } else {
+            table::standard_attribute(self.bytes(name)).map(|(form, _)| form)
+        };
+        match form {
+            None => _ = self.report(position, IGNORED, &[&name]),
+            Some(Form::Refused) => {
+                self.report(
+                    position,
+                    UNSUPPORTED,
+                    &[&format!("the '{}' attribute is", self.context().names.show(name))],
+                );
+            }
+            Some(Form::Dropped) => {}
+            Some(form) => return self.known_attribute(form, name, position),
+        }
+        if self.eat(Kind::LeftParenthesis) {
+            self.skip_past(Kind::RightParenthesis);
+        }
+        Ok(None)
+    }
+
+    /// An identifier or a keyword.
+    fn word(&mut self) -> Parsed<Name> {
+        let name = self.at(Kind::Identifier).then(|| self.token.name()).ok_or_else(|| self.expected("identifier"))?;
+        self.advance();
+        Ok(name)
+    }
+
+    fn known_attribute(&mut self, form: Form, name: Name, position: Position) -> Parsed<Option<Attribute>> {
+        let has_arguments = self.eat(Kind::LeftParenthesis) && !self.eat(Kind::RightParenthesis);
+        let attribute = if has_arguments {
+            let attribute = self.nested(|parser| parser.attribute_arguments(form, position))?;
+            self.expect(Kind::RightParenthesis)?;
+            attribute
+        } else {
+            self.bare_attribute(form)
+        };
+        if attribute.is_none() && !matches!(form, Form::Format) && !self.context().diagnostics.has_errors() {
+            self.report(position, BAD_ARGUMENT, &[&name]);
+        }
+        Ok(attribute)
+    }
+
+    fn bare_attribute(&self, form: Form) -> Option<Attribute> {
+        Some(match form {
+            Form::Plain(attribute) => attribute,
+            Form::Aligned => Attribute::Aligned(self.target.max_align.into()),
+            Form::WeakReference => Attribute::WeakReference(None),
+            Form::Priority(make) => make(u16::MAX),
+            Form::Deprecated { is_unavailable } => Attribute::Deprecated(Deprecation { reason: None, is_unavailable }),
+            Form::Nodiscard => Attribute::ResultUse(ResultUse::Expected),
+            Form::Nonnull => Attribute::Nonnull(u16::MAX),
+            Form::Sentinel => Attribute::Sentinel(0),
+            _ => return None,
+        })
+    }
+
+    /// `None` if they are not valid.
+    fn attribute_arguments(&mut self, form: Form, position: Position) -> Parsed<Option<Attribute>> {
+        Ok(match form {
+            Form::Aligned => {
+                self.number_argument()?.and_then(|value| self.alignment(value, position)).map(Attribute::Aligned)
+            }
+            Form::VectorSize => self.number_argument()?.map(Attribute::VectorSize),
+            Form::Priority(make) => self.number_argument()?.map(make),
+            Form::Sentinel => self.number_argument()?.map(Attribute::Sentinel),
+            Form::Mode => self
+                .word()
+                .map(|word| Mode::named(without_underscores(self.bytes(word)), self.target))?
+                .map(Attribute::Mode),
+            Form::Named(make) => Some(make(self.name_argument()?)),
+            Form::WeakReference => Some(Attribute::WeakReference(Some(self.name_argument()?))),
+            Form::Visibility => self
+                .narrow_string()
+                .map(|text| table::visibility_named(self.unit.text(text)))?
+                .map(Attribute::Visibility),
+            Form::TlsModel => {
+                self.narrow_string().map(|text| table::tls_model_named(self.unit.text(text)))?.map(Attribute::TlsModel)
+            }
+            Form::Cleanup => self.cleanup_argument()?,
+            Form::Deprecated { is_unavailable } => {
+                Some(Attribute::Deprecated(Deprecation { reason: Some(self.narrow_string()?), is_unavailable }))
+            }
+            Form::Nodiscard => self.narrow_string().map(|_| self.bare_attribute(form))?,
+            Form::Format => self.format_arguments()?,
+            Form::Nonnull => self.nonnull_arguments()?,
+            Form::Optimize => Some(self.optimize_arguments(position)?),
+            Form::Plain(_) | Form::Dropped | Form::Refused => return Err(self.expected("')'")),
+        })
+    }
+
+    fn number_argument<T: TryFrom<i128>>(&mut self) -> Parsed<Option<T>> {
+        Ok(self.integer_constant_expression("an attribute's argument")?.and_then(|value| T::try_from(value).ok()))
+    }
+
+    fn name_argument(&mut self) -> Parsed<Name> {
+        self.narrow_string().map(|string| self.name_in(string))
+    }
+
+    pub(super) fn name_in(&mut self, string: crate::tree::StringId) -> Name {
+        self.preprocessor.context_mut().names.intern(self.unit.text(string))
+    }
+
+    fn cleanup_argument(&mut self) -> Parsed<Option<Attribute>> {
+        let (name, _) = self.identifier()?;
+        Ok(match self.scopes.find(Space::Ordinary, name) {
+            Some(Meaning::Symbol(symbol)) if self.types().is_function(self.unit.symbols[symbol].ty) => {
+                Some(Attribute::Cleanup(symbol))
+            }
+            _ => None,
+        })
+    }
+
+    /// `None` for the styles that are not checked, such as `strftime`.
+    fn format_arguments(&mut self) -> Parsed<Option<Attribute>> {
+        let style = self.word().map(|word| match without_underscores(self.bytes(word)) {
+            b"printf" | b"gnu_printf" => Some(FormatStyle::Printf),
+            b"scanf" | b"gnu_scanf" => Some(FormatStyle::Scanf),
+            _ => None,
+        })?;
+        let template = self.expect(Kind::Comma).and_then(|_| self.number_argument())?;
+        let first_value = self.expect(Kind::Comma).and_then(|_| self.number_argument())?;
+        let format = style.zip(template).zip(first_value);
+        Ok(format.map(|((style, template), first_value)| Attribute::Format(Format { style, template, first_value })))
+    }
+
+    fn nonnull_arguments(&mut self) -> Parsed<Option<Attribute>> {
+        let mut mask = Some(0);
+        loop {
+            let index = self.number_argument::<u32>()?.and_then(|number| number.checked_sub(1));
+            mask = mask.zip(index).map(|(mask, index)| mask | 1_u16.checked_shl(index).unwrap_or(0));
+            if !self.eat(Kind::Comma) {
+                return Ok(mask.map(Attribute::Nonnull));
+            }
+        }
+    }
+
+    fn optimize_arguments(&mut self, position: Position) -> Parsed<Attribute> {
+        let mut optimization = Optimization::default();
+        loop {
+            let argument = self.assignment_expression()?;
+            if let Some(options) = self.string_of(argument).map(|string| self.unit.text(string).to_vec()) {
+                optimization = optimization.and(self.optimization(&options, position));
+            }
+            if !self.eat(Kind::Comma) {
+                return Ok(Attribute::Optimize(optimization));
+            }
+        }
+    }
+
+    /// Reads options with commas between them. All but a few only tune gcc.
+    pub(crate) fn optimization(&mut self, options: &[u8], position: Position) -> Optimization {
+        let mut optimization = Optimization::default();
+        for option in options.split(|&byte| byte == b',') {
+            match option.strip_prefix(b"-f").unwrap_or(option) {
+                b"wrapv" | b"no-strict-overflow" => optimization.wrapping = true,
+                b"no-strict-aliasing" => optimization.no_strict_aliasing = true,
+                b"trapv" | b"short-enums" | b"pack-struct" | b"stack-protector-all" => {
+                    self.report(
+                        position,
+                        UNSUPPORTED,
+                        &[&format!("'{}' for a single function is", option.escape_ascii())],
+                    );
+                }
+                _ => {}
+            }
+        }
+        optimization
+    }
+
+    pub(crate) fn alignment(&mut self, value: i128, position: Position) -> Option<u32> {
+        let align = u32::try_from(value).ok().filter(|&align| align.is_power_of_two() && align <= ALIGNMENT_LIMIT);
+        if align.is_none() {
+            self.report(position, BAD_ALIGNMENT, &[&value, &ALIGNMENT_LIMIT]);
+        }
+        align
+    }
+}
+
+/// Asking what a list holds.
+impl Parser<'_> {
+    /// The first attribute of a list, where it was written, and the rest of the list.
+    #[inline]
+    pub(super) fn split_attributes(&self, list: AttributeList) -> Option<(Attribute, Position, AttributeList)> {
+        list.map(|id| self.file.attributes[id]).map(|node| (node.attribute, node.position, node.next))
+    }
+
+    #[inline]
+    pub(super) fn each_attribute(&self, mut list: AttributeList) -> impl Iterator<Item = (Attribute, Position)> {
+        std::iter::from_fn(move || {
+            let (attribute, position, rest) = self.split_attributes(list)?;
+            list = rest;
+            Some((attribute, position))
+        })
+    }
+
+    #[inline]
+    pub(crate) fn has_attribute(&self, list: AttributeList, wanted: Attribute) -> bool {
+        self.each_attribute(list).any(|(attribute, _)| attribute == wanted)
+    }
+
+    #[inline]
+    pub(super) fn deprecation(&self, list: AttributeList) -> Option<Deprecation> {
+        self.each_attribute(list).find_map(|(attribute, _)| match attribute {
+            Attribute::Deprecated(deprecation) => Some(deprecation),
+            _ => None,
+        })
+    }
+
+    #[inline]
+    pub(super) fn attribute_alignment(&self, list: AttributeList) -> Option<u32> {
+        let requests = self.each_attribute(list).map(|(attribute, _)| match attribute {
+            Attribute::Aligned(align) => Some(align),
+            _ => None,
+        });
+        requests.max().flatten()
+    }
+
+    /// The alignment that `_Alignas` and `aligned` ask for, for an object or a member of type `ty`.
+    #[inline]
+    pub(super) fn requested_alignment(
+        &mut self,
+        ty: Type,
+        specifiers: &Specifiers,
+        list: AttributeList,
+        position: Position,
+    ) -> Option<u32> {
+        let specified = specifiers.align.filter(|&align| align != 0);
+        if specified.is_some_and(|align| align < self.types().align(ty)) {
+            self.report(position, REDUCED_ALIGNMENT, &[&ty]);
+        }
+        specified.max(self.attribute_alignment(list))
+    }
+}

@@ -1,0 +1,330 @@
+//! Declarations and definitions of functions (C23 6.9.2), and the rules of `inline`.
+//!
+//! System headers define thousands of inline functions, and a program uses few. Their bodies are kept
+//! as tokens, and parsed only once something refers to them.
+
+use super::declarator::{Declarator, Derivation};
+use super::parameter::Parameters;
+use super::specifier::Specifiers;
+use super::symbol::{REDEFINED, apply_optimization};
+use crate::Parser;
+use crate::keyword::Storage;
+use crate::report::messages;
+use crate::scope::{Meaning, ScopeKind};
+use crate::tokens::Parsed;
+use crate::tree::{Contents, Definition, Function, Linkage, Local, Parameter, Signature, SymbolId, Type};
+use base::language::Standard;
+use base::name::Name;
+use base::source::Position;
+use preprocess::Kind;
+use std::ops::Range;
+
+messages! {
+    BAD_STORAGE = error("invalid storage class for function '{}'");
+    INCOMPLETE_RESULT = error("the return type '{}' is incomplete");
+    INCOMPLETE_PARAMETER = error("parameter '{}' has incomplete type '{}'");
+    COUNT_MISMATCH = error("the number of parameters of '{}' does not match its prototype");
+    PARAMETER_MISMATCH = error("parameter '{}' has type '{}', but the prototype says '{}'");
+    OLD_STYLE = warning(OldStyleDefinition, "old-style function definition");
+    NO_PROTOTYPE = warning(MissingPrototypes, "no previous prototype for '{}'");
+    NO_DECLARATION = warning(MissingDeclarations, "no previous declaration for '{}'");
+    NESTED_EXTERN = warning(NestedExterns, "nested extern declaration of '{}'");
+}
+
+/// A function whose body has not been parsed. The ranges are in the file's lists of such things.
+pub(super) struct Deferred {
+    position: Position,
+    parameters: Range<usize>,
+    tokens: Range<usize>,
+}
+
+impl Parser<'_> {
+    /// Whether a body, or the parameter declarations of an old-style definition, come next.
+    #[inline]
+    pub(super) fn at_function_body(&mut self, declarator: &Declarator) -> bool {
+        let Some(Derivation::Function(signature)) = declarator.outermost else { return false };
+        self.at(Kind::LeftBrace)
+            || !signature.has_prototype
+                && self.scopes.is_file()
+                && !self.file.parameters.identifiers.is_empty()
+                && self.at_declaration()
+    }
+
+    pub(super) fn declare_function(
+        &mut self,
+        name: Name,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        defines: bool,
+    ) -> SymbolId {
+        self.forbid_object_specifiers("function", specifiers, declarator);
+        match specifiers.storage {
+            None | Some(Storage::Extern) if self.scopes.is_file() => {}
+            None | Some(Storage::Extern) => _ = self.report(declarator.position, NESTED_EXTERN, &[&name]),
+            Some(Storage::Static) if self.scopes.is_file() => {}
+            _ => _ = self.report(declarator.position, BAD_STORAGE, &[&name]),
+        }
+        let id = self.declare_linked(name, specifiers, declarator);
+        if self.scopes.is_file() {
+            self.note_inline_specifiers(id, specifiers, defines);
+        }
+        id
+    }
+
+    pub(super) fn follows_gnu_inline(&self, id: SymbolId) -> bool {
+        self.unit.symbols[id].history.has_gnu_inline || self.context().language.gnu89_inline
+    }
+
+    pub(super) fn is_standard_inline_definition(&self, id: SymbolId) -> bool {
+        self.unit.symbols[id].is_inline_only && !self.follows_gnu_inline(id)
+    }
+
+    /// In ISO C, a function is defined for other units unless all its declarations say `inline` and none
+    /// says `extern`. GNU C has it the other way round: only `extern inline` defines nothing.
+    #[inline]
+    fn note_inline_specifiers(&mut self, id: SymbolId, specifiers: &Specifiers, defines: bool) {
+        let (is_gnu, is_extern) = (self.follows_gnu_inline(id), specifiers.storage == Some(Storage::Extern));
+        let symbol = &mut self.unit.symbols[id];
+        let history = &mut symbol.history;
+        symbol.is_inline |= specifiers.is_inline;
+        history.has_plain_declaration |= !specifiers.is_inline || is_extern;
+        history.has_bare_inline |= specifiers.is_inline && !is_extern;
+        let is_exported = if is_gnu { history.has_bare_inline } else { history.has_plain_declaration };
+        if defines {
+            symbol.is_inline_only = specifiers.is_inline && symbol.linkage == Linkage::External && !is_exported;
+        } else if is_exported && std::mem::take(&mut symbol.is_inline_only) && history.is_deferred {
+            self.file.wanted.push(id);
+        }
+    }
+
+    /// function-definition: specifiers declarator parameter-declaration* compound-statement
+    pub(super) fn function_definition(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
+        let (Some(name), position) = (declarator.name, declarator.position) else { return Ok(()) };
+        if !self.scopes.is_file() {
+            self.report(position, super::NESTED_FUNCTION, &[]);
+            self.scopes.bind(name, Meaning::Undeclared, position);
+            self.skip_item();
+            return Ok(());
+        }
+        self.check_implicit_int(specifiers, declarator);
+        self.check_definition(name, specifiers, declarator);
+        let id = self.declare_function(name, specifiers, declarator, true);
+        let symbol = &mut self.unit.symbols[id];
+        (symbol.position, symbol.history.is_deferred) = (position, false);
+        apply_optimization(symbol, self.pragmas.optimization);
+        let Some(written) = self.types().signature(declarator.ty) else { return Ok(()) };
+        let mut parameters = std::mem::take(&mut self.file.parameters);
+        let result = if self.may_defer(id, written, &parameters) {
+            self.defer(id, position, &parameters)
+        } else {
+            self.function_body(id, position, written.has_prototype, &mut parameters)
+        };
+        self.file.parameters = parameters;
+        result
+    }
+
+    /// Checks a definition against what was known before it.
+    fn check_definition(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) {
+        let position = declarator.position;
+        let earlier = self.linked_symbol(name).filter(|&id| !self.unit.symbols[id].history.is_assumed);
+        if let Some(id) = earlier.filter(|&id| self.unit.symbols[id].is_defined()) {
+            let is_extern_inline = specifiers.is_inline && specifiers.storage == Some(Storage::Extern);
+            let symbol = &self.unit.symbols[id];
+            if self.types().is_function(symbol.ty)
+                && !(symbol.is_inline_only && self.follows_gnu_inline(id) && !is_extern_inline)
+            {
+                self.report_clash(position, REDEFINED, name, symbol.position);
+            }
+        }
+        let has_prototype = |ty| self.types().signature(ty).is_some_and(|signature| signature.has_prototype);
+        let is_private =
+            specifiers.storage == Some(Storage::Static) || specifiers.is_inline || self.bytes(name) == b"main";
+        let lacks_prototype = earlier.is_none_or(|id| {
+            self.unit.symbols[id].linkage == Linkage::External && !has_prototype(self.unit.symbols[id].ty)
+        });
+        if !has_prototype(declarator.ty) {
+            self.report(position, OLD_STYLE, &[]);
+        }
+        if !is_private && lacks_prototype && !self.report(position, NO_PROTOTYPE, &[&name]) && earlier.is_none() {
+            self.report(position, NO_DECLARATION, &[&name]);
+        }
+        self.forbid_unspecified_length(self.file.parameters.unspecified_length);
+    }
+
+    fn may_defer(&self, id: SymbolId, signature: Signature, parameters: &Parameters) -> bool {
+        let symbol = &self.unit.symbols[id];
+        let attributes = &symbol.attributes;
+        (symbol.is_inline_only || symbol.is_inline && symbol.linkage == Linkage::Internal)
+            && symbol.mentions == 0
+            && !(attributes.used || attributes.retain || attributes.constructor.or(attributes.destructor).is_some())
+            && signature.has_prototype
+            && parameters.preludes.is_empty()
+            && parameters.bindings.iter().all(|binding| matches!(binding.meaning, Meaning::Local(_)))
+            && self.pragmas.pack.is_none()
+            && self.context().sources.is_system(self.position())
+            && !self.warns(base::diagnostic::Warning::SystemHeaders)
+    }
+
+    fn defer(&mut self, id: SymbolId, position: Position, parameters: &Parameters) -> Parsed<()> {
+        let (first_parameter, first_token) = (self.file.deferred_parameters.len(), self.file.deferred_tokens.len());
+        self.file.deferred_parameters.extend(parameters.locals.iter().map(|&local| self.unit.bodies.locals[local]));
+        let mut depth = 0_usize;
+        loop {
+            match self.token.kind {
+                Kind::LeftBrace => depth += 1,
+                Kind::RightBrace => depth -= 1,
+                Kind::EndOfInput => return Err(self.expected("'}'")),
+                _ => {}
+            }
+            self.file.deferred_tokens.push(self.token);
+            self.advance();
+            if depth == 0 {
+                break;
+            }
+        }
+        let (parameters, tokens) =
+            (first_parameter..self.file.deferred_parameters.len(), first_token..self.file.deferred_tokens.len());
+        self.file.deferred.insert(id, Deferred { position, parameters, tokens });
+        self.unit.symbols[id].history.is_deferred = true;
+        Ok(())
+    }
+
+    /// Parses the deferred functions that have been referred to. Each is queued ahead of the definitions
+    /// that are waiting, so that a function comes before its users.
+    pub(super) fn define_wanted_functions(&mut self) {
+        if self.file.wanted.is_empty() {
+            return;
+        }
+        let users = std::mem::take(&mut self.ready);
+        let mut defined = std::collections::VecDeque::new();
+        for id in std::mem::take(&mut self.file.wanted) {
+            if std::mem::take(&mut self.unit.symbols[id].history.is_deferred) {
+                let _ = self.nested(|parser| parser.parse_deferred(id).map(|()| parser.define_wanted_functions()));
+                defined.append(&mut self.ready);
+            }
+        }
+        defined.extend(users);
+        self.ready = defined;
+    }
+
+    fn parse_deferred(&mut self, id: SymbolId) -> Parsed<()> {
+        let Some(deferred) = self.file.deferred.remove(&id) else { return Ok(()) };
+        let tokens = self.file.deferred_tokens[deferred.tokens].to_vec();
+        self.put_back(&tokens);
+        self.file.first_local = self.unit.bodies.locals.len();
+        let locals = self.file.deferred_parameters[deferred.parameters].iter();
+        let mut parameters = Parameters {
+            locals: locals.map(|&local| self.unit.bodies.locals.push(local)).collect(),
+            ..Parameters::default()
+        };
+        let pack = self.pragmas.pack.take();
+        let result = self.function_body(id, deferred.position, true, &mut parameters);
+        self.pragmas.pack = self.pragmas.pack.or(pack);
+        result
+    }
+
+    fn function_body(
+        &mut self,
+        id: SymbolId,
+        position: Position,
+        has_prototype: bool,
+        parameters: &mut Parameters,
+    ) -> Parsed<()> {
+        let outer = self.scopes.enter(ScopeKind::Block);
+        let function = self.function_in_scope(id, position, has_prototype, parameters);
+        self.scopes.leave(outer);
+        self.leave_function();
+        let function = self.unit.functions.push(function?);
+        let symbol = &mut self.unit.symbols[id];
+        symbol.contents = Contents::Function(function);
+        if symbol.is_inline {
+            self.file.kept = self.unit.bodies.mark();
+        }
+        self.ready.push_back(Definition::Function(function));
+        Ok(())
+    }
+
+    fn function_in_scope(
+        &mut self,
+        id: SymbolId,
+        position: Position,
+        has_prototype: bool,
+        parameters: &mut Parameters,
+    ) -> Parsed<Function> {
+        let first_label = self.unit.bodies.labels.next_id();
+        self.enter_function(id);
+        self.rebind_parameters(parameters);
+        if !has_prototype {
+            self.old_style_parameters(parameters)?;
+        }
+        let passed = self.passed_parameters(id, has_prototype, parameters);
+        self.function.last_parameter = parameters.locals.last().copied();
+        if !self.types().is_complete(self.function.result) && !self.types().is_void(self.function.result) {
+            self.function.result = self.fail_type(position, INCOMPLETE_RESULT, &[&{ self.function.result }]);
+        }
+        let (statements, preludes) = (self.stacks.statements.len(), self.stacks.preludes.len());
+        self.stacks.preludes.append(&mut parameters.preludes);
+        self.run_preludes(preludes);
+        let start = self.position();
+        let end = self.block_items()?;
+        let body = self.block_from(statements, start, crate::tree::Spelling::Plain);
+        self.check_jumps();
+        let locals = base::Id::new(self.file.first_local)..self.unit.bodies.locals.next_id();
+        let labels = first_label..self.unit.bodies.labels.next_id();
+        Ok(Function { symbol: id, position, end, parameters: passed, body, locals, labels })
+    }
+
+    fn rebind_parameters(&mut self, parameters: &Parameters) {
+        for binding in parameters.bindings.iter().filter(|binding| !matches!(binding.meaning, Meaning::Local(_))) {
+            self.scopes.bind(binding.name, binding.meaning, binding.position);
+        }
+        for &local in &parameters.locals {
+            match self.unit.bodies.locals[local] {
+                Local { name: Some(name), position, .. }
+                    if self.scopes.find_here(crate::scope::Space::Ordinary, name).is_none() =>
+                {
+                    self.declare(name, Meaning::Local(local), position);
+                }
+                Local { name: Some(_), .. } => {}
+                Local { position, .. } => self.since(Standard::C23, position, "unnamed parameters in a definition"),
+            }
+        }
+    }
+
+    /// Callers pass the parameters of an old-style definition promoted, unless they have seen a prototype.
+    fn passed_parameters(&mut self, id: SymbolId, has_prototype: bool, parameters: &Parameters) -> Vec<Parameter> {
+        let crate::tree::Symbol { ty, name, position, .. } = self.unit.symbols[id];
+        let prototype = self.types().signature(ty).filter(|signature| signature.has_prototype && !has_prototype);
+        if prototype.is_some_and(|prototype| prototype.parameters.len() != parameters.locals.len()) {
+            self.report(position, COUNT_MISMATCH, &[&name]);
+        }
+        let pass = |(index, &local): (usize, &crate::tree::LocalId)| {
+            let Local { name, position, ty, .. } = self.unit.bodies.locals[local];
+            if !self.types().is_complete(ty) {
+                self.unit.bodies.locals[local].ty = self.fail_type(position, INCOMPLETE_PARAMETER, &[&name, &ty]);
+            }
+            let promised =
+                prototype.and_then(|prototype| self.types().type_lists[prototype.parameters].get(index).copied());
+            Parameter {
+                local,
+                passed_as: if has_prototype { ty.unqualified() } else { self.old_style_type(local, promised) },
+            }
+        };
+        parameters.locals.iter().enumerate().map(pass).collect()
+    }
+
+    fn old_style_type(&mut self, local: crate::tree::LocalId, promised: Option<Type>) -> Type {
+        let Local { name, position, ty, .. } = self.unit.bodies.locals[local];
+        let promoted = self.types().promoted_argument(ty);
+        let Some(promised) = promised.filter(|&promised| !self.types().are_compatible_unqualified(promised, promoted))
+        else {
+            return promoted;
+        };
+        if self.types().are_compatible_unqualified(promised, ty) {
+            self.extension(position, "an old-style parameter whose promoted type differs from the prototype's");
+        } else {
+            self.report(position, PARAMETER_MISMATCH, &[&name, &ty, &promised]);
+        }
+        promised
+    }
+}

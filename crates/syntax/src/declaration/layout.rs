@@ -1,0 +1,103 @@
+//! Where the members of a struct go. The rules are the System V psABIs', with gcc's additions:
+//!
+//! - A member starts at the next multiple of its alignment, and the struct is as aligned as any member.
+//! - A bit-field takes the next free bits, unless it would then straddle a unit of its declared type.
+//! - A bit-field of width 0 skips to the next such unit. No unnamed bit-field aligns the struct.
+//! - `packed` drops a member's alignment to 1, and `#pragma pack` caps it. Either lets bit-fields straddle.
+
+use super::declarator::TOO_LARGE;
+use crate::Parser;
+use crate::tree::{BitField, Deprecation, Field, Type, Types};
+use base::name::Name;
+use base::source::Position;
+
+/// A member that has been declared and not yet placed.
+#[derive(Clone, Copy)]
+pub(crate) struct Member {
+    pub name: Option<Name>,
+    pub position: Position,
+    pub ty: Type,
+    pub width: Option<u8>,
+    /// From `aligned` or `_Alignas`.
+    pub align: Option<u32>,
+    pub is_packed: bool,
+    pub deprecation: Option<Deprecation>,
+}
+
+impl Member {
+    pub(crate) fn plain(name: Option<Name>, position: Position, ty: Type) -> Member {
+        Member { name, position, ty, width: None, align: None, is_packed: false, deprecation: None }
+    }
+}
+
+/// What the program says about the layout of a whole struct.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Packing {
+    /// From `#pragma pack`.
+    pub limit: Option<u32>,
+    pub is_packed: bool,
+    pub align: Option<u32>,
+}
+
+struct Layout {
+    packing: Packing,
+    is_union: bool,
+    /// In bits.
+    size: u128,
+    align: u32,
+}
+
+fn align_bits(bits: u128, align: u32) -> u128 {
+    let mask = 8 * u128::from(align) - 1;
+    (bits + mask) & !mask
+}
+
+impl Layout {
+    fn place(&mut self, member: Member, types: &Types) -> Field {
+        let is_packed = member.is_packed || self.packing.is_packed;
+        let (natural, type_bits) = (types.align(member.ty), 8 * u128::from(types.size(member.ty)));
+        let capped = |align: u32| align.min(self.packing.limit.unwrap_or(align));
+        let keeps_natural = !is_packed || member.width.is_some() && self.packing.limit.is_some();
+        let align = capped(member.align.unwrap_or(1).max(if keeps_natural { natural } else { 1 }));
+        let free = if self.is_union { 0 } else { self.size };
+        let start = match member.width {
+            None => align_bits(free, align),
+            Some(0) => align_bits(free, natural.max(member.align.unwrap_or(1))),
+            Some(width) => {
+                let start = member.align.map_or(free, |align| align_bits(free, capped(align)));
+                let straddles = start % (8 * u128::from(natural)) + u128::from(width) > type_bits;
+                let may_straddle = is_packed || self.packing.limit.is_some();
+                if straddles && !may_straddle { align_bits(start, natural) } else { start }
+            }
+        };
+        self.size = self.size.max(start + member.width.map_or(type_bits, u128::from));
+        if member.name.is_some() || member.width.is_none() {
+            self.align = self.align.max(align);
+        }
+        let Member { name, position, ty, deprecation, .. } = member;
+        let bits = member.width.map(|width| BitField { shift: (start % 8) as u8, width });
+        Field { name, position, ty, offset: (start / 8) as u64, align, bits, deprecation }
+    }
+}
+
+impl Parser<'_> {
+    /// Completes a struct or union with the members on the stack from `first` on.
+    pub(crate) fn lay_out(&mut self, ty: Type, first: usize, packing: Packing) {
+        let types = &mut self.unit.types;
+        let Some((is_union, position)) = types.record(ty).map(|record| (record.is_union, record.position)) else {
+            return;
+        };
+        let mut layout = Layout { packing, is_union, size: 0, align: packing.align.unwrap_or(1) };
+        let first_field = types.fields.next_id();
+        for member in self.stacks.members.drain(first..) {
+            let field = layout.place(member, types);
+            types.fields.push(field);
+        }
+        let size =
+            u64::try_from(align_bits(layout.size, layout.align) / 8).ok().filter(|&size| size <= types.size_limit());
+        types.complete_record(ty, first_field, size.unwrap_or(0), layout.align);
+        if size.is_none() {
+            self.report(position, TOO_LARGE, &[]);
+        }
+    }
+}

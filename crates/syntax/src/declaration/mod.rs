@@ -1,0 +1,226 @@
+//! Declarations (C23 6.7 and 6.9).
+//!
+//! A declaration is specifiers, which give a base type and a storage class, and then declarators,
+//! each of which derives a type from the base and gives it a name.
+
+mod attribute;
+mod attribute_table;
+mod declarator;
+mod enumeration;
+mod function;
+mod layout;
+mod parameter;
+mod record;
+mod specifier;
+mod symbol;
+mod type_attribute;
+mod type_specifier;
+mod unit;
+mod variable;
+
+pub(crate) use attribute::{Attribute, AttributeList, Optimization};
+pub(crate) use attribute_table::{gnu_attribute_version, standard_attribute_version, visibility_named};
+pub(crate) use declarator::{Derivation, Prefix};
+pub(crate) use layout::Member;
+pub(crate) use specifier::LiteralType;
+pub(crate) use unit::FileState;
+
+use crate::Parser;
+use crate::keyword::{Keyword, Storage};
+use crate::report::messages;
+use crate::scope::{Meaning, Space};
+use crate::tokens::Parsed;
+use crate::tree::{Type, TypeKind, Typedef};
+use base::language::Standard;
+use base::name::Name;
+use base::source::Position;
+use declarator::{Declarator, Naming};
+use preprocess::Kind;
+use specifier::{Place, Specifiers};
+
+messages! {
+    EMPTY = violation(Unnamed, "declaration does not declare anything");
+    USELESS_SPECIFIER = warning(Unnamed, "useless storage class or qualifier in an empty declaration");
+    NO_TYPE_OR_STORAGE = violation(Unnamed, "data definition has no type or storage class");
+    ASSERTION_FAILED = error("static assertion failed{}");
+    INITIALIZED = error("{} '{}' is initialized like a variable");
+    MISPLACED_SPECIFIER = error("{} '{}' cannot be declared {}");
+    MISPLACED_FUNCTION_SPECIFIER = violation(Unnamed, "{} '{}' declared '{}'");
+    CONFLICTING_TYPEDEF = error("conflicting types for '{}': '{}' here, '{}' before");
+    REDEFINED_VARIABLE_TYPEDEF = error("redefinition of typedef '{}' with a variably modified type");
+    NESTED_FUNCTION = error("nested functions are not supported");
+}
+
+impl Parser<'_> {
+    #[inline]
+    pub(crate) fn at_type_name(&self) -> bool {
+        self.begins_type_name(self.token)
+    }
+
+    #[inline]
+    pub(crate) fn begins_type_name(&self, token: preprocess::Token) -> bool {
+        match self.keyword_of(token) {
+            Some(keyword) => keyword.begins_type_name(),
+            None => token.kind == Kind::Identifier && self.scopes.typedef(token.name()).is_some(),
+        }
+    }
+
+    /// A name that means nothing, but stands where only a type could, is taken for one.
+    #[inline]
+    pub(crate) fn at_declaration(&mut self) -> bool {
+        match (self.keyword, self.at_identifier()) {
+            (Some(keyword), _) => keyword.begins_declaration(),
+            (None, Some(name)) => match self.scopes.find(Space::Ordinary, name) {
+                Some(meaning) => matches!(meaning, Meaning::Typedef(_)),
+                None => matches!(self.peek().kind, Kind::Identifier | Kind::Star),
+            },
+            (None, None) => false,
+        }
+    }
+
+    /// declaration: static-assertion | specifiers init-declarator-list? ";" | function-definition
+    ///
+    /// In a block, what it has to do at run time goes on the statement stack.
+    pub(crate) fn declaration(&mut self, attributes: AttributeList) -> Parsed<()> {
+        if self.at_keyword(Keyword::StaticAssert) {
+            return self.static_assertion();
+        }
+        let preludes = self.stacks.preludes.len();
+        let specifiers = self.specifiers(Place::Declaration, attributes)?;
+        if self.at(Kind::Semicolon) {
+            self.check_empty_declaration(&specifiers);
+            self.run_preludes(preludes);
+            return self.expect(Kind::Semicolon).map(drop);
+        }
+        let mut declarator = self.declarator(&specifiers, Naming::Declaration)?;
+        if self.at_function_body(&declarator) {
+            return self.function_definition(&specifiers, &declarator);
+        }
+        if specifiers.is_empty && self.scopes.is_file() {
+            self.report(declarator.position, NO_TYPE_OR_STORAGE, &[]);
+        }
+        loop {
+            self.run_preludes(preludes);
+            self.init_declarator(&specifiers, &declarator)?;
+            if !self.eat(Kind::Comma) {
+                return self.expect(Kind::Semicolon).map(drop);
+            }
+            declarator = self.declarator(&specifiers, Naming::Declaration)?;
+        }
+    }
+
+    fn check_empty_declaration(&mut self, specifiers: &Specifiers) {
+        let types = self.types();
+        let declares_tag = types.typedef(specifiers.ty).is_none()
+            && match types.kind(specifiers.ty) {
+                TypeKind::Record(record) => types.records[record].tag.is_some(),
+                kind => matches!(kind, TypeKind::Enum(_) | TypeKind::Error),
+            };
+        if let Some(word) = specifiers.function_word().or(specifiers.is_constexpr.then_some("constexpr")) {
+            self.report(specifiers.position, specifier::NOT_ALLOWED, &[&word]);
+        } else if !(declares_tag || specifiers.is_empty && specifiers.attributes.is_some()) {
+            self.report(specifiers.position, EMPTY, &[]);
+        } else if self.scopes.is_file() && matches!(specifiers.storage, Some(Storage::Auto | Storage::Register)) {
+            self.report(specifiers.position, specifier::NOT_ALLOWED, &[&"auto or register"]);
+        } else if specifiers.storage.is_some() || !specifiers.ty.qualifiers().is_empty() {
+            self.report(specifiers.position, USELESS_SPECIFIER, &[]);
+        }
+    }
+
+    /// init-declarator: declarator ("=" initializer)?
+    fn init_declarator(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
+        let Some(name) = declarator.name else { return Ok(()) };
+        self.check_implicit_int(specifiers, declarator);
+        let what = if specifiers.storage == Some(Storage::Typedef) {
+            self.declare_typedef(name, specifiers, declarator);
+            "typedef"
+        } else if self.types().is_function(declarator.ty) {
+            self.check_function_declaration(declarator);
+            self.declare_function(name, specifiers, declarator, false);
+            "function"
+        } else {
+            return self.variable(name, specifiers, declarator);
+        };
+        if self.eat(Kind::Equal) {
+            self.report(declarator.position, INITIALIZED, &[&what, &name]);
+            self.skip_initializer()?;
+        }
+        Ok(())
+    }
+
+    /// Refuses the specifiers that only a variable may have.
+    #[inline]
+    fn forbid_object_specifiers(&mut self, what: &str, specifiers: &Specifiers, declarator: &Declarator) {
+        let word = match specifiers {
+            Specifiers { align: Some(_), .. } => "with an alignment",
+            Specifiers { is_thread_local: true, .. } => "thread-local",
+            Specifiers { is_constexpr: true, .. } => "constexpr",
+            Specifiers { is_inferred: true, .. } => "with an inferred type",
+            _ => return,
+        };
+        self.report(declarator.position, MISPLACED_SPECIFIER, &[&what, &declarator.name, &word]);
+    }
+
+    #[inline]
+    fn forbid_function_specifiers(&mut self, what: &str, specifiers: &Specifiers, declarator: &Declarator) {
+        if let Some(word) = specifiers.function_word() {
+            self.report(declarator.position, MISPLACED_FUNCTION_SPECIFIER, &[&what, &declarator.name, &word]);
+        }
+    }
+
+    fn declare_typedef(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) {
+        self.forbid_object_specifiers("typedef", specifiers, declarator);
+        self.forbid_function_specifiers("typedef", specifiers, declarator);
+        let (position, attributes) = (declarator.position, declarator.attributes);
+        let meaning = self.with_typedef_attributes(declarator.ty, attributes);
+        let ty = self.unit.types.named(Typedef { name, position, meaning, deprecation: self.deprecation(attributes) });
+        if self.types().is_variably_modified(ty) {
+            self.forbid_jumps_in();
+        }
+        match self.scopes.find_here(Space::Ordinary, name) {
+            Some(earlier) if let Meaning::Typedef(before) = earlier.meaning => {
+                self.check_repeated_typedef(name, position, meaning, before, earlier.position);
+                self.scopes.bind(name, Meaning::Typedef(ty), position);
+            }
+            _ => self.declare(name, Meaning::Typedef(ty), position),
+        }
+    }
+
+    fn check_repeated_typedef(&mut self, name: Name, position: Position, ty: Type, before: Type, earlier: Position) {
+        let types = self.types();
+        let before = types.typedef(before).map_or(before, |typedef| typedef.meaning);
+        let is_same = types.are_compatible(ty, before) && types.is_complete(ty) == types.is_complete(before);
+        if earlier == Position::NOWHERE {
+            // A program may give its own meaning to a name such as `__int128_t`.
+        } else if !is_same {
+            if self.report(position, CONFLICTING_TYPEDEF, &[&name, &ty, &before]) {
+                self.note_earlier(name, earlier);
+            }
+        } else if types.is_variably_modified(ty) {
+            self.report_clash(position, REDEFINED_VARIABLE_TYPEDEF, name, earlier);
+        } else if self.standard < Standard::C11 && !self.context().sources.is_system(earlier) {
+            self.since(Standard::C11, position, "redefinition of a typedef");
+        }
+    }
+
+    /// static-assertion: "_Static_assert" "(" constant-expression ("," string-literal)? ")" ";"
+    fn static_assertion(&mut self) -> Parsed<()> {
+        let position = self.advance();
+        self.since(Standard::C11, position, "'_Static_assert'");
+        self.expect(Kind::LeftParenthesis)?;
+        let condition = self.integer_constant_expression("the condition of a static assertion")?;
+        let reason = if self.eat(Kind::Comma) {
+            let reason = self.string_literal()?;
+            self.string_of(reason)
+        } else {
+            self.since(Standard::C23, position, "a static assertion with no message");
+            None
+        };
+        self.expect(Kind::RightParenthesis)?;
+        if condition == Some(0) {
+            let reason = reason.map(|reason| format!(": \"{}\"", String::from_utf8_lossy(self.unit.text(reason))));
+            self.report(position, ASSERTION_FAILED, &[&reason.unwrap_or_default()]);
+        }
+        self.expect(Kind::Semicolon).map(drop)
+    }
+}

@@ -1,0 +1,322 @@
+//! Structs and unions (C23 6.7.3.2), and the tags that they share with enums.
+
+use super::declarator::Naming;
+use super::layout::{Member, Packing};
+use super::specifier::{Place, Specifiers};
+use super::{Attribute, AttributeList};
+use crate::Parser;
+use crate::keyword::Keyword;
+use crate::report::{UNSUPPORTED, messages};
+use crate::scope::{Meaning, Space};
+use crate::tokens::Parsed;
+use crate::tree::{FieldId, Type, TypeKind};
+use base::language::Standard;
+use base::name::Name;
+use base::source::Position;
+use preprocess::Kind;
+use smallvec::SmallVec;
+
+messages! {
+    pub(super) REDEFINED_TAG = error("redefinition of '{}'");
+    WRONG_TAG_KIND = error("'{}' is defined as the wrong kind of tag");
+    NOTHING_DECLARED = violation(Unnamed, "declaration does not declare anything");
+    MISSING_SEMICOLON = violation(Unnamed, "no semicolon at the end of a struct or union");
+    FUNCTION_MEMBER = error("member '{}' is declared as a function");
+    INCOMPLETE_MEMBER = error("member '{}' has incomplete type '{}'");
+    DUPLICATE_MEMBER = error("duplicate member '{}'");
+    MISPLACED_FLEXIBLE = error("flexible array member '{}' is not at the end of a struct with other named members");
+    BIT_FIELD_TYPE = error("bit-field '{}' has invalid type '{}'");
+    BIT_FIELD_WIDTH = error("the width of bit-field '{}' must be from {} to {}");
+    BIT_FIELD_ALIGNED = error("alignment specified for bit-field '{}'");
+    NOT_TRANSPARENT = warning(Attributes, "this union cannot be made transparent");
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum TagKind {
+    Struct,
+    Union,
+    Enum,
+}
+
+/// The way from a struct to one of its members: first the anonymous members that hold it.
+pub(crate) type MemberPath = SmallVec<[FieldId; 4]>;
+
+impl Parser<'_> {
+    /// record-specifier: ("struct" | "union") attributes (identifier | identifier? "{" member* "}" attributes)
+    pub(super) fn record_specifier(&mut self) -> Parsed<Type> {
+        let kind = if self.at_keyword(Keyword::Union) { TagKind::Union } else { TagKind::Struct };
+        let (tag, position, attributes) = self.tag()?;
+        let ty = self.tagged_type(kind, tag, position, self.at(Kind::LeftBrace) || self.at(Kind::Semicolon));
+        if !self.at(Kind::LeftBrace) {
+            return Ok(ty);
+        }
+        if self.types().record(ty).is_some_and(|record| record.fields.is_some() || record.is_being_defined) {
+            return self.repeated_record(ty, kind, position, attributes);
+        }
+        self.nested(|parser| parser.record_body(ty, position, attributes))?;
+        Ok(ty)
+    }
+
+    /// Takes `struct`, `union` or `enum`, and the attributes and the tag after it.
+    pub(super) fn tag(&mut self) -> Parsed<(Option<Name>, Position, AttributeList)> {
+        let position = self.advance();
+        let attributes = self.attributes(None)?;
+        match self.at_identifier() {
+            Some(name) => Ok((Some(name), self.advance(), attributes)),
+            None if self.at(Kind::LeftBrace) || self.at(Kind::Colon) => Ok((None, position, attributes)),
+            None => Err(self.expected("a tag or '{'")),
+        }
+    }
+
+    /// The type that a tag names, declaring it if need be. One that `declares` hides any in outer scopes.
+    pub(super) fn tagged_type(&mut self, kind: TagKind, tag: Option<Name>, position: Position, declares: bool) -> Type {
+        let earlier = tag.and_then(|tag| match declares {
+            true => self.scopes.find_here(Space::Tag, tag).map(|binding| binding.meaning),
+            false => self.scopes.find(Space::Tag, tag),
+        });
+        if let Some(Meaning::Tag(ty)) = earlier {
+            let is_union = self.types().record(ty).map(|record| record.is_union);
+            if kind
+                == is_union.map_or(TagKind::Enum, |is_union| if is_union { TagKind::Union } else { TagKind::Struct })
+            {
+                return ty;
+            }
+            self.report(position, WRONG_TAG_KIND, &[&tag]);
+        }
+        let ty = self.new_tagged_type(kind, tag, position);
+        if let Some(tag) = tag {
+            self.scopes.bind(tag, Meaning::Tag(ty), position);
+        }
+        ty
+    }
+
+    pub(super) fn new_tagged_type(&mut self, kind: TagKind, tag: Option<Name>, position: Position) -> Type {
+        match kind {
+            TagKind::Enum => self.unit.types.new_enum(tag, position),
+            _ => self.unit.types.new_record(tag, position, kind == TagKind::Union),
+        }
+    }
+
+    /// C23 lets a struct be defined again with the same members.
+    #[cold]
+    fn repeated_record(
+        &mut self,
+        ty: Type,
+        kind: TagKind,
+        position: Position,
+        attributes: AttributeList,
+    ) -> Parsed<Type> {
+        let Some((tag, earlier)) = self.types().record(ty).map(|record| (record.tag, record.position)) else {
+            return Ok(ty);
+        };
+        let again = self.new_tagged_type(kind, tag, position);
+        self.nested(|parser| parser.record_body(again, position, attributes))?;
+        if !(self.standard >= Standard::C23
+            && self.types().is_complete(ty)
+            && self.types().have_same_members(ty, again))
+            && self.report(position, REDEFINED_TAG, &[&ty])
+            && let Some(tag) = tag
+        {
+            self.note_earlier(tag, earlier);
+        }
+        Ok(ty)
+    }
+
+    fn record_body(&mut self, ty: Type, position: Position, attributes: AttributeList) -> Parsed<()> {
+        let TypeKind::Record(record) = self.types().kind(ty) else { return Ok(()) };
+        self.advance();
+        self.unit.types.records[record].is_being_defined = true;
+        self.unit.types.records[record].position = position;
+        let first = self.stacks.members.len();
+        while !self.at(Kind::RightBrace) && !self.at(Kind::EndOfInput) {
+            if self.member_declaration().is_err() {
+                self.skip_item();
+            }
+        }
+        let limit = self.pragmas.pack;
+        let attributes = self.expect(Kind::RightBrace).and_then(|_| self.attributes(attributes));
+        let list = attributes.as_ref().copied().unwrap_or_default();
+        let packing = Packing {
+            limit,
+            is_packed: self.has_attribute(list, Attribute::Packed),
+            align: self.attribute_alignment(list),
+        };
+        self.check_members(ty, first, position);
+        self.lay_out(ty, first, packing);
+        self.check_member_names(ty);
+        if self.has_attribute(list, Attribute::TransparentUnion) {
+            self.make_transparent(ty, position);
+        }
+        if self.has_attribute(list, Attribute::MayAlias) {
+            self.unit.types.let_alias(ty);
+        }
+        attributes.map(drop)
+    }
+
+    /// member-declaration: static-assertion | specifiers (member-declarator ("," member-declarator)*)? ";"
+    fn member_declaration(&mut self) -> Parsed<()> {
+        if self.eat_keyword(Keyword::Extension) {
+            return self.excused(|parser| parser.nested(Self::member_declaration));
+        } else if self.at_keyword(Keyword::StaticAssert) {
+            return self.static_assertion();
+        } else if self.at(Kind::Semicolon) {
+            let position = self.advance();
+            self.extension(position, "an extra ';' in a struct or union");
+            return Ok(());
+        }
+        let specifiers = self.specifiers(Place::Member, None)?;
+        if specifiers.is_empty {
+            return Err(self.expected("a member's type"));
+        }
+        if self.at(Kind::Semicolon) {
+            self.anonymous_member(&specifiers);
+        } else {
+            self.member_declarator(&specifiers)?;
+            while self.eat(Kind::Comma) {
+                self.member_declarator(&specifiers)?;
+            }
+        }
+        if self.at(Kind::RightBrace) {
+            self.report(self.position(), MISSING_SEMICOLON, &[]);
+            return Ok(());
+        }
+        self.expect(Kind::Semicolon).map(drop)
+    }
+
+    fn anonymous_member(&mut self, specifiers: &Specifiers) {
+        let (ty, position) = (specifiers.ty, specifiers.position);
+        let is_untagged = |record: &crate::tree::Record| record.tag.is_none() && self.types().typedef(ty).is_none();
+        if self.types().record(ty).is_some_and(|record| is_untagged(record) || self.context().language.microsoft) {
+            self.since(Standard::C11, position, "anonymous structs and unions");
+            self.add_member(Member::plain(None, position, ty), specifiers, specifiers.attributes);
+        } else if !ty.is_error() {
+            self.report(position, NOTHING_DECLARED, &[]);
+        }
+    }
+
+    /// member-declarator: declarator | declarator? ":" constant-expression attributes
+    fn member_declarator(&mut self, specifiers: &Specifiers) -> Parsed<()> {
+        let naming = if self.at(Kind::Colon) { Naming::Abstract } else { Naming::Member };
+        let declarator = self.declarator(specifiers, naming)?;
+        self.check_implicit_int(specifiers, &declarator);
+        let (mut member, mut attributes) =
+            (Member::plain(declarator.name, declarator.position, declarator.ty), declarator.attributes);
+        if self.eat(Kind::Colon) {
+            let width = self.integer_constant_expression("the width of a bit-field")?;
+            attributes = self.attributes(attributes)?;
+            member.ty = self.with_declared_attributes(member.ty, attributes);
+            member.width = self.bit_field_width(&member, width.unwrap_or(1));
+            if specifiers.align.is_some() {
+                self.report(member.position, BIT_FIELD_ALIGNED, &[&member.name]);
+            }
+        }
+        self.add_member(member, specifiers, attributes);
+        Ok(())
+    }
+
+    fn bit_field_width(&mut self, member: &Member, width: i128) -> Option<u8> {
+        let (ty, types) = (member.ty, self.types());
+        if !types.is_integer(ty) || ty.is_atomic() || !types.is_complete(ty) {
+            self.report(member.position, BIT_FIELD_TYPE, &[&member.name, &ty]);
+            return None;
+        }
+        let (least, most) = (u32::from(member.name.is_some()), types.width(ty));
+        if !matches!(types.plain(ty), Type::INT | Type::UNSIGNED | Type::BOOL) && self.standard < Standard::C99 {
+            self.extension(member.position, "bit-fields of types other than 'int'");
+        }
+        if !(least.into()..=most.into()).contains(&width) {
+            self.report(member.position, BIT_FIELD_WIDTH, &[&member.name, &least, &most]);
+            return None;
+        }
+        Some(width as u8)
+    }
+
+    fn add_member(&mut self, mut member: Member, specifiers: &Specifiers, attributes: AttributeList) {
+        let (Member { name, position, ty, .. }, types) = (member, self.types());
+        if types.is_function(ty) {
+            member.ty = self.fail_type(position, FUNCTION_MEMBER, &[&name]);
+        } else if !types.is_complete(ty) && !types.is_unsized_array(ty) {
+            member.ty = self.fail_type(position, INCOMPLETE_MEMBER, &[&name, &ty]);
+        } else if types.has_variable_size(ty) {
+            member.ty = self.fail_type(position, UNSUPPORTED, &[&"variable-length arrays in a struct or union are"]);
+        } else if types.is_variably_modified(ty) {
+            self.extension(position, "members of variably modified type");
+        }
+        member.align = self.requested_alignment(member.ty, specifiers, attributes, position);
+        if attributes.is_some() {
+            member.is_packed = self.has_attribute(attributes, Attribute::Packed);
+            member.deprecation = self.deprecation(attributes);
+        }
+        self.stacks.members.push(member);
+    }
+
+    fn check_members(&mut self, ty: Type, first: usize, position: Position) {
+        let is_union = self.types().record(ty).is_some_and(|record| record.is_union);
+        let mut has_named = false;
+        for index in first..self.stacks.members.len() {
+            let member = self.stacks.members[index];
+            if self.types().is_unsized_array(member.ty) {
+                self.since(Standard::C99, member.position, "flexible array members");
+                if is_union || !has_named || index + 1 < self.stacks.members.len() {
+                    self.stacks.members[index].ty =
+                        self.fail_type(member.position, MISPLACED_FLEXIBLE, &[&member.name]);
+                }
+            } else if !is_union && self.has_flexible_member(member.ty) {
+                self.extension(member.position, "nesting a structure with a flexible array member");
+            }
+            has_named |= member.name.is_some() || member.width.is_none();
+        }
+        if !has_named {
+            self.extension(position, "a struct or union with no named members");
+        }
+    }
+
+    pub(crate) fn has_flexible_member(&self, ty: Type) -> bool {
+        let types = self.types();
+        types.fields_of(ty).last().is_some_and(|&last| types.is_unsized_array(types.fields[last].ty))
+    }
+
+    /// Each name's slot remembers the last struct that had it, so the check is linear.
+    fn check_member_names(&mut self, ty: Type) {
+        let mut records: SmallVec<[Type; 4]> = smallvec::smallvec![ty];
+        while let Some(record) = records.pop() {
+            for index in 0..self.types().fields_of(record).len() {
+                let field = self.types().fields[self.types().fields_of(record)[index]];
+                match field.name {
+                    Some(name) if self.file.member_owners.entry(name).replace(ty) == Some(ty) => {
+                        self.report(field.position, DUPLICATE_MEMBER, &[&name]);
+                    }
+                    None if field.bits.is_none() => records.push(field.ty),
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    pub(super) fn make_transparent(&mut self, ty: Type, position: Position) {
+        let types = self.types();
+        let first = types.fields_of(ty).first().map(|&field| types.fields[field].ty);
+        match types.kind(ty) {
+            TypeKind::Record(record)
+                if types.records[record].is_union
+                    && first.is_some_and(|first| types.size(first) == types.size(ty) && !types.is_float(first)) =>
+            {
+                self.unit.types.records[record].is_transparent = true;
+            }
+            _ => _ = self.report(position, NOT_TRANSPARENT, &[]),
+        }
+    }
+
+    /// Finds a member by name, in the anonymous members too.
+    pub(crate) fn member_path(&self, record: Type, name: Name) -> Option<MemberPath> {
+        if let Some(field) = self.types().field_named(record, name) {
+            return Some(smallvec::smallvec![field]);
+        }
+        let fields = self.types().fields_of(record).iter().map(|&id| (id, &self.types().fields[id]));
+        fields.filter(|(_, field)| field.name.is_none()).find_map(|(id, field)| {
+            let mut path = self.member_path(field.ty, name)?;
+            path.insert(0, id);
+            Some(path)
+        })
+    }
+}

@@ -1,0 +1,149 @@
+//! The attributes that make one type of another: `vector_size`, `mode`, `aligned` and their kin.
+
+use super::attribute::IGNORED;
+use super::{Attribute, AttributeList};
+use crate::Parser;
+use crate::report::messages;
+use crate::tree::{FloatKind, Signature, Type, TypeKind};
+use base::source::Position;
+use target::{FloatFormat, Target};
+
+messages! {
+    BAD_VECTOR_ELEMENT = error("a vector cannot have elements of type '{}'");
+    BAD_VECTOR_SIZE = error("a vector of {} bytes does not hold a power of two of '{}'");
+    BAD_MODE = error("this mode cannot be applied to '{}'");
+}
+
+/// One of gcc's machine modes, which names a type by its representation.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Mode {
+    scalar: Scalar,
+    lanes: Option<u16>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Scalar {
+    Integer { size: u8 },
+    Float(FloatKind),
+    Complex(FloatKind),
+}
+
+impl Mode {
+    /// `SI` is a 4-byte integer, `DF` a `double`, `DC` its complex type and `V4SI` a vector.
+    pub(super) fn named(name: &[u8], target: &Target) -> Option<Mode> {
+        let digits = name.iter().skip(1).take_while(|byte| byte.is_ascii_digit()).count();
+        let (lanes, name) = match name {
+            [b'V', rest @ ..] => (Some(str::from_utf8(&rest[..digits]).ok()?.parse().ok()?), &rest[digits..]),
+            _ => (None, name),
+        };
+        let float = |letter| match (letter, target.long_double_format) {
+            (b'H', _) => Some(FloatKind::Float16),
+            (b'S', _) => Some(FloatKind::Float),
+            (b'D', _) => Some(FloatKind::Double),
+            (b'X', FloatFormat::Extended) | (b'T', FloatFormat::Quad) => Some(FloatKind::LongDouble),
+            (b'T', _) => Some(FloatKind::Float128),
+            _ => None,
+        };
+        let scalar = match *name {
+            [letter, b'I'] => Scalar::Integer { size: 1 << b"QHSDT".iter().position(|&known| known == letter)? },
+            [letter, b'F'] => Scalar::Float(float(letter)?),
+            [letter, b'C'] => Scalar::Complex(float(letter)?),
+            _ if name == b"byte" => Scalar::Integer { size: 1 },
+            _ if matches!(name, b"word" | b"pointer" | b"unwind_word") => Scalar::Integer { size: target.word_size },
+            _ => return None,
+        };
+        Some(Mode { scalar, lanes })
+    }
+}
+
+impl Parser<'_> {
+    /// Wherever `vector_size` is written, it applies to the type that the specifiers give.
+    pub(super) fn with_base_attributes(&mut self, ty: Type, list: AttributeList) -> Type {
+        let vector = self.each_attribute(list).find_map(|(attribute, position)| match attribute {
+            Attribute::VectorSize(size) => Some((size, position)),
+            _ => None,
+        });
+        vector.map_or(ty, |(size, position)| self.vector_type(ty, size, position))
+    }
+
+    fn vector_type(&mut self, element: Type, size: u64, position: Position) -> Type {
+        let types = self.types();
+        if !types.is_real(element) || !types.is_complete(element) || types.is_bool(element) {
+            return self.fail_type(position, BAD_VECTOR_ELEMENT, &[&element]);
+        }
+        let length = size / types.size(element);
+        if !length.is_power_of_two() || length * types.size(element) != size || length > 1 << 24 {
+            return self.fail_type(position, BAD_VECTOR_SIZE, &[&size, &element]);
+        }
+        let plain = types.plain(types.underlying(element));
+        self.unit.types.vector_of(plain, length as u32).qualified(element.qualifiers())
+    }
+
+    /// Applies the attributes that change the type of whatever is declared.
+    pub(super) fn with_declared_attributes(&mut self, mut ty: Type, mut list: AttributeList) -> Type {
+        while let Some((attribute, position, rest)) = self.split_attributes(list) {
+            match attribute {
+                Attribute::Mode(mode) => ty = self.with_mode(ty, mode, position).qualified(ty.qualifiers()),
+                Attribute::NoReturn => ty = self.pointer_to_no_return(ty).unwrap_or(ty),
+                _ => {}
+            }
+            list = rest;
+        }
+        ty
+    }
+
+    fn pointer_to_no_return(&mut self, ty: Type) -> Option<Type> {
+        let types = &mut self.unit.types;
+        let function = types.function(Signature { no_return: true, ..types.signature(types.pointee(ty)?)? });
+        Some(types.pointer_to(function).qualified(ty.qualifiers()))
+    }
+
+    fn with_mode(&mut self, ty: Type, mode: Mode, position: Position) -> Type {
+        let types = &mut self.unit.types;
+        let given = if types.is_vector(ty) { types.element(ty).unwrap_or(ty) } else { ty };
+        let scalar = match (mode.scalar, types.kind(given)) {
+            (Scalar::Integer { size }, TypeKind::Pointer(_) | TypeKind::Enum(_))
+                if u64::from(size) == types.size(ty) =>
+            {
+                Some(ty)
+            }
+            (Scalar::Integer { size }, TypeKind::Integer(_) | TypeKind::Enum(_)) => {
+                types.integer_of_size(size.into(), types.is_signed(given))
+            }
+            (Scalar::Float(kind), TypeKind::Float(_)) => Some(Type::float(kind)),
+            (Scalar::Complex(kind), TypeKind::Complex(_)) => Some(types.complex_of(Type::float(kind))),
+            _ => None,
+        };
+        let Some(scalar) = scalar else { return self.fail_type(position, BAD_MODE, &[&ty]) };
+        match mode.lanes.map(u64::from).or(types.known_length(ty)) {
+            Some(lanes) => self.vector_type(scalar, lanes * self.types().size(scalar), position),
+            None => scalar,
+        }
+    }
+
+    /// The size that an integer `mode` gives an enum.
+    pub(super) fn mode_size(&self, list: AttributeList) -> Option<u64> {
+        self.each_attribute(list).find_map(|(attribute, _)| match attribute {
+            Attribute::Mode(Mode { scalar: Scalar::Integer { size }, .. }) => Some(size.into()),
+            _ => None,
+        })
+    }
+
+    /// In a typedef or a type name these belong to the type. Elsewhere they would belong to the object.
+    #[inline]
+    pub(super) fn with_typedef_attributes(&mut self, mut ty: Type, mut list: AttributeList) -> Type {
+        if let Some(align) = self.attribute_alignment(list) {
+            ty = self.unit.types.aligned(ty, align);
+        }
+        while let Some((attribute, position, rest)) = self.split_attributes(list) {
+            match attribute {
+                Attribute::MayAlias => ty = self.unit.types.aliasing(ty),
+                Attribute::TransparentUnion => self.make_transparent(ty, position),
+                Attribute::Packed => _ = self.report(position, IGNORED, &[&"packed"]),
+                _ => {}
+            }
+            list = rest;
+        }
+        ty
+    }
+}

@@ -1,0 +1,153 @@
+//! The translation unit as a whole (C23 6.9): its top level, and what has to wait for its end.
+
+use super::attribute::{AttributeId, AttributeNode};
+use super::function::Deferred;
+use super::parameter::Parameters;
+use crate::Parser;
+use crate::keyword::Keyword;
+use crate::report::messages;
+use crate::tokens::Parsed;
+use crate::tree::{Contents, Definition, Length, Linkage, Local, Mark, Symbol, SymbolId, Type};
+use base::name::Name;
+use base::source::Position;
+use base::{HashMap, IdVec};
+use preprocess::{Kind, Token};
+
+messages! {
+    ONE_ELEMENT = warning(Unnamed, "array '{}' is assumed to have one element");
+    UNDEFINED_TARGET = error("'{}' is aliased to the undefined symbol '{}'");
+    NEVER_DEFINED = violation(Unnamed, "'{}' is used but never defined");
+}
+
+#[derive(Default)]
+pub(crate) struct FileState {
+    pub is_finished: bool,
+    has_declarations: bool,
+    /// Nodes before this belong to inline functions, and are kept.
+    pub(super) kept: Mark,
+    /// The first local of the function being read.
+    pub(super) first_local: usize,
+    pub(super) attributes: IdVec<AttributeId, AttributeNode>,
+    /// The latest parameter list that may be a definition's.
+    pub(super) parameters: Parameters,
+    /// A `[*]` in the innermost parameter list.
+    pub(super) unspecified_length: Option<Position>,
+    /// The last struct or union that had a member of each name.
+    pub(super) member_owners: IdVec<Name, Option<Type>>,
+    /// Symbols with linkage that were declared in a block, or not at all, and outlive any binding.
+    pub(super) unscoped: HashMap<Name, SymbolId>,
+    pub(super) tentative: Vec<SymbolId>,
+    pub(super) aliases: Vec<SymbolId>,
+    pub(super) versions: Vec<(SymbolId, Name, Position)>,
+    pub(super) deferred: HashMap<SymbolId, Deferred>,
+    pub(super) deferred_parameters: Vec<Local>,
+    pub(super) deferred_tokens: Vec<Token>,
+    /// Deferred functions that have been referred to.
+    pub wanted: Vec<SymbolId>,
+    /// Static functions that were referred to before their definition.
+    pub awaited: Vec<SymbolId>,
+}
+
+impl Parser<'_> {
+    pub(crate) fn recycle_nodes(&mut self) {
+        self.unit.bodies.release(self.file.kept);
+        self.file.first_local = self.unit.bodies.locals.len();
+        self.file.attributes.clear();
+        self.stacks.preludes.clear();
+        self.stacks.statements.clear();
+    }
+
+    pub(crate) fn external_declaration(&mut self) {
+        self.file.has_declarations = true;
+        if self.top_level_item().is_err() {
+            self.skip_item();
+            self.eat(Kind::RightBrace);
+            self.stacks = crate::Stacks::default();
+        }
+        self.define_wanted_functions();
+    }
+
+    /// external-declaration: "__extension__"* (declaration | "asm" "(" string-literal ")" ";" | ";")
+    fn top_level_item(&mut self) -> Parsed<()> {
+        let position = self.position();
+        if self.eat_keyword(Keyword::Extension) {
+            self.excused(|parser| parser.nested(Self::top_level_item))
+        } else if self.eat_keyword(Keyword::Asm) {
+            let text = self.parenthesized(Self::narrow_string)?;
+            self.ready.push_back(Definition::Assembly(text, position));
+            self.expect(Kind::Semicolon).map(drop)
+        } else if self.eat(Kind::Semicolon) {
+            self.extension(position, "an extra ';' outside a function");
+            Ok(())
+        } else {
+            self.declaration(None)
+        }
+    }
+
+    pub(crate) fn finish_unit(&mut self) {
+        self.file.is_finished = true;
+        if !self.file.has_declarations {
+            self.extension(self.position(), "an empty translation unit");
+        }
+        self.define_weak_aliases();
+        self.check_aliases();
+        self.define_wanted_functions();
+        std::mem::take(&mut self.file.tentative).into_iter().for_each(|id| self.define_tentative(id));
+        self.emit_versions();
+        for id in std::mem::take(&mut self.file.awaited) {
+            let symbol = &self.unit.symbols[id];
+            if !symbol.is_defined() && !self.context().diagnostics.has_errors() {
+                self.report(symbol.position, NEVER_DEFINED, &[&{ symbol.name }]);
+            }
+        }
+    }
+
+    /// A variable that was never given an initializer is zero (C23 6.9.3).
+    fn define_tentative(&mut self, id: SymbolId) {
+        let Symbol { contents: Contents::Declared, mut ty, name, position, .. } = self.unit.symbols[id] else { return };
+        if let Some(element) = self.types().element(ty).filter(|_| self.types().is_unsized_array(ty)) {
+            self.report(position, ONE_ELEMENT, &[&name]);
+            ty = self.unit.types.array_of(element, Length::Known(1));
+        }
+        let ty = self.complete_type(ty, name, position);
+        let symbol = &mut self.unit.symbols[id];
+        (symbol.ty, symbol.contents, symbol.align) = (ty, Contents::Zero, symbol.align.max(self.unit.types.align(ty)));
+        self.ready.push_back(Definition::Variable(id));
+    }
+
+    /// `#pragma weak name = target` needs no declaration of `name`.
+    fn define_weak_aliases(&mut self) {
+        for (name, target, position) in std::mem::take(&mut self.pragmas.weak_aliases) {
+            let ty = self.linked_symbol(target).map_or(Type::INT, |target| self.unit.symbols[target].ty);
+            let id = self.linked_symbol(name);
+            let id =
+                id.unwrap_or_else(|| self.unit.symbols.push(Symbol::new(Some(name), position, ty, Linkage::External)));
+            let symbol = &mut self.unit.symbols[id];
+            (symbol.contents, symbol.attributes.weak) = (Contents::Alias(target), true);
+            self.file.aliases.push(id);
+        }
+    }
+
+    /// An alias uses its target, which has to be defined in the same unit.
+    fn check_aliases(&mut self) {
+        if self.file.aliases.is_empty() {
+            return;
+        }
+        let linked =
+            self.unit.symbols.enumerate().filter(|(_, symbol)| symbol.linkage != Linkage::None && symbol.is_defined());
+        let defined: HashMap<Name, SymbolId> =
+            linked.filter_map(|(id, symbol)| Some((symbol.assembly_name.or(symbol.name)?, id))).collect();
+        for id in std::mem::take(&mut self.file.aliases) {
+            let Symbol { name, position, ref contents, .. } = self.unit.symbols[id];
+            let (Contents::Alias(target) | Contents::Indirect(target) | Contents::WeakReference(target)) = *contents
+            else {
+                continue;
+            };
+            match defined.get(&target).filter(|&&target| target != id) {
+                Some(&target) => self.mention(target),
+                None if matches!(contents, Contents::WeakReference(_)) => {}
+                None => _ = self.report(position, UNDEFINED_TARGET, &[&name, &target]),
+            }
+        }
+    }
+}

@@ -1,0 +1,261 @@
+//! Declarations of variables: automatic ones, static ones, and those with linkage.
+
+use super::Attribute;
+use super::declarator::Declarator;
+use super::specifier::Specifiers;
+use super::symbol::REDEFINED;
+use crate::Parser;
+use crate::keyword::Storage;
+use crate::report::{UNSUPPORTED, messages};
+use crate::scope::Meaning;
+use crate::tokens::Parsed;
+use crate::tree::{
+    Contents, Definition, ExpressionId, Initializer, Linkage, Local, LocalId, Qualifiers, StatementKind, SymbolId, Type,
+};
+use base::List;
+use base::name::Name;
+use base::source::Position;
+use preprocess::Kind;
+
+messages! {
+    pub(super) UNKNOWN_SIZE = error("the size of '{}' is not known, as its type '{}' is incomplete");
+    AUTOMATIC_AT_FILE_SCOPE = error("file-scope declaration of '{}' specifies 'auto' or 'register'");
+    AUTOMATIC_THREAD_LOCAL = error("thread-local variable '{}' must be 'static' or 'extern'");
+    EXTERN_INITIALIZED = error("'{}' has both 'extern' and an initializer");
+    EXTERN_DEFINED = warning(Unnamed, "'{}' is initialized and declared 'extern'");
+    STATIC_VARIABLE_SIZE = error("the storage size of '{}' is not constant");
+    ALIGNED_REGISTER = error("alignment specified for 'register' variable '{}'");
+    LOCAL_SECTION = error("a section cannot be specified for the automatic variable '{}'");
+    NOT_INFERABLE = error("the type of '{}' can be inferred only for a plain name with an initializer");
+    INFERRED_BIT_FIELD = error("the type of '{}' cannot be inferred from a bit-field");
+    BAD_CONSTEXPR = error("'constexpr' variable '{}' {}");
+    STATIC_IN_INLINE = violation(Unnamed, "'{}' is static but declared in an inline function that is not");
+}
+
+impl Parser<'_> {
+    /// Declares a variable, and reads its initializer if it has one.
+    pub(super) fn variable(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
+        self.forbid_function_specifiers("variable", specifiers, declarator);
+        let (mut specifiers, mut declarator) = (*specifiers, *declarator);
+        let given = if specifiers.is_inferred { self.infer_type(&mut declarator)? } else { None };
+        if specifiers.is_constexpr {
+            self.make_constexpr(&mut specifiers, &mut declarator, given.is_some());
+        }
+        match specifiers.storage {
+            Some(Storage::Extern) => self.linked_variable(name, &specifiers, &declarator, given),
+            _ if self.scopes.is_file() => self.linked_variable(name, &specifiers, &declarator, given),
+            Some(Storage::Static) => self.static_local(name, &specifiers, &declarator, given),
+            _ => self.automatic_variable(name, &specifiers, &declarator, given),
+        }
+    }
+
+    /// Reads the initializer early, as the type comes from it.
+    fn infer_type(&mut self, declarator: &mut Declarator) -> Parsed<Option<ExpressionId>> {
+        if declarator.outermost.is_some() || !self.eat(Kind::Equal) {
+            declarator.ty = self.fail_type(declarator.position, NOT_INFERABLE, &[&declarator.name]);
+            return Ok(None);
+        }
+        let initializer = self.assignment_expression()?;
+        if self.is_bit_field(initializer) {
+            self.report(declarator.position, INFERRED_BIT_FIELD, &[&declarator.name]);
+        }
+        let initializer = self.value(initializer);
+        declarator.ty = self.qualify(self.type_of(initializer), declarator.ty.qualifiers(), declarator.position);
+        Ok(Some(initializer))
+    }
+
+    /// A `constexpr` variable never changes, so even in a block it can be static.
+    fn make_constexpr(&mut self, specifiers: &mut Specifiers, declarator: &mut Declarator, is_given: bool) {
+        let ty = declarator.ty;
+        let fault = if !is_given && !self.at(Kind::Equal) {
+            Some("needs an initializer")
+        } else if specifiers.is_thread_local || specifiers.storage == Some(Storage::Extern) {
+            Some("cannot be 'extern' or thread-local")
+        } else if !ty.qualifiers().without(Qualifiers::CONST).is_empty() || self.types().is_variably_modified(ty) {
+            Some("cannot be volatile, restrict, atomic or variably modified")
+        } else {
+            None
+        };
+        if let Some(fault) = fault {
+            self.report(declarator.position, BAD_CONSTEXPR, &[&declarator.name, &fault]);
+        }
+        (specifiers.storage, declarator.ty) = (Some(Storage::Static), ty.qualified(Qualifiers::CONST));
+    }
+
+    fn linked_variable(
+        &mut self,
+        name: Name,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        given: Option<ExpressionId>,
+    ) -> Parsed<()> {
+        let position = declarator.position;
+        match specifiers.storage {
+            Some(Storage::Register) if declarator.assembly_name.is_some() => {
+                self.report(position, UNSUPPORTED, &[&"global register variables are"]);
+            }
+            Some(Storage::Auto | Storage::Register) => _ = self.report(position, AUTOMATIC_AT_FILE_SCOPE, &[&name]),
+            _ => {}
+        }
+        let id = self.declare_linked(name, specifiers, declarator);
+        let is_extern = specifiers.storage == Some(Storage::Extern);
+        if given.is_none() && !self.eat(Kind::Equal) {
+            if !is_extern && !std::mem::replace(&mut self.unit.symbols[id].history.is_tentative, true) {
+                self.unit.symbols[id].position = position;
+                self.file.tentative.push(id);
+            }
+            return Ok(());
+        }
+        let symbol = &self.unit.symbols[id];
+        if !matches!(symbol.contents, Contents::Declared) {
+            self.report_clash(position, REDEFINED, name, symbol.position);
+        } else if is_extern && !self.scopes.is_file() {
+            self.report(position, EXTERN_INITIALIZED, &[&name]);
+        } else if is_extern && !declarator.ty.is_const() {
+            self.report(position, EXTERN_DEFINED, &[&name]);
+        }
+        self.unit.symbols[id].position = position;
+        self.initialize_symbol(id, specifiers.is_constexpr, given)?;
+        self.ready.push_back(Definition::Variable(id));
+        Ok(())
+    }
+
+    /// Reads the initializer of a static object into its symbol.
+    pub(crate) fn initialize_symbol(
+        &mut self,
+        id: SymbolId,
+        is_constexpr: bool,
+        given: Option<ExpressionId>,
+    ) -> Parsed<()> {
+        let symbol = &self.unit.symbols[id];
+        let ty = self.initializable_type(symbol.ty, symbol.name, symbol.position);
+        let (ty, data) = self.static_initializer(ty, is_constexpr, given)?;
+        let symbol = &mut self.unit.symbols[id];
+        (symbol.ty, symbol.contents, symbol.history.is_constexpr) = (ty, Contents::Data(Box::new(data)), is_constexpr);
+        symbol.align = symbol.align.max(self.unit.types.align(ty));
+        Ok(())
+    }
+
+    /// An initializer can complete an array, but no other type.
+    #[inline]
+    pub(crate) fn initializable_type(&mut self, ty: Type, name: Option<Name>, position: Position) -> Type {
+        if self.types().is_unsized_array(ty) { ty } else { self.complete_type(ty, name, position) }
+    }
+
+    #[inline]
+    pub(super) fn complete_type(&mut self, ty: Type, name: Option<Name>, position: Position) -> Type {
+        if self.types().is_complete(ty) { ty } else { self.fail_type(position, UNKNOWN_SIZE, &[&name, &ty]) }
+    }
+
+    fn static_local(
+        &mut self,
+        name: Name,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        given: Option<ExpressionId>,
+    ) -> Parsed<()> {
+        let (mut declarator, position) = (*declarator, declarator.position);
+        if self.types().has_variable_size(declarator.ty) {
+            declarator.ty = self.fail_type(position, STATIC_VARIABLE_SIZE, &[&name]);
+        } else if self.types().is_variably_modified(declarator.ty) {
+            self.forbid_jumps_in();
+        }
+        if !declarator.ty.is_const()
+            && self.function.symbol.is_some_and(|function| self.is_standard_inline_definition(function))
+        {
+            self.report(position, STATIC_IN_INLINE, &[&name]);
+        }
+        let id = self.add_symbol(specifiers, &declarator, Linkage::None);
+        self.declare(name, Meaning::Symbol(id), position);
+        self.describe_symbol(id, name, specifiers, &declarator);
+        if given.is_some() || self.eat(Kind::Equal) {
+            self.initialize_symbol(id, specifiers.is_constexpr, given)?;
+        } else if matches!(self.unit.symbols[id].contents, Contents::Declared) {
+            self.unit.symbols[id].ty = self.complete_type(declarator.ty, Some(name), position);
+            self.unit.symbols[id].contents = Contents::Zero;
+        }
+        self.push_statement(StatementKind::DeclareStatic(id), position);
+        Ok(())
+    }
+
+    fn automatic_variable(
+        &mut self,
+        name: Name,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        given: Option<ExpressionId>,
+    ) -> Parsed<()> {
+        let position = declarator.position;
+        let local = self.add_local(name, specifiers, declarator);
+        self.declare(name, Meaning::Local(local), position);
+        let initializers = if given.is_some() || self.eat(Kind::Equal) {
+            let preludes = self.stacks.preludes.len();
+            let initializers = self.initialize_local(local, given)?;
+            self.run_preludes(preludes);
+            Some(initializers)
+        } else {
+            self.unit.bodies.locals[local].ty = self.complete_type(declarator.ty, Some(name), position);
+            None
+        };
+        if declarator.attributes.is_some() {
+            self.apply_local_attributes(local, declarator);
+        }
+        if self.types().is_variably_modified(declarator.ty) {
+            self.forbid_jumps_in();
+        }
+        if self.types().has_variable_size(declarator.ty) || self.unit.bodies.locals[local].cleanup.is_some() {
+            self.function.guard = Some(local);
+        }
+        self.push_statement(StatementKind::Declare { local, initializers }, position);
+        Ok(())
+    }
+
+    #[inline]
+    fn add_local(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) -> LocalId {
+        let (ty, position) = (declarator.ty, declarator.position);
+        let requested = self.requested_alignment(ty, specifiers, declarator.attributes, position);
+        let mut local = Local::new(Some(name), position, ty, self.types().align(ty).max(requested.unwrap_or(1)));
+        local.is_register = specifiers.storage == Some(Storage::Register);
+        local.register = declarator.assembly_name.filter(|_| local.is_register);
+        if specifiers.is_thread_local {
+            self.report(position, AUTOMATIC_THREAD_LOCAL, &[&name]);
+        } else if local.is_register && specifiers.align.is_some() {
+            self.report(position, ALIGNED_REGISTER, &[&name]);
+        }
+        self.unit.bodies.locals.push(local)
+    }
+
+    #[inline]
+    pub(crate) fn initialize_local(
+        &mut self,
+        local: LocalId,
+        given: Option<ExpressionId>,
+    ) -> Parsed<List<Initializer>> {
+        let Local { ty, name, position, .. } = self.unit.bodies.locals[local];
+        let ty = self.initializable_type(ty, name, position);
+        let (ty, initializers) = self.automatic_initializer(ty, given)?;
+        let is_fixed = ty.is_const() && !ty.is_volatile() && self.types().is_scalar(ty);
+        let constant = self.unit.bodies.initializers[initializers].first().map(|only| only.value).filter(|_| is_fixed);
+        let local = &mut self.unit.bodies.locals[local];
+        (local.ty, local.constant) = (ty, constant);
+        Ok(initializers)
+    }
+
+    fn apply_local_attributes(&mut self, local: LocalId, declarator: &Declarator) {
+        let mut list = declarator.attributes;
+        while let Some((attribute, position, rest)) = self.split_attributes(list) {
+            match attribute {
+                Attribute::Unused | Attribute::Used => self.unit.bodies.locals[local].may_be_unused = true,
+                Attribute::Section(_) => _ = self.report(position, LOCAL_SECTION, &[&declarator.name]),
+                Attribute::Cleanup(function) => {
+                    let (callee, variable) = (self.symbol_node(function, position), self.local_node(local, position));
+                    let address = self.address_of(variable, position);
+                    self.unit.bodies.locals[local].cleanup = Some(self.call_with(callee, &[address], position));
+                    self.unit.bodies.locals[local].may_be_unused = true;
+                }
+                _ => {}
+            }
+            list = rest;
+        }
+    }
+}

@@ -1,0 +1,162 @@
+//! The bytes of a static object, written as its initializer is read. Every target is little-endian.
+
+use crate::Parser;
+use crate::constant::{Reading, Value};
+use crate::report::messages;
+use crate::tree::*;
+use std::collections::BTreeMap;
+
+messages! {
+    NOT_CONSTANT = error("initializer element is not constant");
+    INEXACT = error("a 'constexpr' initializer of type '{}' does not keep its value as '{}'");
+    CONSTEXPR_ADDRESS = error("a 'constexpr' pointer must be null");
+}
+
+pub(super) struct Image {
+    /// The rest are zero.
+    bytes: Vec<u8>,
+    addresses: BTreeMap<u64, DataAddress>,
+    pub is_constexpr: bool,
+}
+
+impl Image {
+    pub(super) fn new(is_constexpr: bool) -> Image {
+        Image { bytes: Vec::new(), addresses: BTreeMap::new(), is_constexpr }
+    }
+
+    pub(super) fn finish(mut self, size: u64) -> Data {
+        self.bytes.truncate(size as usize);
+        Data { size, bytes: self.bytes, addresses: self.addresses.into_values().collect() }
+    }
+
+    pub(super) fn clear(&mut self, offset: u64, size: u64) {
+        let length = self.bytes.len();
+        self.bytes[length.min(offset as usize)..length.min((offset + size) as usize)].fill(0);
+        self.remove_addresses(offset, size);
+    }
+
+    #[inline]
+    fn remove_addresses(&mut self, offset: u64, size: u64) {
+        let overlaps = |address: &DataAddress| address.offset + u64::from(address.size) > offset;
+        if self.addresses.last_key_value().is_some_and(|(_, last)| overlaps(last)) {
+            self.addresses
+                .extract_if(offset.saturating_sub(16)..offset + size, |_, address| overlaps(address))
+                .for_each(drop);
+        }
+    }
+
+    #[inline]
+    pub(super) fn write(&mut self, offset: u64, bytes: &[u8]) {
+        self.remove_addresses(offset, bytes.len() as u64);
+        let (start, end) = (offset as usize, offset as usize + bytes.len());
+        if start == self.bytes.len() {
+            return self.bytes.extend_from_slice(bytes);
+        } else if end > self.bytes.len() {
+            if start > self.bytes.len() && bytes.iter().all(|&byte| byte == 0) {
+                return;
+            }
+            self.bytes.resize(end, 0);
+        }
+        self.bytes[start..end].copy_from_slice(bytes);
+    }
+
+    #[inline]
+    fn write_number(&mut self, offset: u64, size: u64, bits: u128) {
+        self.write(offset, &bits.to_le_bytes()[..size as usize]);
+    }
+
+    fn write_bit_field(&mut self, offset: u64, BitField { shift, width }: BitField, value: u128) {
+        for bit in 0..width {
+            let place = u64::from(shift) + u64::from(bit);
+            let old = self.bytes.get((offset + place / 8) as usize).copied().unwrap_or(0);
+            self.write(offset + place / 8, &[old & !(1 << (place % 8)) | ((value >> bit) as u8 & 1) << (place % 8)]);
+        }
+    }
+
+    fn write_address(&mut self, address: DataAddress) {
+        self.clear(address.offset, address.size.into());
+        self.addresses.insert(address.offset, address);
+    }
+
+    fn copy(&mut self, offset: u64, size: u64, source: &Data, start: u64) {
+        let length = source.bytes.len();
+        self.clear(offset, size);
+        self.write(offset, &source.bytes[length.min(start as usize)..length.min((start + size) as usize)]);
+        for address in source.addresses.iter().filter(|address| (start..start + size).contains(&address.offset)) {
+            self.write_address(DataAddress { offset: address.offset - start + offset, ..*address });
+        }
+    }
+}
+
+impl Parser<'_> {
+    /// Returns false after reporting that the value is not a constant.
+    #[inline]
+    pub(super) fn store_constant(&mut self, image: &mut Image, initializer: Initializer) -> bool {
+        let is_stored = self.write_constant(image, initializer).is_some();
+        if !is_stored {
+            let Expression { ty, position, .. } = *self.node(initializer.value);
+            self.report(position, NOT_CONSTANT, &[&ty]);
+        }
+        is_stored
+    }
+
+    #[inline]
+    fn write_constant(&self, image: &mut Image, Initializer { offset, bit_field, value }: Initializer) -> Option<()> {
+        let (ty, types) = (self.type_of(value), self.types());
+        if !types.is_scalar(ty) {
+            return self.write_aggregate(image, offset, value);
+        }
+        let reading = if image.is_constexpr { Reading::Literals } else { Reading::Constants };
+        let (size, bits) = (types.size(ty), bit_field.and_then(|field| types.fields[field].bits));
+        match (self.unit.constant(value).map(Value::Number).or_else(|| self.unit.evaluate(value, reading))?, bits) {
+            (Value::Number(number), None) => image.write_number(offset, size, number),
+            (Value::Number(number), Some(bits)) => image.write_bit_field(offset, bits, number),
+            (Value::Complex(real, imaginary), _) => {
+                image.write_number(offset, size / 2, real);
+                image.write_number(offset + size / 2, size / 2, imaginary);
+            }
+            (Value::Address(base, addend), None) => {
+                image.write_address(DataAddress { offset, size: size as u8, base, addend })
+            }
+            (Value::Address(..), Some(_)) => return None,
+        }
+        Some(())
+    }
+
+    /// A string; or, in GNU C, a compound literal or a `const` object.
+    fn write_aggregate(&self, image: &mut Image, offset: u64, value: ExpressionId) -> Option<()> {
+        let size = self.types().size(self.type_of(value));
+        match self.node(value).kind {
+            ExpressionKind::String(string) => {
+                image.write(offset, &self.unit.bytes[self.unit.strings[string]][..size as usize])
+            }
+            ExpressionKind::Reinterpret(value) => {
+                return self.write_constant(image, Initializer { offset, bit_field: None, value });
+            }
+            ExpressionKind::CompoundLiteral { initializers, .. } => {
+                image.clear(offset, size);
+                for &part in &self.unit.bodies.initializers[initializers] {
+                    self.write_constant(image, Initializer { offset: offset + part.offset, ..part })?;
+                }
+            }
+            _ => self.unit.constant_object(value).map(|(source, start)| image.copy(offset, size, source, start))?,
+        }
+        Some(())
+    }
+
+    /// No conversion may change the value of a `constexpr` object's initializer (C23 6.7.2).
+    pub(super) fn check_constexpr_value(&mut self, written: ExpressionId, converted: ExpressionId) {
+        let (types, from, to) = (self.types(), self.type_of(written), self.type_of(converted));
+        let position = self.node(written).position;
+        let (before, after) = (self.unit.constant(written), self.unit.constant(converted));
+        let is_changed = before.zip(after).is_some_and(|(before, after)| match types.is_integer(to) {
+            true => before != after || !types.is_integer(from),
+            false => types.convert_number(after, to, from) != Some(before),
+        });
+        if types.is_pointer(to) && after != Some(0) {
+            self.report(position, CONSTEXPR_ADDRESS, &[]);
+        } else if is_changed {
+            self.report(position, INEXACT, &[&from, &to]);
+        }
+    }
+}

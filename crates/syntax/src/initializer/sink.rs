@@ -1,0 +1,195 @@
+//! Where the values of an initializer go, and what happens when one overrides another.
+
+use super::data::Image;
+use super::{Level, Levels, Slot};
+use crate::Parser;
+use crate::report::messages;
+use crate::tree::*;
+use base::HashMap;
+use base::source::Position;
+
+messages! {
+    TOO_LARGE = error("this initializer passes the limit of {} {}");
+}
+
+/// Initial values take memory while compiling, so there are limits, far above real use.
+const STATIC_LIMIT: u64 = 1 << 31;
+const AUTOMATIC_REPETITION_LIMIT: u64 = 1 << 20;
+
+pub(super) enum Destination {
+    Static(Image),
+    Automatic(Vec<Initializer>),
+    Nowhere,
+}
+
+/// From a range designator.
+#[derive(Clone, Copy)]
+pub(super) struct Repetition {
+    pub count: u64,
+    pub stride: u64,
+}
+
+pub(super) struct Sink {
+    pub destination: Destination,
+    /// The ranges around the current value.
+    pub ranges: Vec<Repetition>,
+    /// Nothing has been stored from here on, so a list in rising order never has to undo anything.
+    pub end: u64,
+    /// The member that a designator last chose in the union of each offset and type.
+    chosen: HashMap<(u64, Type), u64>,
+    pub has_missed_braces: bool,
+}
+
+impl Sink {
+    pub(super) fn new(destination: Destination) -> Sink {
+        Sink { destination, ranges: Vec::new(), end: 0, chosen: HashMap::default(), has_missed_braces: false }
+    }
+
+    #[inline]
+    pub(super) fn is_static(&self) -> bool {
+        matches!(self.destination, Destination::Static(_))
+    }
+
+    #[inline]
+    pub(super) fn is_constexpr(&self) -> bool {
+        matches!(&self.destination, Destination::Static(image) if image.is_constexpr)
+    }
+
+    /// An element of a flexible array member counts whole, however little of it is given.
+    #[inline]
+    pub(super) fn note_extent(&mut self, level: &Level, types: &Types) {
+        if let TypeKind::Array { element, length: Length::Unknown } = types.kind(level.whole.ty) {
+            self.end =
+                self.end.max(level.whole.offset.saturating_add((level.index + 1).saturating_mul(types.size(element))));
+        }
+    }
+}
+
+/// Every place that the ranges put a value whose last place is `offset`.
+fn places(ranges: &[Repetition], offset: u64) -> impl Iterator<Item = u64> {
+    let total = ranges.iter().map(|range| range.count).product();
+    (0..total).rev().map(move |number: u64| {
+        ranges
+            .iter()
+            .rev()
+            .fold((offset, number), |(offset, number), range| {
+                (offset - number % range.count * range.stride, number / range.count)
+            })
+            .0
+    })
+}
+
+impl Parser<'_> {
+    /// `value` has the slot's type.
+    #[inline]
+    pub(super) fn store(&mut self, sink: &mut Sink, slot: Slot, mut value: ExpressionId) {
+        let size = slot.bit_field.map_or(self.types().size(slot.ty), |field| self.bit_field_size(field));
+        sink.end = sink.end.max(slot.offset.saturating_add(size));
+        if !sink.ranges.is_empty() || sink.end > STATIC_LIMIT {
+            value = self.repeatable(sink, value);
+        }
+        let initializer = Initializer { offset: slot.offset, bit_field: slot.bit_field, value };
+        match &mut sink.destination {
+            Destination::Static(image) if sink.ranges.is_empty() => _ = self.store_constant(image, initializer),
+            Destination::Static(image) => {
+                places(&sink.ranges, slot.offset)
+                    .all(|offset| self.store_constant(image, Initializer { offset, ..initializer }));
+            }
+            Destination::Automatic(stores) => {
+                stores.extend(places(&sink.ranges, slot.offset).map(|offset| Initializer { offset, ..initializer }))
+            }
+            Destination::Nowhere => {}
+        }
+    }
+
+    fn bit_field_size(&self, field: FieldId) -> u64 {
+        self.types().fields[field].bits.map_or(0, |bits| u64::from(bits.shift + bits.width).div_ceil(8))
+    }
+
+    /// Checks the limits, and sees that a value in a range is evaluated only once.
+    #[cold]
+    fn repeatable(&mut self, sink: &mut Sink, value: ExpressionId) -> ExpressionId {
+        let Expression { ty, position, .. } = *self.node(value);
+        let copies: u64 = sink.ranges.iter().map(|range| range.count).product();
+        let excess = match sink.destination {
+            Destination::Static(_) if sink.end > STATIC_LIMIT => (STATIC_LIMIT, "bytes"),
+            Destination::Automatic(_) if copies > AUTOMATIC_REPETITION_LIMIT => {
+                (AUTOMATIC_REPETITION_LIMIT, "repetitions")
+            }
+            Destination::Automatic(_) if copies > 1 && !self.types().is_array(ty) => {
+                let (first, value) = self.saved(value);
+                self.stacks.preludes.extend(first);
+                return value;
+            }
+            _ => return value,
+        };
+        self.report(position, TOO_LARGE, &[&excess.0, &excess.1]);
+        sink.destination = Destination::Nowhere;
+        value
+    }
+
+    /// Forgets what has been stored in a part, which is about to be initialized afresh.
+    #[inline]
+    pub(super) fn clear(&mut self, sink: &mut Sink, slot: Slot, position: Position) {
+        if slot.bit_field.is_some() || slot.offset >= sink.end && sink.ranges.is_empty() {
+            return;
+        }
+        let size = self.types().size(slot.ty);
+        for offset in places(&sink.ranges, slot.offset).take_while(|&offset| offset < sink.end) {
+            match &mut sink.destination {
+                Destination::Static(image) => image.clear(offset, size),
+                Destination::Automatic(stores) => self.clear_stores(stores, offset, size, position),
+                Destination::Nowhere => return,
+            }
+        }
+    }
+
+    /// A store that covers more than the part stays, and zeros are stored over it.
+    fn clear_stores(&mut self, stores: &mut Vec<Initializer>, offset: u64, size: u64, position: Position) {
+        let end_of = |store: &Initializer| {
+            store.offset
+                + store
+                    .bit_field
+                    .map_or(self.types().size(self.type_of(store.value)), |field| self.bit_field_size(field))
+        };
+        stores.retain(|store| store.offset < offset || end_of(store) > offset + size);
+        if stores.iter().any(|store| store.offset < offset + size && end_of(store) > offset) {
+            let zeros = self.add_string(&vec![0; size as usize]);
+            stores.push(Initializer {
+                offset,
+                bit_field: None,
+                value: self.string_node(zeros, Type::CHAR, size, position),
+            });
+        }
+    }
+
+    /// Naming another member of a union starts the union afresh.
+    pub(super) fn choose_member(&mut self, sink: &mut Sink, level: Level, position: Position) {
+        let types = self.types();
+        if types.record(level.whole.ty).is_some_and(|record| record.is_union)
+            && sink.chosen.insert((level.whole.offset, types.plain(level.whole.ty)), level.index).unwrap_or(0)
+                != level.index
+        {
+            self.clear(sink, level.whole, position);
+        }
+    }
+
+    /// Copies as much of an `#embed` as fits straight into a static array of bytes. The last byte is left
+    /// for the general path, as an operator may follow it.
+    pub(super) fn take_embedded(&mut self, sink: &mut Sink, levels: &mut Levels, slot: Slot) -> bool {
+        let (types, bytes) = (&self.unit.types, self.embedded_bytes());
+        let (Some(level), Destination::Static(image)) = (levels.last_mut(), &mut sink.destination) else {
+            return false;
+        };
+        let room = types.known_length(level.whole.ty).unwrap_or(STATIC_LIMIT).saturating_sub(level.index);
+        let count = room.min(bytes.len().saturating_sub(1) as u64);
+        let is_bytes = types.is_array(level.whole.ty) && types.width(slot.ty) == 8;
+        if !is_bytes || count == 0 || !sink.ranges.is_empty() || slot.offset > STATIC_LIMIT {
+            return false;
+        }
+        image.write(slot.offset, &bytes[..count as usize]);
+        (level.index, sink.end) = (level.index + count - 1, sink.end.max(slot.offset + count));
+        self.advance_embedded(count as usize);
+        true
+    }
+}
