@@ -68,6 +68,13 @@ impl<'a> Body<'a> {
             callee: known,
             returns: if self.has_cleanups_for_exceptions() { Return::Catching } else { Return::Ordinary },
         };
+        if let (Callee::Library, true, Some(symbol), &[argument]) = (known, self.is_optimized(), symbol, &arguments[..])
+            && self.unit.symbols[symbol]
+                .name
+                .is_some_and(|name| matches!(self.context.names.bytes(name), b"sqrt" | b"sqrtf"))
+        {
+            return self.square_root(callee, argument, traits);
+        }
         let result = self.emit_call(
             callee,
             &arguments,

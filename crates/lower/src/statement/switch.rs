@@ -55,8 +55,10 @@ impl Body<'_> {
                 let target = case.map_or(default, |case| self.label_block(case.label));
                 self.builder.jump(target);
             }
-            _ => self
-                .search(&Search { value, integer: Integer::of(integer.size, integer.signed), default }, &runs(cases)),
+            _ => {
+                let runs = if self.lowerer.options.no_jump_tables { cases.chunks(1).collect() } else { runs(cases) };
+                self.search(&Search { value, integer: Integer::of(integer.size, integer.signed), default }, &runs);
+            }
         }
         let outer = self.exits.on_break.replace(Exit { block: end, guards: self.exits.guards.len() });
         self.statement(body);
