@@ -22,7 +22,7 @@ const WRITES_SELECTOR: &str = "Sldt Str Smsw";
 
 /// Writing a 32-bit register clears the rest of it, so these need no REX.W for a 64-bit one.
 const NEVER_WIDE: &str = "Pextrb Pextrw Pinsrb Pinsrw Pmovmskb Movmskps Movmskpd Extractps Vpextrb Vpextrw Vpinsrb \
-    Vpinsrw Vpmovmskb Vmovmskps Vmovmskpd Vextractps Tpause Umwait Sldt Str Lar Lsl";
+    Vpinsrw Vpmovmskb Vmovmskps Vmovmskpd Vextractps Tpause Umwait Sldt Str";
 
 /// These had EVEX forms before they had VEX ones, and programs that name them mean the former.
 const EVEX_FIRST: &str = "Vpdpbusd Vpdpbusds Vpdpwssd Vpdpwssds Vpmadd52huq Vpmadd52luq Vcvtneps2bf16";
@@ -30,7 +30,7 @@ const EVEX_FIRST: &str = "Vpdpbusd Vpdpbusds Vpdpwssd Vpdpwssds Vpmadd52huq Vpma
 /// The registers that may be written after instructions which always use them. `A` is rax in the size of an
 /// address.
 const IMPLIED_REGISTERS: [(&str, &[&str]); 7] = [
-    ("Monitor Monitorx", &["A ecx edx", "rax rcx rdx"]),
+    ("Monitor Monitorx", &["A ecx edx", "A rcx rdx"]),
     ("Mwait", &["eax ecx", "rax rcx"]),
     ("Mwaitx", &["eax ecx ebx", "rax rcx rbx"]),
     ("Vmrun Vmload Vmsave Clzero", &["A"]),
@@ -71,6 +71,8 @@ impl Template {
             self.mnemonic = format!("L{}", self.mnemonic.to_lowercase());
         } else if self.mnemonic == "Sal" {
             form.modrm = 4 << 3;
+        } else if self.mnemonic == "Movsxd" {
+            (self.operands[1].register, form.memory_size) = (Some(RegisterClass::Doubleword), 4);
         } else if form.immediate == Immediate::Relative8 && matches!(form.opcode, 0x70..=0x7f | 0xeb) {
             form.immediate = Immediate::Relaxable;
         }
@@ -87,9 +89,7 @@ impl Template {
             self.form.flags &= !flag::WIDE;
         }
         let is_selector = reads_selector || moves_segment || self.is(WRITES_SELECTOR);
-        if is_selector && self.operand_size != 2
-            || self.is(NEVER_WIDE) && !self.is("Lar Lsl") && self.has(RegisterClass::Quadword)
-        {
+        if is_selector && self.operand_size != 2 || self.is(NEVER_WIDE) && self.has(RegisterClass::Quadword) {
             self.forbid_memory();
         }
         if reads_selector || self.is("Arpl") {
@@ -116,7 +116,7 @@ impl Template {
         let is_absolute = self.form.addressing == Addressing::Offset || self.form.immediate == Immediate::Quadword;
         match self.mnemonic.as_str() {
             "Mov" if is_absolute => vec![self.named("Movabs")],
-            "Movsxd" if self.operand_size == 8 => vec![self.named("Movsx")],
+            "Movsxd" if self.operand_size >= 4 => vec![self.named("Movsx")],
             "Movq" | "Vmovq" if self.has(RegisterClass::Quadword) => {
                 let mut other = self.named(&self.mnemonic.replace('q', "d"));
                 other.forbid_memory();
@@ -126,6 +126,9 @@ impl Template {
             "Pushfd" | "Pushfq" | "Popfd" | "Popfq" | "Pushad" | "Popad" | "Iretd" | "Iretq" | "Sysretq"
             | "Sysexitq" => {
                 vec![self.named(&self.mnemonic[..self.mnemonic.len() - 1])]
+            }
+            "Xor" if matches!(self.form.opcode, 0x30 | 0x31) => {
+                vec![self.named("Clr").with_operands(&[Operand::new(Role::Both, self.operands[0].register)])]
             }
             "Int3" => {
                 let mut other = self.named("Int").with_operands(&[Operand::new(Role::Immediate, None)]);

@@ -21,7 +21,7 @@ pub fn of(mnemonic: Mnemonic, family: &[Template]) -> Vec<Form> {
         );
     }
     rows.sort_by_key(|(form, template)| {
-        let rarity = [4, 8, 1, 2].iter().position(|&size| size == form.size);
+        let rarity = [4, 8, 1, 2].iter().position(|&size| size == form.size).unwrap_or(4);
         let has_modrm = !matches!(form.addressing, Addressing::None | Addressing::Offset);
         // The accumulator's forms save the ModRM byte, but a one-byte immediate saves more.
         (form.kinds, template.rank, form.scheme, rarity, form.immediate, has_modrm)
@@ -115,6 +115,8 @@ fn suffix_size(template: &Template) -> u8 {
         8
     } else if form.scheme >= Scheme::Vex {
         16 << form.length
+    } else if template.is("Sysret Sysexit") {
+        4
     } else if template.is("In Out") {
         1
     } else {
@@ -132,7 +134,10 @@ fn choose_defaults(group: &mut [(Form, &Template)]) {
         let memories_differ = rivals.iter().any(|(form, _)| form.memory_size != first.memory_size);
         let is_stack = rivals.iter().any(|(_, template)| template.wide_by_default);
         for (form, template) in &mut rivals {
-            let right_size = !sizes_differ || Some(form.size) == default_size(form, template, mode, is_stack);
+            let is_told_by_registers = form.scheme >= Scheme::Vex && !memories_differ;
+            let right_size = !sizes_differ
+                || is_told_by_registers
+                || Some(form.size) == default_size(form, template, mode, is_stack);
             if right_size && (!addresses_differ || form.address_size == mode as u8) {
                 form.default_modes |= mode as u8;
             }

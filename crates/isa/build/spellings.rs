@@ -12,7 +12,7 @@ const ALIASES: &str = "\
     movsl=movsd cmpsl=cmpsd stosl=stosd lodsl=lodsd scasl=scasd insl=insd outsl=outsd \
     movzb=movzx,1 movzw=movzx,2 movzbw=movzx,1,2 movzbl=movzx,1,4 movzbq=movzx,1,8 movzwl=movzx,2,4 movzwq=movzx,2,8 \
     movsbw=movsx,1,2 movsbl=movsx,1,4 movsbq=movsx,1,8 movswl=movsx,2,4 movswq=movsx,2,8 movslq=movsxd,4,8 \
-    retfd=retf,4 retfq=retf,8 retfw=retf,2 sysretd=sysret,4 sysexitd=sysexit,4 xstorerng=xstore \
+    xstorerng=xstore \
     pcmpestriq=pcmpestri64 pcmpestrmq=pcmpestrm64 vpcmpestriq=vpcmpestri64 vpcmpestrmq=vpcmpestrm64 \
     pcmpestril=pcmpestri pcmpestrml=pcmpestrm vpcmpestril=vpcmpestri vpcmpestrml=vpcmpestrm \
     fxsaveq=fxsave64 fxrstorq=fxrstor64 xsaveq=xsave64 xrstorq=xrstor64 xsaveoptq=xsaveopt64";

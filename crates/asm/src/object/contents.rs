@@ -193,6 +193,9 @@ impl Contents<'_> {
     fn target(&mut self, resolved: Resolved, modifier: Modifier, is_relative: bool) -> Result<(Option<Target>, i64)> {
         let writer = &mut *self.writer;
         let (symbol, addend) = match (resolved.plus, resolved.via) {
+            (None, _) if !matches!(modifier, Modifier::None | Modifier::Plt) => {
+                bail!("@{} needs a symbol that is not a constant", modifier.name())
+            }
             (None, _) => return Ok((None, resolved.offset)),
             (Some(Base::External(symbol)), _) if writer.symbols.entries[symbol].name.is_none() => {
                 bail!("label `{}' is not defined", writer.symbols.show(symbol))

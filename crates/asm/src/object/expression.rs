@@ -142,6 +142,27 @@ impl ObjectWriter {
         Ok(Value { modifier, ..value })
     }
 
+    /// The value, if the symbols that were missing when it was written have since made it a number.
+    pub(crate) fn reconsider(&mut self, value: Value) -> Option<i64> {
+        self.recombine(value, &mut { MOST_STEPS })?.as_number()
+    }
+
+    fn recombine(&mut self, value: Value, steps: &mut u32) -> Option<Value> {
+        *steps = steps.checked_sub(1)?;
+        let base = match value.symbol.map(|symbol| self.symbols.definition(symbol)) {
+            Some(Definition::Alias(symbol, addend)) => {
+                self.recombine(Value { symbol, ..Value::number(addend) }, steps)?
+            }
+            Some(Definition::Expression(expression)) => {
+                let (operator, left, right) = self.symbols.expressions[expression];
+                let (left, right) = (self.recombine(left, steps)?, self.recombine(right, steps)?);
+                self.combine(operator, left, right).ok()?
+            }
+            _ => return Some(value),
+        };
+        Some(base.plus(value.addend))
+    }
+
     /// `left - right`, if no gap lies between them.
     fn distance(&self, left: Value, right: Value) -> Option<i64> {
         if left.symbol == right.symbol {

@@ -142,6 +142,16 @@ impl Symbols {
         });
     }
 
+    /// A name that `.set` gave a value may be defined again. It then moves to a new symbol, so that what was written
+    /// so far keeps the old value.
+    #[inline]
+    pub fn renew(&mut self, symbol: Symbol) -> Symbol {
+        let Entry { definition: Definition::Alias(..), name: Some(name) } = self.entries[symbol] else { return symbol };
+        self.entries[symbol].name = None;
+        self.by_name[name].symbol = self.entries.push(Entry { definition: Definition::Undefined, name: Some(name) });
+        self.by_name[name].symbol
+    }
+
     /// The symbol's name. A temporary is given one, since there is now something to say about it.
     #[inline]
     pub fn name_of(&mut self, symbol: Symbol) -> Name {
@@ -233,23 +243,18 @@ impl ObjectWriter {
         }
     }
 
-    /// If the name has a value already, it moves to a new symbol: what was written so far keeps the old value.
-    pub(crate) fn set(&mut self, mut symbol: Symbol, value: Value) -> Result<()> {
+    pub(crate) fn set(&mut self, symbol: Symbol, value: Value) -> Result<()> {
         if value.modifier != Modifier::None {
             bail!("@{} is not allowed in a symbol's value", value.modifier.name());
         }
-        // A counter such as `.set x, x + 8` must not grow a chain of aliases.
-        let mut definition = Definition::Alias(value.symbol, value.addend);
-        if let (Definition::Alias(base, addend), Some(name)) =
-            (self.symbols.definition(symbol), self.symbols.entries[symbol].name)
-        {
-            if value.symbol == Some(symbol) {
-                definition = Definition::Alias(base, addend.wrapping_add(value.addend));
+        let definition = match self.symbols.definition(symbol) {
+            // A counter such as `.set x, x + 8` must not grow a chain of aliases.
+            Definition::Alias(base, addend) if value.symbol == Some(symbol) => {
+                Definition::Alias(base, addend.wrapping_add(value.addend))
             }
-            self.symbols.entries[symbol].name = None;
-            symbol = self.symbols.entries.push(Entry { definition: Definition::Undefined, name: Some(name) });
-            self.symbols.by_name[name].symbol = symbol;
-        }
+            _ => Definition::Alias(value.symbol, value.addend),
+        };
+        let symbol = self.symbols.renew(symbol);
         if let Some(name) = self.symbols.entries[symbol].name {
             self.symbols.by_name[name].origin = self.report.origin;
         }

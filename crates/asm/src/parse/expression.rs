@@ -51,14 +51,20 @@ fn precedence(operator: Operator) -> Precedence {
 impl Parser<'_> {
     #[inline]
     pub fn expression(&mut self, cursor: &mut Cursor) -> Result<Value> {
-        self.expression_above(Precedence::None, cursor)
+        let value = self.expression_above(Precedence::None, cursor)?;
+        if value.modifier != Modifier::None && value.symbol.is_none() {
+            bail!("@{} needs a symbol that is not a constant", value.modifier.name());
+        }
+        Ok(value)
     }
 
     /// An expression whose value is known here and now.
     #[inline]
     pub fn constant(&mut self, cursor: &mut Cursor) -> Result<i64> {
-        self.expression(cursor)?
+        let value = self.expression(cursor)?;
+        value
             .as_number()
+            .or_else(|| self.out.reconsider(value))
             .ok_or_else(|| error!("the expression must be a constant that is known here"))
     }
 
@@ -184,7 +190,7 @@ impl Parser<'_> {
 
     fn bracketed(&mut self, cursor: &mut Cursor, close: u8) -> Result<Value> {
         cursor.take(1);
-        let value = self.expression(cursor)?;
+        let value = self.expression_above(Precedence::None, cursor)?;
         cursor.expect(close).map(|()| value)
     }
 

@@ -52,6 +52,7 @@ impl Parser<'_> {
     pub(super) fn label(&mut self, name: &[u8]) -> Result<()> {
         if !name[0].is_ascii_digit() {
             let symbol = self.symbol(name);
+            let symbol = self.out.symbols.renew(symbol);
             return self.out.label(symbol);
         }
         let label = self.state.numbered_labels.entry(label_number(name)?).or_default();

@@ -40,7 +40,7 @@ impl Mnemonic {
     /// Whether AT&T syntax has the operands in Intel's order.
     pub fn keeps_operand_order(self) -> bool {
         use Mnemonic::*;
-        matches!(self, Enter | Bound | Invlpga | Monitor | Monitorx | Mwait | Mwaitx)
+        matches!(self, Enter | Bound | Invlpga | Monitor | Monitorx | Mwait | Mwaitx | Tpause | Umwait)
     }
 
     /// Whether an operand says where to go.

@@ -1,7 +1,7 @@
 //! Chooses the form that encodes an instruction: the first in the table that can hold its operands.
 
 use super::form::{Addressing, Form, Immediate, Scheme, flag};
-use super::{Extras, Instruction, Mnemonic, Mode, Preference, RegisterClass, Rounding, table};
+use super::{Extras, Instruction, Mnemonic, Mode, Preference, Prefixes, RegisterClass, Rounding, table};
 use crate::{Modifier, Value};
 
 /// A form, and the numbers of the instruction's registers.
@@ -56,7 +56,9 @@ fn has_size(form: &Form, instruction: &Instruction, mode: Mode) -> bool {
 #[inline(always)]
 fn holds_immediate(form: &Form, instruction: &Instruction) -> bool {
     let Value { symbol, modifier, addend } = instruction.immediate;
-    // As in GNU as, a number may be written as unsigned or as the negative of an unsigned one.
+    // As in GNU as, a number may be written as unsigned or as the negative of an unsigned one, and 0xffffffff is -1
+    // to any operation of 32 bits or fewer.
+    let addend = if form.size <= 4 && addend >> 32 == 0 { (addend as i32).into() } else { addend };
     let fits = |bits: u32| symbol.is_some() || addend.unsigned_abs() >> bits == 0;
     match form.immediate {
         Immediate::None
@@ -69,9 +71,7 @@ fn holds_immediate(form: &Form, instruction: &Instruction) -> bool {
         Immediate::Three => symbol.is_none() && addend == 3,
         Immediate::Nibble => symbol.is_none() && (0..16).contains(&addend),
         Immediate::SignedByte => {
-            // 0xffffffff is -1 to a 32-bit operation.
-            let all_ones = u64::MAX >> (64 - 8 * u32::from(form.size));
-            symbol.is_none() && (i8::try_from(addend).is_ok() || all_ones.wrapping_sub(addend as u64) < 128)
+            symbol.is_none() && (i8::try_from(addend).is_ok() || form.size == 2 && (0xff80..=0xffff).contains(&addend))
         }
         Immediate::Byte | Immediate::ByteByte => fits(8),
         Immediate::Word | Immediate::WordByte | Immediate::WordWord => fits(16),
@@ -113,7 +113,8 @@ fn holds_address(form: &Form, instruction: &Instruction, mode: Mode) -> bool {
         Addressing::ZmmIndex => has_index(RegisterClass::Zmm),
         Addressing::Offset => {
             let is_far = memory.displacement.as_number().is_some_and(|address| i32::try_from(address).is_err());
-            let is_shortest = mode != Mode::Bits64 && memory.displacement.modifier != Modifier::Got;
+            let is_narrow = mode != Mode::Bits64 || instruction.prefixes.has(Prefixes::ADDRESS_SIZE);
+            let is_shortest = is_narrow && memory.displacement.modifier != Modifier::Got;
             memory.base.is_none()
                 && memory.index.is_none()
                 && (is_shortest || is_far || form.mnemonic == Mnemonic::Movabs)

@@ -61,6 +61,11 @@ impl Parser<'_> {
         if sum.is_broadcast {
             draft.instruction.extras.broadcast = Some(0);
         }
+        // A far jump's `segment:offset`.
+        if draft.instruction.mnemonic.is_branch() && cursor.eat(b':') {
+            draft.push(Written::Immediate(self.expression(cursor)?))?;
+            return Ok(Written::Immediate(sum.memory.displacement));
+        }
         let Sum { memory, has_brackets, is_offset, .. } = sum;
         let has_registers = memory.base.is_some() || memory.index.is_some();
         // A label by itself means what is stored there, but a difference of labels is a number.

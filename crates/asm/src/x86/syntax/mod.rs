@@ -10,10 +10,10 @@ use crate::options::X86Options;
 use crate::parse::Parser;
 use crate::parse::cursor::{Cursor, is_in_name, parse_digits, show};
 use base::{HashMap, Result, bail, error};
+use isa::Modifier;
 use isa::x86::{
     Instruction, Mnemonic, Mode, Operand, Preference, Prefixes, Register, RegisterClass, Rounding, Spelling,
 };
-use isa::{Modifier, Value};
 use operands::Draft;
 
 #[derive(Default)]
@@ -168,11 +168,20 @@ impl Parser<'_> {
                 if cursor.is_at_end() {
                     self.out.lines_reach_instruction();
                     return self.out.bytes(&bytes).map(|()| None);
-                } else if !prefix.add_to(&mut draft.instruction) {
+                }
+                cursor.eat(b'/');
+                if !prefix.add_to(&mut draft.instruction) {
                     bail!("same type of prefix used twice in `{}'", show(text));
                 }
             } else {
-                let spelling = find_spelling(word).or_else(|| draft.sizeless_string(word)).or_else(|| {
+                let spelling = find_spelling(word).or_else(|| draft.sizeless_string(word));
+                // Intel's letter for 32 bits is `d`.
+                let as_long = || {
+                    Spelling::find_suffixed(
+                        &[word.strip_suffix(b"d").filter(|_| self.state.x86.is_intel)?, b"l"].concat(),
+                    )
+                };
+                let spelling = spelling.or_else(as_long).or_else(|| {
                     let (stem, ending) = word.split_at(memchr::memrchr(b'.', word)?);
                     prefer(&ending[1..], &mut draft.instruction).and(find_spelling(stem))
                 });
@@ -191,7 +200,11 @@ impl Parser<'_> {
         match self.out.encode_x86(instruction) {
             Ok(false) => {}
             Ok(true) if self.state.x86.is_intel => bail!("ambiguous operand size in `{}'", show(text)),
-            Ok(true) if matches!(instruction.mnemonic, Mnemonic::Movzx | Mnemonic::Movsx) => {}
+            // Compilers have always left these unsaid.
+            Ok(true)
+                if ["movzx", "movsx", "cvtsi2", "cvtusi2"]
+                    .iter()
+                    .any(|name| instruction.mnemonic.name().contains(name)) => {}
             Ok(true) => self
                 .out
                 .report
@@ -279,6 +292,9 @@ impl Parser<'_> {
             cursor.eat(b'%');
             match cursor.word() {
                 b"rflags" | b"eflags" => Some(Some(if mode == Mode::Bits64 { 49 } else { 9 })),
+                b"fs.base" => Some(Some(58)),
+                b"gs.base" => Some(Some(59)),
+                b"mxcsr" => Some(Some(if mode == Mode::Bits64 { 64 } else { 39 })),
                 name => Register::named(name).map(|register| register.dwarf_number(mode)),
             }
         })
@@ -306,21 +322,23 @@ impl Parser<'_> {
             b"code16" => self.out.x86_mode = Mode::Bits16,
             b"code32" => self.out.x86_mode = Mode::Bits32,
             b"code64" => self.out.x86_mode = Mode::Bits64,
-            b"nop" | b"nops" => return Some(self.nops(cursor, if name == b"nop" { 1 } else { u8::MAX })),
+            b"nop" | b"nops" => return Some(self.nops(cursor, name == b"nops")),
             // Every instruction is always available.
-            b"arch" | b"sse_check" | b"operand_check" => _ = cursor.take_rest(),
+            b"arch" | b"allow_index_reg" | b"sse_check" | b"operand_check" => _ = cursor.take_rest(),
             _ => return None,
         }
         Some(Ok(()))
     }
 
-    /// `.nops size, longest`
-    fn nops(&mut self, cursor: &mut Cursor, longest: u8) -> Result<()> {
+    /// `.nop size`, which uses one-byte instructions, or `.nops size, longest`.
+    fn nops(&mut self, cursor: &mut Cursor, uses_long_ones: bool) -> Result<()> {
         if cursor.is_at_end() {
             return self.emit_x86(&mut Instruction::new(Mnemonic::Nop, [Operand::None; 4]), b"nop");
         }
-        let size: Value = self.expression(cursor)?;
-        let longest = self.optional_number(cursor)?.filter(|&longest| longest != 0).unwrap_or(longest);
-        self.out.fill(size, Fill::X86Nops { mode: self.out.x86_mode, longest })
+        let size = self.expression(cursor)?;
+        let longest = self.optional_number(cursor)?.filter(|&longest| longest != 0).unwrap_or(u8::MAX);
+        let fill =
+            if uses_long_ones { Fill::X86Nops { mode: self.out.x86_mode, longest } } else { Fill::pattern(1, 0x90) };
+        self.out.fill(size, fill)
     }
 }

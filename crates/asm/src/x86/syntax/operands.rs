@@ -136,12 +136,15 @@ impl Draft {
         use Mnemonic::*;
         let has_vector =
             || self.registers().any(|register| matches!(register.class, RegisterClass::Xmm | RegisterClass::Mmx));
-        let is_far = self.earlier_immediate.is_some() || matches!(self.instruction.memory.size, 6 | 10);
+        // In 64-bit mode, a four-byte pointer can only be a segment and a 16-bit offset.
+        let is_short_far = mode == Mode::Bits64 && self.instruction.memory.size == 4;
+        let is_far = is_short_far || self.earlier_immediate.is_some() || matches!(self.instruction.memory.size, 6 | 10);
+        let far_size = if is_short_far { 2 } else { self.instruction.extras.size };
         let into_register = self.operands[0].register().is_some();
         let (mnemonic, size) = match self.instruction.mnemonic {
             Movq if !has_vector() => (Mov, 8),
-            Jmp if is_far => (Ljmp, self.instruction.extras.size),
-            Call if is_far => (Lcall, self.instruction.extras.size),
+            Jmp if is_far => (Ljmp, far_size),
+            Call if is_far => (Lcall, far_size),
             Movsd | Cmpsd if has_vector() => return Ok(()),
             Movsb if into_register => (Movsx, 1),
             Movsw if into_register => (Movsx, 2),
