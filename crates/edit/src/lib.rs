@@ -4,6 +4,8 @@
 //! one only when it is complete. This crate must not know the compiler.
 
 mod ar;
+mod copy;
 mod save;
 
 pub use ar::{ar, ranlib};
+pub use copy::{objcopy, strip};

@@ -22,6 +22,14 @@ const TOOLS: &[Tool] = &[
     Tool { name: "as", run: asm::run },
     Tool { name: "ar", run: edit::ar },
     Tool { name: "ranlib", run: edit::ranlib },
+    Tool { name: "nm", run: inspect::nm },
+    Tool { name: "size", run: inspect::size },
+    Tool { name: "readelf", run: inspect::readelf },
+    Tool { name: "objdump", run: inspect::objdump },
+    Tool { name: "file", run: inspect::file },
+    Tool { name: "ldd", run: inspect::ldd },
+    Tool { name: "strip", run: edit::strip },
+    Tool { name: "objcopy", run: edit::objcopy },
 ];
 
 pub struct Invocation {

@@ -4,6 +4,7 @@
 //! which are tables of symbols or relocations. Segments are the loader's view: ranges of the file
 //! to map. Both tables are read at once; everything else is read when asked for.
 
+mod compression;
 mod dynamic;
 mod notes;
 mod relocations;
@@ -47,7 +48,7 @@ pub struct Header {
     pub names_index: u32,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct TablePlace {
     pub offset: u64,
     pub entry_size: u16,
@@ -82,6 +83,41 @@ impl<'a> Elf<'a> {
             Elf::parse_as::<FileHeader64<Endianness>>(data).map_err(malformed)
         } else {
             Elf::parse_as::<FileHeader32<Endianness>>(data).map_err(malformed)
+        }
+    }
+
+    /// A little-endian object with nothing in it.
+    pub fn blank(machine: Machine, is_64: bool) -> Elf<'a> {
+        let (class, data) = (if is_64 { ELFCLASS64 } else { ELFCLASS32 }, ELFDATA2LSB);
+        let ident = Ident {
+            magic: ELFMAG,
+            class,
+            data,
+            version: EV_CURRENT,
+            os_abi: ELFOSABI_NONE,
+            abi_version: 0,
+            padding: [0; 7],
+        };
+        let (segment_table, section_table, flags) = Default::default();
+        let header = Header {
+            ident,
+            kind: ET_REL,
+            machine,
+            version: 1,
+            entry: 0,
+            flags,
+            size: 0,
+            segment_table,
+            section_table,
+            names_index: 0,
+        };
+        Elf {
+            data: &[],
+            endian: Endianness::Little,
+            is_64,
+            header,
+            sections: vec![Section::default()],
+            segments: Vec::new(),
         }
     }
 

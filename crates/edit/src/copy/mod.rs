@@ -1,0 +1,117 @@
+//! strip and objcopy, which are one tool with two command lines.
+//!
+//! An ELF file becomes an [`Image`], whose sections and symbols keep their original numbers while
+//! they are edited. Only the writer renumbers them.
+
+mod image;
+mod layout;
+mod options;
+mod plan;
+mod raw;
+mod sections;
+mod symbols;
+mod tables;
+
+use crate::ar::write::{self, Format as ArchiveFormat};
+use crate::save::save_with;
+use base::{Error, Result, bail, error};
+use binary::archive::{Archive, Contents, Stamp, is_archive};
+use binary::elf::{Elf, is_elf};
+use binary::{Failures, Input, in_file};
+use image::Image;
+use plan::{Format, Plan, Strip};
+use std::ffi::OsString;
+use std::fs::{File, FileTimes, Metadata};
+use std::path::Path;
+use target::Target;
+
+pub fn strip(_: &'static Target, arguments: &[OsString]) -> Result<()> {
+    options::STRIP.run(arguments, |mut plan, out| {
+        if plan.files.is_empty() || plan.files.len() > 1 && plan.output.is_some() {
+            bail!("name the files to strip; -o takes just one");
+        }
+        if plan.strip == Strip::Nothing && plan.discard.is_none() && plan.strip_symbols.is_empty() {
+            plan.strip = Strip::All;
+        }
+        let mut failures = Failures::new("strip");
+        for path in &plan.files {
+            failures.check(out, plan.copy(path, plan.output.as_ref().unwrap_or(path)));
+        }
+        failures.finish()
+    })
+}
+
+pub fn objcopy(_: &'static Target, arguments: &[OsString]) -> Result<()> {
+    options::OBJCOPY.run(arguments, |plan, _| match &plan.files[..] {
+        [path] => plan.copy(path, path),
+        [from, to] => plan.copy(from, to),
+        _ => bail!("name an input file, and perhaps an output file"),
+    })
+}
+
+impl Plan {
+    fn copy(&self, from: &Path, to: &Path) -> Result<()> {
+        let input = Input::open(from)?;
+        if self.input_format == Some(Format::Binary) {
+            let object = raw::wrap(from, &input, self.output_format)?;
+            self.copy_object(&object, from, to, &input.metadata)?;
+        } else if is_archive(&input) {
+            self.copy_archive(&input, from, to)?;
+        } else {
+            self.copy_object(&input, from, to, &input.metadata)?;
+        }
+        if self.preserve_times && to.is_file() {
+            restore_times(to, &input.metadata).map_err(|cause| Error::io("write", to, &cause))?;
+        }
+        Ok(())
+    }
+
+    fn copy_object(&self, data: &[u8], from: &Path, to: &Path, original: &Metadata) -> Result<()> {
+        let elf = Elf::parse(data).map_err(in_file(from))?;
+        let image = self.edit(&elf).map_err(in_file(from))?;
+        let pieces = match self.output_format.or(self.input_format) {
+            Some(Format::Binary) => raw::binary(&image, self),
+            Some(Format::IntelHex) => raw::intel_hex(&image, self),
+            _ => layout::write(image),
+        };
+        let pieces = pieces.map_err(in_file(from))?;
+        save_with(to, Some(original), |out| pieces.write_to(out))
+    }
+
+    fn copy_archive(&self, input: &Input, from: &Path, to: &Path) -> Result<()> {
+        let archive = Archive::parse(from, input).map_err(in_file(from))?;
+        if archive.is_thin() || matches!(self.output_format, Some(Format::Binary | Format::IntelHex)) {
+            bail!("{}: only an ordinary archive can be copied, and only to another", from.display());
+        }
+        let mut members = archive.members().map_err(in_file(from))?;
+        for member in &mut members {
+            if is_elf(&member.contents) {
+                let named = |cause| error!("{}({}): {cause}", from.display(), member.name.display());
+                member.contents = Contents::Bytes(self.copy_member(&member.contents).map_err(named)?.into());
+            }
+            if !self.real_stamps {
+                member.stamp = Stamp::BLANK;
+            }
+        }
+        write::save(to, &members, ArchiveFormat { thin: false, indexed: true }, Some(&input.metadata))
+    }
+
+    fn copy_member(&self, data: &[u8]) -> Result<Vec<u8>> {
+        Ok(layout::write(self.edit(&Elf::parse(data)?)?)?.into_bytes())
+    }
+
+    fn edit<'a>(&'a self, elf: &'a Elf<'a>) -> Result<Image<'a>> {
+        if matches!(self.output_format, Some(Format::Elf { machine, is_64 }) if (machine, is_64) != (elf.header.machine, elf.is_64))
+        {
+            bail!("converting to another machine or word size is not supported");
+        }
+        let mut image = Image::read(elf)?;
+        self.edit_sections(&mut image)?;
+        self.edit_symbols(&mut image)?;
+        Ok(image)
+    }
+}
+
+fn restore_times(path: &Path, original: &Metadata) -> std::io::Result<()> {
+    File::open(path)?.set_times(FileTimes::new().set_accessed(original.accessed()?).set_modified(original.modified()?))
+}

@@ -1,0 +1,174 @@
+//! The edits to sections: removing, changing, compressing and adding them.
+
+use super::image::{Image, Part, Role};
+use super::plan::{DebugSections, Discard, PerSection, Plan, SectionProperties, Strip};
+use base::output::{self, Kind};
+use base::{Error, Result, bail, error};
+use binary::Input;
+use binary::elf::*;
+use object::Endian;
+use std::io::Write;
+use std::path::Path;
+
+fn lookup<'p, T>(list: &'p PerSection<T>, name: &[u8]) -> Option<&'p T> {
+    list.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    std::fs::read(path).map_err(|cause| Error::io("read", path, &cause))
+}
+
+impl Plan {
+    pub(super) fn edit_sections<'a>(&'a self, image: &mut Image<'a>) -> Result<()> {
+        self.exchange_contents(image)?;
+        for part in image.parts.iter_mut().filter(|part| part.is_kept) {
+            part.is_kept = self.keeps(part);
+        }
+        self.add_sections(image)?;
+        self.remove_dependents(image);
+        image.is_hollow = self.strip == Strip::AllButDebug;
+        for part in image.parts.iter_mut().filter(|part| part.is_kept && part.role == Role::Plain) {
+            self.change(part, image.elf)?;
+        }
+        rename_relocations(image);
+        Ok(())
+    }
+
+    fn exchange_contents(&self, image: &mut Image) -> Result<()> {
+        let position = |name: &[u8]| match image.elf.section_named(name).filter(|section| section.has_contents()) {
+            Some(section) => Ok(section.index as usize),
+            None => Err(error!("there is no section '{}' with contents", name.escape_ascii())),
+        };
+        for (name, file) in &self.dump_sections {
+            output::write(file, Kind::Data, &image.parts[position(name)?].contents)?;
+        }
+        for (name, file) in &self.update_sections {
+            image.parts[position(name)?].contents = read(file)?.into();
+        }
+        Ok(())
+    }
+
+    fn keeps(&self, part: &Part) -> bool {
+        let strips_debug =
+            matches!(self.strip, Strip::Debug | Strip::Unneeded | Strip::All) || self.discard == Some(Discard::All);
+        let is_chosen =
+            part.role != Role::Plain || self.only_sections.is_empty() || self.only_sections.matches(&part.name);
+        let is_stripped = if part.role == Role::Plain {
+            strips_debug && part.header.is_debugging()
+        } else {
+            self.strip == Strip::All
+        };
+        self.keep_sections.matches(&part.name) || is_chosen && !is_stripped && !self.remove_sections.matches(&part.name)
+    }
+
+    /// Relocations and unwind tables go with the section they describe, and a group with its last member.
+    fn remove_dependents(&self, image: &mut Image) {
+        for role in [Role::Plain, Role::Relocations, Role::Group] {
+            let is_orphan = |part: &&Part| match part.header {
+                _ if part.role != role => false,
+                _ if role == Role::Group => image.members(part).is_empty(),
+                Section { info, .. } if role == Role::Relocations => {
+                    !image.keeps(info) || self.remove_relocations.matches(&image.parts[info as usize].name)
+                }
+                Section { flags, link, .. } => flags.contains(SHF_LINK_ORDER) && link != 0 && !image.keeps(link),
+            };
+            let orphans: Vec<u32> = image.kept().filter(is_orphan).map(|part| part.header.index).collect();
+            orphans.into_iter().for_each(|index| image.parts[index as usize].is_kept = false);
+        }
+    }
+
+    fn add_sections<'a>(&'a self, image: &mut Image<'a>) -> Result<()> {
+        for (name, file) in &self.add_sections {
+            let is_note = name.starts_with(b".note") && name != b".note.GNU-stack";
+            add_new(image, name, if is_note { SHT_NOTE } else { SHT_PROGBITS }, 1, read(file)?)?;
+        }
+        if let Some(file) = &self.debug_link {
+            // The file's name, then a checksum by which a debugger knows that it has the right one.
+            let mut contents = file.file_name().unwrap_or_default().as_encoded_bytes().to_vec();
+            contents.resize((contents.len() + 1).next_multiple_of(4), 0);
+            let mut checksum = flate2::Crc::new();
+            checksum.update(&Input::open(file)?);
+            contents.extend(image.elf.endian.write_u32(checksum.sum()));
+            add_new(image, b".gnu_debuglink", SHT_PROGBITS, 4, contents)?;
+        }
+        Ok(())
+    }
+
+    fn change<'a>(&'a self, part: &mut Part<'a>, elf: &Elf<'a>) -> Result<()> {
+        if let Some(properties) = lookup(&self.section_flags, &part.name) {
+            set_properties(part, properties)?;
+        }
+        part.header.align = lookup(&self.section_alignments, &part.name).copied().unwrap_or(part.header.align);
+        match self.debug_sections.filter(|_| part.header.is_debugging() && part.name.starts_with(b".debug")) {
+            Some(DebugSections::Plain) => decompress(part, elf)?,
+            Some(DebugSections::Compressed) if !part.header.flags.contains(SHF_COMPRESSED) => compress(part, elf),
+            _ => {}
+        }
+        // Notes stay, since the build ID is how a debugger finds the file.
+        if self.strip == Strip::AllButDebug && part.header.is_allocated() && part.header.kind != SHT_NOTE {
+            (part.header.kind, part.contents) = (SHT_NOBITS, Default::default());
+        }
+        if let Some(name) = lookup(&self.rename_sections, &part.name) {
+            part.name = name.into();
+        }
+        Ok(())
+    }
+}
+
+fn add_new<'a>(image: &mut Image<'a>, name: &'a [u8], kind: SectionType, align: u64, contents: Vec<u8>) -> Result<()> {
+    if image.kept().any(|part| part.name == name) {
+        bail!("there is a section '{}' already", name.escape_ascii());
+    }
+    image.add(name, Section { kind, align, ..Section::default() }, contents);
+    Ok(())
+}
+
+/// By custom, the relocations of `.text` are in `.rela.text`.
+fn rename_relocations(image: &mut Image) {
+    for index in 0..image.parts.len() {
+        let Part { header, role: Role::Relocations, .. } = image.parts[index] else { continue };
+        let patched = &image.parts[header.info as usize];
+        if let Some(prefix) =
+            header.name.strip_suffix(patched.header.name).filter(|_| patched.name != patched.header.name)
+        {
+            image.parts[index].name = [prefix, &patched.name].concat().into();
+        }
+    }
+}
+
+fn set_properties(part: &mut Part, properties: &SectionProperties) -> Result<()> {
+    part.header.flags = part.header.flags.without(SectionProperties::CHANGEABLE) | properties.flags;
+    if properties.has_contents && part.header.kind == SHT_NOBITS {
+        let size = super::layout::checked_size(part.header.size)?;
+        (part.header.kind, part.contents) = (SHT_PROGBITS, vec![0; size as usize].into());
+    }
+    Ok(())
+}
+
+fn decompress<'a>(part: &mut Part<'a>, elf: &Elf<'a>) -> Result<()> {
+    if let Some(compression) = elf.compression(&part.header) {
+        part.contents = elf.decompressed(&part.header)?;
+        (part.header.flags, part.header.align) = (part.header.flags.without(SHF_COMPRESSED), compression.align);
+    }
+    Ok(())
+}
+
+/// A section that would not shrink is left as it is.
+fn compress(part: &mut Part, elf: &Elf) {
+    let mut header = elf.endian.write_u32(ELFCOMPRESS_ZLIB.0).to_vec();
+    header.resize(elf.word_size(), 0);
+    for word in [part.contents.len() as u64, part.header.align] {
+        if elf.is_64 {
+            header.extend(elf.endian.write_u64(word))
+        } else {
+            header.extend(elf.endian.write_u32(word as u32))
+        }
+    }
+    let mut encoder = flate2::write::ZlibEncoder::new(header, flate2::Compression::default());
+    let compressed =
+        encoder.write_all(&part.contents).and_then(|()| encoder.finish()).expect("a vector takes any bytes");
+    if compressed.len() < part.contents.len() {
+        (part.contents, part.header.align) = (compressed.into(), elf.word_size() as u64);
+        part.header.flags |= SHF_COMPRESSED;
+    }
+}
