@@ -110,7 +110,7 @@ impl Dump<'_> {
 
     pub(super) fn contents(&self, out: &mut Text) -> Result<()> {
         for section in self.selected_sections() {
-            let bytes = self.elf.decompressed(section)?;
+            let bytes = self.elf.contents(section)?;
             let window = self.window(section, bytes.len());
             if window.is_empty() {
                 continue;

@@ -16,7 +16,7 @@ use crate::inputs::{Inspector, Object, inspect};
 use base::options::{Dialect, Row, Table, flag, joined, value};
 use base::{Result, bail};
 use binary::archive::Archive;
-use binary::elf::Elf;
+use binary::elf::{Elf, Section};
 use binary::{Command, Text};
 use contents::Dump;
 use std::ffi::{OsStr, OsString};
@@ -207,6 +207,11 @@ fn print_visibly(text: &[u8], out: &mut Text) {
             out.byte(byte)
         };
     }
+}
+
+/// A section's name as headings give it.
+fn short_name<'a>(section: &Section<'a>) -> &'a [u8] {
+    &section.name[..section.name.len().min(256)]
 }
 
 /// "1 entry", "2 entries".

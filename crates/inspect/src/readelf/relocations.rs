@@ -1,6 +1,6 @@
 //! `readelf -r`: the relocations.
 
-use super::{Report, entries};
+use super::{Report, entries, short_name};
 use crate::names;
 use base::Result;
 use binary::Text;
@@ -24,7 +24,7 @@ impl<'a> Report<'a> {
         }
         let mut referents = Referents::default();
         for section in sections {
-            out.put("\nRelocation section '").put(section.name).put("' at offset 0x").hex(section.offset, 0);
+            out.put("\nRelocation section '").put(short_name(section)).put("' at offset 0x").hex(section.offset, 0);
             out.put(" contains ").put(entries((section.size / section.entry_size.max(1)) as usize)).put(":\n");
             if section.kind == SHT_RELR {
                 self.relative_relocations(section, out)?;

@@ -1,6 +1,6 @@
 //! `readelf -S` and `-g`: the section table, and the groups that the linker keeps or drops whole.
 
-use super::{Part, Report, there_are};
+use super::{Part, Report, short_name, there_are};
 use crate::names;
 use base::Result;
 use binary::Text;
@@ -93,7 +93,7 @@ impl Report<'_> {
             out.put(group.name).put("' [").put(elf.name_of(signature));
             writeln!(out, "] contains {} sections:\n   [Index]    Name", (group.size / 4).saturating_sub(1));
             for index in members {
-                out.put("   [").decimal(index.into(), 5).put("]   ").put(elf.section(index)?.name).end_line();
+                out.put("   [").decimal(index.into(), 5).put("]   ").put(short_name(elf.section(index)?)).end_line();
             }
         }
         Ok(())

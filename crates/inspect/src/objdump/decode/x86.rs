@@ -150,6 +150,7 @@ impl X86 {
             respell(if instruction.mnemonic() == Mnemonic::Lea { "QWORD PTR " } else { "\0" }, "");
             return;
         }
+        respell(",)", ")");
         if instruction.walks_string() {
             for (theirs, ours) in
                 [("(%rsi)", "%ds:(%rsi)"), ("(%esi)", "%ds:(%esi)"), ("(%rdi)", "%es:(%rdi)"), ("(%edi)", "%es:(%edi)")]
