@@ -1,0 +1,23 @@
+//! Running the commands that set a benchmark up. None of them is timed.
+
+use anyhow::{Context, Result, ensure};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+/// Runs a shell script in `folder`, and gives what it printed.
+pub fn run(folder: &Path, script: &str) -> Result<String> {
+    output(Command::new("bash").args(["-euo", "pipefail", "-c", script]).current_dir(folder))
+}
+
+/// Runs a command, and gives what it printed.
+pub fn output(command: &mut Command) -> Result<String> {
+    let output = command.output().with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed:\n{}", String::from_utf8_lossy(&output.stderr));
+    Ok(String::from_utf8_lossy(&output.stdout).into())
+}
+
+/// The first of `names` that is on `PATH`.
+pub fn find(names: &[&str]) -> Option<PathBuf> {
+    let folders: Vec<PathBuf> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+    names.iter().flat_map(|name| folders.iter().map(move |folder| folder.join(name))).find(|path| path.is_file())
+}
