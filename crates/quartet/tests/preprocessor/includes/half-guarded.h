@@ -1,0 +1,5 @@
+#if !defined(HALF_H)
+#define HALF_H
+inside
+#endif
+after

@@ -1,0 +1,9 @@
+# In assembly, # may start a comment or mark a constant, $ is no part of a name, and a quote may stand alone.
+cat >code.S <<'END'
+#define SIZE 8
+#define load(r) mov r, #SIZE
+# a comment about SIZE
+movl $SIZE, %eax # don't
+load(r0) __ASSEMBLER__
+END
+prints $'# a comment about 8\nmovl $8, %eax # don\'t\nmov r0, #8 1' $CC -E -P code.S
