@@ -194,7 +194,7 @@ impl Printer {
             }
             Kind::Dot => first == b'.' || first.is_ascii_digit(),
             Kind::Slash => matches!(first, b'/' | b'*' | b'='),
-            Kind::Less | Kind::Percent | Kind::Colon if matches!(first, b':' | b'%' | b'>') => true,
+            Kind::Less | Kind::Percent | Kind::Colon if scan::digraph(&[last, first]).is_some() => true,
             Kind::Pragma => true,
             kind => kind.punctuation().is_some_and(|before| match *before.as_bytes() {
                 [only] => scan::punctuator([only, first, 0]).1 > 1,

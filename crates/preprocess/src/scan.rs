@@ -365,7 +365,7 @@ static SINGLES: [Kind; 256] = {
     singles
 };
 
-fn digraph(text: &[u8]) -> Option<(Kind, usize)> {
+pub fn digraph(text: &[u8]) -> Option<(Kind, usize)> {
     Some(match text {
         [b'%', b':', b'%', b':', ..] => (Kind::HashHash, 4),
         [b'%', b':', ..] => (Kind::Hash, 2),

@@ -20,12 +20,12 @@ impl Preprocessor<'_> {
     fn substitute_operands(&mut self, call: &Call, mut body: Range<usize>) -> bool {
         let (mut after_paste, mut has_placemarkers) = (false, false);
         while let Some(index) = body.next() {
-            let token = call.place(self.macros.tokens[call.body.tokens][index]);
+            let mut token = call.place(self.macros.tokens[call.body.tokens][index]);
             let start = self.expansion.filled.len();
             match token.kind {
                 Kind::Parameter => {
                     let as_written = after_paste;
-                    after_paste = after_paste && !self.settle_optional_comma(call, token);
+                    after_paste = after_paste && !self.settle_optional_comma(call, &mut token);
                     self.substitute_argument(call, token, as_written);
                 }
                 Kind::Optional => {
@@ -49,8 +49,8 @@ impl Preprocessor<'_> {
 
     /// GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no such arguments.
     /// Returns whether the `##` before `parameter` is one of those.
-    fn settle_optional_comma(&mut self, call: &Call, parameter: Token) -> bool {
-        let is_last = call.body.parameters.is_some_and(|all| all.len() == parameter.data as usize + 1);
+    fn settle_optional_comma(&mut self, call: &Call, parameter: &mut Token) -> bool {
+ let is_last = call.body.parameters.is_some_and(|all| all.len() == parameter.data as usize + 1);
         let is_candidate = is_last && call.body.is_variadic && !parameter.has(flag::STRINGIZE);
         let Some(comma) = self.expansion.filled.last_mut().filter(|last| is_candidate && last.kind == Kind::Comma)
         else {
@@ -59,6 +59,8 @@ impl Preprocessor<'_> {
         if call.omits_variadic {
             *comma = Token::new(Kind::Placemarker, comma.position, 0);
         }
+        let written = self.expansion.arguments[call.first_argument + parameter.data as usize].written.clone();
+        *parameter = parameter.spaced_like(self.expansion.collected[written].first().copied().unwrap_or(parameter.with_flags(0)));
         true
     }
 

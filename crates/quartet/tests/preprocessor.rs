@@ -1,7 +1,7 @@
 //! Runs `-E -P` on each file in `preprocessor/`. Its comments say what must come of that:
 //!
 //! - `//= TEXT`: the next piece of the output. Any run of white space matches any other.
-//! - `//! TEXT`: the line has a diagnostic that contains this text. No other line may have one.
+//! - `//! KIND: TEXT`: the line has a diagnostic of this kind that contains this text. No other line may have one.
 //! - `// options: WORDS`: more for the command line.
 
 mod cases;
@@ -31,7 +31,7 @@ fn check(path: &Path) -> Result<(), Failed> {
         .lines()
         .filter(|line| !line.starts_with(' ') && (line.contains("error: ") || line.contains("warning: ")));
     for (number, expected) in marked("//!") {
-        if !found.next().is_some_and(|line| line.starts_with(&format!("{name}:{number}:")) && line.contains(expected)) {
+        if !found.next().is_some_and(|line| line.starts_with(&format!("{name}:{number}:")) && expected.split_inclusive(": ").all(|part| line.contains(part))) {
             return Err(format!("line {number} should say '{expected}', but the messages are:\n{messages}").into());
         }
     }

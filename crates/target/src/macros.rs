@@ -139,7 +139,8 @@ impl Definitions {
             self.reserved(&[name, "_WIDTH"], &[integer.width()]);
             self.size(&[name, "_T"].concat(), integer.size);
         }
-        let minimum = if wide_is_signed { "(-__WCHAR_MAX__ - 1)" } else { "0" };
+        self.0.extend(["#define __GNUC_WIDE_EXECUTION_CHARSET_NAME \"UTF-", wide.width(), "LE\"\n"]);
+ let minimum = if wide_is_signed { "(-__WCHAR_MAX__ - 1)" } else { "0" };
         self.reserved(&["WCHAR_MIN"], &[minimum, wide.suffixes(wide_is_signed)[0]]);
     }
 

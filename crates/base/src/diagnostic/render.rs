@@ -175,7 +175,9 @@ fn displayed(text: &[u8], mut column: usize) -> String {
     shown
 }
 
+/// A template may leave its last arguments out.
 fn fill(template: &str, arguments: &[&dyn Display]) -> String {
-    let mut arguments = arguments.iter().map(ToString::to_string);
-    template.split("{}").flat_map(|piece| [piece.to_owned(), arguments.next().unwrap_or_default()]).collect()
+    let (mut pieces, mut arguments) = (template.split("{}"), arguments.iter().map(ToString::to_string));
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, piece| text + &arguments.next().unwrap_or_default() + piece)
 }

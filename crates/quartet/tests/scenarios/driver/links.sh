@@ -4,7 +4,7 @@ $CC --install-links bin
 prints x86_64-linux-gnu bin/x86_64-linux-gnu-gcc -dumpmachine
 prints 3 bin/cpp -P -DN=3 <<<N
 mkdir system
-echo precious >system/ld
+echo precious >system/cc
 fails $CC --install-links system
-prints ld ls system
-prints precious cat system/ld
+prints cc ls system
+prints precious cat system/cc

@@ -4,6 +4,6 @@ echo standard >root/usr/include/one.h
 echo optional >root/opt/two.h
 printf '#include <one.h>\n#include <two.h>\n' >use.c
 prints $'standard\noptional' $CC --sysroot=root -I=/opt -E -P use.c
-echo 'int main(void) {}' >main.c
-fails $CC --sysroot=root main.c 2>err
+: >main.o
+fails $CC --sysroot=root main.o 2>err
 has 'Scrt1\.o.*libc6-dev' err
