@@ -14,7 +14,7 @@ use std::ops::Range;
 /// Macro calls may nest this deeply in each other's arguments, and so may the parts of an `#if`.
 const DEEPEST: usize = 10_000;
 /// One use of a macro in a file may move this many tokens, counting every step on the way.
-const MOST_TOKENS: usize = 50_000_000;
+const MOST_TOKENS: usize = 20_000_000;
 
 /// The buffers of the expansions in progress. Each is a stack, and an inner call leaves it as it
 /// found it.
@@ -184,7 +184,7 @@ impl Preprocessor<'_> {
         let (start, mut depth, mut has_macros) = (self.expansion.collected.len(), 0_isize, false);
         let ending = loop {
             let token = self.unexpanded();
-            let mut flags = token.flags & !flag::LINE_START;
+            let mut flags = token.flags & !flag::LINE_START | flag::ARGUMENT;
             depth +=
                 isize::from(token.kind == Kind::LeftParenthesis) - isize::from(token.kind == Kind::RightParenthesis);
             if depth - isize::from((token.kind == Kind::Comma) & !takes_commas) < 0 {

@@ -26,6 +26,8 @@ pub struct Files {
     main: Option<FileId>,
     /// The outermost open file is for `-imacros`.
     pub is_discarding: bool,
+    /// The C library's headers were looked for, and are not there.
+    lacks_library: bool,
     pub records_macros: bool,
     pub events: Vec<Event>,
 }
@@ -100,7 +102,16 @@ impl Files {
         waiting.push_back(Waiting::Main(input));
         let (open, events) = (Vec::with_capacity(16), Vec::new());
         let records_macros = options.record_history;
-        Files { open, waiting, main_path, main: None, is_discarding: false, records_macros, events }
+        Files {
+            open,
+            waiting,
+            main_path,
+            main: None,
+            is_discarding: false,
+            lacks_library: false,
+            records_macros,
+            events,
+        }
     }
 }
 
@@ -222,6 +233,9 @@ impl Preprocessor<'_> {
         if self.options.allow_missing {
             let is_system = name.is_angled || self.in_system_file();
             return self.context.dependencies.push(Dependency { path: path.into(), is_system });
+        }
+        if self.files.lacks_library && name.is_angled {
+            return self.stop(position, message::NO_LIBRARY, &[&path.display(), &self.options.library_package]);
         }
         self.stop(position, message::NOT_FOUND, &[&path.display()]);
     }
@@ -405,7 +419,9 @@ impl Preprocessor<'_> {
             Some(found) => {
                 self.files.is_discarding = self.enter_header(found, None) && matches!(forced, Forced::Macros(_))
             }
-            None if name.is_angled => {}
+            None if name.is_angled => {
+                self.files.lacks_library = self.find_header(b"stdio.h", start, Position::NOWHERE).is_none()
+            }
             None => self.missing_header(&name, Position::NOWHERE),
         }
     }

@@ -92,6 +92,7 @@ messages! {
 
     // Files.
     NOT_FOUND = Fatal "{}: No such file or directory";
+    NO_LIBRARY = Fatal "{}: No such file or directory; on Debian the C library's headers are in the package {}";
     UNREADABLE = Fatal "{}: {}";
     INCLUDED_TOO_DEEPLY = Fatal "#include is nested more than {} deep";
     EXPECTED_HEADER_NAME = Error "expected \"FILENAME\" or <FILENAME>";

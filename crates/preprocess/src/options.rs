@@ -16,6 +16,8 @@ pub struct Options {
     /// `-imacros` and `-include`, in order.
     pub forced: Vec<Forced>,
     pub search: SearchPath,
+    /// What to install if the C library's headers turn out to be missing.
+    pub library_package: String,
     /// `--embed-dir`.
     pub embed_folders: Vec<PathBuf>,
     /// `-fmacro-prefix-map`.

@@ -8,7 +8,7 @@ use crate::include::{Event, Step};
 use crate::macros::Form;
 use crate::substitute::escape;
 use crate::token::{Kind, Token, flag};
-use crate::{Preprocessor, scan};
+use crate::{Preprocessor, Syntax, scan};
 use base::source::{Position, SourceMap};
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
@@ -44,6 +44,7 @@ struct Printer {
     /// The source line that the output has reached, and whether anything is on it yet.
     line: u32,
     is_midline: bool,
+    in_directive: bool,
     /// The end of a marker for the current file: its quoted name, and its system flags.
     file: Vec<u8>,
     is_system: bool,
@@ -108,8 +109,17 @@ impl Printer {
     fn new(has_markers: bool, main_path: &Path) -> Printer {
         let (out, file, landmark) = (Vec::with_capacity(CHUNK + CHUNK / 4), Vec::new(), (Position::NOWHERE, 0));
         let previous = Kind::EndOfInput;
-        let mut printer =
-            Printer { out, has_markers, line: 0, is_midline: false, file, is_system: false, landmark, previous };
+        let mut printer = Printer {
+            out,
+            has_markers,
+            line: 0,
+            is_midline: false,
+            in_directive: false,
+            file,
+            is_system: false,
+            landmark,
+            previous,
+        };
         for path in [main_path, Path::new("<built-in>"), Path::new("<command-line>")] {
             printer.change_file(path, false, 0, Step::Stay);
         }
@@ -148,10 +158,21 @@ impl Printer {
         }
     }
 
+    /// A comment, a splice or a macro call may have spanned lines. An expansion itself stays on one,
+    /// and so does a line of assembly, which a newline would end.
+    #[inline]
+    fn is_on_later_line(&mut self, preprocessor: &Preprocessor, token: Token) -> bool {
+        token.flags & (flag::SPACE | flag::IN_PLACE | flag::ARGUMENT) == flag::SPACE | flag::IN_PLACE
+            && self.has_markers
+            && !self.in_directive
+            && preprocessor.options.syntax != Syntax::Assembly
+            && self.line_of(&preprocessor.context.sources, token.position) > self.line
+    }
+
     /// Writes what must come between the last token and this one, whose text starts with `first`.
     #[inline]
     fn separate(&mut self, preprocessor: &Preprocessor, token: Token, first: u8) {
-        if token.has(flag::LINE_START) || !self.is_midline {
+        if token.has(flag::LINE_START) || !self.is_midline || self.is_on_later_line(preprocessor, token) {
             self.start_line(&preprocessor.context.sources, token);
         } else if token.has(flag::SPACE) || self.would_join(token.kind, first) {
             self.out.push(b' ');
@@ -215,6 +236,7 @@ impl Printer {
     }
 
     fn end_line(&mut self) {
+        self.in_directive = false;
         if std::mem::take(&mut self.is_midline) {
             self.out.push(b'\n');
             self.line = self.line.wrapping_add(1);
@@ -274,7 +296,7 @@ impl Printer {
     fn directive(&mut self, sources: &SourceMap, position: Position, text: &[u8]) {
         self.move_to(sources, position);
         self.out.extend_from_slice(text);
-        (self.is_midline, self.previous) = (true, Kind::Pragma);
+        (self.is_midline, self.in_directive, self.previous) = (true, true, Kind::Pragma);
     }
 
     fn event(&mut self, preprocessor: &Preprocessor, event: &Event) {

@@ -6,6 +6,9 @@ use crate::{Preprocessor, Syntax, message, scan};
 use base::source::PADDING;
 use std::ops::Range;
 
+/// New spellings count against the limit on an expansion too, at this rate.
+const BYTES_PER_TOKEN: usize = 4;
+
 impl Preprocessor<'_> {
     /// Adds the replacement for `call` to the filled-in bodies.
     pub(crate) fn substitute(&mut self, call: &Call) {
@@ -50,7 +53,7 @@ impl Preprocessor<'_> {
     /// GNU's `, ## __VA_ARGS__` pastes nothing, and drops the comma if there are no such arguments.
     /// Returns whether the `##` before `parameter` is one of those.
     fn settle_optional_comma(&mut self, call: &Call, parameter: &mut Token) -> bool {
- let is_last = call.body.parameters.is_some_and(|all| all.len() == parameter.data as usize + 1);
+        let is_last = call.body.parameters.is_some_and(|all| all.len() == parameter.data as usize + 1);
         let is_candidate = is_last && call.body.is_variadic && !parameter.has(flag::STRINGIZE);
         let Some(comma) = self.expansion.filled.last_mut().filter(|last| is_candidate && last.kind == Kind::Comma)
         else {
@@ -60,7 +63,8 @@ impl Preprocessor<'_> {
             *comma = Token::new(Kind::Placemarker, comma.position, 0);
         }
         let written = self.expansion.arguments[call.first_argument + parameter.data as usize].written.clone();
-        *parameter = parameter.spaced_like(self.expansion.collected[written].first().copied().unwrap_or(parameter.with_flags(0)));
+        *parameter = parameter
+            .spaced_like(self.expansion.collected[written].first().copied().unwrap_or(parameter.with_flags(0)));
         true
     }
 
@@ -133,7 +137,7 @@ impl Preprocessor<'_> {
             text.pop();
         }
         text.push(b'"');
-        self.charge(operator, text.len() / size_of::<Token>());
+        self.charge(operator, text.len() / BYTES_PER_TOKEN);
         let literal = self.make_token(Kind::String, operator.position, &text);
         self.spelling_buffer = text;
         self.expansion.filled.truncate(start);
@@ -168,7 +172,7 @@ impl Preprocessor<'_> {
             text.extend_from_slice(piece);
         }
         let (kind, length) = scan::measure(&text, self.dialect);
-        self.charge(left, length / size_of::<Token>());
+        self.charge(left, length / BYTES_PER_TOKEN);
         let is_one_token = length + PADDING.len() == text.len() && kind != Kind::Stray;
         let joined = is_one_token.then(|| self.make_token(kind, left.position, &text[..length]));
         self.spelling_buffer = text;

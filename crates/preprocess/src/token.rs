@@ -35,6 +35,8 @@ pub(crate) mod flag {
     pub const STRINGIZE: u8 = 32;
     /// Its spelling is the `length` bytes of text at its position.
     pub const IN_PLACE: u8 = 64;
+    /// It has been in a macro's argument.
+    pub const ARGUMENT: u8 = 128;
 }
 
 impl Token {

@@ -101,9 +101,18 @@ fn translate_all(options: &Options, jobs: &[Job]) -> Result<Vec<Vec<u8>>> {
     let shares_output = |job: &Job| job.output.as_deref() == Some(Path::new("-"));
     let results: Vec<_> = match jobs.iter().any(shares_output) || options.preprocessor.dependencies.file.is_some() {
         true => jobs.iter().map(translate).map(report).collect(),
-        false => base::threads::map(jobs.iter().collect(), translate).into_iter().map(report).collect(),
+        false => largest_first(jobs, translate).into_iter().map(report).collect(),
     };
     results.into_iter().collect::<Option<_>>().ok_or(Error::Reported)
+}
+
+/// Runs jobs side by side. A large file that started last would leave the other cores idle.
+fn largest_first<'a>(jobs: &'a [Job<'a>], run: impl Fn(&'a Job<'a>) -> Outcome + Sync) -> Vec<Outcome> {
+    let mut queue: Vec<_> = jobs.iter().enumerate().collect();
+    queue.sort_by_cached_key(|(_, job)| std::cmp::Reverse(job.path.metadata().map_or(0, |file| file.len())));
+    let mut outcomes = base::threads::map(queue, |(index, job)| (index, run(job)));
+    outcomes.sort_unstable_by_key(|(index, _)| *index);
+    outcomes.into_iter().map(|(_, outcome)| outcome).collect()
 }
 
 /// What the linker calls the objects that it is handed in memory. No two of its inputs may share a name.

@@ -25,6 +25,7 @@ pub fn preprocessor_options(options: &Options, file_type: FileType) -> Result<pr
         definitions: given.definitions.clone(),
         forced: macro_files.chain(implicit).chain(given.forced_includes.iter().cloned().map(Forced::Text)).collect(),
         search: search_path(options),
+        library_package: options.platform().package_for("stdio.h"),
         embed_folders: given.embed_folders.clone(),
         prefix_map: given.prefix_map.clone(),
         epoch: source_date_epoch()?,

@@ -12,6 +12,7 @@ use base::{Context, Error, Result, bail};
 use preprocess::{Input, Listing, Preprocessor, Rule};
 use std::ffi::OsString;
 use std::io::{Read, Write};
+use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 
 pub struct Outcome {
@@ -163,9 +164,9 @@ impl Translation<'_> {
         })
     }
 
-    fn assemble(&self, _text: &[u8]) -> Result<Vec<u8>> {
-        let _arguments = assembler_arguments(self.options, self.job.file_type);
-        bail!("this build has no assembler")
+    fn assemble(&self, text: &[u8]) -> Result<Vec<u8>> {
+        let settings = asm::Options::parse(&assembler_arguments(self.options, self.job.file_type))?;
+        timer::time(Phase::Assemble, || asm::assemble(self.options.target, &settings, self.job.path, text))
     }
 }
 
@@ -175,11 +176,18 @@ pub fn link(_target: &target::Target, _arguments: &[OsString], _objects: Vec<(Pa
 
 /// The options that `as` would be given for a file of this type.
 pub fn assembler_arguments(options: &Options, file_type: FileType) -> Vec<OsString> {
-    let is_handwritten = matches!(file_type, FileType::Assembly | FileType::AssemblyWithMacros);
-    let debug = (is_handwritten && options.generation.debug_level > 0).then(|| "-g".into());
-    let folders =
-        options.preprocessor.user_folders.iter().flat_map(|folder| ["-I".into(), options.rooted(folder).into()]);
-    debug.into_iter().chain(folders).chain(options.assembler.iter().cloned()).collect()
+    let (generation, mut words) = (&options.generation, Vec::<OsString>::new());
+    if generation.debug_level > 0 && matches!(file_type, FileType::Assembly | FileType::AssemblyWithMacros) {
+        words.push(if generation.dwarf_4 { "--gdwarf-4" } else { "--gdwarf-5" }.into());
+    }
+    for (old, new) in &generation.prefix_map.0 {
+        words.extend(["--debug-prefix-map".into(), OsString::from_vec([old, &b"="[..], new].concat())]);
+    }
+    for folder in &options.preprocessor.user_folders {
+        words.extend(["-I".into(), options.rooted(folder).into()]);
+    }
+    words.extend(options.assembler.iter().cloned());
+    words
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -31,7 +31,10 @@ fn check(path: &Path) -> Result<(), Failed> {
         .lines()
         .filter(|line| !line.starts_with(' ') && (line.contains("error: ") || line.contains("warning: ")));
     for (number, expected) in marked("//!") {
-        if !found.next().is_some_and(|line| line.starts_with(&format!("{name}:{number}:")) && expected.split_inclusive(": ").all(|part| line.contains(part))) {
+        if !found.next().is_some_and(|line| {
+            line.starts_with(&format!("{name}:{number}:"))
+                && expected.split_inclusive(": ").all(|part| line.contains(part))
+        }) {
             return Err(format!("line {number} should say '{expected}', but the messages are:\n{messages}").into());
         }
     }

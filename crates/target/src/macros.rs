@@ -140,7 +140,7 @@ impl Definitions {
             self.size(&[name, "_T"].concat(), integer.size);
         }
         self.0.extend(["#define __GNUC_WIDE_EXECUTION_CHARSET_NAME \"UTF-", wide.width(), "LE\"\n"]);
- let minimum = if wide_is_signed { "(-__WCHAR_MAX__ - 1)" } else { "0" };
+        let minimum = if wide_is_signed { "(-__WCHAR_MAX__ - 1)" } else { "0" };
         self.reserved(&["WCHAR_MIN"], &[minimum, wide.suffixes(wide_is_signed)[0]]);
     }
 

@@ -7,3 +7,5 @@ prints $'standard\noptional' $CC --sysroot=root -I=/opt -E -P use.c
 : >main.o
 fails $CC --sysroot=root main.o 2>err
 has 'Scrt1\.o.*libc6-dev' err
+hello
+fails $CC --sysroot=root -E hello.c 2>&1 | has 'stdio\.h.*libc6-dev'
