@@ -20,7 +20,11 @@ pub fn identify(bytes: &[u8]) -> Result<Kind> {
     let mut facts =
         vec![format!("ELF {}-bit {order} {role}, {} version 1 ({system})", 8 * elf.word_size(), machine(header))];
     facts.extend(linking(&elf, &dynamic).map(String::from));
-    facts.extend(elf.interpreter().filter(|loader| !loader.is_empty()).map(|loader| format!("interpreter {}", loader.escape_ascii())));
+    facts.extend(
+        elf.interpreter()
+            .filter(|loader| !loader.is_empty())
+            .map(|loader| format!("interpreter {}", loader.escape_ascii())),
+    );
     for section in elf.sections.iter().filter(|section| section.kind == SHT_NOTE) {
         facts.extend(elf.notes(elf.contents(section)?, section.align)?.iter().filter_map(|note| note_fact(&elf, note)));
     }
