@@ -11,6 +11,8 @@ pub struct Lvalue {
     pub address: Value,
     pub offset: i32,
     pub bits: Option<BitField>,
+    /// Its bytes lie in reverse order, as `scalar_storage_order` asks.
+    pub is_reversed: bool,
     /// Tells apart the struct members that it could be, or 0. See [`Access::typed`].
     member: u16,
     trust: Trust,
@@ -28,7 +30,7 @@ enum Trust {
 impl Lvalue {
     #[inline]
     fn typed(address: Value) -> Lvalue {
-        Lvalue { address, offset: 0, bits: None, member: 0, trust: Trust::Typed }
+        Lvalue { address, offset: 0, bits: None, is_reversed: false, member: 0, trust: Trust::Typed }
     }
 
     #[inline]
@@ -128,7 +130,7 @@ impl Body<'_> {
         } else if lvalue.trust == Trust::Typed {
             lvalue.member = (base::Id::index(id) % 0xffff + 1) as u16;
         }
-        Lvalue { bits: field.bits, ..self.displaced(lvalue, field.offset as i64) }
+        Lvalue { bits: field.bits, is_reversed: field.is_reversed, ..self.displaced(lvalue, field.offset as i64) }
     }
 
     pub fn symbol_address(&mut self, id: SymbolId) -> Value {
@@ -209,6 +211,7 @@ impl Body<'_> {
     /// Reads an object of type `ty`, though not atomically.
     #[inline]
     pub fn load(&mut self, lvalue: Lvalue, ty: tree::Type) -> Operand {
+        let lvalue = if lvalue.is_reversed { self.in_native_order(lvalue, ty) } else { lvalue };
         let shape = self.types.shape(ty);
         match lvalue.bits {
             Some(bits) => self.load_bit_field(lvalue, bits, self.integer(ty)),
@@ -237,6 +240,7 @@ impl Body<'_> {
     #[inline]
     pub fn store(&mut self, lvalue: Lvalue, ty: tree::Type, operand: Operand) {
         match (lvalue.bits, operand) {
+            _ if lvalue.is_reversed => self.store_reversed(lvalue, ty, operand),
             (Some(bits), _) => self.store_bit_field(lvalue, bits, self.integer(ty), operand),
             (None, Operand::Memory(source)) => {
                 let size = self.size_of(ty);
@@ -300,6 +304,29 @@ impl Body<'_> {
         };
         let element_size = self.size_of(element);
         self.multiply(length, element_size)
+    }
+
+    /// A temporary copy of a number that is stored in reverse order.
+    #[cold]
+    fn in_native_order(&mut self, reversed: Lvalue, ty: tree::Type) -> Lvalue {
+        let native = Lvalue { bits: reversed.bits, ..self.scratch(self.types.size(ty) + 1, self.types.align(ty)) };
+        self.copy_reversed(native, reversed, ty);
+        native
+    }
+
+    #[cold]
+    fn store_reversed(&mut self, reversed: Lvalue, ty: tree::Type, operand: Operand) {
+        let native = self.in_native_order(reversed, ty);
+        self.store(native, ty, operand);
+        self.copy_reversed(reversed, native, ty);
+    }
+
+    fn copy_reversed(&mut self, to: Lvalue, from: Lvalue, ty: tree::Type) {
+        let size = from.bits.map_or(self.types.size(ty), BitField::size) as i32;
+        for index in 0..size {
+            let byte = self.builder.load(Type::I8, from.address, from.offset + index, from.raw_access());
+            self.builder.store(to.address, to.offset + size - 1 - index, byte, to.raw_access());
+        }
     }
 
     /// Reads `size` bytes, and none beyond them, into the low end of an integer.

@@ -2,7 +2,7 @@
 
 use crate::Parser;
 use crate::declaration::{Optimization, visibility_named};
-use crate::report::{UNSUPPORTED, messages};
+use crate::report::messages;
 use crate::tree::SymbolId;
 use base::HashMap;
 use base::name::Name;
@@ -21,6 +21,7 @@ pub(crate) struct Pragmas {
     /// The most alignment that a member may have.
     pub pack: Option<u32>,
     pushed_packs: Vec<(Option<Name>, Option<u32>)>,
+    pub is_big_endian: bool,
     pub visibilities: Vec<Visibility>,
     pub optimization: Optimization,
     pushed_optimizations: Vec<Optimization>,
@@ -82,11 +83,9 @@ impl Parser<'_> {
                 self.pragmas.optimization = self.pragmas.pushed_optimizations.pop().ok_or(NOTHING_PUSHED)?
             }
             ["GCC", "reset_options"] => self.pragmas.optimization = Optimization::default(),
-            ["scalar_storage_order", "big", ..] => {
-                _ = self.report(position, UNSUPPORTED, &[&"big-endian storage order is"])
-            }
+            ["scalar_storage_order", order, ..] => self.pragmas.is_big_endian = order == "big",
             // Hints, and promises about floating point that Quartet keeps without being asked.
-            [] | ["GCC", "target" | "unroll" | "ivdep" | "novector", ..] | ["scalar_storage_order", ..] => {}
+            [] | ["GCC", "target" | "unroll" | "ivdep" | "novector", ..] => {}
             ["STDC", "FP_CONTRACT" | "CX_LIMITED_RANGE", ..] | ["region" | "endregion", ..] => {}
             ["pack" | "weak" | "redefine_extname", ..] | ["GCC", "visibility", ..] => return Err(MALFORMED),
             _ => return Err(UNKNOWN),

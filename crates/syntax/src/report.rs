@@ -62,7 +62,8 @@ impl Parser<'_> {
         self.context().diagnostics.is_enabled(warning)
     }
 
-    /// Returns false if the message is certainly not shown, so that no note should follow.
+    /// Returns false if the message is certainly not shown, so that no note should follow. An argument
+    /// beyond the last gap can only silence the message.
     #[cold]
     pub(crate) fn report(&mut self, position: Position, message: Message, arguments: &[&dyn Argument]) -> bool {
         if let Kind::Warning(warning) | Kind::Violation(warning) = message.kind {
@@ -73,7 +74,8 @@ impl Parser<'_> {
         }
         let texts: Option<Vec<String>> = arguments.iter().map(|argument| argument.show(self)).collect();
         let Some(texts) = texts else { return false };
-        let texts: Vec<&dyn Display> = texts.iter().map(|text| text as &dyn Display).collect();
+        let gaps = message.text.matches("{}").count();
+        let texts: Vec<&dyn Display> = texts.iter().take(gaps).map(|text| text as &dyn Display).collect();
         self.preprocessor.context_mut().report(position, message, &texts);
         true
     }

@@ -30,6 +30,11 @@ impl Body<'_> {
                 let align = operands.get(1).map_or(1, |_| self.known(word(1)));
                 self.allocate(word(0), align as u32).into()
             }
+            Builtin::StackSave => self.builder.push(self.word, Op::Special(ir::Special::StackPointer)).into(),
+            Builtin::StackRestore => {
+                self.builder.effect(Op::RestoreStack(word(0)));
+                Operand::Void
+            }
             Builtin::Unreachable | Builtin::Trap => {
                 if builtin == Builtin::Trap {
                     self.builder.effect(Op::Trap);

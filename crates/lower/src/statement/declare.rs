@@ -49,6 +49,7 @@ impl Body<'_> {
         for initializer in initializers {
             let mut part = self.displaced(whole, initializer.offset as i64);
             part.bits = initializer.bit_field.and_then(|field| self.types.fields[field].bits);
+            part.is_reversed = initializer.is_reversed;
             self.initialize_part(part, initializer);
         }
     }

@@ -25,6 +25,15 @@ impl Parser<'_> {
         self.types().pointee(pointer).map(Type::unqualified)
     }
 
+    fn forbid_boolean_arithmetic(&mut self, call: Call, builtin: Builtin, ty: Type) -> Option<()> {
+        let is_arithmetic = matches!(builtin, Builtin::AtomicUpdate { .. }) && builtin != EXCHANGE;
+        if is_arithmetic && self.types().is_bool(ty) {
+            self.bad_argument(call, 0, "a pointer to something other than '_Bool'")
+        } else {
+            Some(())
+        }
+    }
+
     /// The object of type `ty` that an argument points to.
     fn pointed_value(&mut self, call: Call, index: usize, ty: Type) -> Option<ExpressionId> {
         self.argument_type(call, index, "a pointer to a value of the atomic object's size", |types, pointer| {
@@ -76,6 +85,7 @@ impl Parser<'_> {
             Atomic::Update { operation, returns_new } => (Builtin::AtomicUpdate { operation, returns_new }, false),
         };
         let (ty, order) = (self.atomic_type(call, indirect)?, self.memory_order(call, last));
+        self.forbid_boolean_arithmetic(call, builtin, ty)?;
         let result = if builtin == Builtin::AtomicLoad {
             self.builtin_node(builtin, &[address, order], ty, position)
         } else {
@@ -141,12 +151,9 @@ impl Parser<'_> {
         Some(match sync {
             Sync::Update { operation, returns_new } => {
                 let value = self.atomic_operand(call, 1, ty, false)?;
-                self.builtin_node(
-                    Builtin::AtomicUpdate { operation, returns_new },
-                    &[address, value, order],
-                    ty,
-                    position,
-                )
+                let builtin = Builtin::AtomicUpdate { operation, returns_new };
+                self.forbid_boolean_arithmetic(call, builtin, ty)?;
+                self.builtin_node(builtin, &[address, value, order], ty, position)
             }
             Sync::CompareAndSwap { returns_old } => {
                 let (old, new, local) = (

@@ -118,7 +118,7 @@ impl Parser<'_> {
             let (vector, index) = if index < length { (first, index.max(0)) } else { (second, index - length) };
             let index = self.int(index as i32, position);
             let value = self.subscript(vector, index, position);
-            lanes.push(Initializer { offset: lane as u64 * self.types().size(element), bit_field: None, value });
+            lanes.push(Initializer::at(lane as u64 * self.types().size(element), value));
         }
         let ty = self.unit.types.vector_of(element, count as u32);
         let (local, initializers) = (self.temporary(ty, position), self.unit.bodies.initializers.add(lanes));

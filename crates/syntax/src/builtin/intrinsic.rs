@@ -186,6 +186,8 @@ fn typed(name: &[u8]) -> Option<Intrinsic> {
         b"trap" => (Node(Builtin::Trap), "v"),
         b"alloca_with_align" => (AlignedAlloca, "pzz"),
         b"alloca_with_align_and_max" => (AlignedAlloca, "pzzz"),
+        b"stack_save" => (Node(Builtin::StackSave), "p"),
+        b"stack_restore" => (Node(Builtin::StackRestore), "vp"),
         b"prefetch" => (Prefetch, "vP."),
         b"frame_address" => (Levelled(Builtin::FrameAddress), "pI"),
         b"return_address" => (Levelled(Builtin::ReturnAddress), "pI"),

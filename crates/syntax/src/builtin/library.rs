@@ -152,7 +152,7 @@ fn math(stem: &[u8]) -> Option<&'static str> {
         b"acosh" | b"atanh" | b"exp" | b"exp2" | b"exp10" | b"expm1" | b"log" | b"log2" | b"log10" | b"log1p" => "rr",
         b"logb" | b"sqrt" | b"cbrt" | b"fabs" | b"ceil" | b"floor" | b"trunc" | b"round" | b"roundeven" => "rr",
         b"rint" | b"nearbyint" | b"erf" | b"erfc" | b"lgamma" | b"tgamma" | b"significand" => "rr",
-        b"j0" | b"j1" | b"y0" | b"y1" => "rr",
+        b"j0" | b"j1" | b"y0" | b"y1" | b"gamma" => "rr",
         b"pow" | b"atan2" | b"hypot" | b"fmod" | b"remainder" | b"drem" | b"copysign" | b"nextafter" => "rrr",
         b"fmin" | b"fmax" | b"fdim" | b"scalb" => "rrr",
         b"fma" => "rrrr",
@@ -182,7 +182,19 @@ fn is_extension(name: &[u8]) -> bool {
         b"alloca" | b"bcmp" | b"bcopy" | b"bzero" | b"index" | b"rindex" | b"ffs" | b"ffsl" | b"ffsll" | b"fork"
     ) || matches!(
         name,
-        b"stpcpy" | b"stpncpy" | b"_exit" | b"posix_memalign" | b"j0" | b"j1" | b"jn" | b"y0" | b"y1" | b"yn"
+        b"gamma"
+            | b"drem"
+            | b"scalb"
+            | b"stpcpy"
+            | b"stpncpy"
+            | b"_exit"
+            | b"posix_memalign"
+            | b"j0"
+            | b"j1"
+            | b"jn"
+            | b"y0"
+            | b"y1"
+            | b"yn"
     )
 }
 

@@ -95,6 +95,11 @@ impl Parser<'_> {
             }
             Intrinsic::Typed(typed, letters, real) => {
                 let (arguments, signature) = (&mut self.arguments()?, self.lettered_signature(letters, real));
+                if let Some(callee) =
+                    callee.filter(|_| arguments.len() != signature.parameters.len() && !signature.is_variadic)
+                {
+                    return Ok(self.call_with(callee, arguments, position));
+                }
                 let is_sound =
                     self.pass_arguments(signature, arguments, Some(name), position) && self.are_sound(arguments);
                 let call = Call { name, position, arguments };

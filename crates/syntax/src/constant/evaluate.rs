@@ -84,6 +84,14 @@ impl<'a> Evaluator<'a> {
                 let (real_part, imaginary_part) = parts(self.value(operand)?)?;
                 Some(Value::Number(if imaginary { imaginary_part } else { real_part }))
             }
+            // What is skipped sets the length in a variably modified type.
+            Kind::Comma(_, value)
+                if self.reading == Reading::Constants
+                    && self.node(expression).flags.has(Flags::SYNTHETIC)
+                    && self.types.is_variably_modified(ty) =>
+            {
+                self.value(value)
+            }
             Kind::Local(local) if self.reading == Reading::Constants => {
                 self.value(self.unit.bodies.locals[local].constant.filter(|&value| value < expression)?)
             }
@@ -138,7 +146,7 @@ impl<'a> Evaluator<'a> {
             }
             ExpressionKind::String(string) => Some(Value::Address(AddressBase::String(string), 0)),
             ExpressionKind::Dereference(pointer) => self.value(pointer),
-            ExpressionKind::Member { record, field } => {
+            ExpressionKind::Member { record, field } if !self.types.fields[field].is_reversed => {
                 self.offset(self.address(record)?, self.types.fields[field].offset as i64)
             }
             ExpressionKind::ComplexPart { operand, imaginary } => self.offset(
@@ -254,6 +262,11 @@ impl<'a> Evaluator<'a> {
             (address @ Value::Address(..), Value::Number(0)) | (Value::Number(0), address @ Value::Address(..)) => {
                 !self.truth(address, ty)?
             }
+            (Value::Address(AddressBase::Symbol(first), 0), Value::Address(AddressBase::Symbol(second), 0))
+                if [first, second].iter().all(|&symbol| self.has_own_address(symbol)) =>
+            {
+                false
+            }
             (Value::Complex(a, b), Value::Complex(c, d)) => {
                 let part = self.types.element(ty)?;
                 [(a, c), (b, d)]
@@ -263,6 +276,13 @@ impl<'a> Evaluator<'a> {
             _ => return None,
         };
         is_equality.then_some(are_equal == (comparison == Comparison::Equal))
+    }
+
+    fn has_own_address(&self, symbol: SymbolId) -> bool {
+        let symbol = &self.unit.symbols[symbol];
+        !symbol.attributes.weak
+            && symbol.assembly_name.is_none()
+            && !matches!(symbol.contents, Contents::Alias(_) | Contents::WeakReference(_))
     }
 
     fn readable_data(&self, symbol: SymbolId) -> Option<&'a Data> {

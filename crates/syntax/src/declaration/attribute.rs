@@ -51,6 +51,7 @@ pub(crate) enum Attribute {
     Mode(Mode),
     MayAlias,
     TransparentUnion,
+    BigEndian(bool),
 
     // Of symbols.
     Section(Name),
@@ -64,6 +65,7 @@ pub(crate) enum Attribute {
     Destructor(u16),
     Common(bool),
     Optimize(Optimization),
+    Copy(SymbolId),
     Weak,
     Used,
     Retain,
@@ -202,7 +204,7 @@ impl Parser<'_> {
         } else {
             self.bare_attribute(form)
         };
-        if attribute.is_none() && !matches!(form, Form::Format) && !self.context().diagnostics.has_errors() {
+        if attribute.is_none() && !(has_arguments && matches!(form, Form::Format | Form::Aligned)) {
             self.report(position, BAD_ARGUMENT, &[&name]);
         }
         Ok(attribute)
@@ -222,12 +224,14 @@ impl Parser<'_> {
         })
     }
 
-    /// `None` if they are not valid.
+    /// `None` if they are not valid, or ask for nothing.
     fn attribute_arguments(&mut self, form: Form, position: Position) -> Parsed<Option<Attribute>> {
         Ok(match form {
-            Form::Aligned => {
-                self.number_argument()?.and_then(|value| self.alignment(value, position)).map(Attribute::Aligned)
-            }
+            Form::Aligned => self
+                .number_argument()?
+                .filter(|&value| value != 0)
+                .and_then(|value| self.alignment(value, position))
+                .map(Attribute::Aligned),
             Form::VectorSize => self.number_argument()?.map(Attribute::VectorSize),
             Form::Priority(make) => self.number_argument()?.map(make),
             Form::Sentinel => self.number_argument()?.map(Attribute::Sentinel),
@@ -244,7 +248,13 @@ impl Parser<'_> {
             Form::TlsModel => {
                 self.narrow_string().map(|text| table::tls_model_named(self.unit.text(text)))?.map(Attribute::TlsModel)
             }
+            Form::StorageOrder => match self.narrow_string().map(|text| self.unit.text(text))? {
+                b"big-endian" => Some(Attribute::BigEndian(true)),
+                b"little-endian" => Some(Attribute::BigEndian(false)),
+                _ => None,
+            },
             Form::Cleanup => self.cleanup_argument()?,
+            Form::Copy => self.copy_argument()?,
             Form::Deprecated { is_unavailable } => {
                 Some(Attribute::Deprecated(Deprecation { reason: Some(self.narrow_string()?), is_unavailable }))
             }
@@ -276,6 +286,16 @@ impl Parser<'_> {
             }
             _ => None,
         })
+    }
+
+    /// A function or a variable, or its address.
+    fn copy_argument(&mut self) -> Parsed<Option<Attribute>> {
+        let source = self.alternative(false)?;
+        Ok(match self.node(source).kind {
+            crate::tree::ExpressionKind::Symbol(symbol) => Some(symbol),
+            _ => self.unit.called_symbol(source),
+        }
+        .map(Attribute::Copy))
     }
 
     /// `None` for the styles that are not checked, such as `strftime`.

@@ -46,6 +46,10 @@ impl Parser<'_> {
         }
         let enumerators = self.enumerator_list(ty, fixed, repeated.is_some());
         let attributes = self.attributes(attributes)?;
+        if !self.types().enums[id].enumerators.is_empty() {
+            self.report(position, REDEFINED_TAG, &[&ty]);
+        }
+        self.file.deprecated_tags.extend(self.deprecation(attributes).map(|deprecation| (ty, deprecation)));
         self.complete_enum(ty, id, &enumerators, attributes, position);
         Ok(repeated.map_or(ty, |(earlier, earlier_id)| self.check_repeated_enum(earlier, earlier_id, id, position)))
     }

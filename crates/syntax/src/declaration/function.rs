@@ -64,6 +64,12 @@ impl Parser<'_> {
             Some(Storage::Static) if self.scopes.is_file() => {}
             _ => _ = self.report(declarator.position, BAD_STORAGE, &[&name]),
         }
+        if let Some(word) = specifiers.function_word()
+            && self.bytes(name) == b"main"
+            && self.context().language.hosted
+        {
+            self.report(declarator.position, super::MISPLACED_FUNCTION_SPECIFIER, &[&"function", &name, &word]);
+        }
         let id = self.declare_linked(name, specifiers, declarator);
         if self.scopes.is_file() {
             self.note_inline_specifiers(id, specifiers, defines);
@@ -75,8 +81,11 @@ impl Parser<'_> {
         self.unit.symbols[id].history.has_gnu_inline || self.context().language.gnu89_inline
     }
 
-    pub(super) fn is_standard_inline_definition(&self, id: SymbolId) -> bool {
-        self.unit.symbols[id].is_inline_only && !self.follows_gnu_inline(id)
+    /// An inline definition may neither hold nor name anything static that can change (C23 6.7.5).
+    pub(crate) fn note_static_in_function(&mut self, name: Name, position: Position) {
+        let function =
+            self.function.symbol.filter(|&id| self.unit.symbols[id].is_inline_only && !self.follows_gnu_inline(id));
+        self.file.inline_faults.extend(function.map(|function| (function, name, position)));
     }
 
     /// In ISO C, a function is defined for other units unless all its declarations say `inline` and none
@@ -108,7 +117,13 @@ impl Parser<'_> {
         }
         self.check_implicit_int(specifiers, declarator);
         self.check_definition(name, specifiers, declarator);
-        let id = self.declare_function(name, specifiers, declarator, true);
+        let ty = self.defined_type(name, specifiers, declarator.ty);
+        let id = self.declare_function(name, specifiers, &Declarator { ty, ..*declarator }, true);
+        if matches!(self.unit.symbols[id].contents, Contents::Alias(_) | Contents::Indirect(_))
+            && declarator.attributes.is_some()
+        {
+            self.report(position, REDEFINED, &[&name]);
+        }
         let symbol = &mut self.unit.symbols[id];
         (symbol.position, symbol.history.is_deferred) = (position, false);
         apply_optimization(symbol, self.pragmas.optimization);
@@ -121,6 +136,30 @@ impl Parser<'_> {
         };
         self.file.parameters = parameters;
         result
+    }
+
+    /// GNU C lets a definition in the old style lean on an earlier declaration: for a `void` result that it
+    /// leaves out, and for a prototype, against which its parameters are checked one by one.
+    fn defined_type(&mut self, name: Name, specifiers: &Specifiers, ty: Type) -> Type {
+        let earlier =
+            self.linked_symbol(name).map(|id| &self.unit.symbols[id]).filter(|symbol| !symbol.history.is_assumed);
+        let (Some(before), Some(mut signature)) =
+            (earlier.and_then(|symbol| self.types().signature(symbol.ty)), self.types().signature(ty))
+        else {
+            return ty;
+        };
+        let omits_void =
+            specifiers.is_implicit_int && signature.result == Type::INT && self.types().is_void(before.result);
+        if signature.has_prototype && !omits_void {
+            return ty;
+        }
+        if omits_void {
+            signature.result = before.result;
+        }
+        self.unit.types.function(Signature {
+            result: signature.result,
+            ..if signature.has_prototype { signature } else { before }
+        })
     }
 
     /// Checks a definition against what was known before it.
@@ -234,6 +273,7 @@ impl Parser<'_> {
         let function = self.function_in_scope(id, position, has_prototype, parameters);
         self.scopes.leave(outer);
         self.leave_function();
+        self.unit.symbols[id].history.is_tentative = function.is_err();
         let function = self.unit.functions.push(function?);
         let symbol = &mut self.unit.symbols[id];
         symbol.contents = Contents::Function(function);
@@ -258,6 +298,9 @@ impl Parser<'_> {
             self.old_style_parameters(parameters)?;
         }
         let passed = self.passed_parameters(id, has_prototype, parameters);
+        if !has_prototype {
+            self.file.old_style.insert(id, passed.iter().map(|parameter| parameter.passed_as).collect());
+        }
         self.function.last_parameter = parameters.locals.last().copied();
         if !self.types().is_complete(self.function.result) && !self.types().is_void(self.function.result) {
             self.function.result = self.fail_type(position, INCOMPLETE_RESULT, &[&{ self.function.result }]);

@@ -37,6 +37,8 @@ pub(crate) struct Packing {
     pub limit: Option<u32>,
     pub is_packed: bool,
     pub align: Option<u32>,
+    /// Its numbers are big-endian, and its bit-fields are taken from the top of each byte down.
+    pub is_reversed: bool,
 }
 
 struct Layout {
@@ -75,8 +77,12 @@ impl Layout {
             self.align = self.align.max(align);
         }
         let Member { name, position, ty, deprecation, .. } = member;
-        let bits = member.width.map(|width| BitField { shift: (start % 8) as u8, width });
-        Field { name, position, ty, offset: (start / 8) as u64, align, bits, deprecation }
+        let number = types.innermost(ty);
+        let is_reversed =
+            self.packing.is_reversed && types.is_real(number) && (member.width.is_some() || types.size(number) > 1);
+        let shift = |width: u8| if is_reversed { (start + u128::from(width)).wrapping_neg() % 8 } else { start % 8 };
+        let bits = member.width.map(|width| BitField { shift: shift(width) as u8, width });
+        Field { name, position, ty, offset: (start / 8) as u64, align, bits, is_reversed, deprecation }
     }
 }
 

@@ -48,6 +48,7 @@ messages! {
     MISPLACED_FUNCTION_SPECIFIER = violation(Unnamed, "{} '{}' declared '{}'");
     CONFLICTING_TYPEDEF = error("conflicting types for '{}': '{}' here, '{}' before");
     REDEFINED_VARIABLE_TYPEDEF = error("redefinition of typedef '{}' with a variably modified type");
+    SEVERAL_INFERRED = error("a declaration with an inferred type may have only one declarator");
     NESTED_FUNCTION = error("nested functions are not supported");
 }
 
@@ -104,6 +105,8 @@ impl Parser<'_> {
             self.init_declarator(&specifiers, &declarator)?;
             if !self.eat(Kind::Comma) {
                 return self.expect(Kind::Semicolon).map(drop);
+            } else if specifiers.is_inferred {
+                self.report(self.position(), SEVERAL_INFERRED, &[]);
             }
             declarator = self.declarator(&specifiers, Naming::Declaration)?;
         }
@@ -118,7 +121,9 @@ impl Parser<'_> {
             };
         if let Some(word) = specifiers.function_word().or(specifiers.is_constexpr.then_some("constexpr")) {
             self.report(specifiers.position, specifier::NOT_ALLOWED, &[&word]);
-        } else if !(declares_tag || specifiers.is_empty && specifiers.attributes.is_some()) {
+        } else if specifiers.is_inferred {
+            self.report(specifiers.position, specifier::NOT_ALLOWED, &[&"auto"]);
+        } else if !(declares_tag || specifiers.is_empty && specifiers.has_attributes) {
             self.report(specifiers.position, EMPTY, &[]);
         } else if self.scopes.is_file() && matches!(specifiers.storage, Some(Storage::Auto | Storage::Register)) {
             self.report(specifiers.position, specifier::NOT_ALLOWED, &[&"auto or register"]);
@@ -189,7 +194,9 @@ impl Parser<'_> {
     fn check_repeated_typedef(&mut self, name: Name, position: Position, ty: Type, before: Type, earlier: Position) {
         let types = self.types();
         let before = types.typedef(before).map_or(before, |typedef| typedef.meaning);
-        let is_same = types.are_compatible(ty, before) && types.is_complete(ty) == types.is_complete(before);
+        let is_same = types.are_compatible(ty, before)
+            && types.is_complete(ty) == types.is_complete(before)
+            && (!types.is_integer(ty) || types.plain(ty) == types.plain(before));
         if earlier == Position::NOWHERE {
             // A program may give its own meaning to a name such as `__int128_t`.
         } else if !is_same {

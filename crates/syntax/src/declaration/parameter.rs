@@ -11,10 +11,10 @@ use crate::report::messages;
 use crate::scope::{Binding, Meaning, ScopeKind};
 use crate::tokens::Parsed;
 use crate::tree::{ExpressionId, Local, LocalId, Signature, Type, TypeKind};
+use base::Id;
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
-use base::{Id, List};
 use preprocess::Kind;
 
 messages! {
@@ -63,13 +63,7 @@ impl Parser<'_> {
             self.file.parameters.clear();
         }
         let has_prototype = !self.at(Kind::RightParenthesis) || self.standard >= Standard::C23;
-        let mut signature = Signature {
-            result: Type::INT,
-            parameters: List::EMPTY,
-            is_variadic: false,
-            has_prototype,
-            no_return: false,
-        };
+        let mut signature = Signature { has_prototype, ..Signature::unprototyped(Type::INT) };
         if self.at_identifier_list() {
             signature.has_prototype = false;
             self.identifier_list(may_define)?;
@@ -176,10 +170,10 @@ impl Parser<'_> {
     fn parameter(&mut self, is_first: bool) -> Parsed<Option<LocalId>> {
         let specifiers = self.specifiers(Place::Parameter, None)?;
         if specifiers.is_empty {
-            if specifiers.attributes.is_some() && is_first && self.at(Kind::RightParenthesis) {
+            if specifiers.has_attributes && is_first && self.at(Kind::RightParenthesis) {
                 return Ok(None);
             }
-            if specifiers.attributes.is_none() {
+            if !specifiers.has_attributes {
                 return Err(self.expected("a parameter's type or '...'"));
             }
         }
@@ -256,7 +250,7 @@ impl Parser<'_> {
     }
 
     fn old_style_declaration(&mut self, identifiers: &[(Name, Position)]) -> Parsed<()> {
-        if !self.at_declaration() {
+        if !self.at_declaration() || self.at_keyword(crate::keyword::Keyword::StaticAssert) {
             return Err(self.expected("a parameter's declaration or '{'"));
         }
         let specifiers = self.specifiers(Place::Parameter, None)?;

@@ -79,6 +79,10 @@ impl Parser<'_> {
             if kind
                 == is_union.map_or(TagKind::Enum, |is_union| if is_union { TagKind::Union } else { TagKind::Struct })
             {
+                if let (Some(tag), Some(&deprecation)) = (tag.filter(|_| !declares), self.file.deprecated_tags.get(&ty))
+                {
+                    self.report_deprecated(position, tag, deprecation);
+                }
                 return ty;
             }
             self.report(position, WRONG_TAG_KIND, &[&tag]);
@@ -133,15 +137,24 @@ impl Parser<'_> {
                 self.skip_item();
             }
         }
-        let limit = self.pragmas.pack;
+        let (limit, is_reversed) = (self.pragmas.pack, self.pragmas.is_big_endian);
         let attributes = self.expect(Kind::RightBrace).and_then(|_| self.attributes(attributes));
         let list = attributes.as_ref().copied().unwrap_or_default();
         let packing = Packing {
             limit,
             is_packed: self.has_attribute(list, Attribute::Packed),
             align: self.attribute_alignment(list),
+            is_reversed: self.has_attribute(list, Attribute::BigEndian(true))
+                || is_reversed && !self.has_attribute(list, Attribute::BigEndian(false)),
         };
         self.check_members(ty, first, position);
+        if packing.is_reversed
+            && self.stacks.members[first..]
+                .iter()
+                .any(|member| member.ty.is_atomic() || self.types().is_complex(self.types().innermost(member.ty)))
+        {
+            self.report(position, UNSUPPORTED, &[&"atomic and complex members in big-endian order are"]);
+        }
         self.lay_out(ty, first, packing);
         self.check_member_names(ty);
         if self.has_attribute(list, Attribute::TransparentUnion) {
@@ -150,6 +163,7 @@ impl Parser<'_> {
         if self.has_attribute(list, Attribute::MayAlias) {
             self.unit.types.let_alias(ty);
         }
+        self.file.deprecated_tags.extend(self.deprecation(list).map(|deprecation| (ty, deprecation)));
         attributes.map(drop)
     }
 
@@ -165,10 +179,10 @@ impl Parser<'_> {
             return Ok(());
         }
         let specifiers = self.specifiers(Place::Member, None)?;
-        if specifiers.is_empty {
+        if specifiers.is_empty && !specifiers.has_attributes {
             return Err(self.expected("a member's type"));
         }
-        if self.at(Kind::Semicolon) {
+        if self.at(Kind::Semicolon) || self.at(Kind::RightBrace) {
             self.anonymous_member(&specifiers);
         } else {
             self.member_declarator(&specifiers)?;

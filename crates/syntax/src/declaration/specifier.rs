@@ -48,6 +48,8 @@ pub(super) struct Specifiers {
     /// `__auto_type` or C23's `auto`: only the qualifiers of `ty` count.
     pub is_inferred: bool,
     pub is_implicit_int: bool,
+    /// Even ones that were dropped.
+    pub has_attributes: bool,
     /// There was nothing but attributes.
     pub is_empty: bool,
 }
@@ -67,6 +69,7 @@ impl Specifiers {
             is_inferred: false,
             is_implicit_int: false,
             is_empty: true,
+            has_attributes: attributes.is_some(),
         }
     }
 
@@ -100,7 +103,8 @@ impl Parser<'_> {
                     qualifiers = self.qualifier(qualifiers);
                 }
                 Some(Keyword::Attribute) => {
-                    specifiers.attributes = self.attributes(specifiers.attributes)?;
+                    (specifiers.attributes, specifiers.has_attributes) =
+                        (self.attributes(specifiers.attributes)?, true);
                     continue;
                 }
                 Some(Keyword::Alignas) => specifiers.align = specifiers.align.max(Some(self.alignment_specifier()?)),
@@ -114,7 +118,8 @@ impl Parser<'_> {
                     words.set_named(ty);
                 }
                 None if self.at_standard_attributes() => {
-                    specifiers.attributes = self.attributes(specifiers.attributes)?;
+                    (specifiers.attributes, specifiers.has_attributes) =
+                        (self.attributes(specifiers.attributes)?, true);
                     continue;
                 }
                 _ => break,
@@ -161,11 +166,10 @@ impl Parser<'_> {
 
     fn qualify_checked(&mut self, ty: Type, qualifiers: Qualifiers, position: Position) -> Type {
         let types = self.types();
-        if qualifiers.has(Qualifiers::RESTRICT) {
-            let innermost = std::iter::successors(Some(ty), |&ty| types.element(ty)).last().unwrap_or(ty);
-            if types.pointee(innermost).is_none_or(|pointee| types.is_function(pointee)) {
-                return self.fail_type(position, BAD_RESTRICT, &[&ty]);
-            }
+        if qualifiers.has(Qualifiers::RESTRICT)
+            && types.pointee(types.innermost(ty)).is_none_or(|pointee| types.is_function(pointee))
+        {
+            return self.fail_type(position, BAD_RESTRICT, &[&ty]);
         }
         if qualifiers.has(Qualifiers::ATOMIC) && (types.is_array(ty) || types.is_function(ty)) {
             return self.fail_type(position, BAD_ATOMIC, &[&ty]);
@@ -290,7 +294,7 @@ impl Parser<'_> {
     fn type_name_in(&mut self, place: Place) -> Parsed<LiteralType> {
         self.nested(|parser| {
             let specifiers = parser.specifiers(place, None)?;
-            if specifiers.is_empty && specifiers.attributes.is_none() {
+            if specifiers.is_empty && !specifiers.has_attributes {
                 return Err(parser.expected("a type"));
             }
             let declarator = parser.declarator(&specifiers, Naming::Abstract)?;

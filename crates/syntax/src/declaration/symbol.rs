@@ -98,7 +98,7 @@ impl Parser<'_> {
             self.report_clash(position, DIFFERENT_KIND, name, earlier);
             return false;
         }
-        if !types.are_compatible(ty, before) {
+        if !types.are_compatible(ty, before) || self.contradicts_old_style(id, ty) {
             return self.merge_conflicting(id, name, specifiers, declarator);
         }
         if symbol.is_thread_local != specifiers.is_thread_local {
@@ -109,6 +109,16 @@ impl Parser<'_> {
         let symbol = &mut self.unit.symbols[id];
         (symbol.ty, symbol.history.is_assumed) = (ty, false);
         true
+    }
+
+    fn contradicts_old_style(&self, id: SymbolId, ty: Type) -> bool {
+        let types = self.types();
+        let prototype = types.signature(ty).filter(|signature| signature.has_prototype);
+        prototype.zip(self.file.old_style.get(&id)).is_some_and(|(prototype, defined)| {
+            let declared = &types.type_lists[prototype.parameters];
+            declared.len() != defined.len()
+                || !declared.iter().zip(defined).all(|(&ours, &theirs)| types.are_compatible_unqualified(ours, theirs))
+        })
     }
 
     /// A builtin has used the library's function of this name. The program may mean another by it.
@@ -222,6 +232,7 @@ impl Parser<'_> {
             Attribute::Retain => attributes.retain = true,
             Attribute::Unused => advice.may_be_unused = true,
             Attribute::Deprecated(deprecation) => advice.deprecation = Some(deprecation),
+            Attribute::Copy(source) => self.copy_attributes(source, id),
             Attribute::Version(version) => self.file.versions.push((id, version, position)),
             Attribute::Cleanup(_) => _ = self.report(position, IGNORED, &[&"cleanup"]),
             _ if is_function => apply_function_attribute(symbol, attribute),
@@ -229,9 +240,23 @@ impl Parser<'_> {
         }
     }
 
+    /// All but those that concern linkage, inlining or deprecation.
+    fn copy_attributes(&mut self, source: SymbolId, id: SymbolId) {
+        let Symbol { attributes: from, advice, align, .. } = self.unit.symbols[source];
+        let symbol = &mut self.unit.symbols[id];
+        let to = &mut symbol.attributes;
+        (to.section, to.tls_model) = (to.section.or(from.section), to.tls_model.or(from.tls_model));
+        (to.constructor, to.destructor) = (to.constructor.or(from.constructor), to.destructor.or(from.destructor));
+        (to.used, to.retain, to.cold) = (to.used || from.used, to.retain || from.retain, to.cold || from.cold);
+        (to.no_return, to.returns_twice) = (to.no_return || from.no_return, to.returns_twice || from.returns_twice);
+        symbol.advice = crate::tree::Advice { deprecation: symbol.advice.deprecation, ..advice };
+        symbol.align = symbol.align.max(align);
+    }
+
     /// `alias`, `weakref` and `ifunc` each make a declaration into a definition.
     fn define_by_attributes(&mut self, id: SymbolId, name: Name, declarator: &Declarator) {
-        let (mut target, mut is_reference, mut is_indirect) = (None, false, false);
+        let (mut target, mut is_reference, mut is_indirect) =
+            (None, self.unit.symbols[id].history.is_weak_reference, false);
         for (attribute, _) in self.each_attribute(declarator.attributes) {
             match attribute {
                 Attribute::Alias(name) => target = Some(name),
@@ -240,6 +265,7 @@ impl Parser<'_> {
                 _ => {}
             }
         }
+        self.unit.symbols[id].history.is_weak_reference = is_reference;
         let Symbol { linkage, position: earlier, attributes, .. } = self.unit.symbols[id];
         if is_reference && linkage == Linkage::External {
             self.report(declarator.position, WEAK_REFERENCE_NOT_STATIC, &[&name]);

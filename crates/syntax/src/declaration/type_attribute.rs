@@ -139,6 +139,13 @@ impl Parser<'_> {
             match attribute {
                 Attribute::MayAlias => ty = self.unit.types.aliasing(ty),
                 Attribute::TransparentUnion => self.make_transparent(ty, position),
+                Attribute::BigEndian(_) => {
+                    _ = self.report(
+                        position,
+                        crate::report::UNSUPPORTED,
+                        &[&"a storage order outside a struct's definition is"],
+                    )
+                }
                 Attribute::Packed => _ = self.report(position, IGNORED, &[&"packed"]),
                 _ => {}
             }

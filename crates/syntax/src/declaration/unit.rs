@@ -16,6 +16,7 @@ use preprocess::{Kind, Token};
 messages! {
     ONE_ELEMENT = warning(Unnamed, "array '{}' is assumed to have one element");
     UNDEFINED_TARGET = error("'{}' is aliased to the undefined symbol '{}'");
+    STATIC_IN_INLINE = violation(Unnamed, "'{}' is static, but is used in an inline function that is not");
     NEVER_DEFINED = violation(Unnamed, "'{}' is used but never defined");
 }
 
@@ -36,6 +37,11 @@ pub(crate) struct FileState {
     pub(super) member_owners: IdVec<Name, Option<Type>>,
     /// Symbols with linkage that were declared in a block, or not at all, and outlive any binding.
     pub(super) unscoped: HashMap<Name, SymbolId>,
+    /// The promoted parameters of each function defined without a prototype.
+    pub(super) old_style: HashMap<SymbolId, Vec<Type>>,
+    /// What would be wrong if this inline function were never given an external definition.
+    pub(super) inline_faults: Vec<(SymbolId, Name, Position)>,
+    pub(super) deprecated_tags: HashMap<Type, crate::tree::Deprecation>,
     pub(super) tentative: Vec<SymbolId>,
     pub(super) aliases: Vec<SymbolId>,
     pub(super) versions: Vec<(SymbolId, Name, Position)>,
@@ -94,9 +100,19 @@ impl Parser<'_> {
         self.define_wanted_functions();
         std::mem::take(&mut self.file.tentative).into_iter().for_each(|id| self.define_tentative(id));
         self.emit_versions();
+        self.check_promises();
+    }
+
+    /// Reports what a later declaration could still have put right.
+    fn check_promises(&mut self) {
+        for (function, name, position) in std::mem::take(&mut self.file.inline_faults) {
+            if self.unit.symbols[function].is_inline_only {
+                self.report(position, STATIC_IN_INLINE, &[&name]);
+            }
+        }
         for id in std::mem::take(&mut self.file.awaited) {
             let symbol = &self.unit.symbols[id];
-            if !symbol.is_defined() && !self.context().diagnostics.has_errors() {
+            if !symbol.is_defined() {
                 self.report(symbol.position, NEVER_DEFINED, &[&{ symbol.name }]);
             }
         }

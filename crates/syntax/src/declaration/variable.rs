@@ -29,7 +29,7 @@ messages! {
     NOT_INFERABLE = error("the type of '{}' can be inferred only for a plain name with an initializer");
     INFERRED_BIT_FIELD = error("the type of '{}' cannot be inferred from a bit-field");
     BAD_CONSTEXPR = error("'constexpr' variable '{}' {}");
-    STATIC_IN_INLINE = violation(Unnamed, "'{}' is static but declared in an inline function that is not");
+
 }
 
 impl Parser<'_> {
@@ -160,10 +160,8 @@ impl Parser<'_> {
         } else if self.types().is_variably_modified(declarator.ty) {
             self.forbid_jumps_in();
         }
-        if !declarator.ty.is_const()
-            && self.function.symbol.is_some_and(|function| self.is_standard_inline_definition(function))
-        {
-            self.report(position, STATIC_IN_INLINE, &[&name]);
+        if !declarator.ty.is_const() {
+            self.note_static_in_function(name, position);
         }
         let id = self.add_symbol(specifiers, &declarator, Linkage::None);
         self.declare(name, Meaning::Symbol(id), position);

@@ -206,7 +206,7 @@ impl Parser<'_> {
     ) {
         let (types, Expression { ty: from, position, .. }) = (self.types(), *self.node(value));
         let lost = source.qualifiers().without(target.qualifiers()).without(Qualifiers::ATOMIC);
-        let is_same = types.are_compatible_unqualified(target, source) && target.is_atomic() == source.is_atomic();
+        let is_same = types.are_compatible_pointees(target, source);
         if is_same || types.is_void(target) || types.is_void(source) {
             if !lost.is_empty() {
                 self.report(position, DISCARDS, &[&purpose, &lost.show().trim_end()]);

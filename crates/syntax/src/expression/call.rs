@@ -14,6 +14,7 @@ messages! {
     NOT_CALLABLE = error("the called object has type '{}', which is not a function or a pointer to one");
     ARGUMENT_COUNT = error("too {} arguments to function{}: expected {}, have {}");
     INCOMPLETE_RESULT = error("the function returns the incomplete type '{}'");
+    UNLIKE_LIBRARY = warning(Unnamed, "too few arguments for the library function of this name");
     DECLARED_HERE = note("declared here");
 }
 
@@ -65,6 +66,13 @@ impl Parser<'_> {
             return self.fail(position, NOT_CALLABLE, &[&ty]);
         };
         let symbol = self.unit.called_symbol(callee);
+        if symbol.is_some_and(|symbol| self.is_misjudged(symbol, signature, self.stacks.expressions.len() - first)) {
+            self.report(position, UNLIKE_LIBRARY, &[]);
+            let function = self.unit.types.function(Signature::unprototyped(signature.result));
+            let pointer = self.unit.types.pointer_to(function);
+            let callee = self.conversion(callee, pointer);
+            return self.finish_call(callee, first, position);
+        }
         let name = symbol.and_then(|symbol| self.unit.symbols[symbol].name);
         let mut arguments = std::mem::take(&mut self.stacks.expressions);
         if !self.pass_arguments(signature, &mut arguments[first..], name, position)
@@ -80,6 +88,12 @@ impl Parser<'_> {
             return self.fail(position, INCOMPLETE_RESULT, &[&signature.result]);
         }
         self.add(ExpressionKind::Call { callee, arguments: list }, signature.result, position)
+    }
+
+    /// Whether the call disproves a prototype that came from the compiler and not from the program.
+    #[inline]
+    fn is_misjudged(&self, symbol: SymbolId, signature: Signature, count: usize) -> bool {
+        count < signature.parameters.len() && self.unit.symbols[symbol].history.is_assumed
     }
 
     /// Converts each argument as its parameter asks, or promotes it. Returns whether their number is right.

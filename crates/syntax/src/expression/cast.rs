@@ -167,9 +167,14 @@ impl Parser<'_> {
     }
 
     pub(super) fn union_holding(&mut self, ty: Type, field: FieldId, value: ExpressionId) -> ExpressionId {
-        let (position, Field { ty: field_type, bits, .. }) = (self.node(value).position, self.types().fields[field]);
-        let initializer =
-            Initializer { offset: 0, bit_field: bits.map(|_| field), value: self.convert(value, field_type) };
+        let (position, Field { ty: field_type, bits, is_reversed, .. }) =
+            (self.node(value).position, self.types().fields[field]);
+        let initializer = Initializer {
+            offset: 0,
+            bit_field: bits.map(|_| field),
+            is_reversed,
+            value: self.convert(value, field_type),
+        };
         let (local, initializers) = (self.temporary(ty, position), self.unit.bodies.initializers.add([initializer]));
         self.add(ExpressionKind::CompoundLiteral { local, initializers }, ty, position)
     }

@@ -91,7 +91,7 @@ impl Parser<'_> {
     fn check_compared_pointers(&mut self, is_equality: bool, sides: [(ExpressionId, Type); 2], position: Position) {
         let (types, [(left, first), (right, second)]) = (self.types(), sides);
         let has_function = types.is_function(first) || types.is_function(second);
-        if types.are_compatible_unqualified(first, second) {
+        if types.are_compatible_pointees(first, second) {
             if has_function && !is_equality {
                 self.extension(position, "ordered comparisons of pointers to functions");
             }

@@ -89,7 +89,7 @@ impl Parser<'_> {
 
     /// `n ? 8 / n : 0` is an integer constant expression even when `n` is 0.
     fn is_arithmetic_on_constants(&self, expression: ExpressionId) -> bool {
-        matches!(self.node(expression).kind, ExpressionKind::Binary(_, left, right)
+        matches!(self.node(expression).kind, ExpressionKind::Binary(_, left, right) | ExpressionKind::Comma(left, right)
             if self.unit.constant(left).is_some() && self.unit.constant(right).is_some())
     }
 
@@ -123,7 +123,7 @@ impl Parser<'_> {
         let types = &mut self.unit.types;
         let (first, second) = (types.pointee(ours)?, types.pointee(theirs)?);
         let mut qualifiers = first.qualifiers().and(second.qualifiers());
-        let pointee = if types.are_compatible_unqualified(first, second) {
+        let pointee = if types.are_compatible_pointees(first, second) {
             types.composite(first, second)
         } else {
             if !types.is_void(first) && !types.is_void(second) {

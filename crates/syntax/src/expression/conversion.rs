@@ -41,7 +41,7 @@ impl Parser<'_> {
         let Expression { ty, position, .. } = *self.node(expression);
         let pointee = match self.types().kind(ty) {
             TypeKind::Array { element, .. } => {
-                self.forbid_register(expression);
+                self.forbid_address(expression);
                 element.qualified(ty.qualifiers())
             }
             TypeKind::Function(_) => ty,
@@ -159,7 +159,7 @@ impl Parser<'_> {
             TypeKind::Pointer(pointee) => {
                 types.is_void(pointee) && pointee.qualifiers().is_empty() && !node.flags.has(Flags::LOOSE)
             }
-            _ => types.is_integer(node.ty),
+            _ => types.is_integer(node.ty) && !node.flags.has(Flags::LOOSE),
         }
     }
 }

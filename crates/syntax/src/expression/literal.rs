@@ -93,7 +93,7 @@ impl Parser<'_> {
         if integer.imaginary { self.imaginary(constant) } else { constant }
     }
 
-    /// The first type from `first` up that holds the value. A plain decimal constant is never unsigned.
+    /// The first type from `first` up that holds the value. Since C99 a plain decimal constant is never unsigned.
     #[inline]
     fn integer_literal_type(
         &mut self,
@@ -102,11 +102,13 @@ impl Parser<'_> {
         integer: literal::Integer,
         position: Position,
     ) -> Type {
-        let may_be_unsigned = integer.unsigned || integer.radix != 10;
         let types = self.types();
         let candidates =
             IntegerKind::ALL[first as usize..IntegerKind::Int128 as usize].iter().map(|&kind| Type::integer(kind));
-        let is_allowed = |&ty: &Type| if types.is_signed(ty) { !integer.unsigned } else { may_be_unsigned };
+        let is_allowed = |&ty: &Type| match types.is_signed(ty) {
+            true => !integer.unsigned,
+            false => integer.unsigned || integer.radix != 10 || self.standard < Standard::C99 && ty != Type::UNSIGNED,
+        };
         candidates.filter(is_allowed).find(|&ty| integer::fits(types.shape(ty), value.into())).unwrap_or_else(|| {
             self.report(position, SO_LARGE, &[]);
             let is_wide = self.target.word_size == 8 && self.standard >= Standard::C99;

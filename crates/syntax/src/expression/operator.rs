@@ -194,7 +194,7 @@ impl Parser<'_> {
             (BinaryOperator::Add, None, Some(_)) if types.is_integer(ours) => {
                 self.pointer_offset(right, left, false, position)
             }
-            (BinaryOperator::Subtract, Some(ours), Some(theirs)) if types.are_compatible_unqualified(ours, theirs) => {
+            (BinaryOperator::Subtract, Some(ours), Some(theirs)) if types.are_compatible_pointees(ours, theirs) => {
                 self.pointer_difference(left, right, position)
             }
             _ => self.invalid_operands(operator.spelling(), left, right, position),

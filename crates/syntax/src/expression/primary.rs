@@ -15,7 +15,7 @@ messages! {
     UNDECLARED = error("'{}' undeclared{}");
     IMPLICIT_DECLARATION = violation(ImplicitFunctionDeclaration, "implicit declaration of function '{}'{}");
     UNKNOWN_BUILTIN = error("the builtin '{}' is not supported");
-    OUTSIDE_FUNCTION = violation(Unnamed, "'__func__' is not defined outside a function");
+    OUTSIDE_FUNCTION = warning(Unnamed, "'__func__' is not defined outside a function");
     BAD_ASSOCIATION = error("a '_Generic' association cannot have type '{}'");
     REPEATED_ASSOCIATION = error("'_Generic' has two associations for '{}'");
     NO_ASSOCIATION = error("'_Generic' has no association for type '{}'");
@@ -87,6 +87,9 @@ impl Parser<'_> {
         let (node, deprecation) = match meaning {
             Some(Meaning::Symbol(symbol)) => {
                 let node = self.symbol_node(symbol, position);
+                if self.unit.symbols[symbol].linkage == Linkage::Internal {
+                    self.note_static_in_function(name, position);
+                }
                 let Symbol { history, advice, .. } = &self.unit.symbols[symbol];
                 if history.is_builtin && self.at(Kind::LeftParenthesis) {
                     return self.declared_builtin(name, node, position);
@@ -143,14 +146,7 @@ impl Parser<'_> {
         let symbol = earlier.unwrap_or_else(|| match self.library_type(name) {
             Some(ty) => self.assume_function(name, Position::NOWHERE, ty),
             None => {
-                let signature = Signature {
-                    result: Type::INT,
-                    parameters: base::List::EMPTY,
-                    is_variadic: false,
-                    has_prototype: false,
-                    no_return: false,
-                };
-                let ty = self.unit.types.function(signature);
+                let ty = self.unit.types.function(Signature::unprototyped(Type::INT));
                 self.assume_function(name, position, ty)
             }
         });

@@ -99,7 +99,7 @@ impl Parser<'_> {
         }
         let align = match operand.map(|operand| self.node(operand).kind) {
             Some(ExpressionKind::Local(local)) => self.unit.bodies.locals[local].align,
-            Some(ExpressionKind::Symbol(symbol)) => self.unit.symbols[symbol].align,
+            Some(ExpressionKind::Symbol(symbol)) => self.unit.symbols[symbol].align.max(self.types().align(ty)),
             Some(ExpressionKind::Member { field, .. }) => self.types().fields[field].align,
             _ => self.checked_alignment_of(ty, position),
         };

@@ -13,6 +13,7 @@ messages! {
     NOT_ADDRESSABLE = error("an lvalue is required as the operand of '&'");
     BIT_FIELD_ADDRESS = error("cannot take the address of a bit-field");
     REGISTER_ADDRESS = error("the address of register variable '{}' is requested");
+    REVERSED_ADDRESS = error("cannot take the address of a member that is stored in reverse order");
     VOID_DEREFERENCE = warning(Unnamed, "dereferencing a 'void *' pointer");
 }
 
@@ -81,7 +82,7 @@ impl Parser<'_> {
         } else if self.is_bit_field(object) {
             return self.fail(position, BIT_FIELD_ADDRESS, &[]);
         }
-        self.forbid_register(object);
+        self.forbid_address(object);
         self.pointer_to_object(object, ty, position)
     }
 
@@ -96,8 +97,14 @@ impl Parser<'_> {
     }
 
     #[inline]
-    pub(super) fn forbid_register(&mut self, object: ExpressionId) {
-        if let (ExpressionKind::Local(local), _) = self.whole_object(object)
+    pub(crate) fn forbid_address(&mut self, object: ExpressionId) {
+        let (whole, _) = self.whole_object(object);
+        if matches!(self.node(object).kind, ExpressionKind::Member { field, .. } if self.types().fields[field].is_reversed)
+            && !matches!(whole, ExpressionKind::Dereference(base) if self.unit.constant(base).is_some())
+        {
+            self.report(self.node(object).position, REVERSED_ADDRESS, &[]);
+        }
+        if let ExpressionKind::Local(local) = whole
             && let Local { is_register: true, name, .. } = self.unit.bodies.locals[local]
         {
             self.report(self.node(object).position, REGISTER_ADDRESS, &[&name]);

@@ -65,11 +65,12 @@ impl Image {
         self.write(offset, &bits.to_le_bytes()[..size as usize]);
     }
 
-    fn write_bit_field(&mut self, offset: u64, BitField { shift, width }: BitField, value: u128) {
-        for bit in 0..width {
-            let place = u64::from(shift) + u64::from(bit);
-            let old = self.bytes.get((offset + place / 8) as usize).copied().unwrap_or(0);
-            self.write(offset + place / 8, &[old & !(1 << (place % 8)) | ((value >> bit) as u8 & 1) << (place % 8)]);
+    fn write_bit_field(&mut self, offset: u64, field: BitField, is_reversed: bool, value: u128) {
+        for bit in 0..field.width {
+            let (byte, place) = (u64::from((field.shift + bit) / 8), (field.shift + bit) % 8);
+            let byte = offset + if is_reversed { field.size() - 1 - byte } else { byte };
+            let old = self.bytes.get(byte as usize).copied().unwrap_or(0);
+            self.write(byte, &[old & !(1 << place) | ((value >> bit) as u8 & 1) << place]);
         }
     }
 
@@ -101,7 +102,11 @@ impl Parser<'_> {
     }
 
     #[inline]
-    fn write_constant(&self, image: &mut Image, Initializer { offset, bit_field, value }: Initializer) -> Option<()> {
+    fn write_constant(
+        &self,
+        image: &mut Image,
+        Initializer { offset, bit_field, is_reversed, value }: Initializer,
+    ) -> Option<()> {
         let (ty, types) = (self.type_of(value), self.types());
         if !types.is_scalar(ty) {
             return self.write_aggregate(image, offset, value);
@@ -109,16 +114,19 @@ impl Parser<'_> {
         let reading = if image.is_constexpr { Reading::Literals } else { Reading::Constants };
         let (size, bits) = (types.size(ty), bit_field.and_then(|field| types.fields[field].bits));
         match (self.unit.constant(value).map(Value::Number).or_else(|| self.unit.evaluate(value, reading))?, bits) {
+            (Value::Number(number), None) if is_reversed => {
+                image.write(offset, &number.to_be_bytes()[16 - size as usize..])
+            }
             (Value::Number(number), None) => image.write_number(offset, size, number),
-            (Value::Number(number), Some(bits)) => image.write_bit_field(offset, bits, number),
+            (Value::Number(number), Some(bits)) => image.write_bit_field(offset, bits, is_reversed, number),
             (Value::Complex(real, imaginary), _) => {
                 image.write_number(offset, size / 2, real);
                 image.write_number(offset + size / 2, size / 2, imaginary);
             }
-            (Value::Address(base, addend), None) => {
+            (Value::Address(base, addend), None) if !is_reversed => {
                 image.write_address(DataAddress { offset, size: size as u8, base, addend })
             }
-            (Value::Address(..), Some(_)) => return None,
+            (Value::Address(..), _) => return None,
         }
         Some(())
     }
@@ -131,7 +139,7 @@ impl Parser<'_> {
                 image.write(offset, &self.unit.bytes[self.unit.strings[string]][..size as usize])
             }
             ExpressionKind::Reinterpret(value) => {
-                return self.write_constant(image, Initializer { offset, bit_field: None, value });
+                return self.write_constant(image, Initializer::at(offset, value));
             }
             ExpressionKind::CompoundLiteral { initializers, .. } => {
                 image.clear(offset, size);

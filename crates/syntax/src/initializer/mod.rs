@@ -39,6 +39,7 @@ struct Slot {
     ty: Type,
     offset: u64,
     bit_field: Option<FieldId>,
+    is_reversed: bool,
 }
 
 /// An aggregate, and the element or member of it that is next.
@@ -61,7 +62,7 @@ impl Level {
                 types.known_length(ty).is_none_or(|length| self.index < length).then_some(Slot {
                     ty: element,
                     offset,
-                    bit_field: None,
+                    ..self.whole
                 })
             }
             TypeKind::Record(_) => loop {
@@ -72,6 +73,7 @@ impl Level {
                         ty: field.ty,
                         offset: offset + field.offset,
                         bit_field: field.bits.map(|_| id),
+                        is_reversed: field.is_reversed,
                     });
                 }
                 self.index += 1;
@@ -112,6 +114,7 @@ impl Parser<'_> {
         given: Option<ExpressionId>,
     ) -> Parsed<(Type, Data)> {
         let mut sink = Sink::new(Destination::Static(data::Image::new(is_constexpr)));
+        sink.tail = self.types().fields_of(ty).last().map(|&last| self.types().fields[last].offset);
         let ty = self.initializer(&mut sink, ty, given)?;
         let size = self.types().size(ty).max(sink.end);
         Ok((ty, if let Destination::Static(image) = sink.destination { image.finish(size) } else { Data::default() }))
@@ -126,7 +129,7 @@ impl Parser<'_> {
         if self.types().is_scalar(ty) && !self.at(Kind::LeftBrace) {
             let value = given.map_or_else(|| self.assignment_expression(), Ok).map(|value| self.value(value))?;
             let value = self.assigned(value, ty, Purpose::Initialization);
-            return Ok((ty, self.unit.bodies.initializers.add([Initializer { offset: 0, bit_field: None, value }])));
+            return Ok((ty, self.unit.bodies.initializers.add([Initializer::at(0, value)])));
         }
         self.automatic_aggregate(ty, given)
     }
@@ -154,7 +157,7 @@ impl Parser<'_> {
 
     /// initializer: assignment-expression | braced-initializer
     fn initializer(&mut self, sink: &mut Sink, ty: Type, given: Option<ExpressionId>) -> Parsed<Type> {
-        let (slot, position) = (Slot { ty, offset: 0, bit_field: None }, self.position());
+        let (slot, position) = (Slot { ty, offset: 0, bit_field: None, is_reversed: false }, self.position());
         let extent = if given.is_none() && self.at(Kind::LeftBrace) {
             self.braced_initializer(sink, slot)?
         } else {
@@ -301,7 +304,7 @@ impl Parser<'_> {
     fn check_flexible(&mut self, sink: &Sink, slot: Slot, is_empty: bool, position: Position) {
         if self.types().is_unsized_array(slot.ty) {
             self.extension(position, "initializing a flexible array member");
-            if !is_empty && !sink.is_static() {
+            if !is_empty && (!sink.is_static() || sink.tail != Some(slot.offset)) {
                 self.report(position, FLEXIBLE, &[]);
             }
         }
@@ -323,7 +326,7 @@ impl Parser<'_> {
             TypeKind::Array { .. } => {
                 let is_literal = match node.kind {
                     ExpressionKind::Symbol(symbol) => self.unit.symbols[symbol].name.is_none(),
-                    _ => false,
+                    kind => matches!(kind, ExpressionKind::CompoundLiteral { .. }),
                 };
                 self.is_string_for(ty, value) || is_literal && types.are_compatible_unqualified(ty, node.ty)
             }
@@ -360,6 +363,9 @@ impl Parser<'_> {
         let is_narrow = types.size(given) == 1 && types.size(element) == 1;
         if !is_narrow && !types.are_compatible_unqualified(element, given) {
             self.report(position, STRING_TYPE, &[&element, &given]);
+            return length;
+        } else if slot.is_reversed || !sink.is_static() && !matches!(kind, ExpressionKind::String(_)) {
+            self.report(position, INVALID, &[&slot.ty]);
             return length;
         } else if length > room.saturating_add(1) {
             self.report(position, STRING_TOO_LONG, &[&slot.ty]);

@@ -38,11 +38,20 @@ pub(super) struct Sink {
     /// The member that a designator last chose in the union of each offset and type.
     chosen: HashMap<(u64, Type), u64>,
     pub has_missed_braces: bool,
+    /// Where the last member of the whole object starts: the only place for a flexible array to grow.
+    pub tail: Option<u64>,
 }
 
 impl Sink {
     pub(super) fn new(destination: Destination) -> Sink {
-        Sink { destination, ranges: Vec::new(), end: 0, chosen: HashMap::default(), has_missed_braces: false }
+        Sink {
+            destination,
+            ranges: Vec::new(),
+            end: 0,
+            chosen: HashMap::default(),
+            has_missed_braces: false,
+            tail: None,
+        }
     }
 
     #[inline]
@@ -88,7 +97,8 @@ impl Parser<'_> {
         if !sink.ranges.is_empty() || sink.end > STATIC_LIMIT {
             value = self.repeatable(sink, value);
         }
-        let initializer = Initializer { offset: slot.offset, bit_field: slot.bit_field, value };
+        let initializer =
+            Initializer { offset: slot.offset, bit_field: slot.bit_field, is_reversed: slot.is_reversed, value };
         match &mut sink.destination {
             Destination::Static(image) if sink.ranges.is_empty() => _ = self.store_constant(image, initializer),
             Destination::Static(image) => {
@@ -103,7 +113,7 @@ impl Parser<'_> {
     }
 
     fn bit_field_size(&self, field: FieldId) -> u64 {
-        self.types().fields[field].bits.map_or(0, |bits| u64::from(bits.shift + bits.width).div_ceil(8))
+        self.types().fields[field].bits.map_or(0, BitField::size)
     }
 
     /// Checks the limits, and sees that a value in a range is evaluated only once.
@@ -155,11 +165,7 @@ impl Parser<'_> {
         stores.retain(|store| store.offset < offset || end_of(store) > offset + size);
         if stores.iter().any(|store| store.offset < offset + size && end_of(store) > offset) {
             let zeros = self.add_string(&vec![0; size as usize]);
-            stores.push(Initializer {
-                offset,
-                bit_field: None,
-                value: self.string_node(zeros, Type::CHAR, size, position),
-            });
+            stores.push(Initializer::at(offset, self.string_node(zeros, Type::CHAR, size, position)));
         }
     }
 

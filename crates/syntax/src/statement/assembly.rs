@@ -105,6 +105,9 @@ impl Parser<'_> {
     fn operand_value(&mut self, value: ExpressionId, constraint: &str, is_output: bool) -> ExpressionId {
         let Expression { ty, position, flags, .. } = *self.node(value);
         let (is_lvalue, is_array) = (flags.has(Flags::LVALUE), self.types().is_array(ty));
+        if needs_memory(constraint) {
+            self.forbid_address(value);
+        }
         if needs_memory(constraint) && self.is_bit_field(value) {
             self.fail(position, NOT_ADDRESSABLE, &[])
         } else if is_output && !is_lvalue {

@@ -144,7 +144,9 @@ impl Parser<'_> {
         self.at_keyword(Keyword::Extension) && {
             let token = self.token;
             self.advance();
-            let is_declaration = self.nested(|parser| Ok(parser.at_declaration() || parser.at_excused_declaration()));
+            let is_declaration = self.nested(|parser| {
+                Ok(parser.at_declaration() || parser.at_standard_attributes() || parser.at_excused_declaration())
+            });
             self.put_back(&[token]);
             is_declaration.unwrap_or(false)
         }

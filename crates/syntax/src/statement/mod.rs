@@ -232,6 +232,13 @@ impl Parser<'_> {
         } else if is_lasting && self.standard < Standard::C23 {
             self.report(position, NOT_AUTOMATIC, &[]);
         }
-        self.block_declaration(None)
+        self.block_declaration(None)?;
+        if self.standard < Standard::C23
+            && !is_lasting
+            && self.scopes.here().iter().any(|binding| !matches!(binding.meaning, crate::scope::Meaning::Local(_)))
+        {
+            self.extension(position, "declaring anything but variables in a 'for'");
+        }
+        Ok(())
     }
 }

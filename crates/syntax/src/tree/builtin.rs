@@ -18,6 +18,10 @@ pub enum Builtin {
     VaArgPackLength,
     /// `(size)` or `(size, constant alignment in bytes)`
     Alloca,
+    /// `()`: the stack pointer.
+    StackSave,
+    /// `(stack pointer)`
+    StackRestore,
     /// `()`
     Unreachable,
     /// `()`

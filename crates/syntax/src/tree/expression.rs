@@ -203,6 +203,15 @@ pub struct Initializer {
     /// In bytes from the start of the object; for a bit-field, to the byte that holds its lowest bit.
     pub offset: u64,
     pub bit_field: Option<FieldId>,
+    /// See [`Field::is_reversed`](super::Field::is_reversed).
+    pub is_reversed: bool,
     /// Converted to the type of the part that it fills.
     pub value: ExpressionId,
+}
+
+impl Initializer {
+    #[inline]
+    pub(crate) fn at(offset: u64, value: ExpressionId) -> Initializer {
+        Initializer { offset, bit_field: None, is_reversed: false, value }
+    }
 }

@@ -69,8 +69,11 @@ impl Symbol {
 pub(crate) struct History {
     /// The program has not declared it: the type is the library's, or that of an implicit declaration.
     pub is_assumed: bool,
+    /// A variable with no initializer so far, or a function whose body could not be parsed.
     pub is_tentative: bool,
     pub is_constexpr: bool,
+    /// `weakref`, whose target may come in a later `alias`.
+    pub is_weak_reference: bool,
     /// The body is waiting as tokens.
     pub is_deferred: bool,
     /// The parser expands calls itself, as it does those of `alloca`.

@@ -17,6 +17,12 @@ impl Types {
         self.plain(first) == self.plain(second) || self.have_compatible_structure(first, second)
     }
 
+    /// Whether pointers to them may be mixed. `_Atomic` is the one qualifier that matters, as it changes the type.
+    #[inline]
+    pub fn are_compatible_pointees(&self, first: Type, second: Type) -> bool {
+        first.is_atomic() == second.is_atomic() && self.are_compatible_unqualified(first, second)
+    }
+
     fn have_compatible_structure(&self, first: Type, second: Type) -> bool {
         use TypeKind::*;
         match (self.kind(first), self.kind(second)) {

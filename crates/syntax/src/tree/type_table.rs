@@ -134,6 +134,11 @@ impl Types {
         }
     }
 
+    /// What an array of any number of dimensions is made of; any other type is its own.
+    pub fn innermost(&self, ty: Type) -> Type {
+        self.element(ty).filter(|_| self.is_array(ty)).map_or(ty, |element| self.innermost(element))
+    }
+
     /// The signature of a function type.
     #[inline]
     pub fn signature(&self, ty: Type) -> Option<Signature> {
@@ -471,8 +476,7 @@ impl Types {
     }
 
     fn is_partly_const(&self, ty: Type) -> bool {
-        let innermost = std::iter::successors(Some(ty), |&ty| self.element(ty)).last().unwrap_or(ty);
-        ty.is_const() || self.record(innermost).is_some_and(|record| record.has_const_member)
+        ty.is_const() || self.record(self.innermost(ty)).is_some_and(|record| record.has_const_member)
     }
 
     /// Gives a struct, union or enum its layout, under all the names that it has so far.

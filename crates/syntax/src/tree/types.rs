@@ -279,6 +279,9 @@ pub struct Field {
     /// Less than the type's own if the field is packed.
     pub align: u32,
     pub bits: Option<BitField>,
+    /// `scalar_storage_order`: the bytes of this number, or of each number in this array, lie in reverse
+    /// order. Once they are turned round, a bit-field among them is like any other.
+    pub is_reversed: bool,
     pub deprecation: Option<Deprecation>,
 }
 
@@ -287,6 +290,13 @@ pub struct BitField {
     /// The lowest bit's place in its byte: 0 to 7.
     pub shift: u8,
     pub width: u8,
+}
+
+impl BitField {
+    /// How many bytes it touches.
+    pub fn size(self) -> u64 {
+        (u64::from(self.shift) + u64::from(self.width)).div_ceil(8)
+    }
 }
 
 pub struct Enum {
@@ -314,6 +324,13 @@ pub struct Signature {
     pub has_prototype: bool,
     /// `noreturn` was said of a pointer to this type. A function's own attribute is in its symbol.
     pub no_return: bool,
+}
+
+impl Signature {
+    /// That of `result f()` before C23.
+    pub(crate) fn unprototyped(result: Type) -> Signature {
+        Signature { result, parameters: List::EMPTY, is_variadic: false, has_prototype: false, no_return: false }
+    }
 }
 
 pub struct Typedef {
