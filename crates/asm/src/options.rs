@@ -1,6 +1,7 @@
 //! The assembler's command line, whether it is run by itself or through the driver's `-Wa`.
 
 use base::options::{Dialect, Row, Table, flag, joined, value};
+use base::source::PrefixMap;
 use base::{Result, bail, error};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
@@ -12,8 +13,8 @@ pub struct Options {
     pub dwarf_version: Option<u8>,
     /// Describe the assembly source's own lines, unless it has `.file` directives for some other source.
     pub debug: bool,
-    /// Old and new beginnings for the paths in debug information. The last that matches wins.
-    pub debug_prefix_map: Vec<(PathBuf, PathBuf)>,
+    /// Old and new beginnings for the paths in debug information.
+    pub debug_prefix_map: PrefixMap,
     /// Where `.include` and `.incbin` look.
     pub include_folders: Vec<PathBuf>,
     /// `NAME=VALUE`, for each symbol that is defined before the first line.
@@ -150,18 +151,15 @@ impl Options {
     }
 
     fn map_prefix(&mut self, mapping: &OsStr) -> Result<()> {
-        let mut halves = mapping.as_bytes().splitn(2, |&byte| byte == b'=').map(|half| OsStr::from_bytes(half).into());
+        let mut halves = mapping.as_bytes().splitn(2, |&byte| byte == b'=').map(Vec::from);
         let pair = halves.next().zip(halves.next()).ok_or_else(|| error!("--debug-prefix-map needs OLD=NEW"))?;
-        self.debug_prefix_map.push(pair);
+        self.debug_prefix_map.0.push(pair);
         Ok(())
     }
 
     /// `path` as debug information is to record it.
     pub(crate) fn debug_path(&self, path: &[u8]) -> Vec<u8> {
-        let mapped = |(old, new): &(PathBuf, PathBuf)| {
-            Some([new.as_os_str().as_bytes(), path.strip_prefix(old.as_os_str().as_bytes())?].concat())
-        };
-        self.debug_prefix_map.iter().rev().find_map(mapped).unwrap_or_else(|| path.into())
+        self.debug_prefix_map.apply(OsStr::from_bytes(path).as_ref()).into_os_string().into_vec()
     }
 
     pub(crate) fn debug_folder(&self) -> Vec<u8> {

@@ -1,0 +1,5 @@
+	.macro again
+	again
+	again
+	.endm
+	again # error: nest more than

@@ -1,0 +1,2 @@
+	.rept 1 << 40 # error: expand to more than
+	.endr
