@@ -5,7 +5,8 @@ use crate::{ObjectWriter, Options};
 use base::output::{self, Kind};
 use base::{Error, Result};
 use std::ffi::OsString;
-use std::io::Read;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use target::Target;
 
@@ -29,15 +30,24 @@ pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     output::refuse_overwriting(object, inputs.iter().map(PathBuf::as_path))?;
     let mut writer = ObjectWriter::new(target, &options);
     for path in inputs {
-        writer.read_file(path, &read(path).map_err(|cause| Error::io("read", path, &cause))?);
+        read(path, |text| writer.read_file(path, text)).map_err(|cause| Error::io("read", path, &cause))?;
     }
     output::write(object, Kind::Data, &writer.finish()?)
 }
 
-fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    if path != "-" {
-        return std::fs::read(path);
-    }
+/// A large file is mapped: making room for a copy would be a tenth of the work.
+#[allow(unsafe_code)]
+fn read(path: &Path, assemble: impl FnOnce(&[u8])) -> io::Result<()> {
+    const LARGE: u64 = 1 << 20;
     let mut text = Vec::new();
-    std::io::stdin().read_to_end(&mut text).map(|_| text)
+    if path == "-" {
+        return io::stdin().read_to_end(&mut text).map(|_| assemble(&text));
+    }
+    let mut file = File::open(path)?;
+    // SAFETY: as for any tool that maps its inputs, nobody may change the file while it is being read.
+    match (file.metadata()?.len() >= LARGE).then(|| unsafe { memmap2::Mmap::map(&file) }) {
+        Some(Ok(mapping)) => assemble(&mapping),
+        _ => file.read_to_end(&mut text).map(|_| assemble(&text))?,
+    }
+    Ok(())
 }

@@ -29,7 +29,7 @@ fn main() {
     let form_index = index(groups.map(|row| (row, form::form_slot(forms[row].mnemonic, forms[row].kinds))));
 
     let spellings = spellings::all(&families);
-    let spelling_index = index(spellings.iter().map(|spelling| form::spelling_slot(&spelling.text)).enumerate());
+    let spelling_index = index(spellings.iter().map(|spelling| form::spelling_slot(spelling.start())).enumerate());
 
     write("forms", bytes_of(&forms));
     write("form_index", bytes_of(&form_index));

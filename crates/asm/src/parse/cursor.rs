@@ -134,6 +134,29 @@ impl<'s> Cursor<'s> {
         parse_integer(word).ok_or_else(|| error!("bad number `{}'", show(word)))
     }
 
+    /// Takes a short number that no operator follows, which is what most expressions are.
+    #[inline]
+    pub fn lone_number(&mut self) -> Option<i64> {
+        let is_negative = self.peek() == b'-';
+        let (radix, digits) = match &self.rest[is_negative.into()..] {
+            [b'0', b'x', digits @ ..] => (16, digits),
+            [b'0', b'0'..=b'9', ..] => return None,
+            digits => (10, digits),
+        };
+        let (mut number, mut length) = (0, 0);
+        while let Some(digit) =
+            digits.get(length).and_then(|&digit| char::from(digit).to_digit(radix)).filter(|_| length < 15)
+        {
+            (number, length) = (number * i64::from(radix) + i64::from(digit), length + 1);
+        }
+        let rest = &digits[length..];
+        let is_alone = length > 0 && matches!(rest, [] | [b',' | b'(', ..] | [b' ', b'0'..=b'9', ..]);
+        is_alone.then(|| {
+            self.rest = rest;
+            if is_negative { -number } else { number }
+        })
+    }
+
     pub fn character(&mut self) -> Result<u8> {
         match *self.take(character_length(self.rest)) {
             [_, b'\\', escaped, ..] => Ok(unescape(escaped)),

@@ -51,6 +51,13 @@ fn precedence(operator: Operator) -> Precedence {
 impl Parser<'_> {
     #[inline]
     pub fn expression(&mut self, cursor: &mut Cursor) -> Result<Value> {
+        match cursor.lone_number() {
+            Some(number) => Ok(Value::number(number)),
+            None => self.general_expression(cursor),
+        }
+    }
+
+    fn general_expression(&mut self, cursor: &mut Cursor) -> Result<Value> {
         let value = self.expression_above(Precedence::None, cursor)?;
         if value.modifier != Modifier::None && value.symbol.is_none() {
             bail!("@{} needs a symbol that is not a constant", value.modifier.name());

@@ -145,22 +145,26 @@ impl Parser<'_> {
     fn statement(&mut self, cursor: &mut Cursor, source: &mut Statements) -> Result<()> {
         loop {
             let start = *cursor;
+            let quoted;
             let word = match cursor.peek() {
                 b'\n' | b'/' => return Ok(()),
-                b'"' => cursor.string()?,
-                _ => cursor.word().into(),
+                b'"' => {
+                    quoted = cursor.string()?;
+                    &quoted
+                }
+                _ => cursor.word(),
             };
-            match (&*word, cursor.peek()) {
+            match (word, cursor.peek()) {
                 ([_, ..], b':') => {
                     cursor.take(1);
-                    self.label(&word)?;
+                    self.label(word)?;
                     continue;
                 }
-                ([_, ..], b'=') => self.assignment(&word, cursor)?,
-                ([b'.', ..], _) if self.directive(&word, cursor, source)? => {}
-                _ if self.invoke_macro(&word, cursor)? => {}
-                ([b'.', ..], _) => bail!("unknown pseudo-op: `{}'", cursor::show(&word)),
-                _ => self.x86_instruction(&word, cursor, start.rest)?,
+                ([_, ..], b'=') => self.assignment(word, cursor)?,
+                ([b'.', ..], _) if self.directive(word, cursor, source)? => {}
+                _ if self.invoke_macro(word, cursor)? => {}
+                ([b'.', ..], _) => bail!("unknown pseudo-op: `{}'", cursor::show(word)),
+                _ => self.x86_instruction(word, cursor, start.rest)?,
             }
             return cursor.expect_end();
         }

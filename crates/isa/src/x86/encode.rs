@@ -119,7 +119,7 @@ pub fn encode(instruction: &Instruction, mode: Mode, buffer: &mut [u8; BUFFER_SI
 
 #[cold]
 fn explain(instruction: &Instruction, mode: Mode) -> EncodeError {
-    let kinds = u32::from_le_bytes(instruction.operands.map(|operand| operand.shape().0));
+    let (kinds, _) = instruction.shape();
     let exists = |modes: u8| table::find_form(instruction.mnemonic, kinds, |form| form.modes & modes != 0).is_some();
     match (exists(mode as u8), exists(u8::MAX)) {
         (true, _) => EncodeError::Details,

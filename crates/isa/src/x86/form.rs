@@ -211,6 +211,14 @@ pub enum Suffixes {
     X87Integer,
 }
 
+impl Spelling {
+    /// The first sixteen letters, as a number.
+    #[inline]
+    pub fn start(&self) -> u128 {
+        self.text.first_chunk().map_or(0, |start| u128::from_le_bytes(*start))
+    }
+}
+
 pub const LONGEST_SPELLING: usize = 18;
 
 /// Each table has an index of this many slots, probed linearly. A slot holds 1 more than a row's number.
@@ -227,7 +235,6 @@ pub fn form_slot(mnemonic: u16, kinds: u32) -> usize {
 }
 
 #[inline]
-pub fn spelling_slot(text: &[u8; LONGEST_SPELLING]) -> usize {
-    let word = |start: usize| u64::from_le_bytes(std::array::from_fn(|index| text[start + index]));
-    slot(word(0) ^ word(8).rotate_left(5))
+pub fn spelling_slot(start: u128) -> usize {
+    slot(start as u64 ^ ((start >> 64) as u64).rotate_left(5))
 }

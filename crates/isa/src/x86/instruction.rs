@@ -103,9 +103,8 @@ impl Prefixes {
 }
 
 impl Operand {
-    /// The operand's kind and its register's number, which is all that the tables ask about.
     #[inline(always)]
-    pub(super) fn shape(self) -> (u8, u8) {
+    fn shape(self) -> (u8, u8) {
         match self {
             Operand::Register(register) => (register.class as u8, register.number),
             Operand::None => (kind::NONE, 0),
@@ -121,6 +120,18 @@ impl Operand {
 }
 
 impl Instruction {
+    /// The operands' kinds and their registers' numbers, a byte each, which is all that the tables ask about.
+    #[inline(always)]
+    pub(super) fn shape(&self) -> (u32, u32) {
+        let (mut kinds, mut numbers) = (0, 0);
+        for position in 0..4 {
+            let (kind, number) = self.operands[position].shape();
+            kinds |= u32::from(kind) << (8 * position);
+            numbers |= u32::from(number) << (8 * position);
+        }
+        (kinds, numbers)
+    }
+
     #[inline]
     pub fn new(mnemonic: Mnemonic, operands: [Operand; 4]) -> Instruction {
         let (prefixes, memory, immediate, extras) = Default::default();

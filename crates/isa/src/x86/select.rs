@@ -22,9 +22,7 @@ impl Selection {
 
 #[inline(always)]
 pub(super) fn select(instruction: &Instruction, mode: Mode) -> Option<Selection> {
-    let shapes = instruction.operands.map(|operand| operand.shape());
-    let kinds = u32::from_le_bytes(shapes.map(|(kind, _)| kind));
-    let numbers = u32::from_le_bytes(shapes.map(|(_, number)| number));
+    let (kinds, numbers) = instruction.shape();
     let form = table::find_form(instruction.mnemonic, kinds, |form| {
         numbers & form.fixed_mask == form.fixed_numbers
             && has_size(form, instruction, mode)

@@ -1,7 +1,7 @@
 //! The tables that the build script wrote, and the ways into them. They hold no pointers, so they need no
 //! relocation and only the pages that are read are ever loaded.
 
-use super::form::{self, Form, INDEX_SLOTS, LONGEST_SPELLING, Spelling, Suffixes};
+use super::form::{self, Form, INDEX_SLOTS, Spelling, Suffixes};
 use std::fmt;
 
 include!(concat!(env!("OUT_DIR"), "/mnemonic.rs"));
@@ -70,12 +70,15 @@ impl Spelling {
     /// Looks up a name that has no suffix, in either case.
     #[inline]
     pub fn find(text: &[u8]) -> Option<Spelling> {
-        let mut padded = [0; LONGEST_SPELLING];
-        for (slot, letter) in padded.get_mut(..text.len())?.iter_mut().zip(text) {
-            *slot = letter.to_ascii_lowercase();
-        }
-        probe(&SPELLING_INDEX, form::spelling_slot(&padded), |row| SPELLINGS[row].text == padded)
-            .map(|row| SPELLINGS[row])
+        // Gathering the letters in registers spares a wide load from waiting for many narrow stores.
+        let (start, end) = text.split_at(text.len().min(16));
+        let start = start.iter().rev().fold(0, |start, letter| start << 8 | u128::from(letter.to_ascii_lowercase()));
+        let is_wanted = |row: usize| {
+            let Spelling { text: [.., first, second], .. } = SPELLINGS[row];
+            let length = usize::from(first != 0) + usize::from(second != 0);
+            SPELLINGS[row].start() == start && end.eq_ignore_ascii_case(&[first, second][..length])
+        };
+        probe(&SPELLING_INDEX, form::spelling_slot(start), is_wanted).map(|row| SPELLINGS[row])
     }
 
     /// Looks up a name that ends in one of AT&T's size suffixes.
