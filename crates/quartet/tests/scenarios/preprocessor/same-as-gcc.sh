@@ -1,5 +1,5 @@
 # The predefined macros that gcc also has are the same, and so is what the C library's headers come to.
-for options in '' -std=c89 '-O2 -fPIC' '-std=c11 -funsigned-char -fshort-wchar -fno-pie' '-mavx2 -pthread -fcf-protection'; do
+for options in '' -std=c89 '-O2 -fPIC' '-std=c11 -funsigned-char -fshort-wchar -fno-pie' '-msse4.2 -mbmi -pthread -fcf-protection'; do
     $CC $options -E -dM - </dev/null | grep -vE 'QUARTET|__VERSION__|EMBED|BITINT' | sort >ours
     gcc $options -E -dM - </dev/null | sort >theirs
     prints '' comm -23 ours theirs
