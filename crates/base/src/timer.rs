@@ -14,13 +14,14 @@ pub enum Phase {
     Parse,
     Lint,
     Lower,
+    Optimize,
     Generate,
     Assemble,
     Link,
 }
 
-const NAMES: [&str; 7] =
-    ["preprocess", "parse and check", "warn", "lower", "select and allocate", "encode and write", "link"];
+const NAMES: [&str; 8] =
+    ["preprocess", "parse and check", "warn", "lower", "optimize", "select and allocate", "encode and write", "link"];
 
 static STARTED: OnceLock<Instant> = OnceLock::new();
 static NANOSECONDS: [AtomicU64; NAMES.len()] = [const { AtomicU64::new(0) }; NAMES.len()];

@@ -37,8 +37,6 @@ pub struct Options {
     pub omit_frame_pointer: Option<bool>,
     /// `-mno-red-zone`: nothing is kept below the stack pointer.
     pub no_red_zone: bool,
-    /// `-mgeneral-regs-only`.
-    pub general_registers_only: bool,
     pub stack_protector: StackProtector,
     /// `-fstack-clash-protection`: the stack grows a page at a time.
     pub probe_stack: bool,
@@ -48,16 +46,17 @@ pub struct Options {
     pub protect_returns: bool,
 }
 
-/// Which functions check their frames for overflow before they return.
+/// Which functions check their frames for overflow before they return. The values are those of the
+/// `__SSP` macros.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum StackProtector {
     #[default]
-    None,
+    None = 0,
     /// Those with an array of eight bytes or more.
-    Buffers,
+    Buffers = 1,
+    All = 2,
     /// Those with an array, or a local whose address is taken.
-    Strong,
-    All,
+    Strong = 3,
 }
 
 /// Generates the code of one unit.

@@ -6,7 +6,7 @@ use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
-use ir::{Block, Slot, Type, Value};
+use ir::{Block, Op, Slot, Type, Value};
 
 pub trait Machine: Default + Sized + 'static {
     /// One of the target's instructions, apart from its registers.
@@ -40,6 +40,9 @@ pub trait Machine: Default + Sized + 'static {
 
     /// Selects any exit but a plain jump.
     fn select_exit(selector: &mut Selector<Self>, block: Block) -> Ending<Self::Condition>;
+
+    /// Whether the code for `op` leaves zeros in its register above the bits of `ty`.
+    fn clears_upper_bits(op: Op, ty: Type) -> bool;
 
     /// Whether values of this type are kept in slots and never in registers.
     fn stays_in_memory(ty: Type) -> bool;

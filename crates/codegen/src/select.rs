@@ -243,13 +243,19 @@ impl<M: Machine> Selector<'_, M> {
         register
     }
 
-    /// The bits of a register above its value's type mean nothing, so truncating takes no work.
+    /// The value whose register will do for this one. The bits of a register above its value's type mean
+    /// nothing, so truncating takes no work; nor does extending, if those bits are known to be clear.
     #[inline]
     fn unwrapped(&self, mut value: Value) -> Value {
-        while let Op::Unary(Unary::Truncate, wider) = self.op(value) {
-            value = wider;
+        loop {
+            value = match self.op(value) {
+                Op::Unary(Unary::Truncate, wider) => wider,
+                Op::Unary(Unary::ZeroExtend, narrow) if M::clears_upper_bits(self.op(narrow), self.ty(narrow)) => {
+                    narrow
+                }
+                _ => return value,
+            };
         }
-        value
     }
 
     /// A register that holds the value, to be read.

@@ -47,8 +47,6 @@ pub struct Options {
     pub exceptions: bool,
     /// `-fstrict-aliasing`: accesses carry their types.
     pub strict_aliasing: bool,
-    /// `-mgeneral-regs-only`: variadic functions leave the vector registers alone.
-    pub general_registers_only: bool,
     /// Whether instructions get their source lines.
     pub lines: bool,
 }

@@ -10,6 +10,7 @@ mod fold;
 mod if_convert;
 mod loops;
 mod memory;
+mod merge_tests;
 mod module;
 mod pipeline;
 mod shrink_wrap;

@@ -6,8 +6,8 @@
 
 use crate::module::{self, Module};
 use crate::{
-    Options, constants, dead_code, if_convert, loops, memory, shrink_wrap, simplify, sink, tables, tail_calls, thread,
-    tidy,
+    Options, constants, dead_code, if_convert, loops, memory, merge_tests, shrink_wrap, simplify, sink, tables,
+    tail_calls, thread, tidy,
 };
 use ir::{Function, Item, Level};
 use std::sync::OnceLock;
@@ -32,6 +32,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("induction", loops::rewrite_induction),
     ("unroll", loops::unroll),
     ("hoist_constants", loops::hoist_constants),
+    ("merge_tests", merge_tests::merge_tests),
     ("tables", tables::simplify_tables),
     ("if_convert", if_convert::if_convert),
     ("sink", sink::sink),
@@ -89,6 +90,7 @@ pub fn finish(function: &mut Function, module: &Module) {
     }
     run.function.traits.is_final = true;
     run.clean_up();
+    run.then_clean_up("merge_tests");
     run.then_clean_up("tables");
     run.then_clean_up("hoist");
     if level >= Level::Speed {

@@ -4,7 +4,7 @@
 use crate::module::Module;
 use crate::uses::Homes;
 use base::IdVec;
-use ir::{Block, Flow, Frequencies, Function, Op, Value};
+use ir::{Binary, Block, Flow, Frequencies, Function, Op, Value};
 
 pub fn sink(function: &mut Function, _: &Module) -> bool {
     split_edges_with_arguments(function);
@@ -38,7 +38,34 @@ pub fn sink(function: &mut Function, _: &Module) -> bool {
     for (block, arrived) in arrivals.enumerate().filter(|(_, arrived)| !arrived.is_empty()) {
         function.blocks[block].instructions.splice(0..0, arrived.iter().rev().copied());
     }
+    (0..function.order.len()).for_each(|index| delay_steps(function, function.order[index]));
     false
+}
+
+/// Moves `x + 1` down past the other uses of `x`, so that the two can share a register.
+fn delay_steps(function: &mut Function, block: Block) {
+    const MAX_DISTANCE: usize = 40;
+    let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
+    let reads = |user: Value, value: Value| {
+        let mut found = false;
+        function.each_operand(user, |operand| found |= operand == value);
+        found
+    };
+    for position in (0..instructions.len()).rev() {
+        let step = instructions[position];
+        if let Op::Binary { operator: Binary::Add, left, right, .. } = function.op(step)
+            && function.constant(right).is_some()
+        {
+            let can_pass = |&&later: &&Value| {
+                !reads(later, step) && !matches!(function.op(later), Op::Call { .. } | Op::Assembly { .. })
+            };
+            let passed = instructions[position + 1..].iter().take(MAX_DISTANCE).take_while(can_pass);
+            let distance =
+                passed.zip(1..).filter(|&(&later, _)| reads(later, left)).last().map_or(0, |(_, distance)| distance);
+            instructions[position..=position + distance].rotate_left(1);
+        }
+    }
+    function.blocks[block].instructions = instructions;
 }
 
 /// What only one edge passes on can then be computed on that edge.

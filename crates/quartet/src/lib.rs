@@ -5,6 +5,7 @@
 
 mod cache;
 mod commands;
+mod compile;
 mod driver;
 mod linking;
 mod options;
@@ -13,8 +14,6 @@ mod preprocessing;
 mod queries;
 mod tool;
 mod translate;
-
-pub use options::generation::Generation;
 
 use base::{Error, Result};
 use std::ffi::OsString;

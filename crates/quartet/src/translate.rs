@@ -2,6 +2,7 @@
 //!
 //! C goes from tokens to an object with no text in between, unless `-save-temps` asks to see it.
 
+use crate::compile;
 use crate::options::Options;
 use crate::options::preprocessor::RuleUse;
 use crate::plan::{FileType, Job, Stage};
@@ -69,7 +70,8 @@ impl Translation<'_> {
         let options = self.options;
         let settings = preprocessor_options(options, file_type)?;
         let mut context = Context::new(options.language.clone(), options.warnings.clone());
-        let features = preprocess::Features::NONE;
+        syntax::prepare(&mut context);
+        let features = syntax::features(options.target);
         let result = work(Preprocessor::new(&mut context, options.target, &settings, features, input));
         self.diagnostics.extend(context.diagnostics.take_text());
         let result = if context.diagnostics.has_errors() { Err(Error::Reported) } else { result };
@@ -158,9 +160,15 @@ impl Translation<'_> {
 
     /// Gives nothing, assembly or an object, according to the last `stage`.
     fn compile(&mut self, input: Input, file_type: FileType, stage: Stage) -> Result<Vec<u8>> {
-        self.with_preprocessor(input, file_type, |mut preprocessor| {
-            preprocessor.run_to_end();
-            if stage == Stage::Check { Ok(Vec::new()) } else { bail!("this build has no compiler") }
+        let (options, source, is_only_job) = (self.options, self.job.path, self.is_only_job);
+        let assembler = asm::Options::parse(&assembler_arguments(options, file_type))?;
+        self.with_preprocessor(input, file_type, |preprocessor| {
+            let mut parser = syntax::Parser::new(preprocessor, options.target);
+            let product = compile::compile(&mut parser, options, source, stage, &assembler);
+            if is_only_job {
+                std::mem::forget(parser);
+            }
+            product
         })
     }
 

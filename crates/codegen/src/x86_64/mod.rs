@@ -17,7 +17,7 @@ use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
 use condition::Flags;
-use ir::{Block, Slot, Type, Value};
+use ir::{Block, Op, Slot, Type, Unary, Value};
 use operation::Operation;
 
 #[derive(Default)]
@@ -52,6 +52,18 @@ impl Machine for X86_64 {
 
     fn select_exit(selector: &mut Selector<Self>, block: Block) -> Ending<Flags> {
         selector.exit(block)
+    }
+
+    #[inline]
+    fn clears_upper_bits(op: Op, ty: Type) -> bool {
+        let is_written_whole = matches!(
+            op,
+            Op::Binary { .. }
+                | Op::Compare(..)
+                | Op::Select { .. }
+                | Op::Unary(Unary::SignExtend | Unary::ZeroExtend, _)
+        );
+        matches!(op, Op::Load { .. }) || ty == Type::I32 && is_written_whole
     }
 
     #[inline]

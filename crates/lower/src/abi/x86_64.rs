@@ -232,8 +232,7 @@ impl Abi for SystemV {
             .map(|(index, &number)| (Type::I64, number, 8 * index));
         let floats = (named.floats..FLOAT_ARGUMENTS)
             .map(|index| (Type::V128, XMM0 + index, FLOATS_START as i32 + 16 * i32::from(index)));
-        let has_floats = !body.lowerer.options.general_registers_only;
-        for (ty, number, offset) in integers.chain(floats.filter(|_| has_floats)) {
+        for (ty, number, offset) in integers.chain(floats) {
             let value = body.incoming(ty, Place::Register(number));
             body.builder.store(area, offset, value, Access::ANY);
         }

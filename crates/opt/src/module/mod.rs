@@ -96,8 +96,11 @@ impl<'a> Module<'a> {
         self.items.push(Some(item));
     }
 
+    /// Inlining moves mentions of symbols and files up, so all of those are introduced first.
     pub fn into_items(self) -> Vec<Item> {
-        self.items.into_iter().flatten().filter(|item| !is_inline_only(item)).collect()
+        let mut items: Vec<Item> = self.items.into_iter().flatten().filter(|item| !is_inline_only(item)).collect();
+        items.sort_by_key(|item| !matches!(item, Item::Declare(_) | Item::File { .. }));
+        items
     }
 
     pub fn name(&self, symbol: Symbol) -> &[u8] {

@@ -2,7 +2,7 @@
 //! the right, so that equal tests look equal.
 
 use super::Simplifier;
-use super::facts::Range;
+use super::tested_range;
 use ir::Condition::{self, *};
 use ir::{Binary, Op, Type, Unary, Value};
 
@@ -124,19 +124,10 @@ impl Simplifier<'_> {
         Some(self.compare_with(condition, masked, 0))
     }
 
-    /// The range of some value for which `test` holds.
-    fn as_range(&self, test: Value) -> Option<(Value, Range)> {
-        let Op::Compare(condition, left, right) = self.op(test) else { return None };
-        let range = Range::satisfying(condition, self.ty(left), self.number(right)?)?;
-        Some(
-            self.with_constant(left, Binary::Add)
-                .map_or((left, range), |(inner, added)| (inner, range.moved(added.wrapping_neg()))),
-        )
-    }
-
     /// Two tests of one value, such as `c >= 'a' & c <= 'z'`, as one.
     pub(super) fn merge_tests(&mut self, operator: Binary, left: Value, right: Value) -> Option<Value> {
-        let ((subject, first), (other, second)) = (self.as_range(left)?, self.as_range(right)?);
+        let ((subject, first), (other, second)) =
+            (tested_range(self.function, left, true)?, tested_range(self.function, right, true)?);
         let range = match operator {
             _ if subject != other => return None,
             Binary::Or => first.union(second)?,

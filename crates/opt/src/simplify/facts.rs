@@ -82,6 +82,22 @@ impl Range {
     }
 }
 
+/// The value that `test` is about, and the range of it for which the test holds, or else fails.
+pub fn tested_range(function: &Function, test: Value, holds: bool) -> Option<(Value, Range)> {
+    let Op::Compare(condition, left, right) = function.op(test) else { return None };
+    let range = Range::satisfying(
+        if holds { condition } else { condition.negated() },
+        function.ty(left),
+        function.constant(right)?,
+    )?;
+    Some(match function.op(left) {
+        Op::Binary { operator: Binary::Add, left: inner, right, .. } if let Some(added) = function.constant(right) => {
+            (inner, range.moved(added.wrapping_neg()))
+        }
+        _ => (left, range),
+    })
+}
+
 /// Two integers are equal, or else lie one way signed and one way unsigned: five cases, a bit for each.
 fn cases(condition: Condition) -> u8 {
     match condition {

@@ -12,7 +12,7 @@ mod facts;
 mod library;
 mod memory;
 
-pub use facts::implies;
+pub use facts::{implies, tested_range};
 
 use crate::constants::chosen_edge;
 use crate::fold;

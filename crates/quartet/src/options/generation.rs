@@ -4,12 +4,17 @@ use super::{Options, Rows, choose, push, set};
 use base::options::{flag, joined};
 use base::source::PrefixMap;
 use base::{Result, bail, error};
+use codegen::StackProtector;
+use ir::Level;
 use std::ffi::OsStr;
 use target::{CodeModel, Cpu, Target, TlsModel, Visibility};
 
 #[derive(Default)]
 pub struct Generation {
-    pub optimization: Optimization,
+    pub level: Level,
+    unroll_loops: bool,
+    no_inline: bool,
+    no_tail_calls: bool,
     /// 0 for none, 1 for lines, 2 for all but macros, 3 for all.
     pub debug_level: u8,
     /// `-gdwarf-4`.
@@ -46,30 +51,6 @@ pub struct Generation {
     features: Vec<String>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum Optimization {
-    #[default]
-    None,
-    /// `-O1` and `-Og`.
-    Basic,
-    Speed,
-    /// `-O3` and `-Ofast`.
-    MoreSpeed,
-    /// `-Os` and `-Oz`.
-    Size,
-}
-
-/// Which functions get a canary. The values are those of the `__SSP` macros.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub enum StackProtector {
-    #[default]
-    None = 0,
-    CharacterArrays = 1,
-    All = 2,
-    Strong = 3,
-    Explicit = 4,
-}
-
 pub const ROWS: Rows = &[
     joined(&["-O"], "<level>", "Optimize: 0, 1, 2, 3, s or g", set_optimization),
     joined(&["-g"], "<level>", "Write debug information: 1 for lines, 3 with macros; also -gdwarf-4", set_debug),
@@ -85,6 +66,14 @@ pub const ROWS: Rows = &[
         }
     }),
     flag(&["-fno-pic", "-fno-PIC"], "", |options| options.generation.code_model = CodeModel::Fixed),
+    flag(&["-funroll-loops", "-funroll-all-loops"], "Repeat the bodies of small loops", |options| {
+        options.generation.unroll_loops = true
+    }),
+    flag(&["-fno-unroll-loops"], "", |options| options.generation.unroll_loops = false),
+    flag(&["-fno-inline"], "Inline only 'always_inline' functions", |options| options.generation.no_inline = true),
+    flag(&["-finline"], "", |options| options.generation.no_inline = false),
+    flag(&["-fno-optimize-sibling-calls"], "", |options| options.generation.no_tail_calls = true),
+    flag(&["-foptimize-sibling-calls"], "", |options| options.generation.no_tail_calls = false),
     flag(&["-fcommon"], "Merge tentative definitions across files", |options| options.generation.common = true),
     flag(&["-fno-common"], "", |options| options.generation.common = false),
     flag(&["-ffunction-sections"], "Give each function a section", |options| {
@@ -155,12 +144,13 @@ pub const ROWS: Rows = &[
 ];
 
 fn set_optimization(options: &mut Options, level: &OsStr) -> Result<()> {
-    options.generation.optimization = match &*level.to_string_lossy() {
-        "0" => Optimization::None,
-        "" | "1" | "g" => Optimization::Basic,
-        "2" => Optimization::Speed,
-        "s" | "z" => Optimization::Size,
-        other if other == "fast" || other.parse::<u32>().is_ok() => Optimization::MoreSpeed,
+    options.generation.level = match &*level.to_string_lossy() {
+        "0" => Level::None,
+        "g" => Level::Debug,
+        "" | "1" => Level::Basic,
+        "2" => Level::Speed,
+        "s" | "z" => Level::Size,
+        other if other == "fast" || other.parse::<u32>().is_ok() => Level::Aggressive,
         other => bail!("unrecognized command-line option '-O{other}'"),
     };
     Ok(())
@@ -201,7 +191,7 @@ fn set_tls_model(options: &mut Options, name: &OsStr) -> Result<()> {
 
 fn set_stack_protector(options: &mut Options, suffix: &OsStr) -> Result<()> {
     use StackProtector::*;
-    let choices = [("", CharacterArrays), ("-strong", Strong), ("-all", All), ("-explicit", Explicit)];
+    let choices = [("", Buffers), ("-strong", Strong), ("-all", All)];
     set(&mut options.generation.stack_protector, choose("-fstack-protector", suffix, &choices)?)
 }
 
@@ -232,20 +222,58 @@ impl Generation {
         Ok(())
     }
 
+    pub(crate) fn for_lowering(&self) -> lower::Options {
+        lower::Options {
+            level: self.level,
+            code_model: self.code_model,
+            trust_definitions: self.no_semantic_interposition,
+            keep_variables: self.no_toplevel_reorder,
+            no_jump_tables: self.no_jump_tables,
+            strict_floats: self.strict_floating_point,
+            visibility: self.visibility,
+            tls_model: self.tls_model,
+            common: self.common,
+            instrument_functions: self.instrument_functions,
+            exceptions: self.exceptions,
+            strict_aliasing: self.strict_aliasing.unwrap_or(self.level >= Level::Size),
+            lines: self.debug_level > 0,
+        }
+    }
+
+    pub(crate) fn for_optimizer(&self, target: &Target) -> opt::Options {
+        let word = ir::Type::integer(target.word_size.into());
+        opt::Options { word, unroll_loops: self.unroll_loops, inline: !self.no_inline, tail_calls: !self.no_tail_calls }
+    }
+
+    pub(crate) fn for_codegen(&self, source: &[u8]) -> codegen::Options {
+        codegen::Options {
+            code_model: self.code_model,
+            source: source.rsplit(|&byte| byte == b'/').next().unwrap_or(source).into(),
+            function_sections: self.function_sections,
+            data_sections: self.data_sections,
+            no_plt: self.no_plt,
+            omit_frame_pointer: self.omit_frame_pointer,
+            no_red_zone: self.no_red_zone,
+            stack_protector: self.stack_protector,
+            probe_stack: self.stack_clash_protection,
+            protect_branches: self.control_flow_protection & 1 != 0,
+            protect_returns: self.control_flow_protection & 2 != 0,
+        }
+    }
+
     /// The macros that tell a program about these options.
     pub(crate) fn macros(&self, target: &Target) -> Vec<(&'static str, u8)> {
         let table = if self.small_table { 1 } else { 2 };
         let protector = self.stack_protector as u8;
-        let protector_name =
-            ["", "__SSP__", "__SSP_ALL__", "__SSP_STRONG__", "__SSP_EXPLICIT__"][usize::from(protector)];
+        let protector_name = ["", "__SSP__", "__SSP_ALL__", "__SSP_STRONG__"][usize::from(protector)];
         let (pic, pie) = match self.code_model {
             CodeModel::Fixed => (0, 0),
             CodeModel::Pic => (table, 0),
             CodeModel::Pie => (table, table),
         };
         let macros = [
-            (if self.optimization == Optimization::None { "__NO_INLINE__" } else { "__OPTIMIZE__" }, 1),
-            ("__OPTIMIZE_SIZE__", (self.optimization == Optimization::Size).into()),
+            (if self.level == Level::None { "__NO_INLINE__" } else { "__OPTIMIZE__" }, 1),
+            ("__OPTIMIZE_SIZE__", (self.level == Level::Size).into()),
             ("__pic__", pic),
             ("__PIC__", pic),
             ("__pie__", pie),

@@ -2,13 +2,14 @@
 //! of it; the allocator makes the copy vanish when it can.
 
 use crate::code::Implicit;
+use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::x86_64::X86_64;
 use crate::x86_64::operation::Operand::{Immediate, Read, Update, Write};
-use crate::x86_64::operation::widened;
+use crate::x86_64::operation::{Address, widened};
 use crate::x86_64::registers::{RAX, RCX, RDX};
-use ir::{Binary, Op, Type, Unary, Value};
+use ir::{Binary, Level, Op, Type, Unary, Value};
 use isa::x86::Mnemonic;
 
 /// The instruction that combines its operands in place, whether the first is a register or memory.
@@ -38,6 +39,14 @@ impl Selector<'_, X86_64> {
                 let address = self.sum(left, right, 0);
                 self.take_address(result, widened(ty), address);
             }
+            (Binary::And, _) if let Some(narrow) = self.low_mask(right) => {
+                let source = self.register(left);
+                self.emit_pair(
+                    if narrow == Type::I32 { Mnemonic::Mov } else { Mnemonic::Movzx },
+                    Write(result, Type::I32),
+                    Read(source, narrow),
+                );
+            }
             (_, Some(mnemonic)) => self.combine(mnemonic, result, left, right),
             (Binary::Multiply, _) => self.multiply(result, left, right),
             _ if operator.is_shift() => self.shift(operator, result, left, right),
@@ -54,6 +63,12 @@ impl Selector<'_, X86_64> {
             () => u8::from(self.is_wanted(value) || !self.is_near(value)),
         };
         if rank(left) > rank(right) { (right, left) } else { (left, right) }
+    }
+
+    /// The type whose bits a mask keeps, if it keeps just those.
+    fn low_mask(&self, mask: Value) -> Option<Type> {
+        let mask = self.function.constant(mask).filter(|&mask| mask >= 0xff)?;
+        [Type::I8, Type::I16, Type::I32].into_iter().find(|narrow| narrow.unsigned(-1) == mask as u64)
     }
 
     fn negation_of(&self, value: Value) -> Option<Value> {
@@ -90,6 +105,22 @@ impl Selector<'_, X86_64> {
     fn multiply(&mut self, result: Register, left: Value, right: Value) {
         let ty = self.ty(left);
         let Some(number) = self.immediate(right) else { return self.combine(Mnemonic::Imul, result, left, right) };
+        let power = number.trailing_zeros();
+        if let (odd @ (3 | 5 | 9), true) =
+            (number.checked_shr(power).unwrap_or(0), self.function.traits.level != Level::Size)
+        {
+            // `lea` and a shift take two cycles, and `imul` three.
+            let source = self.register(left);
+            self.take_address(
+                result,
+                widened(ty),
+                Address { index: Some(source), scale: odd as u8 - 1, ..Address::based(source, 0) },
+            );
+            if power > 0 {
+                self.emit(Mnemonic::Shl, [Update(result, widened(ty)), Immediate(power as i32)]);
+            }
+            return;
+        }
         let source = if ty >= Type::I32 { self.register_or_memory(left) } else { Read(self.register(left), Type::I32) };
         self.emit(Mnemonic::Imul, [Write(result, widened(ty)), source, Immediate(number)]);
     }
@@ -104,10 +135,23 @@ impl Selector<'_, X86_64> {
         };
         let known = self.function.constant(count).map(|count| count as i32 & (widened(ty).bits() as i32 - 1));
         if known.is_none() {
-            self.copy_value(RCX, count);
+            self.copy_value(RCX, self.without_mask(count, ty));
         }
         self.copy_value(result, left);
         self.emit_pair(mnemonic, Update(result, ty), known.map_or(Read(RCX, Type::I8), Immediate));
+    }
+
+    /// The processor masks a shift's count for itself.
+    fn without_mask(&self, count: Value, shifted: Type) -> Value {
+        let needed = widened(shifted).bits() as i32 - 1;
+        match self.op(count) {
+            Op::Binary { operator: Binary::And, left, right, .. }
+                if self.immediate(right).is_some_and(|mask| mask & needed == needed) =>
+            {
+                left
+            }
+            _ => count,
+        }
     }
 
     /// Division and the high multiplications work on the double word in rdx and rax.
@@ -137,6 +181,12 @@ impl Selector<'_, X86_64> {
     pub(super) fn integer_unary(&mut self, value: Value, operator: Unary, operand: Value) {
         let (result, ty) = (self.result(value), self.ty(value));
         match operator {
+            Unary::ZeroExtend
+                if X86_64::clears_upper_bits(self.op(operand), self.ty(operand))
+                    && self.foldable_load(operand).is_none() =>
+            {
+                self.copy_value(result, operand)
+            }
             Unary::SignExtend | Unary::ZeroExtend => {
                 return self.extend(result, ty, operand, operator == Unary::SignExtend);
             }

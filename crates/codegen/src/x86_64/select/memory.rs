@@ -67,16 +67,6 @@ impl Selector<'_, X86_64> {
         }
     }
 
-    /// Cuts a block into the fewest moves: each one's offset and type.
-    fn pieces(&self, size: u32) -> impl Iterator<Item = (u32, Type)> + use<> {
-        let (widest, mut offset) = (if self.options.general_registers_only { 8 } else { 16 }, 0);
-        std::iter::from_fn(move || {
-            let bytes = widest.min(1 << (size - offset).checked_ilog2()?);
-            offset += bytes;
-            Some((offset - bytes, if bytes == 16 { Type::V128 } else { Type::integer(bytes) }))
-        })
-    }
-
     pub(super) fn copy_memory(&mut self, to: Value, from: Value, size: u32) {
         let to = self.address(to, 0);
         self.copy_to(to, from, size);
@@ -88,7 +78,7 @@ impl Selector<'_, X86_64> {
             self.take_address(RSI, Type::I64, from);
             return self.repeat(Mnemonic::Movsb, to, RSI, size);
         }
-        for (offset, ty) in self.pieces(size) {
+        for (offset, ty) in pieces(size) {
             let piece = self.temporary(ty);
             self.load_from(piece, from.plus(offset), ty);
             self.emit(operation::storer(ty), [Memory(to.plus(offset), ty), Read(piece, ty)]);
@@ -102,7 +92,7 @@ impl Selector<'_, X86_64> {
             return self.repeat(Mnemonic::Stosb, address, RAX, size);
         }
         let zeros = self.temporary(Type::V128);
-        for (offset, ty) in self.pieces(size) {
+        for (offset, ty) in pieces(size) {
             if ty == Type::V128 && offset == 0 {
                 self.zero_vector(zeros);
             }
@@ -247,4 +237,14 @@ impl Selector<'_, X86_64> {
         let saved = self.read(saved);
         self.emit_pair(Mnemonic::Mov, Write(RSP, Type::I64), saved);
     }
+}
+
+/// Cuts a block into the fewest moves: each one's offset and type.
+fn pieces(size: u32) -> impl Iterator<Item = (u32, Type)> {
+    let mut offset = 0;
+    std::iter::from_fn(move || {
+        let bytes = 16.min(1 << (size - offset).checked_ilog2()?);
+        offset += bytes;
+        Some((offset - bytes, if bytes == 16 { Type::V128 } else { Type::integer(bytes) }))
+    })
 }

@@ -1,0 +1,157 @@
+//! The compiler proper: definitions flow from the parser through lowering to the code generator.
+//!
+//! Unoptimized code is generated a batch at a time while parsing goes on, on a second thread once there
+//! is enough of it. The optimizer needs the whole unit, so with it everything waits for the end.
+
+use crate::options::Options;
+use crate::plan::Stage;
+use asm::stream::Stream;
+use base::threads::{Permit, STACK_SIZE};
+use base::timer::{self, Phase};
+use base::{Error, Result};
+use codegen::Generator;
+use ir::{Item, Level};
+use lower::Lowerer;
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+use std::sync::mpsc;
+use std::thread::{Scope, ScopedJoinHandle};
+use syntax::Parser;
+use syntax::tree::Definition;
+
+/// A batch has about this many IR values: enough to be worth waking a thread for.
+const BATCH: usize = 2000;
+
+/// Gives nothing, assembly or an object, according to the last `stage`.
+pub fn compile(
+    parser: &mut Parser,
+    options: &Options,
+    source: &Path,
+    stage: Stage,
+    assembler: &asm::Options,
+) -> Result<Vec<u8>> {
+    match stage {
+        Stage::Check => {
+            while next_definition(parser, options).is_some() {}
+            Ok(Vec::new())
+        }
+        Stage::Compile => {
+            let mut printer = asm::TextPrinter::new(options.target);
+            generate(parser, options, source, &mut printer)?;
+            printer.finish()
+        }
+        _ => {
+            let mut writer = asm::ObjectWriter::new(options.target, assembler);
+            generate(parser, options, source, &mut writer)?;
+            timer::time(Phase::Assemble, || writer.finish())
+        }
+    }
+}
+
+fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut (dyn Stream + Send)) -> Result<()> {
+    let generation = &options.generation;
+    let settings = generation.for_codegen(source.as_os_str().as_bytes());
+    let mut lowerer = Lowerer::new(options.target, generation.for_lowering());
+    std::thread::scope(|scope| {
+        let mut back_end = BackEnd::Here(Generator::new(options.target, &settings, stream));
+        let (mut batch, mut size) = (Vec::new(), 0);
+        while let Some(definition) = next_definition(parser, options) {
+            let (unit, context) = parser.parts();
+            if !context.diagnostics.has_errors() {
+                timer::time(Phase::Lower, || lowerer.define(unit, context, definition));
+                batch.extend(lowerer.items().inspect(|item| size += size_of(item)));
+            }
+            if size >= BATCH && generation.level == Level::None && !context.diagnostics.has_errors() {
+                back_end = back_end.take(std::mem::take(&mut batch), scope)?;
+                size = 0;
+            }
+        }
+        let (unit, context) = parser.parts();
+        if !context.diagnostics.has_errors() {
+            timer::time(Phase::Lower, || lowerer.finish(unit, context));
+        }
+        if context.diagnostics.has_errors() {
+            return Err(Error::Reported);
+        }
+        batch.extend(lowerer.items());
+        if generation.level > Level::None {
+            batch = timer::time(Phase::Optimize, || opt::optimize(batch, &generation.for_optimizer(options.target)));
+        }
+        back_end.finish(batch)
+    })
+}
+
+fn next_definition(parser: &mut Parser, options: &Options) -> Option<Definition> {
+    let definition = timer::time(Phase::Parse, || parser.next_definition())?;
+    if let (true, Definition::Function(function)) = (options.announce, definition) {
+        let (unit, context) = parser.parts();
+        unit.symbols[unit.functions[function].symbol].name.inspect(|&name| eprint!(" {}", context.names.show(name)));
+    }
+    Some(definition)
+}
+
+fn size_of(item: &Item) -> usize {
+    if let Item::Function(function) = item { function.values.len() } else { 1 }
+}
+
+enum BackEnd<'scope> {
+    Here(Generator<'scope>),
+    Beside {
+        batches: mpsc::Sender<Vec<Item>>,
+        /// Batches come back to be freed, so that this thread can use their memory again.
+        finished: mpsc::Receiver<Vec<Item>>,
+        thread: ScopedJoinHandle<'scope, Result<Generator<'scope>>>,
+    },
+}
+
+impl<'scope> BackEnd<'scope> {
+    fn take(self, mut batch: Vec<Item>, scope: &'scope Scope<'scope, '_>) -> Result<BackEnd<'scope>> {
+        match self {
+            BackEnd::Here(generator) if let Some(permit) = Permit::acquire() => {
+                BackEnd::start(generator, permit, scope)?.take(batch, scope)
+            }
+            BackEnd::Here(mut generator) => generator.items(&mut batch).map(|()| BackEnd::Here(generator)),
+            BackEnd::Beside { ref batches, ref finished, .. } => {
+                // If the thread has stopped, its error is collected at the end.
+                _ = batches.send(batch);
+                finished.try_iter().for_each(drop);
+                Ok(self)
+            }
+        }
+    }
+
+    fn start(
+        mut generator: Generator<'scope>,
+        permit: Permit,
+        scope: &'scope Scope<'scope, '_>,
+    ) -> Result<BackEnd<'scope>> {
+        let ((batches, waiting), (give_back, finished)) = (mpsc::channel::<Vec<Item>>(), mpsc::channel());
+        let work = move || {
+            let _permit = permit;
+            for mut batch in waiting {
+                generator.items(&mut batch)?;
+                _ = give_back.send(batch);
+            }
+            Ok(generator)
+        };
+        let thread = std::thread::Builder::new().stack_size(STACK_SIZE).spawn_scoped(scope, work);
+        Ok(BackEnd::Beside {
+            batches,
+            finished,
+            thread: thread.map_err(|cause| base::error!("cannot start a thread: {cause}"))?,
+        })
+    }
+
+    fn finish(self, mut last: Vec<Item>) -> Result<()> {
+        let mut generator = match self {
+            BackEnd::Here(generator) => generator,
+            BackEnd::Beside { batches, thread, .. } => {
+                drop(batches);
+                thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?
+            }
+        };
+        generator.items(&mut last)?;
+        generator.finish();
+        Ok(())
+    }
+}
