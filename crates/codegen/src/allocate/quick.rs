@@ -76,7 +76,8 @@ impl<M: Machine> Quick<M> {
         }
         let written = (0..2).filter(|&index| roles[index].writes() && named[index].is_virtual());
         for index in written.clone() {
-            instruction.registers[index] = self.assign(named[index], Register::NONE, &mut busy, code);
+            let taken = if roles[index].reads() { fixed.reads | fixed.writes } else { fixed.writes };
+            instruction.registers[index] = self.assign(named[index], Register::NONE, taken, &mut busy, code);
             fixed.writes.insert(instruction.registers[index]);
         }
         for index in written {
@@ -89,27 +90,21 @@ impl<M: Machine> Quick<M> {
             busy = Registers::EMPTY;
         }
         for index in (0..4).filter(|&index| roles[index] == Role::Read && named[index].is_virtual()) {
-            instruction.registers[index] = self.assign_read(named[index], hint, fixed.writes, &mut busy, code);
+            instruction.registers[index] = self.assign(named[index], hint, Registers::EMPTY, &mut busy, code);
         }
         if !is_copy || instruction.registers[0] != instruction.registers[1] {
             self.output.push(instruction);
         }
     }
 
-    /// The value's register, which it is given now if it has none.
+    /// The value's register. If it has none, it gets one that is not `taken`, by displacing a value that
+    /// is not `busy` if need be.
     #[inline]
-    fn assign(&mut self, value: Register, hint: Register, busy: &mut Registers, code: &mut Code<M>) -> Register {
-        self.assign_read(value, hint, Registers::EMPTY, busy, code)
-    }
-
-    /// As [`assign`](Self::assign), for an instruction that goes on to write `written`. A free register
-    /// may be one of those, but one taken from another value may not, since its reload comes afterwards.
-    #[inline]
-    fn assign_read(
+    fn assign(
         &mut self,
         value: Register,
         hint: Register,
-        written: Registers,
+        taken: Registers,
         busy: &mut Registers,
         code: &mut Code<M>,
     ) -> Register {
@@ -117,11 +112,11 @@ impl<M: Machine> Quick<M> {
             return self.states[value].register;
         }
         let data = code.registers[value];
-        let usable = M::registers(Class::of(data.ty)) & !M::PRESERVED & !self.reserved;
+        let usable = M::registers(Class::of(data.ty)) & !M::PRESERVED & !self.reserved & !taken;
         let (free, arrival) = (usable & !self.occupied, data.hint.map_or(Register::NONE, |hint| Register(hint.into())));
         let register = match [hint, arrival].into_iter().find(|&hint| free.contains(hint)).or(free.first()) {
             Some(register) => register,
-            None => self.make_room(usable & !*busy & !written, code),
+            None => self.make_room(usable & !*busy, code),
         };
         busy.insert(register);
         self.occupied.insert(register);
