@@ -4,6 +4,7 @@
 //! This crate knows no stage. Source text and paths are bytes throughout.
 
 mod context;
+pub mod crew;
 pub mod diagnostic;
 mod error;
 pub mod heap;

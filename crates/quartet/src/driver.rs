@@ -87,7 +87,8 @@ fn build(options: &Options, plan: &Plan) -> Result<()> {
     }
     let paths = object_names(options, plan);
     let arguments = base::options::expand_response_files(linking::linker_arguments(options, plan, &paths)?)?;
-    timer::time(Phase::Link, || translate::link(options.target, &arguments, paths.into_iter().zip(objects).collect()))
+    let objects = paths.into_iter().zip(objects).map(|(path, bytes)| link::MemoryObject { path, bytes });
+    timer::time(Phase::Link, || link::link(options.target, &arguments, objects.collect()))
 }
 
 /// Runs every job, even after one fails, and reports on them in the order of the command line.

@@ -20,6 +20,7 @@ const TOOLS: &[Tool] = &[
     Tool { name: "cpp", run: driver::cpp },
     Tool { name: "cc1", run: driver::cc1 },
     Tool { name: "as", run: asm::run },
+    Tool { name: "ld", run: link::run },
     Tool { name: "ar", run: edit::ar },
     Tool { name: "ranlib", run: edit::ranlib },
     Tool { name: "nm", run: inspect::nm },
@@ -43,7 +44,10 @@ impl Invocation {
     pub fn from_arguments(mut arguments: Vec<OsString>) -> Invocation {
         let program = if arguments.is_empty() { OsString::new() } else { arguments.remove(0) };
         let program = Path::new(&program).file_name().unwrap_or_default().to_string_lossy();
-        let (prefix, last_word) = program.rsplit_once('-').unwrap_or(("", &program));
+        // `gcc -fuse-ld=NAME` runs `ld.NAME`.
+        let program =
+            program.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| stem.ends_with("ld")).unwrap_or(&program);
+        let (prefix, last_word) = program.rsplit_once('-').unwrap_or(("", program));
         let triple = prefix.contains("-linux").then(|| prefix.to_owned());
         let tool = find(last_word).or_else(|| {
             let tool = find(arguments.first()?.to_str()?)?;

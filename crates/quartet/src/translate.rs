@@ -9,12 +9,12 @@ use crate::plan::{FileType, Job, Stage};
 use crate::preprocessing::preprocessor_options;
 use base::output::{self, Kind, Output};
 use base::timer::{self, Phase};
-use base::{Context, Error, Result, bail};
+use base::{Context, Error, Result};
 use preprocess::{Input, Listing, Preprocessor, Rule};
 use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStringExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub struct Outcome {
     /// Held back, so that files compiled side by side do not mix theirs.
@@ -176,10 +176,6 @@ impl Translation<'_> {
         let settings = asm::Options::parse(&assembler_arguments(self.options, self.job.file_type))?;
         timer::time(Phase::Assemble, || asm::assemble(self.options.target, &settings, self.job.path, text))
     }
-}
-
-pub fn link(_target: &target::Target, _arguments: &[OsString], _objects: Vec<(PathBuf, Vec<u8>)>) -> Result<()> {
-    bail!("this build has no linker")
 }
 
 /// The options that `as` would be given for a file of this type.

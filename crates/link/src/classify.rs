@@ -1,0 +1,203 @@
+//! Giving each input section to the first rule of the script that matches it.
+//!
+//! A few sections are messages to the linker, and are read here. A section that no rule matches is
+//! an *orphan*: it gets a new rule, in an output section of its own name.
+
+use crate::elf::*;
+use crate::input::FileName;
+use crate::input::object::{Form, Object, ObjectId};
+use crate::options::{Options, Severity, Strip};
+use crate::report::text;
+use crate::script::pattern::Pattern;
+use crate::script::{Command, OutputDescription, OutputId, Rule, RuleId, Script};
+use crate::split::frames::Frames;
+use crate::{Bytes, Link};
+use base::{HashMap, Result, error};
+
+/// Tables for other linkers, which would be wrong if they were copied.
+const SHT_LLVM_ADDRSIG: SectionType = SectionType(0x6fff_4c03);
+const SHT_LLVM_CALL_GRAPH_PROFILE: SectionType = SectionType(0x6fff_4c09);
+
+/// What the objects have told the linker.
+#[derive(Default)]
+pub struct Notes {
+    /// The objects that say whether they need an executable stack, and what they say.
+    pub stack_requests: Vec<(ObjectId, bool)>,
+    pub properties: Vec<(ObjectId, Bytes)>,
+    /// A symbol, and what to tell those who use it.
+    pub symbol_warnings: Vec<(Bytes, Bytes)>,
+    orphans: Vec<u32>,
+}
+
+#[derive(Default)]
+pub struct Orphans {
+    rules: HashMap<Bytes, RuleId>,
+    /// The output sections made for them, which have no place in the script yet.
+    pub outputs: Vec<OutputId>,
+    described_outputs: usize,
+}
+
+pub fn input_sections(link: &mut Link) -> Result<()> {
+    link.orphans.described_outputs = link.script.outputs.len();
+    let (matcher, options) = (Matcher::new(&link.script), &link.options);
+    let objects = link.objects.ids().zip(link.objects.iter_mut());
+    let results = link.crew.map(objects, |(id, object)| classify_object(id, object, &matcher, options));
+    for (id, notes) in link.objects.ids().zip(results) {
+        let notes = notes?;
+        for index in notes.orphans {
+            let (object, section) = (&link.objects[id], &link.objects[id].sections[index as usize]);
+            // In an object that will be linked again, these must keep their own headers.
+            let own_header = if link.options.dissolve_groups { SHF_LINK_ORDER } else { SHF_LINK_ORDER | SHF_GROUP };
+            let is_alone = link.options.is_relocatable() && section.flags().intersects(own_header);
+            link.objects[id].sections[index as usize].rule =
+                link.adopt(object.name, object.section_name(index), is_alone);
+        }
+        link.notes.stack_requests.extend(notes.stack_requests);
+        link.notes.properties.extend(notes.properties);
+        link.notes.symbol_warnings.extend(notes.symbol_warnings);
+    }
+    Ok(())
+}
+
+fn classify_object(id: ObjectId, object: &mut Object, matcher: &Matcher, options: &Options) -> Result<Notes> {
+    let mut notes = Notes::default();
+    for index in 0..object.sections.len() as u32 {
+        if matches!(object.sections[index as usize].form, Form::Ignored | Form::Duplicate) {
+            continue;
+        }
+        let (name, header) = (object.section_name(index), object.header(index));
+        if notes.read(id, name, &header, || object.contents(index), options) || is_left_out(name, &header, options) {
+            continue;
+        }
+        let keeps_group = options.is_relocatable() && !options.dissolve_groups && header.flags.contains(SHF_GROUP);
+        match matcher.find(object.name, name, header.flags) {
+            Some(rule) if matcher.script.rules[rule].output.is_none() => continue,
+            Some(rule) if !keeps_group => object.sections[index as usize].rule = Some(rule),
+            _ => notes.orphans.push(index),
+        }
+        if header.flags.contains(SHF_COMPRESSED) {
+            object.expand(index)?;
+        }
+        if name == b".eh_frame" && header.kind != SHT_NOBITS {
+            Frames::attach(object, index).ok_or_else(|| error!("{}: the unwind tables are malformed", object.name))?;
+        }
+    }
+    Ok(notes)
+}
+
+impl Notes {
+    /// Returns whether the section is a message, and nothing more.
+    fn read(
+        &mut self,
+        id: ObjectId,
+        name: Bytes,
+        header: &SectionHeader,
+        contents: impl Fn() -> Bytes,
+        options: &Options,
+    ) -> bool {
+        match name {
+            b".note.GNU-stack" => self.stack_requests.push((id, header.flags.contains(SHF_EXECINSTR))),
+            b".note.gnu.property" => self.properties.push((id, contents())),
+            _ => match name.strip_prefix(b".gnu.warning.").filter(|_| !options.is_relocatable()) {
+                Some(symbol) => self.symbol_warnings.push((symbol, string_at(contents(), 0))),
+                None => return false,
+            },
+        }
+        true
+    }
+}
+
+pub fn is_debug_section(name: &[u8]) -> bool {
+    name.starts_with(b".debug") || name.starts_with(b".zdebug") || name.starts_with(b".stab")
+}
+
+fn is_left_out(name: Bytes, header: &SectionHeader, options: &Options) -> bool {
+    if header.flags.contains(SHF_ALLOC) {
+        return name == b".note.gnu.build-id" && options.build_id != crate::options::BuildId::None;
+    }
+    let is_compiler_ir = || name.starts_with(b".gnu.lto_") || name.starts_with(b".gnu.debuglto_");
+    matches!(header.kind, SHT_LLVM_ADDRSIG | SHT_LLVM_CALL_GRAPH_PROFILE)
+        || header.flags.contains(SHF_EXCLUDE) && (!options.is_relocatable() || is_compiler_ir())
+        || options.strip != Strip::Nothing && is_debug_section(name)
+}
+
+/// The script's section patterns, sorted by the byte after the leading dot so that few are tried.
+pub struct Matcher<'a> {
+    script: &'a Script,
+    buckets: [Vec<(Pattern, RuleId, u32)>; Matcher::BUCKETS],
+}
+
+impl<'a> Matcher<'a> {
+    const BUCKETS: usize = 32;
+
+    pub fn new(script: &'a Script) -> Matcher<'a> {
+        let mut buckets: [Vec<_>; Matcher::BUCKETS] = Default::default();
+        for (id, rule) in script.rules.enumerate() {
+            for (position, pattern) in (0..).zip(&rule.sections) {
+                let entry = (pattern.name, id, position);
+                match pattern.name.prefix() {
+                    [] | [_] => buckets.iter_mut().for_each(|bucket| bucket.push(entry)),
+                    prefix => buckets[Matcher::bucket_of(prefix)].push(entry),
+                }
+            }
+        }
+        Matcher { script, buckets }
+    }
+
+    fn bucket_of(name: &[u8]) -> usize {
+        name.get(1).map_or(0, |byte| usize::from(*byte) % Matcher::BUCKETS)
+    }
+
+    pub fn find(&self, file: FileName, name: Bytes, flags: SectionFlags) -> Option<RuleId> {
+        let mut named = self.buckets[Matcher::bucket_of(name)].iter().filter(|(pattern, ..)| pattern.matches(name));
+        let found = named.find(|&&(_, id, position)| {
+            let rule = &self.script.rules[id];
+            flags.contains(rule.required_flags)
+                && !flags.intersects(rule.forbidden_flags)
+                && matches_file(&rule.files, file)
+                && !rule.sections[position as usize].excluded_files.iter().any(|pattern| matches_file(pattern, file))
+        });
+        found.map(|(_, id, _)| *id)
+    }
+}
+
+/// A pattern may be `archive:member`, with either half left empty.
+fn matches_file(pattern: &Pattern, file: FileName) -> bool {
+    if pattern.matches_all() {
+        return true;
+    }
+    let Some(colon) = memchr::memchr(b':', pattern.text) else {
+        return pattern.matches(file.path) || file.member.is_some_and(|member| pattern.matches(member));
+    };
+    let (archive, object) = (Pattern::new(&pattern.text[..colon]), Pattern::new(&pattern.text[colon + 1..]));
+    match file.member {
+        Some(member) => archive.matches(file.path) && (object.text.is_empty() || object.matches(member)),
+        None => archive.text.is_empty() && object.matches(file.path),
+    }
+}
+
+impl Link {
+    /// Finds a rule for an orphan. One that `is_alone` shares its output section with nothing.
+    pub fn adopt(&mut self, file: FileName, name: Bytes, is_alone: bool) -> Option<RuleId> {
+        if self.options.discard_orphans {
+            return None;
+        } else if self.options.orphans != Severity::Ignore {
+            self.report.complain(self.options.orphans, format_args!("orphan section `{}' from `{file}'", text(name)));
+        }
+        if let Some(rule) = self.orphans.rules.get(name).filter(|_| !is_alone) {
+            return Some(*rule);
+        }
+        let is_namesake = |id: &OutputId| !is_alone && self.script.outputs[*id].name == name;
+        let described = self.script.outputs.ids().take(self.orphans.described_outputs).find(is_namesake);
+        let output = described.unwrap_or_else(|| {
+            self.orphans.outputs.push(self.script.outputs.next_id());
+            self.script.outputs.push(OutputDescription { name, is_orphan: true, ..Default::default() })
+        });
+        let rule = self.script.rules.push(Rule::new(Some(output)));
+        self.script.outputs[output].commands.push(Command::Inputs(rule));
+        if !is_alone {
+            self.orphans.rules.insert(name, rule);
+        }
+        Some(rule)
+    }
+}

@@ -1,0 +1,116 @@
+//! The files that a link reads.
+//!
+//! Their contents stay in memory until the process ends, so everything else refers to names and
+//! section contents in place.
+
+pub mod archive;
+pub mod compressed;
+pub mod embedded;
+pub mod library;
+pub mod object;
+
+use crate::{Bytes, MemoryObject};
+use base::{Error, HashMap, Result, bail};
+use rustix::fs::{FileType, Mode, OFlags};
+use std::ffi::OsStr;
+use std::fmt;
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::path::Path;
+
+/// Up to this size, copying a file costs less than mapping it and taking the page faults.
+const LARGEST_COPY: usize = 32 << 10;
+
+pub fn as_path(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+/// What an object is called: `path`, or `path(member)` if it comes from an archive.
+#[derive(Clone, Copy, Default)]
+pub struct FileName {
+    pub path: Bytes,
+    pub member: Option<Bytes>,
+}
+
+impl fmt::Display for FileName {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self.member {
+            Some(member) => write!(formatter, "{}({})", as_path(self.path).display(), as_path(member).display()),
+            None => as_path(self.path).display().fmt(formatter),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Source {
+    pub name: FileName,
+    pub bytes: Bytes,
+}
+
+/// Opens each file once.
+#[derive(Default)]
+pub struct Files {
+    contents: HashMap<Bytes, Bytes>,
+    /// The files read from disk, in order, with their device and inode.
+    pub opened: Vec<(Bytes, (u64, u64))>,
+}
+
+impl Files {
+    pub fn new(objects: Vec<MemoryObject>) -> Files {
+        let entry = |object: MemoryObject| (keep_path(&object.path), &*object.bytes.leak());
+        Files { contents: objects.into_iter().map(entry).collect(), opened: Vec::new() }
+    }
+
+    pub fn read(&mut self, path: &Path) -> Result<Source> {
+        self.open(path).map_err(|cause| match cause.kind() {
+            io::ErrorKind::NotFound => Error::io("find", path, &cause),
+            _ => Error::io("read", path, &cause),
+        })
+    }
+
+    pub fn open(&mut self, path: &Path) -> io::Result<Source> {
+        if let Some((&path, &bytes)) = self.contents.get_key_value(path.as_os_str().as_bytes()) {
+            return Ok(Source { name: FileName { path, member: None }, bytes });
+        }
+        let file = std::fs::File::from(rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?);
+        let status = rustix::fs::fstat(&file)?;
+        let size =
+            (FileType::from_raw_mode(status.st_mode) == FileType::RegularFile).then_some(status.st_size as usize);
+        let (path, bytes) = (keep_path(path), contents(file, size)?);
+        self.contents.insert(path, bytes);
+        self.opened.push((path, (status.st_dev, status.st_ino)));
+        Ok(Source { name: FileName { path, member: None }, bytes })
+    }
+
+    pub fn refuse_overwriting(&self, output: &Path) -> Result<()> {
+        let status = rustix::fs::stat(output).ok().filter(|status| FileType::from_raw_mode(status.st_mode).is_file());
+        let Some(status) = status else { return Ok(()) };
+        if let Some((path, _)) = self.opened.iter().find(|(_, identity)| *identity == (status.st_dev, status.st_ino)) {
+            bail!("input file '{}' is the same as output file", as_path(path).display());
+        }
+        Ok(())
+    }
+}
+
+fn keep_path(path: &Path) -> Bytes {
+    path.as_os_str().as_bytes().to_vec().leak()
+}
+
+#[allow(unsafe_code)]
+fn contents(mut file: std::fs::File, size: Option<usize>) -> io::Result<Bytes> {
+    let mut bytes = Vec::new();
+    match size {
+        Some(size) if size > LARGEST_COPY => {
+            // SAFETY: the mapping is private, read-only and never removed. As with every linker that
+            // maps its inputs, they must not be rewritten in place while it runs.
+            let mapping = unsafe { memmap2::MmapOptions::new().len(size).map_copy_read_only(&file)? };
+            return Ok(Box::leak(Box::new(mapping)));
+        }
+        Some(size) => {
+            bytes.resize(size, 0);
+            file.read_exact(&mut bytes)?;
+        }
+        None => _ = file.read_to_end(&mut bytes)?,
+    }
+    Ok(bytes.leak())
+}

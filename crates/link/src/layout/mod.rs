@@ -1,0 +1,282 @@
+//! Where everything goes.
+//!
+//! The sections that one rule of the script matches form a *run*, and an output section is a
+//! list of runs. An input section's address is that of its run plus its own offset, so moving a run
+//! costs nothing however long it is. Carrying out the script gives the addresses; it is repeated
+//! until they stop changing, since a script may use a size or a symbol before it is known.
+
+mod addresses;
+mod evaluate;
+mod gather;
+mod orphans;
+mod segments;
+mod trailer;
+
+use crate::elf::*;
+use crate::input::object::{Form, GroupId, Home, ObjectId, Section, SectionId};
+use crate::script::{OutputId, RuleId};
+use crate::symbols::{Definition, Landmark, SymbolId};
+use crate::synthetic::{Synthetic, Tables};
+use crate::{Bytes, Link};
+use base::{HashMap, IdVec, Result, bail};
+
+/// Scripts settle in three or four passes, unless they define something in terms of itself.
+const MOST_PASSES: usize = 30;
+
+#[derive(Default)]
+pub struct Layout {
+    pub outputs: IdVec<OutputId, Output>,
+    pub runs: IdVec<RuleId, Run>,
+    /// The output sections that are not empty, in the order of their headers.
+    pub order: Vec<OutputId>,
+    pub segments: Vec<ProgramHeader>,
+    pub regions: Vec<Region>,
+    /// The symbols that the script has assigned.
+    pub values: HashMap<SymbolId, Location>,
+    /// Where the table of section headers starts, and the file ends.
+    pub section_table: u64,
+    pub file_size: u64,
+    /// Where the last segment ends in the file.
+    loaded_size: u64,
+    /// The run that holds each of the linker's own sections, and its position there.
+    synthetic: HashMap<Synthetic, (RuleId, usize)>,
+    /// The room for the file header and the program headers, and their address if they are loaded.
+    header_size: u64,
+    header_address: Option<u64>,
+    relro: addresses::Relro,
+    /// The values of `FLAGS` and `AT` for each entry of `PHDRS`.
+    segment_settings: Vec<[Option<u64>; 2]>,
+    region_aliases: Vec<(Bytes, Bytes)>,
+}
+
+#[derive(Default)]
+pub struct Output {
+    pub name: Bytes,
+    pub header: SectionHeader,
+    pub load_address: u64,
+    /// Its number in the file, or 0 if it is left out.
+    pub index: u32,
+    pub runs: Vec<RuleId>,
+    /// Bytes that no input supplies, by address.
+    pub data: Vec<(u64, Vec<u8>)>,
+    /// The pattern that fills the gaps, from each address on.
+    pub fills: Vec<(u64, Vec<u8>)>,
+    has_parts: bool,
+    /// Its own number, or for one that is left out, that of the section before it.
+    nearest_index: u32,
+    relocations: Option<OutputId>,
+}
+
+impl Output {
+    pub fn is_loaded(&self) -> bool {
+        self.header.flags.contains(SHF_ALLOC)
+    }
+
+    fn end(&self) -> u64 {
+        self.header.address.wrapping_add(self.header.size)
+    }
+
+    /// `.tbss` describes memory that each thread gets, and takes none in the image.
+    fn takes_no_room(&self) -> bool {
+        self.header.kind == SHT_NOBITS && self.header.flags.contains(SHF_TLS)
+    }
+}
+
+#[derive(Default)]
+pub struct Run {
+    pub start: Location,
+    pub parts: Vec<Part>,
+    size: u64,
+    alignment: u64,
+    /// The offsets of the parts hold for any address with this remainder from the alignment.
+    laid_out_for: Option<u64>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Part {
+    pub content: Content,
+    pub offset: u64,
+    pub size: u64,
+    alignment_power: u8,
+}
+
+#[derive(Clone, Copy)]
+pub enum Content {
+    Input(SectionId),
+    /// A slice of one of the linker's own sections.
+    Synthetic(Synthetic, u32),
+    /// The relocations of an input section.
+    Relocations(SectionId),
+    Group(GroupId),
+}
+
+/// An entry of `MEMORY`.
+#[derive(Clone, Copy)]
+pub struct Region {
+    pub name: Bytes,
+    pub origin: u64,
+    pub length: u64,
+    /// Its first unused address.
+    pub next: u64,
+    /// The distance from address to load address of the last section put in it.
+    load_offset: u64,
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct Location {
+    /// `None` for a plain number.
+    pub output: Option<OutputId>,
+    pub address: u64,
+}
+
+impl Location {
+    #[inline(always)]
+    pub fn offset(self, distance: u64) -> Location {
+        Location { address: self.address.wrapping_add(distance), ..self }
+    }
+}
+
+/// Rounds up. Addresses wrap around, as they do in a script.
+fn align(address: u64, alignment: u64) -> u64 {
+    match alignment {
+        0 => address,
+        _ if alignment.is_power_of_two() => address.wrapping_add(alignment - 1) & !(alignment - 1),
+        _ => address.wrapping_add(alignment - 1) / alignment * alignment,
+    }
+}
+
+impl Layout {
+    /// Gives everything its address and its place in the file.
+    pub fn arrange(&mut self, link: &mut Link, tables: &mut Tables) -> Result<()> {
+        self.add_synthetic_sections(link, tables)?;
+        self.finish_headers(link);
+        orphans::place(link, self);
+        let mut plans = Vec::new();
+        for pass in 0.. {
+            let outcome = addresses::Pass::run(link, self);
+            plans = segments::plan(link, tables, self)?;
+            self.header_address = segments::header_address(link, self, &plans);
+            if !self.make_room_for_headers(link, plans.len()) && outcome.is_settled {
+                outcome.errors.iter().for_each(|error| link.report.error(error));
+                break;
+            } else if pass == MOST_PASSES {
+                bail!("the addresses in the script never settle");
+            }
+        }
+        self.check(link);
+        self.add_trailer(link, tables)?;
+        segments::assign_offsets(link, self, plans);
+        self.place_unloaded_sections(link);
+        link.report.check()
+    }
+
+    fn make_room_for_headers(&mut self, link: &Link, segment_count: usize) -> bool {
+        let class = link.port.class();
+        let size = class.size_of::<FileHeader>() + segment_count as u64 * class.size_of::<ProgramHeader>();
+        let is_larger = size > self.header_size;
+        self.header_size = self.header_size.max(size);
+        is_larger
+    }
+
+    #[inline(always)]
+    pub fn start_of(&self, section: &Section) -> Option<Location> {
+        Some(self.runs[section.rule?].start.offset(section.offset))
+    }
+
+    /// Where the symbol at `index` in an object is; `None` if its section was dropped.
+    ///
+    /// A relocation may name a string by its section and an `addend`. The strings have moved apart,
+    /// so the result is then the location that gives the right string once the addend is added.
+    #[inline(always)]
+    pub fn locate(&self, link: &Link, id: ObjectId, index: u32, addend: i64) -> Option<Location> {
+        let (object, symbol) = (&link.objects[id], link.objects[id].symbol(index));
+        let Home::Section(section) = object.home_of(index, &symbol) else {
+            return Some(Location { output: None, address: symbol.value });
+        };
+        let section = &object.sections[section as usize];
+        if section.form != Form::Merged {
+            return Some(self.start_of(section)?.offset(symbol.value));
+        }
+        let bias = if symbol.kind == STT_SECTION { addend as u64 } else { 0 };
+        let (keeper, offset) = object.pieces[section.extra as usize].find(symbol.value.wrapping_add(bias));
+        Some(self.start_of(link.section(keeper))?.offset(offset.wrapping_sub(bias)))
+    }
+
+    #[inline]
+    pub fn locate_global(&self, link: &Link, id: SymbolId) -> Option<Location> {
+        self.locate_definition(link, id, link.symbols[id].definition)
+    }
+
+    #[inline]
+    fn locate_definition(&self, link: &Link, id: SymbolId, definition: Definition) -> Option<Location> {
+        let within = |section, offset| self.find(section).unwrap_or_default().offset(offset);
+        Some(match definition {
+            Definition::Object(object, index) => self.locate(link, object, index, 0)?,
+            Definition::Common(..) => within(Synthetic::Commons, link.commons[&id].offset),
+            Definition::Library(..) => {
+                link.copies.get(&id).map(|copy| within(copy.section, copy.offset)).unwrap_or_default()
+            }
+            Definition::Script => self.values.get(&id).copied().unwrap_or_default(),
+            Definition::Landmark(landmark) => self.locate_landmark(landmark, link.symbols[id].name).unwrap_or_default(),
+            Definition::Undefined => Location::default(),
+        })
+    }
+
+    fn locate_landmark(&self, landmark: Landmark, name: Bytes) -> Option<Location> {
+        let start = |id| Location { output: Some(id), address: self.outputs[id].header.address };
+        match landmark {
+            Landmark::Synthetic(section) => self.find(section),
+            Landmark::FileHeader => {
+                Some(Location { output: self.order.first().copied(), address: self.header_address? })
+            }
+            Landmark::ThreadLocalBlock => {
+                self.order.iter().copied().find(|id| self.outputs[*id].header.flags.contains(SHF_TLS)).map(start)
+            }
+            Landmark::SectionStart => self.output_named(name.strip_prefix(b"__start_")?).map(start),
+            Landmark::SectionEnd => self
+                .output_named(name.strip_prefix(b"__stop_")?)
+                .map(|id| start(id).offset(self.outputs[id].header.size)),
+        }
+    }
+
+    pub fn find(&self, section: Synthetic) -> Option<Location> {
+        let &(rule, position) = self.synthetic.get(&section)?;
+        Some(self.runs[rule].start.offset(self.runs[rule].parts[position].offset))
+    }
+
+    /// 0 if the output has no such section.
+    pub fn address_of(&self, section: Synthetic) -> u64 {
+        self.find(section).unwrap_or_default().address
+    }
+
+    fn output_of(&self, section: Synthetic) -> Option<OutputId> {
+        self.runs[self.synthetic.get(&section)?.0].start.output
+    }
+
+    pub fn index_of(&self, section: Synthetic) -> u32 {
+        self.output_of(section).map_or(0, |output| self.outputs[output].index)
+    }
+
+    pub fn nearest_index(&self, output: OutputId) -> u32 {
+        self.outputs[output].nearest_index.max(1)
+    }
+
+    /// The output section of that name, if any input section goes to it.
+    pub fn filled_output(&self, name: &[u8]) -> Option<OutputId> {
+        self.outputs.enumerate().find(|(_, output)| output.has_parts && output.name == name).map(|(id, _)| id)
+    }
+
+    fn output_named(&self, name: &[u8]) -> Option<OutputId> {
+        self.filled_output(name).or_else(|| self.outputs.ids().find(|id| self.outputs[*id].name == name))
+    }
+
+    pub fn parts_of(&self, output: OutputId) -> impl Iterator<Item = (u64, &Part)> {
+        let runs = self.outputs[output].runs.iter().map(|rule| &self.runs[*rule]);
+        runs.flat_map(|run| run.parts.iter().map(|part| (run.start.offset(part.offset).address, part)))
+    }
+
+    pub fn inputs_of(&self, output: OutputId) -> impl Iterator<Item = SectionId> {
+        self.parts_of(output)
+            .filter_map(|(_, part)| if let Content::Input(id) = part.content { Some(id) } else { None })
+    }
+}

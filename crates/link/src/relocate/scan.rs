@@ -1,0 +1,243 @@
+//! Finding out what the relocations need.
+//!
+//! Code that asks for a slot in the GOT, or calls through the PLT, works wherever its symbol turns
+//! out to be. Code that wants the address itself is harder. If the address is not known until
+//! the program runs, the loader can fill in a word of writable data. Failing that, a program can
+//! make the address its own: it takes a copy of a library's variable, or declares its stub in the
+//! PLT to be the address of a library's function. A shared library cannot, and must be recompiled.
+
+use super::{Step, describe, for_each_step, symbol_ref};
+use crate::Link;
+use crate::bind::Traits;
+use crate::elf::{SHF_WRITE, STT_FUNC, STT_GNU_IFUNC, STV_PROTECTED};
+use crate::input::object::{Object, ObjectId, SectionId};
+use crate::options::{OutputKind, Severity};
+use crate::port::{Operand, Origin, Slot};
+use crate::report::text;
+use crate::symbols::{Definition, SymbolId, SymbolRef};
+use base::HashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Need {
+    Slot(Slot),
+    /// A stub in the PLT.
+    Stub,
+    /// A stub that is also the function's address, for every module.
+    CanonicalStub,
+    Copy,
+    /// Only an entry in the dynamic symbol table.
+    Name,
+}
+
+impl Need {
+    fn bit(self) -> u16 {
+        1 << match self {
+            Need::Stub => 0,
+            Need::CanonicalStub => 1,
+            Need::Copy => 2,
+            Need::Name => 3,
+            Need::Slot(slot) => 4 + slot as u8,
+        }
+    }
+}
+
+/// A word that the loader must fill in.
+#[derive(Clone, Copy)]
+pub struct Fixup {
+    pub section: u32,
+    pub symbol: u32,
+    /// In what the section puts in the output.
+    pub offset: u64,
+    pub addend: i64,
+}
+
+/// What one object needs.
+#[derive(Default)]
+pub struct Needs {
+    pub symbols: Vec<(SymbolRef, Need)>,
+    /// Addresses in the output, to which the loader adds where it has put it.
+    pub relative: Vec<Fixup>,
+    /// Addresses that the loader looks up by name.
+    pub symbolic: Vec<Fixup>,
+    pub uses_got_address: bool,
+    /// The first fixup in a read-only section.
+    pub text_fixup: Option<(SectionId, u64)>,
+    undefined: Vec<(SymbolId, SectionId, u64)>,
+    errors: Vec<String>,
+}
+
+pub fn scan(link: &Link) -> Vec<Needs> {
+    if link.options.is_relocatable() {
+        return Vec::new();
+    }
+    let all = link.map_objects(|id, object| Scanner::run(link, id, object));
+    let mut reported = HashMap::<SymbolId, usize>::default();
+    for needs in &all {
+        needs.errors.iter().for_each(|error| link.report.error(error));
+        for &(symbol, section, offset) in &needs.undefined {
+            let count = reported.entry(symbol).or_default();
+            link.report_undefined(symbol, section, offset, std::mem::replace(count, *count + 1));
+        }
+    }
+    if let Some((section, offset)) = all.iter().find_map(|needs| needs.text_fixup) {
+        let (place, name) =
+            (link.place(section, offset), text(link.objects[section.object].section_name(section.index)));
+        let message =
+            format_args!("{place}: relocation in read-only section `{name}' needs DT_TEXTREL; recompile with -fPIC");
+        link.report.complain(link.options.text_relocations.unwrap_or(Severity::Warn), message);
+    }
+    all
+}
+
+struct Scanner<'a> {
+    link: &'a Link,
+    object: &'a Object,
+    section: SectionId,
+    /// What to add to an offset in the input to get one in the output.
+    shift: u64,
+    /// For each of the object's symbols, the needs that have been noted.
+    noted: Vec<u16>,
+    needs: Needs,
+}
+
+impl Scanner<'_> {
+    fn run(link: &Link, id: ObjectId, object: &Object) -> Needs {
+        let (section, noted) = (SectionId { object: id, index: 0 }, vec![0; object.symbols.len()]);
+        let mut scanner = Scanner { link, object, section, shift: 0, noted, needs: Needs::default() };
+        for (index, _) in object.live_sections().filter(|(_, section)| section.relocations != 0 && section.is_loaded())
+        {
+            let contents = object.contents(index);
+            scanner.section.index = index;
+            object.for_each_span(index, |span| {
+                scanner.shift = span.output.wrapping_sub(span.input.start) as u64;
+                for_each_step(link, scanner.section, &span, contents, |step| scanner.step(&step));
+            });
+        }
+        scanner.needs
+    }
+
+    #[inline(always)]
+    fn step(&mut self, step: &Step) {
+        let (recipe, traits) = (step.recipe, step.traits);
+        if traits.contains(Traits::MISSING) {
+            self.needs.undefined.extend(self.object.global(step.symbol).map(|id| (id, self.section, step.offset)));
+            if !self.link.options.undefined_is_warning {
+                return;
+            }
+        } else if traits.contains(Traits::INDIRECT) {
+            self.note(step, Need::Stub);
+        }
+        self.needs.uses_got_address |= recipe.origin == Origin::Got || recipe.operand == Operand::Got;
+        let is_program = self.link.options.kind.is_program();
+        match recipe.operand {
+            Operand::Callee if traits.contains(Traits::PREEMPTIBLE) => self.note(step, Need::Stub),
+            Operand::Symbol if traits.contains(Traits::PREEMPTIBLE) => self.preemptible_address(step),
+            Operand::Symbol if self.link.options.kind.is_position_independent() => self.movable_address(step),
+            Operand::Slot(Slot::Descriptor) | Operand::DescriptorCall if is_program => {
+                self.refuse(step, "is not on the instruction that the ABI prescribes");
+            }
+            Operand::Slot(slot) => self.slot(step, slot),
+            Operand::ThreadOffset if !is_program || traits.contains(Traits::IMPORTED) => self.refuse_position(step),
+            _ => {}
+        }
+    }
+
+    fn slot(&mut self, step: &Step, slot: Slot) {
+        let is_known = step.symbol >= self.object.first_global && !step.traits.contains(Traits::UNDEFINED);
+        if is_known && slot != Slot::Module && (slot == Slot::Address) == step.traits.contains(Traits::THREAD_LOCAL) {
+            self.refuse(step, "disagrees with the definition on whether it is thread-local");
+        }
+        self.note(step, Need::Slot(slot));
+    }
+
+    /// The symbol is in the output, which may be loaded anywhere.
+    #[inline]
+    fn movable_address(&mut self, step: &Step) {
+        if step.recipe.origin != Origin::Zero || step.traits.contains(Traits::ABSOLUTE) {
+            // A distance within the output, or a number, is the same wherever it is loaded.
+        } else if self.is_word(step) {
+            let fixup = self.fixup(step);
+            self.needs.relative.push(fixup);
+        } else {
+            self.refuse_position(step);
+        }
+    }
+
+    fn preemptible_address(&mut self, step: &Step) {
+        let kind = self.link.options.kind;
+        let can_be_own = kind == OutputKind::Fixed || kind == OutputKind::Pie && step.recipe.origin != Origin::Zero;
+        if step.traits.contains(Traits::THREAD_LOCAL) {
+            self.refuse(step, "disagrees with the definition on whether it is thread-local");
+        } else if self.is_word(step) && (self.is_writable() || !can_be_own) {
+            let fixup = self.fixup(step);
+            self.needs.symbolic.push(fixup);
+            self.note(step, Need::Name);
+        } else if can_be_own {
+            self.make_own(step);
+        } else {
+            self.refuse_position(step);
+        }
+    }
+
+    /// Gives a library's symbol an address in the program. An undefined weak symbol stays zero.
+    fn make_own(&mut self, step: &Step) {
+        let definition = self.object.global(step.symbol).map(|id| self.link.symbols[id].definition);
+        let Some(Definition::Library(library, index)) = definition else { return };
+        let symbol = self.link.libraries[library].symbol(index);
+        if matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC) {
+            self.note(step, Need::CanonicalStub);
+        } else if symbol.visibility() == STV_PROTECTED {
+            self.refuse(step, "needs a copy of a protected variable; recompile with -fPIC");
+        } else if self.link.options.no_copy_relocations {
+            self.refuse(step, "needs a copy, which -z nocopyreloc forbids; recompile with -fPIC");
+        } else {
+            self.note(step, Need::Copy);
+        }
+    }
+
+    fn is_word(&self, step: &Step) -> bool {
+        step.recipe.origin == Origin::Zero && u64::from(step.recipe.field.size) == self.link.port.word_size()
+    }
+
+    fn is_writable(&self) -> bool {
+        self.link.section(self.section).flags().contains(SHF_WRITE)
+    }
+
+    #[inline]
+    fn fixup(&mut self, step: &Step) -> Fixup {
+        if !self.is_writable() {
+            self.needs.text_fixup.get_or_insert((self.section, step.offset));
+        }
+        let offset = step.offset.wrapping_add(self.shift);
+        Fixup { section: self.section.index, symbol: step.symbol, offset, addend: step.addend }
+    }
+
+    #[inline]
+    fn note(&mut self, step: &Step, need: Need) {
+        let noted = &mut self.noted[step.symbol as usize];
+        if *noted & need.bit() == 0 {
+            *noted |= need.bit();
+            self.needs.symbols.push((symbol_ref(self.section.object, self.object, step.symbol), need));
+        }
+    }
+
+    #[cold]
+    fn refuse_position(&mut self, step: &Step) {
+        self.refuse(
+            step,
+            match self.link.options.kind {
+                OutputKind::Shared => "can not be used when making a shared object; recompile with -fPIC",
+                OutputKind::Pie => "can not be used when making a PIE object; recompile with -fPIE",
+                _ => "can not reach a variable in a shared library; recompile with -fPIC",
+            },
+        );
+    }
+
+    /// A file that was compiled the wrong way is wrong throughout, so a few examples are enough.
+    #[cold]
+    fn refuse(&mut self, step: &Step, reason: &str) {
+        if self.needs.errors.len() < 3 {
+            self.needs.errors.push(format!("{} {reason}", describe(self.link, self.section, step)));
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Reading the inputs in order, and deciding what each name means.
+//!
+//! Order matters. An object is always taken. An archive gives only the members that define a
+//! symbol which is undefined when the archive is reached; the archives of a group are gone through
+//! again until none gives any more. A library under `--as-needed` is likewise kept only if it is of
+//! use when it is reached.
+
+mod archives;
+mod definitions;
+mod dependencies;
+mod libraries;
+pub mod provided;
+mod search;
+
+pub use definitions::Common;
+
+use crate::elf::{ELFMAG, ET_DYN, FileHeader};
+use crate::input::archive::{self, Archive};
+use crate::input::library::{LibraryId, Query};
+use crate::input::object::Object;
+use crate::input::{Source, as_path, embedded};
+use crate::options::{Input, InputMode};
+use crate::script::{self, Command, Directive};
+use crate::symbols::{Marks, Name, SymbolId};
+use crate::{Bytes, Link};
+use base::{HashMap, Result, bail, error};
+use std::mem::take;
+use std::path::Path;
+
+/// Each helper thread needs about this many bytes of objects to repay the cost of starting it.
+const BYTES_PER_HELPER: usize = 512 << 10;
+
+/// Scripts that name scripts, deeper than this, are taken to name themselves.
+const DEEPEST_SCRIPT: usize = 100;
+
+struct Resolver<'a> {
+    link: &'a mut Link,
+    /// Objects that have been opened but not read. They wait so that they can be parsed together.
+    queue: Vec<Source>,
+    object_bytes: usize,
+    archives: HashMap<Bytes, Archive>,
+    /// What each open group has to search again.
+    groups: Vec<Vec<Searchable>>,
+    /// The symbols that were undefined when last looked at. Once one has a query, it has been
+    /// looked for in every library so far.
+    sought: Vec<(SymbolId, Option<Query>)>,
+    diversions: HashMap<SymbolId, SymbolId>,
+    script_depth: usize,
+}
+
+#[derive(Clone, Copy)]
+enum Searchable {
+    Archive(Bytes),
+    Library(LibraryId),
+}
+
+pub fn read_inputs(link: &mut Link) -> Result<()> {
+    let inputs = take(&mut link.options.inputs);
+    let (archives, diversions) = Default::default();
+    let (queue, groups, sought) = Default::default();
+    let mut resolver = Resolver { link, queue, object_bytes: 0, archives, groups, sought, diversions, script_depth: 0 };
+    resolver.start();
+    inputs.into_iter().try_for_each(|input| resolver.input(input))?;
+    resolver.finish()
+}
+
+impl Resolver<'_> {
+    fn start(&mut self) {
+        self.link.symbols.reserve(200);
+        for name in self.link.options.wrapped.clone() {
+            let mut intern = |prefix: &[u8]| self.link.symbols.intern(Name::new([prefix, name].concat().leak()));
+            let (plain, real, wrapper) = (intern(b""), intern(b"__real_"), intern(b"__wrap_"));
+            for (from, to) in [(plain, wrapper), (real, plain)] {
+                self.link.symbols[from].marks |= Marks::DIVERTED;
+                self.diversions.insert(from, to);
+            }
+        }
+        let options = &self.link.options;
+        let names: Vec<Bytes> =
+            options.undefined.iter().chain(&options.required).chain(&options.entry).copied().collect();
+        names.into_iter().for_each(|name| self.require(name));
+    }
+
+    fn finish(mut self) -> Result<()> {
+        while !self.groups.is_empty() {
+            self.end_group()?;
+        }
+        self.settle()?;
+        if self.link.objects.is_empty() && self.link.files.opened.is_empty() {
+            bail!("no input files");
+        }
+        self.read_dependencies()?;
+        self.unify_versioned_names();
+        self.complete_script()
+    }
+
+    /// Makes a symbol undefined from the start, so that archives supply it and it is kept.
+    fn require(&mut self, name: Bytes) {
+        let id = self.link.symbols.intern(Name::new(name));
+        self.seek(id, Marks::USED | Marks::REQUIRED | Marks::ROOT);
+    }
+
+    fn input(&mut self, input: Input) -> Result<()> {
+        match input {
+            Input::File(path, mode) => {
+                let source = self.link.files.read(&self.link.under_sysroot(&path))?;
+                self.file(source, source.name.path, mode)
+            }
+            Input::Library(name, mode) => self.library_option(name, mode),
+            Input::Script(path, mode) => {
+                let source = self.link.find_script(&path)?;
+                self.script(source, mode, true)
+            }
+            Input::Assignment(text) => {
+                let name = crate::input::FileName { path: b"--defsym", member: None };
+                self.script(Source { name, bytes: text }, InputMode::default(), false)
+            }
+            Input::SymbolsOnly(path) => {
+                let source = embedded::addresses(self.link.files.read(&path)?, self.link.port)?;
+                self.enqueue([source])
+            }
+            Input::StartGroup => {
+                self.groups.push(Vec::new());
+                Ok(())
+            }
+            Input::EndGroup => self.end_group(),
+        }
+    }
+
+    fn library_option(&mut self, name: Bytes, mode: InputMode) -> Result<()> {
+        let source = self.link.find_library(name, mode)?;
+        let file_name = source.name.path.rsplit(|byte| *byte == b'/').next().unwrap_or_default();
+        self.file(source, file_name, mode)
+    }
+
+    /// A shared library that has no soname is recorded as `default_soname`.
+    fn file(&mut self, source: Source, default_soname: Bytes, mode: InputMode) -> Result<()> {
+        if self.link.options.trace_files || self.link.options.verbose {
+            self.link.report.announce(&source.name, self.link.options.verbose);
+        }
+        if mode.binary {
+            self.enqueue([embedded::data(source, self.link.port)])
+        } else if archive::is_archive(source.bytes) {
+            self.archive(source, mode)
+        } else if FileHeader::of(source.bytes).is_some_and(|(_, header)| header.kind == ET_DYN) {
+            self.library(source, default_soname, mode)
+        } else if source.bytes.starts_with(&ELFMAG) || source.bytes.starts_with(b"BC\xc0\xde") {
+            self.enqueue([source])
+        } else if source.bytes.iter().take(1024).any(|byte| *byte == 0) {
+            bail!("{}: file format not recognized", source.name)
+        } else {
+            self.script(source, mode, false)
+        }
+    }
+
+    fn enqueue(&mut self, sources: impl IntoIterator<Item = Source>) -> Result<()> {
+        self.queue.extend(sources);
+        Ok(())
+    }
+
+    /// Notes that `bytes` more of objects are in the link, and starts threads once it is large.
+    fn weigh(&mut self, bytes: usize) {
+        self.object_bytes += bytes;
+        if self.object_bytes >= BYTES_PER_HELPER {
+            self.link.crew.hire((self.object_bytes / BYTES_PER_HELPER).max(3));
+        }
+    }
+
+    /// Brings the symbol table up to date with the inputs so far, and leaves in
+    /// [`sought`](Resolver::sought) only what none of them defines.
+    fn settle(&mut self) -> Result<()> {
+        let queue = take(&mut self.queue);
+        let bytes = queue.iter().map(|source| source.bytes.len()).sum();
+        self.weigh(bytes);
+        self.link.symbols.reserve(bytes / 2000);
+        let (crew, port) = (self.link.crew.clone(), self.link.port);
+        crew.pipeline(queue.into_iter(), |source| Object::parse(source, port), |parsed| self.add_object(parsed?))?;
+        self.look_in_libraries(0);
+        Ok(())
+    }
+
+    fn end_group(&mut self) -> Result<()> {
+        let members = self.groups.pop().ok_or_else(|| error!("--end-group without --start-group"))?;
+        let size = |link: &Link| link.objects.len() + link.needed_libraries().count();
+        loop {
+            let before = size(self.link);
+            for member in &members {
+                self.search(*member)?;
+            }
+            if size(self.link) == before {
+                self.groups.last_mut().into_iter().for_each(|outer| outer.extend(&members));
+                return Ok(());
+            }
+        }
+    }
+
+    /// Searches an archive or a library now, and again at the end of the group that it is in.
+    fn offer(&mut self, searchable: Searchable) -> Result<()> {
+        self.groups.last_mut().into_iter().for_each(|group| group.push(searchable));
+        self.search(searchable)
+    }
+
+    fn search(&mut self, searchable: Searchable) -> Result<()> {
+        self.settle()?;
+        match searchable {
+            Searchable::Archive(path) => self.search_archive(path)?,
+            Searchable::Library(library) => self.use_library_if_needed(library),
+        }
+        Ok(())
+    }
+
+    fn script(&mut self, source: Source, mode: InputMode, may_replace_default: bool) -> Result<()> {
+        let path = as_path(source.name.path);
+        if self.script_depth == DEEPEST_SCRIPT {
+            bail!("{}: scripts name each other without end", path.display());
+        }
+        let mut script = take(&mut self.link.script);
+        let mut include =
+            |name| self.link.find_script(as_path(name)).map(|file| (as_path(file.name.path).into(), file.bytes));
+        let directives = script.read(path, source.bytes, may_replace_default, &mut include)?;
+        self.require_script_symbols(&script);
+        self.link.script = script;
+        self.script_depth += 1;
+        directives.into_iter().try_for_each(|directive| self.directive(directive, path, mode))?;
+        self.script_depth -= 1;
+        Ok(())
+    }
+
+    fn require_script_symbols(&mut self, script: &script::Script) {
+        script.entry.into_iter().for_each(|name| self.require(name));
+        for (command, _) in script.all_commands() {
+            if let Command::Assign(assignment) = command
+                && !assignment.is_fallback
+            {
+                assignment.value.for_each_symbol(&mut |name| self.require(name));
+            }
+        }
+    }
+
+    fn directive(&mut self, directive: Directive, script: &Path, mode: InputMode) -> Result<()> {
+        let options = &mut self.link.options;
+        match directive {
+            Directive::File { name, as_needed } => {
+                let mode = InputMode { as_needed: as_needed || mode.as_needed, ..mode };
+                if let Some(library) = name.strip_prefix(b"-l") {
+                    return self.library_option(library, mode);
+                }
+                let source = self.link.find_named_in_script(as_path(name), script)?;
+                self.file(source, name, mode)?;
+            }
+            Directive::StartGroup => self.groups.push(Vec::new()),
+            Directive::EndGroup => self.end_group()?,
+            Directive::SearchFolder(folder) => options.library_folders.push(as_path(folder).into()),
+            Directive::Extern(name) => self.require(name),
+            Directive::Output(path) => _ = options.output.get_or_insert(as_path(path).into()),
+            Directive::Format(b"binary") => options.flat_binary = true,
+            Directive::Format(format) if format == self.link.port.format_name.as_bytes() => {}
+            Directive::Format(format) => {
+                bail!("{}: unsupported output format {}", script.display(), format.escape_ascii())
+            }
+            Directive::DefineCommon => options.define_common = true,
+            Directive::DissolveGroups => options.dissolve_groups = true,
+        }
+        Ok(())
+    }
+
+    /// Adds the default layout, unless the user's has replaced it, and carries out `INSERT`.
+    fn complete_script(&mut self) -> Result<()> {
+        let Link { script, options, port, .. } = self.link;
+        if !script.is_complete {
+            let user_commands = take(&mut script.commands);
+            let text = script::default_text(options, port).into_bytes().leak();
+            script.read(Path::new("default script"), text, false, &mut |_| Err(error!("nothing to include")))?;
+            script.commands.extend(user_commands);
+        }
+        for insertion in take(&mut script.insertions) {
+            let Some(anchor) = script.position_of(insertion.anchor) else {
+                bail!("there is no section {} to insert at", insertion.anchor.escape_ascii());
+            };
+            let at = anchor + usize::from(insertion.is_after);
+            script.commands.splice(at..at, insertion.commands);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,83 @@
+//! Where the files that options and scripts name are looked for.
+
+use crate::elf::FileHeader;
+use crate::input::{Source, as_path};
+use crate::options::InputMode;
+use crate::{Bytes, Link};
+use base::{Result, bail};
+use std::os::unix::ffi::OsStrExt;
+use std::path::{Path, PathBuf};
+
+impl Link {
+    /// Expands a leading `=` or `$SYSROOT`.
+    pub fn under_sysroot(&self, path: &Path) -> PathBuf {
+        let bytes = path.as_os_str().as_bytes();
+        match bytes.strip_prefix(b"=").or_else(|| bytes.strip_prefix(b"$SYSROOT")) {
+            Some(rest) => self.in_sysroot(as_path(rest)),
+            None => path.into(),
+        }
+    }
+
+    pub fn in_sysroot(&self, path: &Path) -> PathBuf {
+        self.options.sysroot.as_deref().unwrap_or(Path::new("/")).join(path.strip_prefix("/").unwrap_or(path))
+    }
+
+    pub fn system_folders(&self) -> Vec<PathBuf> {
+        let triple = self.target.triple;
+        let multiarch = ["/usr/local/lib", "/lib", "/usr/lib"].map(|folder| format!("{folder}/{triple}"));
+        let wide = ["/usr/local/lib64", "/lib64", "/usr/lib64"].into_iter().filter(|_| self.port.word_size() == 8);
+        let plain = wide.chain(["/usr/local/lib", "/lib", "/usr/lib"]).map(String::from);
+        let folders = multiarch.into_iter().chain(plain).chain([format!("/usr/{triple}/lib")]);
+        folders.map(|folder| self.in_sysroot(folder.as_ref())).collect()
+    }
+
+    /// Opens `path`, unless it is missing or is for another target.
+    pub fn try_file(&mut self, path: &Path) -> Option<Source> {
+        let source = self.files.open(path).ok()?;
+        let wanted = (self.port.class(), self.port.machine);
+        FileHeader::of(source.bytes).is_none_or(|(class, header)| (class, header.machine) == wanted).then_some(source)
+    }
+
+    /// The first of `names` in the first library folder that has one.
+    fn search_folders(&mut self, names: &[&Path]) -> Option<Source> {
+        let look_in =
+            |link: &mut Link, folder: PathBuf| names.iter().find_map(|name| link.try_file(&folder.join(name)));
+        (0..self.options.library_folders.len())
+            .find_map(|index| look_in(self, self.under_sysroot(&self.options.library_folders[index])))
+            .or_else(|| {
+                let folders = if self.options.only_named_folders { Vec::new() } else { self.system_folders() };
+                folders.into_iter().find_map(|folder| look_in(self, folder))
+            })
+    }
+
+    pub fn find_library(&mut self, name: Bytes, mode: InputMode) -> Result<Source> {
+        let (shared, archive) = ([b"lib", name, b".so"].concat(), [b"lib", name, b".a"].concat());
+        let found = match name.strip_prefix(b":") {
+            Some(file) => self.search_folders(&[as_path(file)]),
+            None if mode.static_only || self.options.is_relocatable() => self.search_folders(&[as_path(&archive)]),
+            None => self.search_folders(&[as_path(&shared), as_path(&archive)]),
+        };
+        match found {
+            Some(source) => Ok(source),
+            None => bail!("cannot find -l{}: No such file or directory", as_path(name).display()),
+        }
+    }
+
+    pub fn find_script(&mut self, path: &Path) -> Result<Source> {
+        self.files.read(path).or_else(|error| self.search_folders(&[path]).ok_or(error))
+    }
+
+    /// A file in `INPUT` or `GROUP`. A script inside the sysroot means its absolute paths to be too.
+    pub fn find_named_in_script(&mut self, name: &Path, script: &Path) -> Result<Source> {
+        if name.is_absolute() {
+            let real = |path: &Path| path.canonicalize().ok();
+            let is_inside =
+                |root: &PathBuf| real(root).zip(real(script)).is_some_and(|(root, script)| script.starts_with(root));
+            let path =
+                if self.options.sysroot.as_ref().is_some_and(is_inside) { self.in_sysroot(name) } else { name.into() };
+            return self.files.read(&path);
+        }
+        let name = self.under_sysroot(name);
+        self.try_file(&script.with_file_name(&name)).map_or_else(|| self.find_script(&name), Ok)
+    }
+}

@@ -1,0 +1,46 @@
+//! The file header, the program headers that follow it, and the section headers that end the file.
+
+use crate::elf::*;
+use crate::image::Image;
+use crate::options::OutputKind;
+use crate::report::text;
+use crate::symbols::SymbolRef;
+
+pub fn write_file_header(image: &Image, output: &mut Writer) {
+    let (link, layout) = (image.link, image.layout);
+    output.record(&FileHeader {
+        os_abi: if image.tables.symbol_table.has_gnu_symbols { ELFOSABI_GNU.0 } else { ELFOSABI_NONE.0 },
+        kind: match link.options.kind {
+            OutputKind::Fixed => ET_EXEC,
+            OutputKind::Pie | OutputKind::Shared => ET_DYN,
+            OutputKind::Relocatable => ET_REL,
+        },
+        machine: link.port.machine,
+        entry: entry_point(image),
+        segment_table: if layout.segments.is_empty() { 0 } else { output.class.size_of::<FileHeader>() },
+        section_table: layout.section_table,
+        flags: 0,
+        segment_count: layout.segments.len() as u16,
+        section_count: layout.order.len() as u16 + 1,
+        names_section: layout.order.len() as u16,
+    });
+    layout.segments.iter().for_each(|segment| output.record(segment));
+}
+
+/// The entry may be given as a symbol or as a number. Failing both, it is the start of the code.
+fn entry_point(image: &Image) -> u64 {
+    let link = image.link;
+    let Some(name) = link.entry_name().filter(|_| !link.options.is_relocatable()) else { return 0 };
+    let symbol = link.symbols.find(name).filter(|id| link.symbols[*id].definition.is_own());
+    let address = symbol.and_then(|id| image.locate(SymbolRef::Global(id), 0)).map(|location| location.address);
+    address.or_else(|| crate::options::number(text(name).as_ref().as_ref()).ok()).unwrap_or_else(|| {
+        let start = image.layout.filled_output(b".text").map_or(0, |code| image.layout.outputs[code].header.address);
+        link.report.warn(format_args!("cannot find entry symbol {}; defaulting to {start:016x}", text(name)));
+        start
+    })
+}
+
+pub fn write_section_headers(image: &Image, output: &mut Writer) {
+    output.record(&SectionHeader::default());
+    image.layout.order.iter().for_each(|id| output.record(&image.layout.outputs[*id].header));
+}
