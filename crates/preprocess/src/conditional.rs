@@ -30,6 +30,7 @@ impl Preprocessor<'_> {
             self.end_directive();
             let Some(next) = (!is_taken).then(|| self.skip_group()).flatten() else { return };
             (directive, position) = next;
+            self.check_standard(directive, position);
         }
     }
 

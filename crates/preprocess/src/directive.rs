@@ -3,6 +3,7 @@
 use crate::include::{Event, Step};
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, Syntax, literal, message, scan};
+use base::diagnostic::{Message, Warning};
 use base::language::Standard;
 use base::source::{LineMarker, Position};
 use std::ffi::OsString;
@@ -72,7 +73,9 @@ impl Preprocessor<'_> {
     pub(crate) fn directive(&mut self, hash: Token) {
         self.cursor.in_directive = true;
         let (after_hash, position) = (self.cursor, hash.position);
-        match self.directive_name() {
+        let directive = self.directive_name();
+        self.check_standard(directive, position);
+        match directive {
             Directive::Pragma => self.pragma_directive(hash),
             Directive::Other => {
                 self.cursor = after_hash;
@@ -82,10 +85,10 @@ impl Preprocessor<'_> {
             _ if self.options.syntax == Syntax::Preprocessed => {}
             Directive::Define => self.define(),
             Directive::Undefine => self.undefine(),
-            directive @ (Directive::If(_) | Directive::ElseIf(_) | Directive::Else | Directive::EndIf) => {
+            Directive::If(_) | Directive::ElseIf(_) | Directive::Else | Directive::EndIf => {
                 return self.conditional(directive, position);
             }
-            directive @ (Directive::Include | Directive::IncludeNext | Directive::Import) => {
+            Directive::Include | Directive::IncludeNext | Directive::Import => {
                 return self.include(directive, hash);
             }
             Directive::Embed => return self.embed(hash),
@@ -94,6 +97,26 @@ impl Preprocessor<'_> {
             Directive::Warning => self.user_message(position, message::WARNING_DIRECTIVE),
         }
         self.end_directive();
+    }
+
+    /// `-pedantic`.
+    #[inline]
+    pub(crate) fn check_standard(&mut self, directive: Directive, position: Position) {
+        if !self.context.diagnostics.is_enabled(Warning::Pedantic) || self.options.syntax != Syntax::C {
+            return;
+        }
+        let (name, is_in_c23) = match directive {
+            Directive::Warning => ("warning", true),
+            Directive::Embed => ("embed", true),
+            Directive::ElseIf(Test::Defined) => ("elifdef", true),
+            Directive::ElseIf(Test::NotDefined) => ("elifndef", true),
+            Directive::IncludeNext => ("include_next", false),
+            Directive::Ident => ("ident", false),
+            _ => return,
+        };
+        if !is_in_c23 || self.context.language.standard < Standard::C23 {
+            self.report(position, message::EXTENSION_DIRECTIVE, &[&name]);
+        }
     }
 
     /// Reads the word after the `#`. Skipping a group reads little else, so a plain one is not interned.
@@ -170,7 +193,7 @@ impl Preprocessor<'_> {
         })
     }
 
-    fn user_message(&mut self, position: Position, message: base::diagnostic::Message) {
+    fn user_message(&mut self, position: Position, message: Message) {
         let (text, start) = (self.context.sources.text(), self.cursor.at);
         let line = String::from_utf8_lossy(&text[start..scan::directive_end(text, start, self.cursor.end)]);
         let words: Vec<&str> = line.split_whitespace().filter(|&word| word != "\\").collect();

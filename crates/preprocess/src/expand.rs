@@ -8,6 +8,8 @@ use crate::macros::{Body, Form, MacroId};
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, message};
 use base::Id;
+use base::diagnostic::Warning;
+use base::language::Standard;
 use base::source::Position;
 use std::ops::Range;
 
@@ -168,6 +170,7 @@ impl Preprocessor<'_> {
             return Some(is_variadic && wanted == 1 && end == first_token && language.gnu);
         } else if is_variadic && given + 1 == wanted {
             self.expansion.arguments.push(Argument { written: end..end, expanded: Some(end..end) });
+            self.check_omission(name);
             return Some(true);
         }
         let message = if given < wanted { message::TOO_FEW_ARGUMENTS } else { message::TOO_MANY_ARGUMENTS };
@@ -176,6 +179,16 @@ impl Preprocessor<'_> {
         let defined_at = self.macros.find(name).map_or(Position::NOWHERE, |id| self.macros.all[id].position);
         self.report(defined_at, message::DEFINED_HERE, &[&shown]);
         None
+    }
+
+    fn check_omission(&mut self, name: Token) {
+        let context = &*self.context;
+        if context.diagnostics.is_enabled(Warning::Pedantic)
+            && context.language.standard < Standard::C23
+            && self.macros.find(name).is_some_and(|id| !context.sources.is_system(self.macros.all[id].position))
+        {
+            self.report_token(name, message::NO_VARIABLE_ARGUMENTS);
+        }
     }
 
     /// Returns the comma or parenthesis that ended the argument.

@@ -242,12 +242,16 @@ impl Preprocessor<'_> {
         let language = &self.context.language;
         match comment {
             Comment::Unterminated => self.report(position, message::UNTERMINATED_COMMENT, &[]),
-            Comment::Line(_) if language.standard < Standard::C99 && !language.gnu && !self.in_system_file() => {
-                // In C89 this is a division, and a comment may well follow it.
-                if self.context.sources.text()[start + 2] == b'*' || self.cursor.in_directive {
+            Comment::Line(_) if language.standard < Standard::C99 && !self.in_system_file() => {
+                // In strict C89 this is a division, and a comment may well follow it.
+                let may_divide = self.context.sources.text()[start + 2] == b'*' || self.cursor.in_directive;
+                if may_divide && !language.gnu {
                     return Some(self.lex_carefully(flags));
                 }
-                self.report(position, message::LINE_COMMENT, &[]);
+                let message = if language.gnu { message::GNU_LINE_COMMENT } else { message::LINE_COMMENT };
+                if !std::mem::replace(&mut self.has_met_line_comment, true) {
+                    self.report(position, message, &[]);
+                }
             }
             _ if self.context.diagnostics.is_enabled(Warning::Comment) && !self.in_system_file() => {
                 self.check_comment(&comment, start..end);

@@ -74,6 +74,8 @@ pub struct Preprocessor<'a> {
     /// The tokens are going to the `-E` printer.
     is_printing: bool,
     keeps_comments: bool,
+    /// C89 has none, and only the first is reported.
+    has_met_line_comment: bool,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -106,6 +108,7 @@ impl<'a> Preprocessor<'a> {
             spelling_buffer: Vec::new(),
             is_printing: false,
             keeps_comments: false,
+            has_met_line_comment: false,
         };
         if options.syntax != Syntax::Preprocessed {
             preprocessor.define_builtins();

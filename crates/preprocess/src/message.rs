@@ -13,6 +13,7 @@ messages! {
     NULL_CHARACTER = Warning(Unnamed) "null character ignored";
     UNTERMINATED_COMMENT = Error "unterminated comment";
     LINE_COMMENT = Error "C++ style comments are not allowed in ISO C90";
+    GNU_LINE_COMMENT = Violation(Pedantic) "C++ style comments are not allowed in ISO C90";
     CONTINUED_COMMENT = Warning(Comment) "multi-line comment";
     NESTED_COMMENT = Warning(Comment) "\"/*\" within comment";
     UNTERMINATED_QUOTE = Violation(Unnamed) "missing terminating {} character";
@@ -58,6 +59,7 @@ messages! {
     // Expansion.
     TOO_FEW_ARGUMENTS = Error "too few arguments to macro '{}': {} given, but it needs {}";
     TOO_MANY_ARGUMENTS = Error "too many arguments to macro '{}': {} given, but it takes {}";
+    NO_VARIABLE_ARGUMENTS = Violation(Pedantic) "before C23, the \"...\" of macro '{}' needs at least one argument";
     DEFINED_HERE = Note "macro '{}' defined here";
     UNCLOSED_CALL = Error "unterminated argument list invoking macro '{}'";
     INVALID_PASTE = Error "pasting \"{}\" and \"{}\" does not give a valid preprocessing token";
@@ -105,6 +107,7 @@ messages! {
 
     // Other directives.
     INVALID_DIRECTIVE = Error "invalid preprocessing directive #{}";
+    EXTENSION_DIRECTIVE = Violation(Pedantic) "#{} is an extension to this standard";
     MALFORMED_DIRECTIVE = Error "invalid #{} directive";
     EXTRA_TOKENS = Violation(Unnamed) "extra tokens at end of #{} directive";
     ERROR_DIRECTIVE = Error "#error {}";

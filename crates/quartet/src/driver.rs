@@ -42,7 +42,9 @@ pub fn cc1(target: &'static Target, arguments: &[OsString]) -> Result<()> {
 /// `cpp` and `cc1` read one file, standard input by default, and never pass it by.
 fn settle_only_input(options: &mut Options) -> Result<()> {
     match &mut options.operands[..] {
-        [] => options.operands.push(Operand::File { path: "-".into(), file_type: Some(FileType::C) }),
+        [] => options
+            .operands
+            .push(Operand::File { path: "-".into(), file_type: options.file_type.or(Some(FileType::C)) }),
         [Operand::File { path, file_type: file_type @ None }] => {
             *file_type = Some(match FileType::of(path) {
                 Ok(Some(FileType::AssemblyWithMacros | FileType::Assembly)) => FileType::AssemblyWithMacros,

@@ -13,9 +13,8 @@ pub const ROWS: Rows = &[
     flag(&["-fsyntax-only"], "Check the code, and write nothing", |options| options.stop_after(Stage::Check)),
     flag(&["-S"], "Compile to assembly", |options| options.stop_after(Stage::Compile)),
     flag(&["-c"], "Compile and assemble, but do not link", |options| options.stop_after(Stage::Assemble)),
-    value(&["-o", "--output"], "<file>", "Write the output to <file>", |options, path| {
-        set(&mut options.output, Some(path.into()))
-    }),
+    value(&["--output"], "", "", set_output),
+    value(&["-o"], "<file>", "Write the output to <file>", set_output),
     value(
         &["-x"],
         "<language>",
@@ -103,6 +102,10 @@ pub const QUERIES: Rows = &[
         push(&mut options.queries, Query::InstallLinks(folder.into()))
     }),
 ];
+
+fn set_output(options: &mut Options, path: &OsStr) -> Result<()> {
+    set(&mut options.output, Some(path.into()))
+}
 
 fn set_file_type(options: &mut Options, name: &OsStr) -> Result<()> {
     let choices = FileType::NAMES.map(|(name, file_type)| (name, Some(file_type)));

@@ -30,7 +30,7 @@ pub struct Options {
     pub output: Option<PathBuf>,
     pub operands: Vec<Operand>,
     /// The `-x` in force.
-    file_type: Option<FileType>,
+    pub file_type: Option<FileType>,
     pub queries: Vec<Query>,
     pub verbose: bool,
     /// `-###`.
