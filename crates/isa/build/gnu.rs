@@ -159,6 +159,12 @@ impl Template {
         let operands = self.operands.as_slice();
         match *operands {
             _ if self.is_x87() => self.other_x87_operands(),
+            // `xchg %rax, %rax` is a plain no-op.
+            [_, accumulator] if self.is("Xchg") && self.form.opcode == 0x90 && self.operand_size == 8 => {
+                let mut nop = Template { rank: -1, ..self.with_operands(&[accumulator, accumulator]) };
+                nop.form.flags &= !flag::WIDE;
+                vec![nop, self.with_operands(&[accumulator, operands[0]])]
+            }
             [first, second] if self.is("Xchg") || self.is("Test") && second.role == Role::Reg => {
                 vec![self.with_operands(&[second, first])]
             }

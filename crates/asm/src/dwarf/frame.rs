@@ -6,7 +6,7 @@
 
 use crate::object::{Definition, ObjectWriter, Operator, Origin, Place, write_leb128};
 use crate::stream::Frame;
-use base::{HashMap, Result, bail, error};
+use base::{Result, bail, error};
 use gimli::constants::*;
 use isa::{Symbol, Value};
 use object::elf;
@@ -57,13 +57,25 @@ type Program = SmallVec<[u8; 24]>;
 type Pointer = (u8, Symbol);
 
 /// What a CIE holds.
-#[derive(Clone, PartialEq, Eq, Hash)]
 struct Common {
     program: Program,
     return_address: u16,
     is_signal_frame: bool,
     personality: Option<Pointer>,
     language_data_encoding: Option<u8>,
+}
+
+/// How many earlier CIEs a function looks through before it gets one of its own.
+const MOST_COMPARED: usize = 64;
+
+impl Common {
+    /// Whether a function that wants `other` can use this, and say the rest of its first rules itself.
+    fn suits(&self, other: &Common) -> bool {
+        let facts = |common: &Common| {
+            (common.return_address, common.is_signal_frame, common.personality, common.language_data_encoding)
+        };
+        facts(self) == facts(other) && other.program.starts_with(&self.program)
+    }
 }
 
 struct Function {
@@ -272,15 +284,17 @@ impl ObjectWriter {
     }
 
     fn write_entries(&mut self, functions: &[Function], table: Table) {
-        let mut written: HashMap<&Common, Place> = HashMap::default();
+        let mut written: Vec<(&Common, Place)> = Vec::new();
         let word_size = self.machine.word_size;
         let align = if table == Table::Debug { word_size } else { 4 };
         for (index, function) in functions.iter().enumerate() {
             self.report.origin = function.origin;
-            let common = *written.entry(&function.common).or_insert_with(|| {
-                let place = self.place();
+            let shared =
+                written.iter().rev().take(MOST_COMPARED).find(|(common, _)| common.suits(&function.common)).copied();
+            let common = shared.unwrap_or_else(|| {
+                written.push((&function.common, self.place()));
                 self.put_entry(align, |writer| writer.write_common(&function.common, table));
-                place
+                written[written.len() - 1]
             });
             let align = if index + 1 == functions.len() { word_size } else { align };
             self.put_entry(align, |writer| writer.write_function(function, common, table));
@@ -326,21 +340,22 @@ impl ObjectWriter {
         self.put(&common.program);
     }
 
-    fn write_function(&mut self, function: &Function, common: Place, table: Table) {
+    fn write_function(&mut self, function: &Function, (common, common_place): (&Common, Place), table: Table) {
         let start = self.address(function.start);
         let size = function.end.map_or(0, |end| self.address(end).wrapping_sub(start));
         if table == Table::Exceptions {
-            self.put_integer(4, self.place().offset - common.offset);
+            self.put_integer(4, self.place().offset - common_place.offset);
             let label = self.symbols.unnamed(Definition::Label(function.start));
             self.put_pointer((RELATIVE, label));
             self.put_integer(4, size);
             self.put(&[function.language_data.map_or(0, |(encoding, _)| self.pointer_size(encoding))]);
             function.language_data.into_iter().for_each(|pointer| self.put_pointer(pointer));
         } else {
-            self.put_place(4, common);
+            self.put_place(4, common_place);
             self.put_place(self.machine.word_size, function.start);
             self.put_integer(self.machine.word_size, size);
         }
+        self.put(&function.common.program[common.program.len()..]);
         let (mut written, mut address) = (0, start);
         for &(position, place) in &function.steps {
             self.put(&function.program[written..position as usize]);

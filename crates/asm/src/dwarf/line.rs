@@ -49,6 +49,7 @@ pub struct Lines {
     /// From a `.loc`, and waiting for its instruction.
     pending: Option<Position>,
     pub(super) files: Vec<Option<File>>,
+    main_folder: Option<Vec<u8>>,
     /// Whether the source has said anything about lines itself.
     is_declared: bool,
     /// The numbers of the assembly source's own files.
@@ -64,7 +65,11 @@ impl Lines {
         } else if !std::mem::replace(&mut self.is_declared, true) {
             self.files.clear();
         }
-        let file = File::new(folder, path);
+        // File 0 comes with the folder of the compilation, which need not be its own.
+        if number == 0 {
+            self.main_folder = folder.map(Vec::from);
+        }
+        let file = File::new(folder.filter(|_| number != 0 || !path.contains(&b'/')), path);
         self.files.resize(self.files.len().max(number as usize + 1), None);
         if *self.files[number as usize].get_or_insert_with(|| file.clone()) != file {
             bail!("file number {number} is already taken");
@@ -149,7 +154,9 @@ impl ObjectWriter {
 
     pub(crate) fn write_lines(&mut self) {
         let has_rows = |&section: &SectionId| {
-            self.sections.parts_of(section).any(|part| !self.sections.parts[part].rows.is_empty())
+            self.sections
+                .parts_of(section)
+                .any(|part| self.sections.parts[part].rows.iter().any(|row| row.position.line != 0))
         };
         let sections: Vec<SectionId> = self
             .sections
@@ -197,10 +204,9 @@ impl ObjectWriter {
     /// Folder 0 is the compilation's own, and file 0 its main source. Each file comes with its folder's number.
     fn folders_and_files(&self) -> (Names, Vec<(Vec<u8>, u64)>) {
         let (declared, mut folders) = (&self.lines.files, Names::default());
-        let main_folder = declared.first().and_then(Option::as_ref).filter(|file| !file.folder.is_empty());
-        folders.intern(
-            &main_folder.map_or_else(|| self.options.debug_folder(), |file| self.options.debug_path(&file.folder)),
-        );
+        let main_folder = self.lines.main_folder.as_ref();
+        folders
+            .intern(&main_folder.map_or_else(|| self.options.debug_folder(), |folder| self.options.debug_path(folder)));
         let stand_in = declared.iter().flatten().next();
         let files = declared.iter().filter_map(|file| file.as_ref().or(stand_in)).map(|File { folder, name }| {
             let folder = if folder.is_empty() { 0 } else { folders.intern(&self.options.debug_path(folder)).index() };
@@ -241,7 +247,9 @@ impl ObjectWriter {
         let mut state = Position { file: 1, line: 1, is_statement: true, ..Position::default() };
         let mut address = None;
         for part in self.sections.parts_of(section) {
-            for Row { offset, gaps, position } in std::mem::take(&mut self.sections.parts[part].rows) {
+            // As in GNU as, code that comes from no line stays with the line before it.
+            let rows = std::mem::take(&mut self.sections.parts[part].rows);
+            for Row { offset, gaps, position } in rows.into_iter().filter(|row| row.position.line != 0) {
                 let place = Place { part, gaps, offset: offset.into() };
                 self.put_changes(&state, &position);
                 if address.is_none() {

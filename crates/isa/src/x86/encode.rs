@@ -10,8 +10,8 @@
 
 use super::address::Address;
 use super::form::{Addressing, Immediate, NO_OPERAND, Scheme, flag};
-use super::select::{Selection, select};
-use super::{Instruction, Mnemonic, Mode, Preference, Prefixes, Rounding, table};
+use super::select::{Selection, select, select_ordinary};
+use super::{Extras, Instruction, Memory, Mode, Preference, Prefixes, Rounding, table};
 use std::fmt;
 
 /// More than any instruction needs, so that a field can be written without a look at its size.
@@ -96,7 +96,38 @@ pub(super) mod rex {
 /// Writes `instruction` at the start of `buffer`. Bytes past its end may be written too.
 #[inline(always)]
 pub fn encode(instruction: &Instruction, mode: Mode, buffer: &mut [u8; BUFFER_SIZE]) -> Result<Encoding, EncodeError> {
+    // Nearly all that a compiler emits is plain. Spelling that out in constants lets rustc make a copy of the
+    // encoder with everything else left out.
+    let (prefixes, memory) = (Prefixes::default(), Memory { segment: None, ..instruction.memory });
+    let extras = Extras { size: instruction.extras.size, ..Extras::default() };
+    let is_plain =
+        (instruction.prefixes == prefixes) & instruction.memory.segment.is_none() & instruction.extras.is_plain();
+    if is_plain && mode == Mode::Bits64 {
+        let plain = Instruction { prefixes, memory, extras, ..*instruction };
+        if let Some(selection) = select_ordinary(&plain, Mode::Bits64) {
+            return encode_form(&plain, selection, Mode::Bits64, buffer);
+        }
+    }
+    encode_anything(instruction, mode, buffer)
+}
+
+#[inline(never)]
+fn encode_anything(
+    instruction: &Instruction,
+    mode: Mode,
+    buffer: &mut [u8; BUFFER_SIZE],
+) -> Result<Encoding, EncodeError> {
     let selection = select(instruction, mode).ok_or_else(|| explain(instruction, mode))?;
+    encode_form(instruction, selection, mode, buffer)
+}
+
+#[inline(always)]
+fn encode_form(
+    instruction: &Instruction,
+    selection: Selection,
+    mode: Mode,
+    buffer: &mut [u8; BUFFER_SIZE],
+) -> Result<Encoding, EncodeError> {
     let form = selection.form;
     let address = match form.addressing {
         Addressing::None | Addressing::Register => Address::register(selection, mode),
@@ -110,8 +141,9 @@ pub fn encode(instruction: &Instruction, mode: Mode, buffer: &mut [u8; BUFFER_SI
         false
     };
     encoder.opcode(&address);
-    let displacement = encoder.displacement(&address, has_rex);
-    let immediate = encoder.immediate();
+    let displacement = if address.displacement_size == 0 { None } else { encoder.displacement(&address, has_rex) };
+    let immediate =
+        if form.immediate == Immediate::None && form.scheme == Scheme::Legacy { None } else { encoder.immediate() };
     let is_sized = (instruction.extras.size | instruction.memory.size) != 0 || instruction.extras.broadcast.is_some();
     let guessed_size = form.flags & flag::AMBIGUOUS != 0 && !is_sized;
     Ok(Encoding { length: encoder.length as u8, displacement, immediate, guessed_size })
@@ -120,7 +152,7 @@ pub fn encode(instruction: &Instruction, mode: Mode, buffer: &mut [u8; BUFFER_SI
 #[cold]
 fn explain(instruction: &Instruction, mode: Mode) -> EncodeError {
     let (kinds, _) = instruction.shape();
-    let exists = |modes: u8| table::find_form(instruction.mnemonic, kinds, |form| form.modes & modes != 0).is_some();
+    let exists = |modes: u8| table::forms_for(instruction.mnemonic, kinds).any(|form| form.modes & modes != 0);
     match (exists(mode as u8), exists(u8::MAX)) {
         (true, _) => EncodeError::Details,
         (false, true) => EncodeError::Mode,
@@ -222,9 +254,7 @@ impl Encoder<'_> {
     #[inline(always)]
     fn rex_bits(&self, address: &Address) -> u8 {
         let form = self.selection.form;
-        // `xchg %rax, %rax` is a plain no-op.
-        let is_nop = form.opcode == 0x90 && form.mnemonic == Mnemonic::Xchg && self.selection.numbers == 0;
-        let is_wide = form.flags & flag::WIDE != 0 && !is_nop;
+        let is_wide = form.flags & flag::WIDE != 0;
         (u8::from(is_wide) * rex::W) | (self.selection.number(form.reg) >> 1 & rex::R) | address.rex
     }
 

@@ -102,6 +102,15 @@ impl Prefixes {
     }
 }
 
+impl Extras {
+    /// Whether there is nothing here but perhaps a size.
+    #[inline(always)]
+    pub(super) fn is_plain(&self) -> bool {
+        let numbers = self.second_immediate | u16::from(self.mask | self.rex | self.displacement_size);
+        (numbers == 0) & !self.zeroing & self.broadcast.is_none() & self.rounding.is_none() & self.preference.is_none()
+    }
+}
+
 impl Operand {
     #[inline(always)]
     fn shape(self) -> (u8, u8) {

@@ -1,7 +1,7 @@
 //! Chooses the form that encodes an instruction: the first in the table that can hold its operands.
 
 use super::form::{Addressing, Form, Immediate, Scheme, flag};
-use super::{Extras, Instruction, Mnemonic, Mode, Preference, Prefixes, RegisterClass, Rounding, table};
+use super::{Instruction, Mnemonic, Mode, Preference, Prefixes, RegisterClass, Rounding, table};
 use crate::{Modifier, Value};
 
 /// A form, and the numbers of the instruction's registers.
@@ -20,16 +20,33 @@ impl Selection {
     }
 }
 
-#[inline(always)]
 pub(super) fn select(instruction: &Instruction, mode: Mode) -> Option<Selection> {
+    select_where(instruction, mode, |form, numbers| holds_the_unusual(form, instruction, mode, numbers))
+}
+
+/// The same for an instruction with no extras, if its form is one about which there is nothing more to ask.
+#[inline(always)]
+pub(super) fn select_ordinary(instruction: &Instruction, mode: Mode) -> Option<Selection> {
+    let is_ordinary = |form: &Form| form.scheme == Scheme::Legacy && form.addressing as u8 <= Addressing::Memory as u8;
+    let lacks_base = |form: &Form| form.addressing == Addressing::Offset && instruction.memory.base.is_some();
+    select_where(instruction, mode, |form, _| !lacks_base(form))
+        .filter(|selection| is_ordinary(selection.form) && selection.form.mnemonic != Mnemonic::Xchg)
+}
+
+#[inline(always)]
+fn select_where(instruction: &Instruction, mode: Mode, suits: impl Fn(&Form, u32) -> bool) -> Option<Selection> {
     let (kinds, numbers) = instruction.shape();
-    let form = table::find_form(instruction.mnemonic, kinds, |form| {
-        numbers & form.fixed_mask == form.fixed_numbers
+    for form in table::forms_for(instruction.mnemonic, kinds) {
+        let has_registers = numbers & form.fixed_mask == form.fixed_numbers;
+        if has_registers
             && has_size(form, instruction, mode)
             && holds_immediate(form, instruction)
-            && (is_ordinary(form, instruction) || holds_the_unusual(form, instruction, mode, numbers))
-    })?;
-    Some(Selection { form, numbers })
+            && suits(form, numbers)
+        {
+            return Some(Selection { form, numbers });
+        }
+    }
+    None
 }
 
 #[inline(always)]
@@ -81,15 +98,6 @@ fn holds_immediate(form: &Form, instruction: &Instruction) -> bool {
     }
 }
 
-/// Whether nothing is left to check, as for nearly everything that a compiler emits.
-#[inline(always)]
-fn is_ordinary(form: &Form, instruction: &Instruction) -> bool {
-    let Extras { mask, zeroing, rounding, preference, .. } = instruction.extras;
-    let is_plain = (mask == 0) & !zeroing & rounding.is_none() & preference.is_none();
-    is_plain & (form.addressing as u8 <= Addressing::Memory as u8) & (form.mnemonic != Mnemonic::Xchg)
-}
-
-#[inline(never)]
 fn holds_the_unusual(form: &Form, instruction: &Instruction, mode: Mode, numbers: u32) -> bool {
     // Opcode 90 does nothing at all, while exchanging eax with itself clears the top of rax.
     let is_false_nop =
@@ -137,10 +145,8 @@ fn holds_decorations(form: &Form, instruction: &Instruction) -> bool {
 
 fn is_preferred(form: &Form, instruction: &Instruction) -> bool {
     // A wish for a direction is only heeded by instructions that have both.
-    let has_opposite = || {
-        table::find_form(form.mnemonic, form.kinds, |other| other.rm != form.rm && other.scheme == form.scheme)
-            .is_some()
-    };
+    let has_opposite =
+        || table::forms_for(form.mnemonic, form.kinds).any(|other| other.rm != form.rm && other.scheme == form.scheme);
     match instruction.extras.preference {
         None => true,
         Some(Preference::Vex) => form.scheme == Scheme::Vex,

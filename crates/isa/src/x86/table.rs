@@ -33,12 +33,12 @@ fn probe(index: &[u16; INDEX_SLOTS], mut slot: usize, is_wanted: impl Fn(usize) 
     }
 }
 
-/// The best form of `mnemonic` for these kinds of operand that `suits`.
+/// The forms of `mnemonic` that take these kinds of operand, best first.
 #[inline(always)]
-pub(super) fn find_form(mnemonic: Mnemonic, kinds: u32, suits: impl Fn(&Form) -> bool) -> Option<&'static Form> {
-    let has_key = |form: &Form| form.kinds == kinds && form.mnemonic == mnemonic;
-    let first = probe(&FORM_INDEX, form::form_slot(mnemonic as u16, kinds), |row| has_key(&FORMS[row]))?;
-    FORMS[first..].iter().take_while(|form| has_key(form)).find(|form| suits(form))
+pub(super) fn forms_for(mnemonic: Mnemonic, kinds: u32) -> impl Iterator<Item = &'static Form> {
+    let has_key = move |form: &Form| form.kinds == kinds && form.mnemonic == mnemonic;
+    let first = probe(&FORM_INDEX, form::form_slot(mnemonic as u16, kinds), |row| has_key(&FORMS[row]));
+    FORMS[first.unwrap_or(FORMS.len())..].iter().take_while(move |form| has_key(form))
 }
 
 /// Every form of every instruction.

@@ -63,7 +63,9 @@ impl Draft {
 
     #[inline]
     fn has(&self, operand: Operand) -> bool {
-        self.operands[..self.count].contains(&operand)
+        self.operands[..self.count]
+            .iter()
+            .any(|other| std::mem::discriminant(other) == std::mem::discriminant(&operand))
     }
 
     fn registers(&self) -> impl Iterator<Item = Register> {

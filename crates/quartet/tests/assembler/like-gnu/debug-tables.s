@@ -1,4 +1,4 @@
-	.file 0 "/work" "a.c"
+	.file 0 "/work" "src/a.c"
 	.file 1 "a.c"
 	.file 2 "/usr/include/b.h"
 	.cfi_sections .eh_frame, .debug_frame
@@ -18,7 +18,7 @@ f:	.loc 1 3 1 view -0
 	.cfi_restore_state
 	.cfi_register rip, rax
 	.cfi_escape 0x2e, 0x10
-	.loc 1 2 1 prologue_end
+	.loc 0 2 1 prologue_end
 	ret
 	.cfi_endproc
 	.data
