@@ -128,6 +128,12 @@ impl<'a> Preprocessor<'a> {
         }
     }
 
+    /// The token that [`next_token`](Self::next_token) will give, if it has been made already.
+    #[inline]
+    pub fn ready_token(&self) -> Option<Token> {
+        self.ready.get(self.delivered).copied()
+    }
+
     #[inline]
     pub fn context(&self) -> &Context {
         self.context

@@ -125,7 +125,7 @@ impl Scopes {
         self.current = outer;
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn bind(&mut self, name: Name, meaning: Meaning, position: Position) {
         let slot = self.innermost[meaning.space() as usize].entry(name);
         *slot = Some(self.bindings.push(Binding { name, meaning, position, hidden: *slot }));
@@ -180,6 +180,7 @@ impl Parser<'_> {
         self.scopes.bind(name, meaning, position);
     }
 
+    #[inline(never)]
     fn check_hiding(&mut self, name: Name, meaning: Meaning, position: Position, id: BindingId) {
         let earlier = self.scopes.bindings[id];
         if earlier.meaning == Meaning::Undeclared || earlier.position == Position::NOWHERE {

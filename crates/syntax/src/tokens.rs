@@ -43,6 +43,11 @@ impl Tokens {
     }
 }
 
+#[inline(always)]
+fn is_interruption(token: Token) -> bool {
+    matches!(token.kind, Kind::Stray | Kind::Pragma)
+}
+
 impl Parser<'_> {
     pub(crate) fn start_tokens(&mut self) {
         let first = self.past_interruptions(self.token);
@@ -60,14 +65,12 @@ impl Parser<'_> {
         if token.kind == Kind::Identifier { self.tokens.keywords.get(token.name()) } else { None }
     }
 
-    #[inline(always)]
     fn fetch(&mut self) -> Token {
         let token = self.preprocessor.next_token();
-        if matches!(token.kind, Kind::Stray | Kind::Pragma) { self.past_interruptions(token) } else { token }
+        self.past_interruptions(token)
     }
 
     /// Pragmas and stray bytes may stand between any two tokens, so the grammar never sees them.
-    #[cold]
     fn past_interruptions(&mut self, mut token: Token) -> Token {
         loop {
             match token.kind {
@@ -82,20 +85,47 @@ impl Parser<'_> {
         }
     }
 
+    /// The token after the current one, in the usual case that it is just waiting in the preprocessor.
+    #[inline(always)]
+    fn waiting_token(&self) -> Option<Token> {
+        self.preprocessor.ready_token().filter(|token| self.tokens.queued.is_empty() && !is_interruption(*token))
+    }
+
     /// Moves past the current token, and returns its position.
-    #[inline(never)]
+    #[inline(always)]
     pub(crate) fn advance(&mut self) -> Position {
+        let position = self.token.position;
+        self.step();
+        position
+    }
+
+    #[inline(never)]
+    fn step(&mut self) {
+        if self.waiting_token().is_none() {
+            return self.step_slowly();
+        }
+        let next = self.preprocessor.next_token();
         self.tokens.previous = self.token;
-        let next = match self.tokens.queued.pop() {
-            Some(token) => token,
-            None => self.fetch(),
-        };
         self.make_current(next);
-        self.tokens.previous.position
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn step_slowly(&mut self) {
+        self.tokens.previous = self.token;
+        let next = self.tokens.queued.pop().unwrap_or_else(|| self.fetch());
+        self.make_current(next);
     }
 
     /// The token after the current one.
+    #[inline(always)]
     pub(crate) fn peek(&mut self) -> Token {
+        self.waiting_token().unwrap_or_else(|| self.peek_slowly())
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn peek_slowly(&mut self) -> Token {
         self.tokens.queued.last().copied().unwrap_or_else(|| {
             let token = self.fetch();
             self.tokens.queued.push(token);

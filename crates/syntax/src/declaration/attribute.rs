@@ -111,12 +111,12 @@ impl Optimization {
 
 /// Reading.
 impl Parser<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at_standard_attributes(&mut self) -> bool {
         self.at(Kind::LeftBracket) && self.peek().kind == Kind::LeftBracket
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn at_attributes(&mut self) -> bool {
         self.at_keyword(Keyword::Attribute) || self.at_standard_attributes()
     }
@@ -124,7 +124,7 @@ impl Parser<'_> {
     /// attributes: ("__attribute__" "(" "(" attribute-list ")" ")" | "[" "[" attribute-list "]" "]")*
     ///
     /// Adds them to `list`.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn attributes(&mut self, mut list: AttributeList) -> Parsed<AttributeList> {
         while self.at_attributes() {
             list = self.attribute_specifier(list)?;
@@ -132,6 +132,7 @@ impl Parser<'_> {
         Ok(list)
     }
 
+    #[inline(never)]
     fn attribute_specifier(&mut self, mut list: AttributeList) -> Parsed<AttributeList> {
         let is_gnu = self.eat_keyword(Keyword::Attribute);
         if !is_gnu {

@@ -121,6 +121,7 @@ impl Parser<'_> {
     }
 
     /// Where the name is optional, `(` may open a parameter list instead (C23 6.7.7.4).
+    #[inline(never)]
     fn parenthesis_groups(&mut self, naming: Naming) -> bool {
         if matches!(naming, Naming::Declaration | Naming::Member) {
             return true;
@@ -194,6 +195,7 @@ impl Parser<'_> {
     }
 
     /// array-suffix: "[" "static"? qualifiers "static"? (assignment-expression | "*")? "]"
+    #[inline(never)]
     fn array_suffix(&mut self) -> Parsed<Derivation> {
         let position = self.advance();
         let mut is_static = self.eat_keyword(Keyword::Storage(Storage::Static));
@@ -300,6 +302,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn array_type(&mut self, element: Type, length: Length, position: Position) -> Type {
         let types = self.types();
         let (size, count) = (types.size(element), if let Length::Known(count) = length { count } else { 1 });

@@ -56,6 +56,7 @@ impl Parameters {
 
 impl Parser<'_> {
     /// parameter-list: "(" (identifier-list | parameter ("," parameter)* ("," "...")?)? ")"
+    #[inline(never)]
     pub(super) fn parameter_list(&mut self, may_define: bool) -> Parsed<Signature> {
         let position = self.advance();
         let may_define = may_define && self.scopes.is_file();

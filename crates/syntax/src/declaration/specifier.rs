@@ -164,6 +164,7 @@ impl Parser<'_> {
         if qualifiers.is_empty() { ty } else { self.qualify_checked(ty, qualifiers, position) }
     }
 
+    #[inline(never)]
     fn qualify_checked(&mut self, ty: Type, qualifiers: Qualifiers, position: Position) -> Type {
         let types = self.types();
         if qualifiers.has(Qualifiers::RESTRICT)
@@ -181,6 +182,7 @@ impl Parser<'_> {
         ty.qualified(qualifiers)
     }
 
+    #[inline(never)]
     fn storage_specifier(&mut self, specifiers: &mut Specifiers, keyword: Keyword, place: Place) {
         let (word, position) = (self.token.name(), self.advance());
         let is_allowed = match place {
@@ -267,6 +269,7 @@ impl Parser<'_> {
     }
 
     /// alignment-specifier: "_Alignas" "(" (type-name | constant-expression) ")"
+    #[inline(never)]
     fn alignment_specifier(&mut self) -> Parsed<u32> {
         let position = self.advance();
         self.since(Standard::C11, position, "'_Alignas'");

@@ -100,6 +100,7 @@ impl Parser<'_> {
     }
 
     /// A type specifier that is more than one word.
+    #[inline(never)]
     pub(super) fn type_specifier(&mut self, words: &mut TypeSpecifiers) -> Parsed<()> {
         let position = self.position();
         let base = match self.keyword {
@@ -187,6 +188,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn complex_type(&mut self, words: &TypeSpecifiers, position: Position) -> Type {
         self.since(Standard::C99, position, "complex types");
         let words = TypeSpecifiers { is_complex: false, ..*words };

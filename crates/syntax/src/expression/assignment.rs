@@ -127,13 +127,14 @@ impl Parser<'_> {
         self.sequence(first, assignment)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn is_modifiable(&mut self, target: ExpressionId, action: &str, position: Position) -> bool {
         let Expression { ty, flags, .. } = self.node(target);
         flags.has(Flags::LVALUE) && !ty.is_const() && self.types().is_scalar(*ty)
             || self.check_modifiable(target, action, position)
     }
 
+    #[inline(never)]
     fn check_modifiable(&mut self, target: ExpressionId, action: &str, position: Position) -> bool {
         let (Expression { ty, flags, kind, .. }, types) = (*self.node(target), self.types());
         if !flags.has(Flags::LVALUE) {
@@ -156,7 +157,7 @@ impl Parser<'_> {
     }
 
     /// Converts a value as assignment does, with the complaints that go with that.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn assigned(&mut self, value: ExpressionId, to: Type, purpose: Purpose) -> ExpressionId {
         let types = self.types();
         if types.plain(self.node(value).ty) == types.plain(to) && types.is_complete(to) {
@@ -165,6 +166,7 @@ impl Parser<'_> {
         self.assigned_across_types(value, to.unqualified(), purpose)
     }
 
+    #[inline(never)]
     fn assigned_across_types(&mut self, value: ExpressionId, to: Type, purpose: Purpose) -> ExpressionId {
         let (from, position, types) = (self.type_of(value), self.node(value).position, self.types());
         match (types.kind(to), types.kind(from)) {

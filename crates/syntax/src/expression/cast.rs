@@ -40,6 +40,7 @@ impl Parser<'_> {
     }
 
     /// "(" expression ")" | "(" compound-statement ")" | "(" type-name ")" (cast-expression | braced-initializer)
+    #[inline(never)]
     pub(super) fn parenthesis_expression(&mut self) -> Parsed<ExpressionId> {
         let position = self.advance();
         if self.begins_literal_type(self.token) {
@@ -51,6 +52,7 @@ impl Parser<'_> {
         self.postfix_operators(inner)
     }
 
+    #[inline(never)]
     fn cast_or_literal(&mut self, position: Position) -> Parsed<ExpressionId> {
         let preludes = self.stacks.preludes.len();
         let name = self.literal_type_name()?;

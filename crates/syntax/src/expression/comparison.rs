@@ -55,6 +55,7 @@ impl Parser<'_> {
         types.vector_of(types.integer_of_size(types.size(element), true).unwrap_or(Type::INT), length)
     }
 
+    #[inline(never)]
     fn pointer_operands(
         &mut self,
         is_equality: bool,

@@ -13,7 +13,7 @@ messages! {
 
 impl Parser<'_> {
     /// Readies an operand to be read: arrays and functions become pointers.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn value(&mut self, expression: ExpressionId) -> ExpressionId {
         let node = self.node(expression);
         let is_ready =
@@ -21,6 +21,7 @@ impl Parser<'_> {
         if is_ready && !node.flags.has(Flags::CONSTEXPR) { expression } else { self.other_value(expression) }
     }
 
+    #[inline(never)]
     fn other_value(&mut self, expression: ExpressionId) -> ExpressionId {
         let Expression { ty, position, flags, .. } = *self.node(expression);
         match self.types().kind(ty) {
@@ -52,7 +53,7 @@ impl Parser<'_> {
 
     /// The type of an operand after the integer promotions. gcc goes by the width of a bit-field, not
     /// by its declared type, and computes in that width if it is more than an `int`'s.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn promoted_type(&mut self, expression: ExpressionId) -> Type {
         let ty = self.type_of(expression);
         match self.unit.bit_field(expression) {
@@ -61,6 +62,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn promoted_bit_field(&mut self, ty: Type, width: u8) -> Type {
         let signed = self.types().is_signed(ty);
         match width {
@@ -92,7 +94,7 @@ impl Parser<'_> {
     }
 
     /// Converts a value whose type is known to allow it. Nothing needs doing between pointers.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn convert(&mut self, expression: ExpressionId, to: Type) -> ExpressionId {
         let (types, from) = (self.types(), self.node(expression).ty);
         if types.plain(from) == types.plain(to) || types.is_pointer(from) && types.is_pointer(to) {
@@ -102,6 +104,7 @@ impl Parser<'_> {
     }
 
     /// Always a new node.
+    #[inline(never)]
     pub(crate) fn conversion(&mut self, expression: ExpressionId, to: Type) -> ExpressionId {
         let Expression { ty: from, position, flags, .. } = *self.node(expression);
         if from.is_error() || to.is_error() {
@@ -133,7 +136,7 @@ impl Parser<'_> {
     }
 
     /// Readies an operand to be tested against zero.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn condition(&mut self, expression: ExpressionId) -> ExpressionId {
         let expression = self.value(expression);
         let Expression { ty, position, .. } = *self.node(expression);

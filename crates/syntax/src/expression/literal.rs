@@ -20,6 +20,15 @@ messages! {
     WIDE_STRING = error("a wide string is not allowed here");
 }
 
+/// Most numbers are a few decimal digits, and so are plain `int`s.
+#[inline]
+fn small_decimal(spelling: &[u8]) -> Option<i32> {
+    if spelling.len() > 9 || matches!(spelling, [b'0', _, ..]) {
+        return None;
+    }
+    spelling.iter().try_fold(0, |value, digit| digit.is_ascii_digit().then(|| 10 * value + i32::from(digit - b'0')))
+}
+
 /// Splits a floating constant after its exponent. `None` if that is missing or malformed.
 fn split_suffix(spelling: &str) -> Option<(&str, &str)> {
     let is_hexadecimal = spelling.starts_with("0x") || spelling.starts_with("0X");
@@ -49,22 +58,29 @@ fn float_kind(suffix: &str) -> Option<FloatKind> {
 }
 
 impl Parser<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn number_literal(&mut self) -> ExpressionId {
-        let (spelling, position) = (self.preprocessor.spelling(self.token), self.position());
-        let constant = match *spelling {
-            [digit] => self.int((digit - b'0').into(), position),
-            _ if literal::is_floating(spelling) => self.floating_literal(position),
-            _ => match literal::integer(spelling) {
-                Ok(integer) => self.integer_literal(integer, position),
-                Err(problem) => {
-                    self.report_problems([problem], position);
-                    self.error_node(position)
-                }
-            },
+        let constant = match small_decimal(self.preprocessor.spelling(self.token)) {
+            Some(value) => self.int(value, self.position()),
+            None => self.other_number(),
         };
         self.advance();
         constant
+    }
+
+    #[inline(never)]
+    fn other_number(&mut self) -> ExpressionId {
+        let (spelling, position) = (self.preprocessor.spelling(self.token), self.position());
+        if literal::is_floating(spelling) {
+            return self.floating_literal(position);
+        }
+        match literal::integer(spelling) {
+            Ok(integer) => self.integer_literal(integer, position),
+            Err(problem) => {
+                self.report_problems([problem], position);
+                self.error_node(position)
+            }
+        }
     }
 
     fn report_problems(&mut self, problems: impl IntoIterator<Item = Problem>, position: Position) {
@@ -116,6 +132,7 @@ impl Parser<'_> {
         })
     }
 
+    #[inline(never)]
     fn bit_precise_literal(&mut self, integer: literal::Integer, position: Position) -> ExpressionId {
         self.since(Standard::C23, position, "'_BitInt' constants");
         let bits = (128 - integer.value.leading_zeros()).max(1) + u32::from(!integer.unsigned);
@@ -126,6 +143,7 @@ impl Parser<'_> {
         self.number(integer.value, ty, position)
     }
 
+    #[inline(never)]
     fn floating_literal(&mut self, position: Position) -> ExpressionId {
         let spelling = String::from_utf8_lossy(self.preprocessor.spelling(self.token)).replace('\'', "");
         let Some((digits, suffix)) = split_suffix(&spelling) else {
@@ -149,6 +167,7 @@ impl Parser<'_> {
         if real_suffix.is_some() { self.imaginary(constant) } else { constant }
     }
 
+    #[inline(never)]
     fn imaginary(&mut self, coefficient: ExpressionId) -> ExpressionId {
         let Expression { ty, position, .. } = *self.node(coefficient);
         self.extension(position, "imaginary constants");
@@ -156,6 +175,7 @@ impl Parser<'_> {
         self.builtin_node(Builtin::Complex, &[zero, coefficient], ty, position)
     }
 
+    #[inline(never)]
     pub(super) fn character_literal(&mut self) -> ExpressionId {
         let (spelling, mut problems) = (self.preprocessor.spelling(self.token), Vec::new());
         let value = literal::character(spelling, &self.context().language, self.target, &mut problems);

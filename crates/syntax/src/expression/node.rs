@@ -45,7 +45,7 @@ impl Parser<'_> {
     }
 
     /// A constant of any real or pointer type.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn number(&mut self, bits: u128, ty: Type, position: Position) -> ExpressionId {
         let kind = match self.types().shape(ty) {
             Shape::Integer { size: ..=8, .. } => ExpressionKind::Integer(bits as u64),

@@ -109,6 +109,7 @@ impl Parser<'_> {
     }
 
     /// Like [`balanced`](Self::balanced), but a real operand stays real beside a complex one.
+    #[inline(never)]
     fn mixed_operands(&mut self, left: ExpressionId, right: ExpressionId) -> Operands {
         let ty = self.common_type(left, right);
         let part = self.types().element(ty).unwrap_or(ty);
@@ -133,6 +134,7 @@ impl Parser<'_> {
     }
 
     /// Two vectors must have lanes alike but for their sign. A scalar goes into every lane.
+    #[inline(never)]
     pub(super) fn vector_operands(
         &mut self,
         left: ExpressionId,

@@ -20,7 +20,7 @@ messages! {
 
 impl Parser<'_> {
     /// postfix-operator: "[" expression "]" | "(" arguments ")" | ("." | "->") identifier | "++" | "--"
-    #[inline]
+    #[inline(always)]
     pub(crate) fn postfix_operators(&mut self, mut operand: ExpressionId) -> Parsed<ExpressionId> {
         use Kind::*;
         while matches!(self.token.kind, LeftBracket | LeftParenthesis | Dot | Arrow | PlusPlus | MinusMinus) {
@@ -29,6 +29,7 @@ impl Parser<'_> {
         Ok(operand)
     }
 
+    #[inline(never)]
     fn postfix_operator(&mut self, operand: ExpressionId) -> Parsed<ExpressionId> {
         if self.at(Kind::LeftParenthesis) {
             return self.call(operand);
@@ -105,7 +106,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn field_node(&mut self, record: ExpressionId, field: FieldId, position: Position) -> ExpressionId {
         let Field { ty, name, deprecation, .. } = self.types().fields[field];
         if let (Some(deprecation), Some(name)) = (deprecation, name) {

@@ -25,7 +25,7 @@ impl Parser<'_> {
     /// primary-expression: identifier | constant | string-literal | generic-selection
     ///
     /// Parentheses are read with casts, which they resemble.
-    #[inline]
+    #[inline(always)]
     pub(super) fn primary_expression(&mut self) -> Parsed<ExpressionId> {
         match self.token.kind {
             Kind::Identifier if self.keyword.is_none() => self.name_expression(),
@@ -36,6 +36,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn other_primary_expression(&mut self) -> Parsed<ExpressionId> {
         let position = self.position();
         let constant = match self.keyword {
@@ -66,7 +67,7 @@ impl Parser<'_> {
         self.string_node(string, Type::CHAR.qualified(Qualifiers::CONST), text.len() as u64, position)
     }
 
-    #[inline]
+    #[inline(always)]
     fn name_expression(&mut self) -> Parsed<ExpressionId> {
         let name = self.token.name();
         match self.scopes.find(Space::Ordinary, name) {
@@ -79,6 +80,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     fn nonlocal_name(&mut self, name: Name, meaning: Option<Meaning>) -> Parsed<ExpressionId> {
         if let Some(Meaning::Typedef(_)) = meaning {
             return Err(self.expected("an expression"));
@@ -109,6 +111,7 @@ impl Parser<'_> {
         Ok(node)
     }
 
+    #[inline(never)]
     fn undeclared_name(&mut self, name: Name, position: Position) -> Parsed<ExpressionId> {
         if let Some(builtin) = self.builtin(name, position)? {
             return Ok(builtin);

@@ -19,7 +19,7 @@ messages! {
 
 impl Parser<'_> {
     /// cast-expression: "(" type-name ")" cast-expression | prefix-operator cast-expression | postfix-expression
-    #[inline]
+    #[inline(always)]
     pub(super) fn cast_expression(&mut self) -> Parsed<ExpressionId> {
         use Kind::*;
         let primary = match self.token.kind {
@@ -37,6 +37,7 @@ impl Parser<'_> {
         self.nested(Self::cast_expression)
     }
 
+    #[inline(never)]
     fn prefix_expression(&mut self) -> Parsed<ExpressionId> {
         let (kind, position) = (self.token.kind, self.advance());
         let operand = self.operand()?;
@@ -49,6 +50,7 @@ impl Parser<'_> {
         })
     }
 
+    #[inline(never)]
     fn keyword_expression(&mut self) -> Parsed<ExpressionId> {
         match self.keyword {
             Some(Keyword::Sizeof) => self.sizeof_expression(),

@@ -33,6 +33,7 @@ fn needs_memory(constraint: &str) -> bool {
 
 impl Parser<'_> {
     /// asm-statement: "asm" qualifier* "(" string (":" outputs (":" inputs (":" clobbers (":" labels)?)?)?)? ")" ";"
+    #[inline(never)]
     pub(super) fn assembly_statement(&mut self) -> Parsed<StatementKind> {
         let position = self.advance();
         let (mut is_volatile, mut is_goto) = (false, false);

@@ -152,6 +152,7 @@ impl Parser<'_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn block_declaration(&mut self, attributes: AttributeList) -> Parsed<()> {
         if self.eat_keyword(Keyword::Extension) {
             self.excused(|parser| parser.nested(|parser| parser.block_declaration(attributes)))

@@ -157,6 +157,7 @@ impl Parser<'_> {
         Ok(true)
     }
 
+    #[inline(never)]
     fn named_label(&mut self, mut attributes: AttributeList) -> Parsed<()> {
         let (name, position) = self.identifier()?;
         self.advance();
@@ -206,6 +207,7 @@ impl Parser<'_> {
     }
 
     /// jump: ("goto" (identifier | "*" expression) | "break" | "continue" | "return" expression?) ";"
+    #[inline(never)]
     pub(super) fn jump_statement(&mut self) -> Parsed<StatementKind> {
         let (keyword, position, targets) = (self.keyword, self.advance(), self.function.targets);
         let (kind, complaint) = match keyword {

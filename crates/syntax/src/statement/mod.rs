@@ -142,6 +142,7 @@ impl Parser<'_> {
     }
 
     /// "if" "(" expression ")" statement ("else" statement)?
+    #[inline(never)]
     fn if_statement(&mut self) -> Parsed<StatementId> {
         self.implicitly_scoped(|parser| {
             let first = parser.if_branch()?;
@@ -199,6 +200,7 @@ impl Parser<'_> {
     }
 
     /// "for" "(" (declaration | expression? ";") expression? ";" expression? ")" statement
+    #[inline(never)]
     fn for_statement(&mut self) -> Parsed<StatementId> {
         let (position, first) = (self.advance(), self.stacks.statements.len());
         self.implicitly_scoped(|parser| {

@@ -32,6 +32,7 @@ pub(super) struct Switch {
 
 impl Parser<'_> {
     /// "switch" "(" expression ")" statement
+    #[inline(never)]
     pub(super) fn switch_statement(&mut self) -> Parsed<StatementKind> {
         self.advance();
         self.implicitly_scoped(|parser| {
@@ -58,6 +59,7 @@ impl Parser<'_> {
     }
 
     /// "case" constant-expression ("..." constant-expression)? ":" | "default" ":"
+    #[inline(never)]
     pub(super) fn switch_label(&mut self) -> Parsed<()> {
         let (is_case, position) = (self.at_keyword(Keyword::Case), self.advance());
         let range = if is_case { self.case_range()? } else { None };

@@ -11,7 +11,7 @@ use base::{HashMap, Id};
 use target::{FloatFormat, Target};
 
 /// The members of a struct with more than this many are found by hashing.
-const SEARCHED_FIELDS: usize = 24;
+const SEARCHED_FIELDS: usize = 64;
 
 #[derive(Clone, Copy)]
 struct Entry {
@@ -34,7 +34,9 @@ struct Entry {
 pub struct Types {
     entries: Vec<Entry>,
     derived: HashMap<TypeKind, Type>,
-    indexed_fields: HashMap<(Type, Name), FieldId>,
+    /// The name of each field, apart from the rest so that a search reads little memory.
+field_names: Vec<Option<Name>>,
+indexed_fields: HashMap<(Type, Name), FieldId>,
     target: &'static Target,
     pub records: IdVec<RecordId, Record>,
     pub fields: IdVec<FieldId, Field>,
@@ -169,7 +171,8 @@ impl Types {
         if fields.len() > SEARCHED_FIELDS {
             return self.indexed_fields.get(&(self.plain(ty), name)).copied();
         }
-        fields.iter().copied().find(|&field| self.fields[field].name == Some(name))
+        let names = &self.field_names[fields.first()?.index()..][..fields.len()];
+names.iter().position(|&known| known == Some(name)).map(|index| fields[index])
     }
 
     #[inline]
@@ -299,7 +302,7 @@ impl Types {
         let mut types = Types {
             entries: Vec::with_capacity(1024),
             derived: HashMap::default(),
-            indexed_fields: HashMap::default(),
+            field_names: Vec::new(), indexed_fields: HashMap::default(),
             target,
             records: IdVec::default(),
             fields: IdVec::with_capacity(256),
@@ -395,6 +398,7 @@ impl Types {
         self.entry(pointee).pointers[slot]
     }
 
+    #[inline(never)]
     fn add_pointer(&mut self, pointee: Type) -> Type {
         if pointee.is_error() {
             return Type::ERROR;
@@ -466,7 +470,8 @@ impl Types {
     pub(crate) fn complete_record(&mut self, ty: Type, first: FieldId, size: u64, align: u32) {
         let TypeKind::Record(record) = self.kind(ty) else { return };
         let ids = (first.index()..self.fields.len()).map(FieldId::new);
-        if ids.len() > SEARCHED_FIELDS {
+        self.field_names.extend(ids.clone().map(|id| self.fields[id].name));
+if ids.len() > SEARCHED_FIELDS {
             self.indexed_fields.extend(ids.clone().filter_map(|id| Some(((ty, self.fields[id].name?), id))));
         }
         let has_const_member = ids.clone().any(|id| self.is_partly_const(self.fields[id].ty));
