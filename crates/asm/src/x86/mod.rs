@@ -72,7 +72,7 @@ impl ObjectWriter {
         let mode = self.x86_mode;
         let code = &mut self.part().data;
         let start = code.len();
-        code.extend_from_slice(&[0; BUFFER_SIZE]);
+        code.extend([0; BUFFER_SIZE]);
         let encoding = x86::encode(instruction, mode, code.last_chunk_mut().expect("room was just made"));
         code.truncate(start + encoding.map_or(0, |encoding| encoding.length.into()));
         let Encoding { length, displacement, immediate, guessed_size } = encoding?;

@@ -7,7 +7,7 @@
 use super::encode::{EncodeError, FieldKind, rex};
 use super::form::{Addressing, Form};
 use super::select::Selection;
-use super::{Instruction, Memory, Mnemonic, Mode, Prefixes, Register, RegisterClass};
+use super::{Instruction, Memory, Mnemonic, Mode, Operand, Prefixes, Register, RegisterClass};
 
 const SP: u8 = 4;
 const BP: u8 = 5;
@@ -55,13 +55,14 @@ impl Address {
                 let address = Address { modrm: base.number & 7, sib, rex: base.number >> 3, ..Address::EMPTY };
                 address.displaced(instruction, form, 8, base.number & 7 == BP)
             }
-            _ => Address::general(instruction, form, mode),
+            // Lending the instruction itself would keep all of it in memory on the quick path too.
+            _ => Address::general(*instruction, form, mode),
         }
     }
 
     #[inline(never)]
-    fn general(instruction: &Instruction, form: &Form, mode: Mode) -> Result<Address, EncodeError> {
-        let memory = &instruction.memory;
+    fn general(instruction: Instruction, form: &Form, mode: Mode) -> Result<Address, EncodeError> {
+        let (instruction, memory) = (&instruction, &instruction.memory);
         let size = address_size(instruction, form, mode).ok_or(EncodeError::Address)?;
         let address = Address { needs_prefix: size != mode as u8, ..Address::EMPTY };
         match (memory.base, memory.index) {
@@ -146,15 +147,13 @@ impl Address {
         let written = instruction.memory.displacement.as_number().unwrap_or(0);
         let unused_bits = 64 - 8 * u32::from(size);
         let displacement = written << unused_bits >> unused_bits;
-        let is_narrow_lea = || {
-            instruction.mnemonic == Mnemonic::Lea
-                && instruction.operands[0].register().is_some_and(|register| register.size() < 8)
-        };
-        let wraps = || address_size == size || is_narrow_lea();
-        if displacement != written && !(wraps() && written.unsigned_abs() >> (8 * size) == 0) {
+        let is_narrow =
+            matches!(instruction.operands[0], Operand::Register(register) if register.class != RegisterClass::Quadword);
+        let wraps = address_size == size || instruction.mnemonic == Mnemonic::Lea && is_narrow;
+        if displacement != written && !(wraps && written.unsigned_abs() >> (8 * size) == 0) {
             return Err(EncodeError::Displacement);
         }
-        let is_signed = instruction.memory.displacement.symbol.is_some() && !wraps();
+        let is_signed = instruction.memory.displacement.symbol.is_some() && !wraps;
         let kind = if is_signed { FieldKind::Signed } else { FieldKind::Absolute };
         Ok(Address { displacement_size: size, displacement, kind, ..self })
     }

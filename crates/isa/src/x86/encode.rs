@@ -183,7 +183,9 @@ impl Encoder<'_> {
 
     #[inline(always)]
     fn integer(&mut self, size: u8, value: i64) {
-        self.buffer[self.length % 32..][..8].copy_from_slice(&value.to_le_bytes());
+        if let Some(bytes) = self.buffer[self.length % 32..].first_chunk_mut() {
+            *bytes = value.to_le_bytes();
+        }
         self.length += usize::from(size);
     }
 

@@ -112,15 +112,14 @@ impl Extras {
 }
 
 impl Operand {
+    /// In arithmetic, because a `match` becomes an indirect jump that is seldom predicted.
     #[inline(always)]
     fn shape(self) -> (u8, u8) {
-        match self {
-            Operand::Register(register) => (register.class as u8, register.number),
-            Operand::None => (kind::NONE, 0),
-            Operand::Memory => (kind::MEMORY, 0),
-            Operand::Immediate => (kind::IMMEDIATE, 0),
-            Operand::Target => (kind::TARGET, 0),
-        }
+        let other = kind::NONE
+            + u8::from(matches!(self, Operand::Memory)) * (kind::MEMORY - kind::NONE)
+            + u8::from(matches!(self, Operand::Immediate)) * (kind::IMMEDIATE - kind::NONE)
+            + u8::from(matches!(self, Operand::Target)) * (kind::TARGET - kind::NONE);
+        if let Operand::Register(register) = self { (register.class as u8, register.number) } else { (other, 0) }
     }
 
     pub fn register(self) -> Option<Register> {
