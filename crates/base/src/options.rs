@@ -119,11 +119,16 @@ impl<T> Table<T> {
 
     /// The row with the longest name that begins `word`, that name, and what follows it.
     fn longest_match<'a>(&self, word: &'a [u8]) -> Option<(&Row<T>, &'static str, &'a [u8])> {
-        let named_rows = self.rows().flat_map(|row| row.names.iter().map(move |name| (row, *name)));
-        named_rows
-            .filter_map(|(row, name)| Some((row, name, self.after_name(word, name)?)))
-            .filter(|(row, name, tail)| self.may_follow(row, name, tail))
-            .min_by_key(|(_, _, tail)| tail.len())
+        let (initial, mut best) = (initial_of(word), None::<(_, _, &[u8])>);
+        for row in self.rows() {
+            for &name in row.names.iter().filter(|name| initial_of(name.as_bytes()) == initial) {
+                let tail = self.after_name(word, name).filter(|tail| self.may_follow(row, name, tail));
+                if let Some(tail) = tail.filter(|tail| best.is_none_or(|(_, _, other)| tail.len() < other.len())) {
+                    best = Some((row, name, tail));
+                }
+            }
+        }
+        best
     }
 
     fn after_name<'a>(&self, word: &'a [u8], name: &str) -> Option<&'a [u8]> {
@@ -158,6 +163,15 @@ impl<T> Table<T> {
             text += &format!("  {form:COLUMN$}{wrap} {}\n", row.help);
         }
         text
+    }
+}
+
+/// The first letter of an option, which rules out most rows at a glance.
+#[inline]
+fn initial_of(word: &[u8]) -> u8 {
+    match *word {
+        [_, b'-', letter, ..] | [_, letter, ..] => letter,
+        _ => 0,
     }
 }
 

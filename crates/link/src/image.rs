@@ -57,9 +57,7 @@ impl<'a> Image<'a> {
         match symbol {
             SymbolRef::Global(id) => Some(self.addresses[id.index()]).filter(|address| *address != NOWHERE),
             SymbolRef::Local(..) if traits.contains(Traits::INDIRECT) => self.stub_address(symbol),
-            SymbolRef::Local(object, index) => {
-                self.layout.locate(self.link, object, index, addend).map(|found| found.address)
-            }
+            SymbolRef::Local(object, index) => Some(self.layout.locate(self.link, object, index, addend)?.address),
         }
     }
 

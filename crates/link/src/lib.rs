@@ -114,7 +114,10 @@ impl Link {
         write::compress_debug_sections(self, &tables, &mut layout);
         let image = Image::new(self, &tables, &layout);
         map::write(&image)?;
-        write::output(&image)
+        let replaced = self.is_slow_to_tear_down().then(|| input::hold(self.output_path()));
+        write::output(&image)?;
+        replaced.into_iter().for_each(base::teardown::defer);
+        Ok(())
     }
 
     fn new(target: &'static Target, options: Options, objects: Vec<MemoryObject>) -> Link {
@@ -137,6 +140,11 @@ impl Link {
             notes: Default::default(),
             orphans: Default::default(),
         }
+    }
+
+    fn is_slow_to_tear_down(&self) -> bool {
+        const LEAST_BYTES: usize = 4 << 20;
+        !self.options.no_fork && self.objects.iter().map(|object| object.file.bytes.len()).sum::<usize>() >= LEAST_BYTES
     }
 
     fn output_path(&self) -> &Path {

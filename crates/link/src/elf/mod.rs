@@ -61,8 +61,8 @@ impl<T: Record + Copy> Table<T> {
     pub fn get(self, index: usize) -> Option<T> {
         // With the class a constant in each arm, decoding is a few loads.
         match self.class {
-            Class::Elf32 => Reader::of_record(self.bytes, index, T::SIZES[0], Class::Elf32).map(T::read),
-            Class::Elf64 => Reader::of_record(self.bytes, index, T::SIZES[1], Class::Elf64).map(T::read),
+            Class::Elf32 => Some(T::read(Reader::of_record(self.bytes, index, T::SIZES[0], Class::Elf32)?)),
+            Class::Elf64 => Some(T::read(Reader::of_record(self.bytes, index, T::SIZES[1], Class::Elf64)?)),
         }
     }
 
@@ -74,7 +74,7 @@ impl<T: Record + Copy> Table<T> {
 
 /// How a target writes relocations. Without explicit addends (REL, as against RELA), the addend is
 /// whatever the place to be relocated holds.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct RelocationFormat {
     pub class: Class,
     pub explicit_addends: bool,
@@ -109,14 +109,14 @@ impl Relocations {
 
     #[inline(always)]
     pub fn get(self, index: usize) -> Option<Relocation> {
-        let read = |class, explicit_addends| {
-            let size = RelocationFormat { class, explicit_addends }.size() as usize;
-            Reader::of_record(self.bytes, index, size, class).map(|fields| Relocation::read(fields, explicit_addends))
-        };
-        match (self.format.class, self.format.explicit_addends) {
-            (Class::Elf64, true) => read(Class::Elf64, true),
-            (class, explicit_addends) => read(class, explicit_addends),
-        }
+        const USUAL: RelocationFormat = RelocationFormat { class: Class::Elf64, explicit_addends: true };
+        if self.format == USUAL { self.read(index, USUAL) } else { self.read(index, self.format) }
+    }
+
+    #[inline(always)]
+    fn read(self, index: usize, format: RelocationFormat) -> Option<Relocation> {
+        let fields = Reader::of_record(self.bytes, index, format.size() as usize, format.class)?;
+        Some(Relocation::read(fields, format.explicit_addends))
     }
 
     #[inline(always)]
@@ -161,6 +161,7 @@ impl File {
         self.bytes.get(usize::try_from(section.offset).ok()?..)?.get(..usize::try_from(section.size).ok()?)
     }
 
+    #[inline]
     pub fn contents_of(&self, index: u32) -> Option<Bytes> {
         self.contents(&self.sections.get(index as usize)?)
     }

@@ -175,9 +175,10 @@ impl Record for SymbolEntry {
     #[inline(always)]
     fn read(mut fields: Reader) -> Self {
         let name = fields.u32();
-        let early = (fields.class == Class::Elf32).then(|| (fields.word(), fields.word()));
+        let is_narrow = fields.class == Class::Elf32;
+        let early = if is_narrow { (fields.word(), fields.word()) } else { (0, 0) };
         let ([info, other], section) = (fields.take(), SymbolSection(fields.u16()));
-        let (value, size) = early.unwrap_or_else(|| (fields.word(), fields.word()));
+        let (value, size) = if is_narrow { early } else { (fields.word(), fields.word()) };
         SymbolEntry { name, binding: SymbolBind(info >> 4), kind: SymbolType(info & 15), other, section, value, size }
     }
 

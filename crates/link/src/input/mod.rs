@@ -92,6 +92,11 @@ impl Files {
     }
 }
 
+/// Keeps the file at `path` in existence, even once it has been replaced.
+pub fn hold(path: &Path) -> Option<std::os::fd::OwnedFd> {
+    rustix::fs::open(path, OFlags::PATH | OFlags::CLOEXEC, Mode::empty()).ok()
+}
+
 fn keep_path(path: &Path) -> Bytes {
     path.as_os_str().as_bytes().to_vec().leak()
 }

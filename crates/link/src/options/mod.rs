@@ -237,6 +237,7 @@ pub struct Options {
     pub no_segment_warning: bool,
     pub no_warnings: bool,
     pub fatal_warnings: bool,
+    pub no_fork: bool,
     /// `--noinhibit-exec`
     pub write_despite_errors: bool,
 }

@@ -73,6 +73,7 @@ const OUTPUT: &[Row<Options>] = &[
     value(&["--retain-symbols-file"], "FILE", "Keep in the symbol table only the names in FILE", |o, v| set(&mut o.retained_symbols_file, Some(v.into()))),
     value(&["--compress-debug-sections"], "FORMAT", "Compress debug information: none, zlib or zstd", compression),
     flag(&["-q", "--emit-relocs"], "Keep the relocations in the output", |o| o.emit_relocations = true),
+    flag(&["--no-fork"], "Leave no child behind to free a large link's memory", |o| o.no_fork = true),
     flag(&["--noinhibit-exec"], "Write the output even if symbols are missing", |o| o.write_despite_errors = true),
 ];
 
@@ -188,7 +189,7 @@ const WITHOUT_EFFECT: &[Row<Options>] = &[
         "--no-warn-mismatch", "--no-warn-search-mismatch", "--warn-alternate-em", "--no-ld-generated-unwind-info",
         "--ld-generated-unwind-info", "--no-color-diagnostics", "--strip-discarded", "--disable-linker-version",
         "--enable-linker-version", "--print-map-discarded", "--no-print-map-discarded", "--map-whole-files",
-        "--no-map-whole-files", "--no-fork", "-fno-lto",
+        "--no-map-whole-files",  "-fno-lto",
     ], "", |_| ()),
 ];
 

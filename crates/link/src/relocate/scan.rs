@@ -153,7 +153,10 @@ impl Scanner<'_> {
     /// The symbol is in the output, which may be loaded anywhere.
     #[inline]
     fn movable_address(&mut self, step: &Step) {
-        if step.recipe.origin != Origin::Zero || step.traits.contains(Traits::ABSOLUTE) {
+        let (is_distance, is_number) = (step.recipe.origin != Origin::Zero, step.traits.contains(Traits::ABSOLUTE));
+        if is_distance && is_number && matches!(self.definition(step), Some(Definition::Object(..))) {
+            self.refuse(step, "measures from a place that moves to an absolute symbol; recompile with -fPIC");
+        } else if is_distance || is_number {
             // A distance within the output, or a number, is the same wherever it is loaded.
         } else if self.is_word(step) {
             let fixup = self.fixup(step);
@@ -179,10 +182,18 @@ impl Scanner<'_> {
         }
     }
 
-    /// Gives a library's symbol an address in the program. An undefined weak symbol stays zero.
+    /// Gives a library's symbol an address in the program. An undefined weak symbol stays zero,
+    /// which code can reach only from a fixed address.
     fn make_own(&mut self, step: &Step) {
-        let definition = self.object.global(step.symbol).map(|id| self.link.symbols[id].definition);
-        let Some(Definition::Library(library, index)) = definition else { return };
+        let Some(Definition::Library(library, index)) = self.definition(step) else {
+            if self.link.options.kind == OutputKind::Pie
+                && !self.link.options.undefined_is_warning
+                && self.link.options.allow_undefined != Some(true)
+            {
+                self.refuse_position(step);
+            }
+            return;
+        };
         let symbol = self.link.libraries[library].symbol(index);
         if matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC) {
             self.note(step, Need::CanonicalStub);
@@ -193,6 +204,10 @@ impl Scanner<'_> {
         } else {
             self.note(step, Need::Copy);
         }
+    }
+
+    fn definition(&self, step: &Step) -> Option<Definition> {
+        self.object.global(step.symbol).map(|id| self.link.symbols[id].definition)
     }
 
     fn is_word(&self, step: &Step) -> bool {

@@ -129,6 +129,10 @@ fn activate(
     let aliased = if let Expression::Symbol(other) = assignment.value { symbols.find(other) } else { None };
     let kind = aliased.map_or(STT_NOTYPE, |other| symbols[other].kind);
     let symbol = &mut symbols[id];
+    // As in `x = DEFINED(x) ? x : 8`, what it was before counts only if there was something.
+    if !symbol.definition.is_own() {
+        symbol.marks |= Marks::ABSOLUTE;
+    }
     assigned.entry(id).or_insert(Assigned { overridden: symbol.definition, is_fallback });
     (symbol.definition, symbol.kind) = (Definition::Script, kind);
     symbol.marks = (symbol.marks | Marks::USED) - Marks::WEAK_DEFINITION;
