@@ -286,33 +286,3 @@ fn suits(attributes: Bytes, header: &SectionHeader) -> bool {
     let mut halves = attributes.splitn(2, |byte| *byte == b'!').map(|half| half.iter().any(has));
     halves.next() == Some(true) && halves.next() != Some(true)
 }
-
-impl Layout {
-    /// Reports sections that overlap, or that do not fit the address space.
-    pub(super) fn check(&self, link: &Link) {
-        let outputs = || self.order.iter().map(|id| &self.outputs[*id]);
-        let limit = u64::MAX >> (64 - 8 * link.port.word_size());
-        for output in outputs().filter(|output| {
-            output.header.size > 64 * crate::LARGEST_SIZE
-                || output.header.address.checked_add(output.header.size.max(1) - 1).is_none_or(|last| last > limit)
-        }) {
-            link.report.error(format_args!("section {} does not fit in the address space", text(output.name)));
-        }
-        if link.options.allow_overlap || link.options.is_relocatable() {
-            return;
-        }
-        let stored = outputs().filter(|output| output.is_loaded() && output.header.kind != SHT_NOBITS);
-        let placed = outputs().filter(|output| {
-            output.is_loaded() && !output.takes_no_room() && output.load_address == output.header.address
-        });
-        for mut sections in [stored.collect::<Vec<_>>(), placed.collect()] {
-            sections.sort_by_key(|output| output.load_address);
-            if let Some([first, second]) =
-                sections.windows(2).find(|pair| pair[1].load_address - pair[0].load_address < pair[0].header.size)
-            {
-                let (first, address, second) = (text(first.name), second.load_address, text(second.name));
-                return link.report.error(format_args!("section {second} at {address:#x} overlaps section {first}"));
-            }
-        }
-    }
-}

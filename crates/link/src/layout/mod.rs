@@ -6,6 +6,7 @@
 //! until they stop changing, since a script may use a size or a symbol before it is known.
 
 mod addresses;
+mod check;
 mod evaluate;
 mod gather;
 mod orphans;

@@ -100,13 +100,13 @@ fn define_assigned(link: &mut Link) {
     // Twice, for the symbols that are defined in terms of later ones.
     for &(id, assignment, is_inside) in active.iter().chain(&active) {
         let is_address = is_address(&assignment.value, symbols)
-            .unwrap_or(is_inside || !script.is_complete && name_is_base(symbols[id].name));
+            .unwrap_or(is_inside || !script.is_complete && is_image_start(symbols[id].name));
         symbols[id].marks.set(Marks::ABSOLUTE, !is_address);
     }
 }
 
 /// The default script gives the start of the image as a number, yet it moves with the image.
-fn name_is_base(name: &[u8]) -> bool {
+fn is_image_start(name: &[u8]) -> bool {
     name == b"__executable_start"
 }
 

@@ -35,8 +35,8 @@ pub struct Types {
     entries: Vec<Entry>,
     derived: HashMap<TypeKind, Type>,
     /// The name of each field, apart from the rest so that a search reads little memory.
-field_names: Vec<Option<Name>>,
-indexed_fields: HashMap<(Type, Name), FieldId>,
+    field_names: Vec<Option<Name>>,
+    indexed_fields: HashMap<(Type, Name), FieldId>,
     target: &'static Target,
     pub records: IdVec<RecordId, Record>,
     pub fields: IdVec<FieldId, Field>,
@@ -172,7 +172,7 @@ impl Types {
             return self.indexed_fields.get(&(self.plain(ty), name)).copied();
         }
         let names = &self.field_names[fields.first()?.index()..][..fields.len()];
-names.iter().position(|&known| known == Some(name)).map(|index| fields[index])
+        names.iter().position(|&known| known == Some(name)).map(|index| fields[index])
     }
 
     #[inline]
@@ -302,7 +302,8 @@ impl Types {
         let mut types = Types {
             entries: Vec::with_capacity(1024),
             derived: HashMap::default(),
-            field_names: Vec::new(), indexed_fields: HashMap::default(),
+            field_names: Vec::new(),
+            indexed_fields: HashMap::default(),
             target,
             records: IdVec::default(),
             fields: IdVec::with_capacity(256),
@@ -471,7 +472,7 @@ impl Types {
         let TypeKind::Record(record) = self.kind(ty) else { return };
         let ids = (first.index()..self.fields.len()).map(FieldId::new);
         self.field_names.extend(ids.clone().map(|id| self.fields[id].name));
-if ids.len() > SEARCHED_FIELDS {
+        if ids.len() > SEARCHED_FIELDS {
             self.indexed_fields.extend(ids.clone().filter_map(|id| Some(((ty, self.fields[id].name?), id))));
         }
         let has_const_member = ids.clone().any(|id| self.is_partly_const(self.fields[id].ty));
