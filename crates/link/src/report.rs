@@ -80,7 +80,8 @@ pub fn print(text: &str) -> Result<()> {
 pub fn answer_queries(options: &Options, target: &Target) -> Result<bool> {
     let port = Port::of(target);
     // Build systems look for "GNU ld" or "compatible with GNU linkers", and for a recent number.
-    let version = || format!("{} (compatible with GNU linkers, as GNU ld) 2.40\n", base::SIGNATURE);
+    // libtool takes any number outside the parentheses for GNU's.
+    let version = || format!("ld ({}, compatible with GNU linkers, as GNU ld) 2.40\n", base::SIGNATURE);
     let mut text = match options.query {
         Some(Query::Help) => options::help(),
         Some(Query::Version) => version() + "This is not a product of the Free Software Foundation.\n",

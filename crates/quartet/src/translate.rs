@@ -7,6 +7,7 @@ use crate::options::Options;
 use crate::options::preprocessor::RuleUse;
 use crate::plan::{FileType, Job, Stage};
 use crate::preprocessing::preprocessor_options;
+use base::diagnostic::WarningOptions;
 use base::output::{self, Kind, Output};
 use base::timer::{self, Phase};
 use base::{Context, Error, Result};
@@ -26,13 +27,15 @@ pub struct Outcome {
 struct Translation<'a> {
     options: &'a Options,
     job: &'a Job<'a>,
+    warnings: WarningOptions,
     diagnostics: Vec<u8>,
     /// No job follows, so memory is left for the end of the process to free.
     is_only_job: bool,
 }
 
 pub fn translate(options: &Options, job: &Job, is_only_job: bool) -> Outcome {
-    let mut translation = Translation { options, job, diagnostics: Vec::new(), is_only_job };
+    let mut translation =
+        Translation { options, job, warnings: options.warnings.clone(), diagnostics: Vec::new(), is_only_job };
     let result = translation.run();
     Outcome { diagnostics: translation.diagnostics, result }
 }
@@ -69,7 +72,7 @@ impl Translation<'_> {
     ) -> Result<R> {
         let options = self.options;
         let settings = preprocessor_options(options, file_type)?;
-        let mut context = Context::new(options.language.clone(), options.warnings.clone());
+        let mut context = Context::new(options.language.clone(), self.warnings.clone());
         syntax::prepare(&mut context);
         let features = syntax::features(options.target);
         let result = work(Preprocessor::new(&mut context, options.target, &settings, features, input));
@@ -134,11 +137,9 @@ impl Translation<'_> {
         let (first, second) = (input(), input());
         let saved =
             self.with_preprocessor(first, FileType::Header, |mut preprocessor| Ok(preprocessor.precompile()))?;
-        let reported = self.diagnostics.len();
-        self.compile(second, FileType::Header, Stage::Check)?;
         // The preprocessor's warnings have been given, and the compiler's come where the header is used.
-        self.diagnostics.truncate(reported);
-        Ok(saved)
+        self.warnings.silent = true;
+        self.compile(second, FileType::Header, Stage::Check).map(|_| saved)
     }
 
     fn compile_c(&mut self) -> Result<Vec<u8>> {
