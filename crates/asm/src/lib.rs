@@ -13,7 +13,7 @@ mod text;
 mod tool;
 mod x86;
 
-pub use object::ObjectWriter;
+pub use object::{ObjectWriter, write_leb128};
 pub use options::Options;
 pub use text::TextPrinter;
 pub use tool::run;

@@ -67,7 +67,7 @@ impl Line {
     fn advance(self, text: &[u8], span: Range<usize>) -> Line {
         let Some(last) = memchr::memrchr(b'\n', &text[span.clone()]) else { return self };
         let newlines = memchr::memchr_iter(b'\n', &text[span.clone()]).count();
-        Line { number: self.number + newlines as u32, start: (span.start + last + 1) as u32 }
+        Line { number: self.number.wrapping_add(newlines as u32), start: (span.start + last + 1) as u32 }
     }
 }
 
@@ -98,6 +98,36 @@ pub struct Location<'a> {
     pub column: u32,
     pub is_system: bool,
     pub included_from: Option<Position>,
+}
+
+/// A position whose line is known, from which those of the positions soon after it are quickly found.
+pub struct LineCursor {
+    position: Position,
+    /// The line as it is reported, and where it starts.
+    line: Line,
+    /// Where the file ends, or a marker changes how it is reported.
+    end: Position,
+}
+
+impl LineCursor {
+    /// Stays where it is and gives `false` if `position` is out of easy reach.
+    #[inline]
+    pub fn move_to(&mut self, sources: &SourceMap, position: Position) -> bool {
+        let is_near = (self.line.start..self.end.0.min(self.position.0 + 4 * BLOCK as u32)).contains(&position.0);
+        if is_near {
+            let passed = self.position.min(position).0 as usize..position.0 as usize;
+            (self.line, self.position) = (self.line.advance(&sources.text, passed), position);
+        }
+        is_near
+    }
+
+    pub fn line(&self) -> u32 {
+        self.line.number
+    }
+
+    pub fn column(&self) -> u32 {
+        self.position.0 - self.line.start + 1
+    }
 }
 
 pub struct SourceMap {
@@ -268,6 +298,15 @@ impl SourceMap {
             }
         };
         Some(Location { path, line, column, is_system, included_from })
+    }
+
+    /// A cursor at a position that is not in a macro, and the path that it is reported with.
+    pub fn cursor_at(&self, position: Position) -> Option<(LineCursor, &Path)> {
+        let (location, (file, _)) = (self.locate(position)?, self.file_at(position)?);
+        let next_marker = file.markers.get(file.markers.partition_point(|marker| marker.start <= position));
+        let end = next_marker.map_or(Position(file.range.end), |marker| marker.start);
+        let line = Line { number: location.line, start: position.0 + 1 - location.column };
+        Some((LineCursor { position, line, end }, location.path))
     }
 
     /// The whole line that holds [`outermost(position)`](Self::outermost), without its ending.

@@ -1,5 +1,6 @@
 //! Machine code before it is final: instructions whose registers may still be virtual.
 
+use crate::debug::locations::Views;
 use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use base::{IdVec, define_id};
@@ -26,6 +27,8 @@ pub struct Code<M: Machine> {
     pub frame_block: Option<Block>,
     /// Where a jump to each block can go instead, if any are skipped.
     pub destinations: IdVec<Block, Block>,
+    /// Where the variables are, if the function is optimized and is to be debugged.
+    pub views: Views,
     pub extra: M::Extra,
 }
 
@@ -173,6 +176,7 @@ impl<M: Machine> Default for Code<M> {
             needs,
             frame_block: None,
             destinations,
+            views: Views::default(),
             extra,
         }
     }

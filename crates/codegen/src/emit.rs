@@ -2,6 +2,7 @@
 //! that go with it.
 
 use crate::code::{Code, CodeBlock, Ending};
+use crate::debug::Recorder;
 use crate::frame::Frame;
 use crate::machine::Machine;
 use crate::unit::{Contents, Unit};
@@ -25,6 +26,7 @@ pub struct Emitter<'a, 'unit, M: Machine> {
     labels: IdVec<Block, Option<Symbol>>,
     tables: Vec<(Symbol, Block)>,
     line: Option<LineId>,
+    recorder: Option<Recorder<'a>>,
 }
 
 /// A call through which an exception may pass, and where to resume if one does.
@@ -40,6 +42,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
     let labels = function.blocks.iter().map(|_| None).collect();
     let (call_sites, tables) = Default::default();
     let mut emitter = Emitter {
+        recorder: Recorder::start(function, &code.views, unit),
         unit,
         function,
         code,
@@ -60,6 +63,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
     M::emit_tail(&mut emitter);
     emitter.unwind(stream::Frame::End);
     emitter.unit.directive(Directive::SizeToHere(symbol));
+    emitter.recorder.take().into_iter().for_each(|recorder| recorder.finish(frame, emitter.unit));
     emitter.jump_tables()?;
     exceptions.map_or(Ok(()), |table| emitter.unit.exception_table(table, &function.definition, &emitter.call_sites))
 }
@@ -94,6 +98,9 @@ impl<M: Machine> Emitter<'_, '_, M> {
         let arrives_with_frame = block.has_frame && !has_prologue && !self.function.traits.is_naked;
         if arrives_with_frame != self.has_frame {
             M::describe_frame(self, arrives_with_frame);
+        }
+        if let Some(recorder) = &mut self.recorder {
+            recorder.approach(self.code.of_block(block).last().and_then(|first| first.line), self.unit);
         }
         if block.is_aligned {
             self.unit.directive(Directive::Align { bytes: 16, most: Some(10) });
@@ -169,9 +176,9 @@ impl<M: Machine> Emitter<'_, '_, M> {
     fn set_line(&mut self, line: Option<LineId>) {
         if let Some(id) = line
             && self.line.replace(id) != line
+            && let Some(recorder) = &mut self.recorder
         {
-            let ir::Line { file, line, column } = self.function.lines[id];
-            self.unit.directive(Directive::Line { file, line, column, is_statement: true, ends_prologue: false });
+            recorder.reach(id, self.unit);
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod allocate;
 mod code;
+mod debug;
 mod emit;
 mod frame;
 mod layout;
@@ -14,6 +15,8 @@ mod register;
 mod select;
 mod unit;
 mod x86_64;
+
+pub use debug::DebugOptions;
 
 use asm::stream::Stream;
 use base::timer::{self, Phase};
@@ -44,6 +47,7 @@ pub struct Options {
     pub protect_branches: bool,
     /// `-fcf-protection=return`: the code is declared fit for a shadow stack.
     pub protect_returns: bool,
+    pub debug: Option<DebugOptions>,
 }
 
 /// Which functions check their frames for overflow before they return. The values are those of the
@@ -75,6 +79,7 @@ impl<'a> Generator<'a> {
 
     /// Items may be changed on their way through.
     pub fn items(&mut self, items: &mut [Item]) -> Result<()> {
+        self.unit.debug.iter_mut().for_each(|writer| writer.note_definitions(items));
         self.functions.generate(items, &mut self.unit)
     }
 

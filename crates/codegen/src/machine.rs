@@ -32,6 +32,11 @@ pub trait Machine: Default + Sized + 'static {
     /// The registers that hold values of a class, the frame pointer included.
     fn registers(class: Class) -> Registers;
 
+    fn dwarf_number(register: Register) -> u16;
+
+    /// The register with a DWARF number, if it is one that holds values.
+    fn register_numbered(number: u8) -> Option<Register>;
+
     /// Selects one instruction of the IR.
     fn select(selector: &mut Selector<Self>, value: Value);
 
@@ -59,6 +64,8 @@ pub trait Machine: Default + Sized + 'static {
     ) -> Option<Instruction<Self::Operation>>;
 
     fn slot_in(instruction: &Instruction<Self::Operation>) -> Option<Slot>;
+
+    fn slot_written_by(instruction: &Instruction<Self::Operation>) -> Option<Slot>;
 
     fn needs_frame(operation: &Self::Operation) -> bool;
 

@@ -1,6 +1,7 @@
 //! The way through the code generator for an optimized function.
 
 use crate::code::{Action, Code};
+use crate::debug::locations::{self, Definitions};
 use crate::frame::{self, Frame};
 use crate::machine::Machine;
 use crate::register::Registers;
@@ -12,7 +13,9 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
     split_critical_edges(function);
     let (flow, mut code) = (Flow::of(function), Code::default());
     let frequencies = Frequencies::of(function, &flow);
-    select::select(function, options, &mut select::Buffers::default(), &mut code)?;
+    let (mut selection, mut definitions) = (select::Buffers::default(), Definitions::name_instructions(function));
+    select::select(function, options, &mut selection, &mut code)?;
+    definitions.iter_mut().for_each(|definitions| definitions.find(function, &selection, &mut code));
     let has_frame_pointer = frame::needs_frame_pointer(function, &code, options);
     if !frame::needs_canary(function, &code, options.stack_protector) && !code.needs.moves_stack && !options.probe_stack
     {
@@ -29,6 +32,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
     M::improve(&mut code);
     layout::lay_out(function, &flow, &frequencies, &mut code);
     let frame = Frame::lay_out(function, &code, options);
+    definitions.iter().for_each(|definitions| locations::locate(function, &mut code, &frame, definitions));
     Ok((code, frame))
 }
 

@@ -93,6 +93,11 @@ pub fn select<M: Machine>(
 }
 
 impl Buffers {
+    /// The register that selection computed the value in.
+    pub fn register_of(&self, value: Value) -> Option<Register> {
+        if let Home::Register(register) = self.facts[value].home { Some(register) } else { None }
+    }
+
     fn survey(&mut self, function: &Function) {
         let Buffers { facts, blocks } = self;
         facts.reset(function.values.len(), Facts { epoch: 0, home: Home::Unwanted, uses: 0 });

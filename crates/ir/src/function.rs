@@ -2,7 +2,7 @@
 
 use crate::{
     Argument, Assembly, AssemblyId, Definition, Hint, Instruction, LineId, Op, Place, Slot, Symbol, Type, Value,
-    WideConstantId,
+    WideConstantId, debug,
 };
 use base::{IdVec, List, ListPool, define_id};
 use smallvec::SmallVec;
@@ -30,6 +30,7 @@ pub struct Function {
     pub labels: Vec<(Symbol, Block)>,
     /// The first, if there are any, is the line that the function starts on.
     pub lines: IdVec<LineId, Line>,
+    pub debug: Option<Box<debug::Body>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -99,6 +100,9 @@ pub struct Line {
     pub file: u32,
     pub line: u32,
     pub column: u32,
+    pub scope: debug::ScopeId,
+    /// The variables that are not to be read from memory here.
+    pub bindings: List<debug::Binding>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -192,6 +196,7 @@ impl Function {
             assemblies: IdVec::default(),
             labels: Vec::new(),
             lines: IdVec::default(),
+            debug: None,
         }
     }
 

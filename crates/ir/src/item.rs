@@ -38,6 +38,7 @@ pub enum Item {
         number: u32,
         path: Box<[u8]>,
     },
+    Debug(Box<crate::debug::Unit>),
 }
 
 /// What functions, variables and aliases have in common.

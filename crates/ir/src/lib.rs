@@ -8,6 +8,7 @@
 //! This crate must not know of any pass.
 
 mod builder;
+pub mod debug;
 mod edit;
 mod flow;
 mod frequency;

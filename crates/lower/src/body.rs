@@ -3,6 +3,7 @@
 use crate::Lowerer;
 use crate::abi::{Abi, Cursor, Passing};
 use crate::call::Expansion;
+use crate::debug::Scopes;
 use crate::lvalue::Lvalue;
 use crate::operand::Operand;
 use crate::statement::{Exits, Jumps};
@@ -44,6 +45,9 @@ pub struct Body<'a> {
     pub inlining: Vec<Expansion>,
     /// Symbols that will be needed if these blocks turn out to be reachable.
     pub references: Vec<(Block, SymbolId)>,
+    pub scopes: Scopes,
+    /// The variables that have been described, all but where they live.
+    pub homeless: Vec<(ir::debug::LocalId, LocalId)>,
     depth: u32,
 }
 
@@ -90,12 +94,16 @@ impl<'a> Body<'a> {
             jumps: Jumps::default(),
             inlining: Vec::new(),
             references: Vec::new(),
+            scopes: Scopes::default(),
+            homeless: Vec::new(),
             depth: 0,
         };
         body.builder.function.traits = body.traits();
+        body.start_description();
         body.at(function.position);
         body.forget_locals(function);
         body.enter();
+        body.describe_arrivals();
         body.statement(function.body);
         body.fall_off_end();
         body.finish();
@@ -216,6 +224,7 @@ impl<'a> Body<'a> {
 
     fn finish(mut self) {
         self.connect_computed_gotos();
+        self.describe_homes();
         let mut function = self.builder.finish();
         // After a `longjmp`, a register may hold any older value; only memory holds the last.
         if function.traits.calls_returns_twice {

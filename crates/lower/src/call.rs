@@ -43,6 +43,7 @@ impl<'a> Body<'a> {
             symbol.filter(|_| attributes.always_inline).and_then(|symbol| self.body_to_inline(symbol, arguments))
         {
             let arguments = self.arguments(arguments);
+            self.at(position);
             return self.inline(function, arguments, ty);
         }
         let (callee, arguments) = (self.value(callee).scalar(), self.arguments(arguments));
@@ -236,7 +237,9 @@ impl<'a> Body<'a> {
         }
         let (join, guards) = (self.new_join(), self.exits.guards.len());
         self.inlining.push(Expansion { callee: function.symbol, result, join, guards, pack: arguments.collect() });
+        let outer = self.open_expansion(function);
         self.statement(function.body);
+        self.close_expansion(outer);
         let nothing = self.unspecified(result);
         let Expansion { mut join, .. } = self.inlining.pop().expect("it was pushed above");
         self.bring(&mut join, nothing);

@@ -9,6 +9,7 @@ mod body;
 mod builtin;
 mod call;
 mod data;
+mod debug;
 mod expression;
 mod lines;
 mod lvalue;
@@ -16,6 +17,9 @@ mod operand;
 mod statement;
 mod symbols;
 
+pub use debug::Detail;
+
+use base::source::PrefixMap;
 use base::{Context, IdVec};
 use body::{Body, Home};
 use ir::{Item, Level};
@@ -47,8 +51,9 @@ pub struct Options {
     pub exceptions: bool,
     /// `-fstrict-aliasing`: accesses carry their types.
     pub strict_aliasing: bool,
-    /// Whether instructions get their source lines.
-    pub lines: bool,
+    pub debug: Detail,
+    /// `-fdebug-prefix-map`.
+    pub debug_paths: PrefixMap,
 }
 
 /// Lowers one unit.
@@ -58,6 +63,7 @@ pub struct Lowerer {
     items: Vec<Item>,
     symbols: symbols::Symbols,
     files: lines::Files,
+    notes: debug::Notes,
     /// Side tables for the function being lowered, kept here so that their buffers are reused.
     homes: IdVec<LocalId, Option<Home>>,
     labels: IdVec<LabelId, statement::LabelState>,
@@ -65,8 +71,8 @@ pub struct Lowerer {
 
 impl Lowerer {
     pub fn new(target: &'static Target, options: Options) -> Lowerer {
-        let (items, symbols, files, homes, labels) = Default::default();
-        Lowerer { target, options, items, symbols, files, homes, labels }
+        let (items, symbols, files, notes, homes, labels) = Default::default();
+        Lowerer { target, options, items, symbols, files, notes, homes, labels }
     }
 
     /// Lowers a definition, with all that it is the first to need. An inline function that only this
@@ -93,6 +99,9 @@ impl Lowerer {
         }
         self.define_needed(unit, context);
         self.annotate_symbols(unit, context);
+        if self.options.debug != Detail::None {
+            self.describe_unit(unit, context);
+        }
     }
 
     /// Hands over the items made so far.

@@ -4,6 +4,7 @@
 //! a pass first sends the values that leave the blocks through stack slots. It can then copy and
 //! reconnect freely, and promotion puts the slots back into SSA form afterwards.
 
+use crate::debug;
 use crate::uses::{self, Homes};
 use base::{HashMap, IdVec};
 use ir::{Access, Block, Exit, Function, LineId, Op, SlotData, Type, Value};
@@ -33,6 +34,7 @@ pub fn isolate(function: &mut Function, word: Type, region: impl Fn(Block) -> Op
         instructions.extend(own);
         function.blocks[block].instructions = instructions;
     }
+    debug::isolate_bindings(function, &homes, &slots, leaves);
 }
 
 /// A new slot, which the value's block stores it in as it ends.
@@ -91,6 +93,7 @@ pub fn copy_blocks(function: &mut Function, blocks: &[Block]) -> Copies {
         function.map_exit_operands(copy, |operand| copies.value(operand));
         copies.blocks.insert(block, copy);
     }
+    debug::copy_lines(function, blocks, &copies);
     copies
 }
 

@@ -6,6 +6,7 @@
 mod clone;
 mod constants;
 mod dead_code;
+mod debug;
 mod fold;
 mod if_convert;
 mod loops;

@@ -66,6 +66,7 @@ impl Replacements {
     pub fn apply(&self, function: &mut Function) {
         if !self.0.is_empty() {
             function.map_all_operands(|value| self.resolve(value));
+            function.debug.iter_mut().for_each(|body| body.note_replacements(&self.0));
         }
     }
 }

@@ -66,6 +66,9 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
                 size = 0;
             }
         }
+        if generation.debug_level >= 3 {
+            lowerer.describe_macros(parser.preprocessor());
+        }
         let (unit, context) = parser.parts();
         if !context.diagnostics.has_errors() {
             timer::time(Phase::Lower, || lowerer.finish(unit, context));

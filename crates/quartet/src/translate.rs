@@ -182,10 +182,12 @@ impl Translation<'_> {
 /// The options that `as` would be given for a file of this type.
 pub fn assembler_arguments(options: &Options, file_type: FileType) -> Vec<OsString> {
     let (generation, mut words) = (&options.generation, Vec::<OsString>::new());
-    if generation.debug_level > 0 && matches!(file_type, FileType::Assembly | FileType::AssemblyWithMacros) {
+    // The compiler writes its own debug information, with the paths already rewritten.
+    let is_handwritten = matches!(file_type, FileType::Assembly | FileType::AssemblyWithMacros);
+    if generation.debug_level > 0 && is_handwritten {
         words.push(if generation.dwarf_4 { "--gdwarf-4" } else { "--gdwarf-5" }.into());
     }
-    for (old, new) in &generation.prefix_map.0 {
+    for (old, new) in generation.prefix_map.0.iter().filter(|_| is_handwritten) {
         words.extend(["--debug-prefix-map".into(), OsString::from_vec([old, &b"="[..], new].concat())]);
     }
     for folder in &options.preprocessor.user_folders {

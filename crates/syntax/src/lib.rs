@@ -137,6 +137,10 @@ impl<'a> Parser<'a> {
         (&self.unit, self.preprocessor.context_mut())
     }
 
+    pub fn preprocessor(&self) -> &Preprocessor<'a> {
+        &self.preprocessor
+    }
+
     #[inline]
     fn context(&self) -> &Context {
         self.preprocessor.context()

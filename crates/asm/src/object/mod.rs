@@ -15,7 +15,8 @@ mod section;
 mod symbol;
 mod symbol_table;
 
-pub(crate) use data::{Fill, GapKind, LARGEST_SECTION, write_leb128};
+pub use data::write_leb128;
+pub(crate) use data::{Fill, GapKind, LARGEST_SECTION};
 pub(crate) use expression::Operator;
 pub(crate) use report::Origin;
 pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};

@@ -5,7 +5,7 @@ mod sections;
 
 pub use sections::Contents;
 
-use crate::Options;
+use crate::{Options, debug};
 use asm::stream::{self, Directive, Stream, SymbolType};
 use base::{HashMap, IdVec, Result};
 use ir::{Alias, AliasKind, Binding, Definition, Item, Storage, Variable};
@@ -15,6 +15,7 @@ use target::{CodeModel, Target, Visibility};
 pub struct Unit<'a> {
     pub options: &'a Options,
     pub stream: &'a mut (dyn Stream + Send),
+    pub debug: Option<Box<debug::Writer>>,
     target: &'static Target,
     names: ir::text::Names,
     /// A symbol enters the stream only when something mentions it, so dead code leaves no trace.
@@ -28,7 +29,11 @@ impl<'a> Unit<'a> {
     pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Unit<'a> {
         stream.directive(Directive::SourceFile(&options.source));
         let (names, symbols, sections, constants) = Default::default();
-        Unit { options, stream, target, names, symbols, sections, constants, personality: None }
+        let mut unit =
+            Unit { options, stream, debug: None, target, names, symbols, sections, constants, personality: None };
+        unit.debug =
+            options.debug.as_ref().map(|debug| Box::new(debug::Writer::new(debug, target.word_size, &mut unit)));
+        unit
     }
 
     pub fn item(&mut self, item: &Item) -> Result<()> {
@@ -51,6 +56,9 @@ impl<'a> Unit<'a> {
             }
             Item::File { number, path } => {
                 self.directive(Directive::LineFile { number: *number, folder: None, name: path })
+            }
+            Item::Debug(description) => {
+                self.debug.take().into_iter().for_each(|writer| writer.finish(description, self))
             }
             Item::Function(_) => unreachable!("functions go through the pipeline"),
         }
@@ -75,6 +83,12 @@ impl<'a> Unit<'a> {
             Some(name) => self.stream.symbol(name),
             None => self.stream.temporary(),
         })
+    }
+
+    pub fn label_here(&mut self) -> Symbol {
+        let label = self.stream.temporary();
+        self.directive(Directive::Label(label));
+        label
     }
 
     /// How the symbol is spelt in assembly text.

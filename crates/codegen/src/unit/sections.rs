@@ -64,7 +64,7 @@ impl Contents {
 }
 
 impl Unit<'_> {
-    fn switch_to(&mut self, section: Section) {
+    pub fn switch_to(&mut self, section: Section) {
         self.directive(Directive::Section(section));
         self.sections.current = None;
     }

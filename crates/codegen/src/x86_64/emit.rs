@@ -217,12 +217,6 @@ impl Emitter<'_, '_, X86_64> {
         }
     }
 
-    pub(super) fn new_label(&mut self) -> Symbol {
-        let label = self.unit.stream.temporary();
-        self.unit.directive(Directive::Label(label));
-        label
-    }
-
     fn call(&mut self, symbol: Option<(ir::Symbol, Reach)>, register: Register, traits: CallTraits) {
         let transfer = |emitter: &mut Self, mnemonic| match symbol {
             None => emitter.write(mnemonic, [Operand::Read(register, Type::I64)]),
@@ -241,7 +235,7 @@ impl Emitter<'_, '_, X86_64> {
         if traits.is_tail() {
             return self.leave(|emitter| transfer(emitter, Mnemonic::Jmp));
         }
-        let start = traits.catches().then(|| self.new_label());
+        let start = traits.catches().then(|| self.unit.label_here());
         transfer(self, Mnemonic::Call);
         if self.function.traits.calls_returns_twice {
             self.landing();
@@ -254,10 +248,10 @@ impl Emitter<'_, '_, X86_64> {
     /// The unwinder restores the preserved registers before it lands, so an exception looks just like a
     /// return, except for what it leaves in rax.
     fn catch(&mut self, start: Symbol) {
-        let (end, joined) = (self.new_label(), self.unit.stream.temporary());
+        let (end, joined) = (self.unit.label_here(), self.unit.stream.temporary());
         self.integer(EXCEPTION, 0, false);
         self.jump(Mnemonic::Jmp, joined);
-        let landing = self.new_label();
+        let landing = self.unit.label_here();
         self.landing();
         self.write(Mnemonic::Mov, [Operand::Write(EXCEPTION, Type::I64), Operand::Read(RAX, Type::I64)]);
         self.unit.directive(Directive::Label(joined));

@@ -84,7 +84,7 @@ impl Emitter<'_, '_, X86_64> {
         let touch = |emitter: &mut Self| {
             emitter.write(Mnemonic::Or, [Memory(Address::at(Anchor::StackPointer, 0), I64), Immediate(0)])
         };
-        let (again, rest) = (self.new_label(), self.unit.stream.temporary());
+        let (again, rest) = (self.unit.label_here(), self.unit.stream.temporary());
         self.write(Mnemonic::Cmp, [Read(bytes, I64), Immediate(PAGE as i32)]);
         self.jump(Mnemonic::Jb, rest);
         self.write(Mnemonic::Sub, [Update(RSP, I64), Immediate(PAGE as i32)]);

@@ -18,6 +18,15 @@ pub fn slot_in(instruction: &Instruction<Operation>) -> Option<Slot> {
     if let Anchor::Slot(slot) = plain(instruction)?.anchor { Some(slot) } else { None }
 }
 
+pub fn slot_written_by(instruction: &Instruction<Operation>) -> Option<Slot> {
+    plain(instruction).filter(|plain| plain.operands[0] == Operand::Memory && !only_reads_first(plain.mnemonic))?;
+    slot_in(instruction)
+}
+
+fn only_reads_first(mnemonic: Mnemonic) -> bool {
+    matches!(mnemonic, Cmp | Test | Div | Idiv | Mul | Imul)
+}
+
 /// The instruction with a slot in the place of one of its registers, if there is such a form.
 pub fn with_slot(
     instruction: &Instruction<Operation>,
@@ -33,7 +42,7 @@ pub fn with_slot(
         .unwrap_or(ty);
     let is_possible = match (index, instruction.roles[index]) {
         (1, Role::Read) => reads_second_from_memory(plain.mnemonic),
-        (0, Role::Read) => matches!(plain.mnemonic, Cmp | Test | Div | Idiv | Mul | Imul),
+        (0, Role::Read) => only_reads_first(plain.mnemonic),
         // A narrower update would leave stale bits above it, which a register would have cleared.
         (0, Role::Update) => matches!(plain.mnemonic, Add | Sub | And | Or | Xor) && class == RegisterClass::Quadword,
         _ => false,

@@ -41,6 +41,14 @@ impl Machine for X86_64 {
         if class == Class::Integer { registers::GENERAL } else { registers::VECTOR }
     }
 
+    fn dwarf_number(register: Register) -> u16 {
+        registers::to_dwarf(register)
+    }
+
+    fn register_numbered(number: u8) -> Option<Register> {
+        registers::from_dwarf(number)
+    }
+
     #[inline]
     fn select(selector: &mut Selector<Self>, value: Value) {
         selector.instruction(value);
@@ -86,6 +94,10 @@ impl Machine for X86_64 {
 
     fn slot_in(instruction: &Instruction<Operation>) -> Option<Slot> {
         improve::slot_in(instruction)
+    }
+
+    fn slot_written_by(instruction: &Instruction<Operation>) -> Option<Slot> {
+        improve::slot_written_by(instruction)
     }
 
     fn needs_frame(operation: &Operation) -> bool {

@@ -155,15 +155,14 @@ impl Body<'_> {
     }
 
     fn statement_expression(&mut self, statements: List<StatementId>, result: Option<ExpressionId>) -> Operand {
-        let guards = self.exits.guards.len();
+        let (guards, outer) = (self.exits.guards.len(), self.open_block(statements));
         self.statements(statements);
-        let Some(result) = result else {
-            self.close_scope(guards);
-            return Operand::Void;
-        };
-        self.at(self.tree.expressions[result].position);
-        let operand = self.value_that_outlasts(result, guards);
+        let operand = result.map_or(Operand::Void, |result| {
+            self.at(self.tree.expressions[result].position);
+            self.value_that_outlasts(result, guards)
+        });
         self.close_scope(guards);
+        self.close_block(outer);
         operand
     }
 }

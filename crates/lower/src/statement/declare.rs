@@ -9,6 +9,7 @@ use syntax::tree::{Initializer, LocalId, SymbolId};
 impl Body<'_> {
     pub(super) fn declare(&mut self, id: LocalId, initializers: Option<List<Initializer>>) {
         let (local, home) = (self.tree.locals[id], self.home(id));
+        self.describe_local(id);
         if let Home::Behind(slot) = home {
             self.at(local.position);
             let (size, before) =
@@ -28,6 +29,8 @@ impl Body<'_> {
     /// A static variable is kept even if the code that declares it is never reached, as gcc keeps it.
     pub(super) fn declare_static(&mut self, symbol: SymbolId) {
         self.lowerer.symbols.need(symbol);
+        let lowered = self.lowerer.symbol(self.unit, self.context, symbol);
+        self.describe_static(symbol, lowered);
     }
 
     /// Takes `size` bytes from the stack.

@@ -32,9 +32,10 @@ impl Body<'_> {
             StatementKind::Empty => {}
             StatementKind::Expression(expression) => _ = self.value(expression),
             StatementKind::Block(statements) => {
-                let guards = self.exits.guards.len();
+                let (guards, outer) = (self.exits.guards.len(), self.open_block(statements));
                 self.statements(statements);
                 self.close_scope(guards);
+                self.close_block(outer);
             }
             StatementKind::Declare { local, initializers } => self.declare(local, initializers),
             StatementKind::DeclareStatic(symbol) => self.declare_static(symbol),

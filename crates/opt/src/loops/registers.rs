@@ -3,6 +3,7 @@
 
 use super::{Shape, shapes, with_preheaders};
 use crate::clone;
+use crate::debug::{self, Stale};
 use crate::memory::{Aliases, Location};
 use crate::module::Module;
 use crate::uses::Homes;
@@ -20,6 +21,11 @@ pub fn keep_in_registers(function: &mut Function, module: &Module) -> bool {
         .filter(|(_, variables)| !variables.is_empty())
         .collect();
     for (shape, variables) in &plans {
+        let slots = variables
+            .iter()
+            .filter_map(|accesses| aliases.slot(function, Location::written_by(function, accesses[0])?));
+        let stale: Vec<_> = slots.map(|slot| Stale::AtEnd { slot, instructions: usize::MAX }).collect();
+        shape.data.blocks.iter().for_each(|&block| debug::hide_slots(function, block, &stale));
         let exits = split_exits(function, shape);
         variables
             .iter()

@@ -2,6 +2,7 @@
 //! never read, and those to the frame just before it goes.
 
 use super::{Aliases, Location};
+use crate::debug::{self, Stale};
 use crate::module::Module;
 use base::IdVec;
 use ir::{Block, Exit, Function, Op, Slot};
@@ -26,16 +27,22 @@ fn sweep(function: &mut Function, aliases: &Aliases, is_read: &IdVec<Slot, bool>
     let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
     let (mut overwritten, before) = (Vec::<Location>::new(), instructions.len());
     let mut is_frame_dying = matches!(function.blocks[block].exit, Exit::Return(_));
+    let (mut stale, mut kept) = (Vec::new(), 0);
     instructions.reverse();
     instructions.retain(|&value| {
         let op = function.op(value);
         let is_volatile = matches!(op, Op::Store { access, .. } if access.is_volatile())
             || matches!(op, Op::Copy { is_volatile: true, .. } | Op::Clear { is_volatile: true, .. });
         if let Some(written) = Location::written_by(function, value).filter(|_| !is_volatile) {
-            let is_unread = |slot: Slot| is_frame_dying || !is_read[slot] && aliases.is_private(function, written);
-            if overwritten.iter().any(|later| later.covers(written))
-                || aliases.slot(function, written).is_some_and(is_unread)
+            let slot = aliases.slot(function, written);
+            let unread = slot.filter(|&slot| !is_read[slot] && aliases.is_private(function, written));
+            if unread.is_some()
+                || slot.is_some() && is_frame_dying
+                || overwritten.iter().any(|later| later.covers(written))
             {
+                stale.extend(
+                    unread.map(Stale::Everywhere).or(slot.map(|slot| Stale::AtEnd { slot, instructions: kept })),
+                );
                 return false;
             }
             overwritten.truncate(WINDOW);
@@ -47,9 +54,11 @@ fn sweep(function: &mut Function, aliases: &Aliases, is_read: &IdVec<Slot, bool>
                 .retain(|&later| !aliases.may_read(function, value, Location { access: ir::Access::ANY, ..later }));
             is_frame_dying = false;
         }
+        kept += 1;
         true
     });
     instructions.reverse();
     function.blocks[block].instructions = instructions;
-    function.blocks[block].instructions.len() < before
+    debug::hide_slots(function, block, &stale);
+    kept < before
 }

@@ -12,7 +12,8 @@ pub use alias::{Aliases, Location};
 pub use dead_stores::remove_dead_stores;
 pub use history::{History, Moment};
 pub use merge_loads::merge_loads;
-pub use promote::promote;
+pub use promote::{Layouts, promote};
+pub use ssa::{Actions, PerBlock, Variable};
 
 use ir::{Binary, Function, Op, Value};
 

@@ -7,6 +7,9 @@ use crate::module::Module;
 use base::IdVec;
 use ir::{Access, Binary, Function, LineId, Op, Slot, Type, Unary, Value};
 
+/// The pieces of each slot that is being promoted, and the variable that each becomes.
+pub type Layouts = IdVec<Slot, Option<Vec<(Piece, Variable)>>>;
+
 pub fn promote(function: &mut Function, module: &Module) -> bool {
     if !super::has_slots(function) {
         return false;
@@ -31,14 +34,14 @@ pub fn promote(function: &mut Function, module: &Module) -> bool {
                 .collect(),
         )
     };
-    let layouts: IdVec<Slot, Option<Vec<(Piece, Variable)>>> = accesses.0.iter().map(number).collect();
+    let layouts: Layouts = accesses.0.iter().map(number).collect();
     layouts.enumerate().filter(|(_, layout)| layout.is_some()).for_each(|(slot, _)| function.slots[slot].size = 0);
     if variables.is_empty() {
         return false;
     }
     let mut actions = IdVec::default();
     rewrite_each(function, |writer, value| writer.access_variables(value, &layouts, &mut actions));
-    ssa::construct(function, &variables, &actions);
+    ssa::construct(function, &variables, &actions, &layouts);
     true
 }
 
@@ -149,12 +152,7 @@ impl Writer<'_> {
     }
 
     /// Replaces a load or store of a promoted slot with reads and writes of the variables that it overlaps.
-    fn access_variables(
-        &mut self,
-        value: Value,
-        layouts: &IdVec<Slot, Option<Vec<(Piece, Variable)>>>,
-        actions: &mut ssa::Actions,
-    ) -> Option<()> {
+    fn access_variables(&mut self, value: Value, layouts: &Layouts, actions: &mut ssa::Actions) -> Option<()> {
         let (address, offset, stored) = match self.function.op(value) {
             Op::Load { address, offset, .. } => (address, offset, None),
             Op::Store { address, offset, value, .. } => (address, offset, Some(value)),

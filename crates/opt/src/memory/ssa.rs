@@ -1,6 +1,8 @@
 //! Building SSA form for variables (Cytron and others, 1991). A block gets a parameter for a variable
 //! if different assignments meet there and the variable is still to be read.
 
+use super::Layouts;
+use crate::debug::{self, Promotion};
 use crate::uses::Replacements;
 use base::{IdVec, define_id};
 use ir::{Block, Dominators, Function, Op, Predecessors, Type, Value};
@@ -13,7 +15,7 @@ define_id! {
 /// The loads and stores that stand for reading and writing a variable.
 pub type Actions = IdVec<Value, Option<Variable>>;
 
-type PerBlock<T> = IdVec<Block, SmallVec<[T; 2]>>;
+pub type PerBlock<T> = IdVec<Block, SmallVec<[T; 2]>>;
 
 #[derive(Clone, Default)]
 struct Mentions {
@@ -22,7 +24,7 @@ struct Mentions {
     read_first_in: SmallVec<[Block; 2]>,
 }
 
-pub fn construct(function: &mut Function, variables: &IdVec<Variable, Type>, actions: &Actions) {
+pub fn construct(function: &mut Function, variables: &IdVec<Variable, Type>, actions: &Actions, layouts: &Layouts) {
     let predecessors = Predecessors::of(function);
     let dominators = Dominators::of(function, &function.order, &predecessors);
     let marks = || function.blocks.iter().map(|_| None).collect();
@@ -40,6 +42,9 @@ pub fn construct(function: &mut Function, variables: &IdVec<Variable, Type>, act
             merged[block].push(variable);
         }
     }
+    let promotion =
+        Promotion { layouts, actions, dominators: &dominators, frontiers: &placer.frontiers, merged: &merged };
+    debug::bind_variables(function, variables.len(), &promotion);
     rename(function, variables, actions, &dominators, &merged);
 }
 

@@ -1,7 +1,8 @@
 //! Putting a copy of a callee's body in the place of a call.
 
+use crate::debug::{self, Renaming};
 use crate::uses::Replacements;
-use base::{Id, IdVec};
+use base::IdVec;
 use ir::{
     Argument, Block, BlockData, Edge, Exit, Function, Instruction, LineId, Op, Place, Slot, SlotData, Type, Value,
 };
@@ -43,13 +44,11 @@ struct Splice<'a> {
     values: IdVec<Value, Option<Value>>,
     blocks: IdVec<Block, Option<Block>>,
     slots: IdVec<Slot, Option<Slot>>,
-    first_line: usize,
+    lines: IdVec<LineId, Option<LineId>>,
 }
 
 impl<'a> Splice<'a> {
     fn new(caller: &'a mut Function, callee: &'a Function, word: Type) -> Splice<'a> {
-        let first_line = caller.lines.len();
-        callee.lines.iter().for_each(|&line| _ = caller.lines.push(line));
         Splice {
             caller,
             callee,
@@ -57,7 +56,7 @@ impl<'a> Splice<'a> {
             values: IdVec::default(),
             blocks: IdVec::default(),
             slots: IdVec::default(),
-            first_line,
+            lines: IdVec::default(),
         }
     }
 
@@ -71,6 +70,8 @@ impl<'a> Splice<'a> {
         let arguments = passed.into_iter().map(|argument| self.pass(block, argument)).collect();
         self.caller.set_jump(block, Edge { target: entry, arguments });
         self.callee.order.iter().for_each(|&original| self.copy_block(original, after, results));
+        let renaming = Renaming { values: &self.values, slots: &self.slots, lines: &self.lines };
+        debug::adopt_lines(self.caller, self.callee, self.caller.values[call].line, &renaming);
         after
     }
 
@@ -130,8 +131,8 @@ impl<'a> Splice<'a> {
         *self.blocks.entry(original).get_or_insert_with(|| self.caller.add_block())
     }
 
-    fn line(&self, line: Option<LineId>) -> Option<LineId> {
-        line.map(|line| LineId::new(self.first_line + line.index()))
+    fn line(&mut self, line: Option<LineId>) -> Option<LineId> {
+        line.map(|line| *self.lines.entry(line).get_or_insert_with(|| self.caller.lines.push(self.callee.lines[line])))
     }
 
     fn list(&mut self, originals: &[Value]) -> Vec<Value> {
@@ -160,7 +161,8 @@ impl<'a> Splice<'a> {
                 .collect();
             *arguments = self.caller.arguments.add(copied);
         }
-        let copy = self.caller.add_instruction(ty, op, self.line(line));
+        let line = self.line(line);
+        let copy = self.caller.add_instruction(ty, op, line);
         *self.values[original].insert(copy)
     }
 }

@@ -7,6 +7,8 @@ use base::{Result, bail, error};
 use codegen::StackProtector;
 use ir::Level;
 use std::ffi::OsStr;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::path::Path;
 use target::{CodeModel, Cpu, Target, TlsModel, Visibility};
 
 #[derive(Default)]
@@ -236,7 +238,12 @@ impl Generation {
             instrument_functions: self.instrument_functions,
             exceptions: self.exceptions,
             strict_aliasing: self.strict_aliasing.unwrap_or(self.level >= Level::Size),
-            lines: self.debug_level > 0,
+            debug: match self.debug_level {
+                0 => lower::Detail::None,
+                1 => lower::Detail::Lines,
+                _ => lower::Detail::Variables,
+            },
+            debug_paths: self.prefix_map.clone(),
         }
     }
 
@@ -258,6 +265,18 @@ impl Generation {
             probe_stack: self.stack_clash_protection,
             protect_branches: self.control_flow_protection & 1 != 0,
             protect_returns: self.control_flow_protection & 2 != 0,
+            debug: (self.debug_level > 0).then(|| self.for_debuggers(Path::new(OsStr::from_bytes(source)))),
+        }
+    }
+
+    fn for_debuggers(&self, source: &Path) -> codegen::DebugOptions {
+        let recorded = |path| self.prefix_map.apply(path).into_os_string().into_vec();
+        let folder = std::env::current_dir().unwrap_or_default();
+        codegen::DebugOptions {
+            version: if self.dwarf_4 { 4 } else { 5 },
+            folder: recorded(&folder),
+            source: recorded(source),
+            has_macros: self.debug_level >= 3,
         }
     }
 

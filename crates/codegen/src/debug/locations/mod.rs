@@ -1,0 +1,192 @@
+//! Where the variables of an optimized function are, at each of its instructions.
+//!
+//! An instruction's line says which of the IR's values each variable has there. What is left is to find those
+//! values in the finished code. The allocator is not asked. Instead the code is run symbolically, from the
+//! instruction that computes each value through every copy, spill and reload, so a value is found for as long as
+//! it survives anywhere, and never in a place that something else has taken.
+
+mod contents;
+mod definitions;
+mod flow;
+
+pub use definitions::Definitions;
+
+use crate::code::{Code, CodeBlock, Ending};
+use crate::frame::Frame;
+use crate::machine::Machine;
+use base::{Id, IdVec, List, ListPool};
+use contents::{Contents, Place};
+use ir::debug::{Binding, Body, LocalId, Source};
+use ir::{Binary, Function, LineId, Op, Slot, Unary};
+
+/// Some bytes of a variable, and where to find them.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Piece {
+    pub local: LocalId,
+    pub offset: u16,
+    pub size: u8,
+    pub spot: Spot,
+}
+
+/// Registers go by their DWARF numbers, and places in the frame by their offsets from the CFA.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spot {
+    Nowhere,
+    Register(u16),
+    Frame(i32),
+    // The rest are not kept anywhere, but can be worked out.
+    Constant(i64),
+    /// A register and a number to add to it.
+    Sum(u16, i32),
+    FrameAddress(i32),
+    SymbolAddress(ir::Symbol, i32),
+}
+
+/// For each line of the finished code, the pieces of the variables that are not at home, sorted by variable.
+#[derive(Default)]
+pub struct Views {
+    of_lines: IdVec<LineId, Option<View>>,
+    pieces: ListPool<Piece>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+struct View {
+    before: List<Piece>,
+    /// From the instruction's second byte on. A debugger looks there for the frame that has made a call, and
+    /// by then the callee has changed the registers.
+    during: List<Piece>,
+}
+
+impl Views {
+    #[inline]
+    pub fn get(&self, line: LineId) -> Option<(&[Piece], &[Piece])> {
+        let view = (*self.of_lines.get(line)?)?;
+        Some((&self.pieces[view.before], &self.pieces[view.during]))
+    }
+}
+
+struct Locator<'a, M: Machine> {
+    function: &'a mut Function,
+    body: &'a Body,
+    code: &'a mut Code<M>,
+    frame: &'a Frame,
+    definitions: &'a Definitions,
+    /// The list that was made last, which the next instruction can often share.
+    last: List<Piece>,
+    scratch: Vec<Piece>,
+}
+
+/// Fills in the code's views. An instruction gets a line of its own wherever the view changes.
+pub fn locate<M: Machine>(function: &mut Function, code: &mut Code<M>, frame: &Frame, definitions: &Definitions) {
+    let mut entries = flow::contents_on_entry(function, code, definitions);
+    let Some(body) = function.debug.take() else { return };
+    let mut locator =
+        Locator { function, body: &body, code, frame, definitions, last: List::EMPTY, scratch: Vec::new() };
+    let first = LineId::new(0);
+    let before = locator.pieces(first, &Contents::on_arrival::<M>(locator.function));
+    *locator.code.views.of_lines.entry(first) = Some(View { before, during: before });
+    for index in 0..locator.code.blocks.len() {
+        let block = locator.code.blocks[index].clone();
+        locator.block(&block, entries[block.block].take().unwrap_or_default());
+    }
+    function.debug = Some(body);
+}
+
+impl<M: Machine> Locator<'_, M> {
+    /// What the allocator has added has no line, and takes that of its neighbour.
+    fn block(&mut self, block: &CodeBlock<M::Condition>, mut contents: Contents) {
+        let exit_line = self.function.blocks[block.block].exit_line;
+        let first_line = self.code.of_block(block).iter().rev().find_map(|instruction| instruction.line).or(exit_line);
+        let (mut line, mut previous) = (first_line.unwrap_or(LineId::new(0)), None);
+        let is_returning = matches!(self.function.blocks[block.block].exit, ir::Exit::Return(_));
+        for index in block.instructions.clone().rev() {
+            let instruction = self.code.instructions[index as usize];
+            line = instruction.line.unwrap_or(line);
+            let is_departure = matches!(block.ending, Ending::None) && index == block.instructions.start;
+            let is_call = self.definitions.is_call(&instruction);
+            if !is_call {
+                // It may stand for several instructions, any of which could change these.
+                contents.forget_registers(self.code.implicit_of(&instruction).writes);
+            }
+            let before = self.pieces(line, &contents);
+            let during = match is_call {
+                // A tail call first restores the caller's registers.
+                true if is_departure && is_returning => self.pieces(line, &Contents::default()),
+                true => self.pieces(line, &contents.without(self.code.implicit_of(&instruction).writes)),
+                false => before,
+            };
+            contents.run(&instruction, self.function, self.code, self.definitions);
+            self.code.instructions[index as usize].line =
+                Some(self.line_with(line, View { before, during }, &mut previous));
+        }
+        let line = exit_line.unwrap_or(line);
+        let before = self.pieces(line, &contents);
+        let during =
+            if matches!(block.ending, Ending::Return) { self.pieces(line, &Contents::default()) } else { before };
+        self.function.blocks[block.block].exit_line =
+            Some(self.line_with(line, View { before, during }, &mut previous));
+    }
+
+    fn line_with(&mut self, line: LineId, view: View, previous: &mut Option<LineId>) -> LineId {
+        let (lines, views) = (&mut self.function.lines, &mut self.code.views.of_lines);
+        let is_same = |&id: &LineId| lines[id] == lines[line] && views[id] == Some(view) && view.before == view.during;
+        let id = previous.filter(is_same).unwrap_or_else(|| lines.push(lines[line]));
+        *views.entry(id) = Some(view);
+        *previous.insert(id)
+    }
+
+    fn pieces(&mut self, line: LineId, contents: &Contents) -> List<Piece> {
+        let mut pieces = std::mem::take(&mut self.scratch);
+        pieces.clear();
+        pieces.extend(self.body.bindings[self.function.lines[line].bindings].iter().map(|binding| {
+            let &Binding { local, offset, size, source } = binding;
+            Piece { local, offset, size, spot: self.spot(source, size, contents, MAX_STEPS).unwrap_or(Spot::Nowhere) }
+        }));
+        pieces.sort_unstable_by_key(|piece| (piece.local, piece.offset));
+        if self.code.views.pieces[self.last] != pieces[..] {
+            self.last = self.code.views.pieces.add(pieces.iter().copied());
+        }
+        self.scratch = pieces;
+        self.last
+    }
+
+    fn spot(&self, source: Source, size: u8, contents: &Contents, steps: u8) -> Option<Spot> {
+        Some(match self.body.current_source(self.function, source) {
+            Source::Unknown | Source::Contents(_) => return None,
+            Source::Constant(bits) => Spot::Constant(bits),
+            Source::SlotAddress(slot) => Spot::FrameAddress(self.slot(slot)?),
+            Source::SymbolAddress(symbol, offset) => Spot::SymbolAddress(symbol, offset),
+            Source::Value(value) => match contents.places(value, size).next() {
+                Some(Place::Register(register)) => Spot::Register(M::dwarf_number(register)),
+                Some(Place::Slot(slot)) => Spot::Frame(self.frame.slots[slot]),
+                Some(Place::Incoming(offset)) => Spot::Frame(offset as i32),
+                None => return self.recompute(self.function.op(value), size, contents, steps.checked_sub(1)?),
+            },
+        })
+    }
+
+    fn slot(&self, slot: Slot) -> Option<i32> {
+        (self.function.slots[slot].size > 0).then(|| self.frame.slots[slot])
+    }
+
+    /// A value that was folded into its users, or has been overwritten, may still follow from its operand.
+    fn recompute(&self, op: Op, size: u8, contents: &Contents, steps: u8) -> Option<Spot> {
+        let operand = |value| self.spot(Source::Value(value), size, contents, steps);
+        match op {
+            Op::Unary(Unary::Truncate | Unary::Keep, wider) => operand(wider),
+            Op::Binary { operator: Binary::Add, left, right, .. } => {
+                let addend = i32::try_from(self.function.constant(right)?).ok()?;
+                match operand(left)? {
+                    Spot::Register(number) => Some(Spot::Sum(number, addend)),
+                    Spot::Sum(number, sum) => Some(Spot::Sum(number, sum.checked_add(addend)?)),
+                    Spot::FrameAddress(offset) => Some(Spot::FrameAddress(offset.checked_add(addend)?)),
+                    _ => None,
+                }
+            }
+            _ => None,
+        }
+    }
+}
+
+/// How many operations a value is traced back through.
+const MAX_STEPS: u8 = 3;

@@ -1,0 +1,296 @@
+//! What a debugger needs to know, in records that owe nothing to the tree and nothing to DWARF.
+//!
+//! None of it is an instruction or an operand, so no pass can be swayed by it. It all hangs from the
+//! [`Line`] that each instruction carries: the scope that the instruction is in and, once
+//! variables have left memory, the values that they have there. An instruction that is moved takes its
+//! view of the variables with it, and one that is deleted leaves nothing to mend.
+
+use crate::{Function, Line, Op, Slot, Symbol, Value};
+use base::{IdVec, ListPool, define_id};
+use std::sync::Arc;
+
+define_id! {
+    pub struct TypeId;
+    pub struct ScopeId;
+    pub struct LocalId;
+}
+
+/// The most [`Binding`]s that a line has. Beyond this, the outermost variables read as optimized out.
+pub const MAX_BINDINGS: usize = 96;
+
+pub type Name = Box<[u8]>;
+
+/// A file's number and a line in it. The number is 0 for what the compiler declares itself.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Origin {
+    pub file: u32,
+    pub line: u32,
+}
+
+/// All that is outside functions. It comes last, when every type is as complete as it will be.
+#[derive(Debug, Default)]
+pub struct Unit {
+    pub types: IdVec<TypeId, Type>,
+    pub globals: Vec<Global>,
+    pub macros: Vec<MacroEvent>,
+}
+
+/// Where a type is optional, `None` is `void`.
+#[derive(Debug)]
+pub enum Type {
+    Basic {
+        name: Name,
+        size: u64,
+        encoding: Encoding,
+    },
+    Pointer(Option<TypeId>),
+    Qualified(Qualifier, Option<TypeId>),
+    Typedef {
+        name: Name,
+        origin: Origin,
+        meaning: Option<TypeId>,
+    },
+    Array {
+        element: Option<TypeId>,
+        length: Option<u64>,
+        is_vector: bool,
+    },
+    Function {
+        signature: Signature,
+        parameters: Vec<Option<TypeId>>,
+    },
+    /// An incomplete one has no size.
+    Record {
+        tag: Option<Name>,
+        origin: Origin,
+        is_union: bool,
+        size: Option<u64>,
+        members: Vec<Member>,
+    },
+    Enum {
+        tag: Option<Name>,
+        origin: Origin,
+        size: u64,
+        underlying: Option<TypeId>,
+        values: Vec<(Name, i128)>,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Encoding {
+    Boolean,
+    Integer { signed: bool },
+    Character { signed: bool },
+    Float,
+    ComplexFloat,
+    ComplexInteger,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Qualifier {
+    Const,
+    Volatile,
+    Restrict,
+    Atomic,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Signature {
+    pub result: Option<TypeId>,
+    pub is_variadic: bool,
+    pub has_prototype: bool,
+}
+
+#[derive(Debug)]
+pub struct Member {
+    pub name: Option<Name>,
+    pub origin: Origin,
+    pub ty: Option<TypeId>,
+    pub offset: u64,
+    /// A bit-field's place in the byte at `offset`, and its width.
+    pub bits: Option<(u8, u8)>,
+}
+
+/// A variable at file scope.
+#[derive(Debug)]
+pub struct Global {
+    pub name: Name,
+    pub origin: Origin,
+    pub ty: Option<TypeId>,
+    pub is_external: bool,
+    /// `None` if another unit defines it.
+    pub home: Option<Home>,
+}
+
+#[derive(Debug)]
+pub enum MacroEvent {
+    /// `line` is that of the `#include`.
+    Enter {
+        line: u32,
+        file: u32,
+    },
+    Leave,
+    /// `text` is what follows `#define`.
+    Define {
+        line: u32,
+        text: Name,
+    },
+    Undefine {
+        line: u32,
+        name: Name,
+    },
+}
+
+/// A function as it was declared, which all its inlined copies share.
+#[derive(Debug)]
+pub struct Subprogram {
+    pub name: Name,
+    pub origin: Origin,
+    pub signature: Signature,
+    pub is_external: bool,
+    /// It is a wrapper, such as an intrinsic, that is best shown as part of the line that calls it.
+    pub is_artificial: bool,
+}
+
+/// The scopes and variables of a function, with those of the functions inlined in it.
+#[derive(Clone, Debug)]
+pub struct Body {
+    pub subprogram: Arc<Subprogram>,
+    /// Each comes after the one around it.
+    pub scopes: IdVec<ScopeId, Scope>,
+    pub locals: IdVec<LocalId, Local>,
+    pub bindings: ListPool<Binding>,
+    /// What has taken the place of each value that a pass has replaced.
+    successors: IdVec<Value, Option<Value>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    /// The function that this is an inlined copy of, and where it was called.
+    pub inlined: Option<(Arc<Subprogram>, Origin)>,
+}
+
+impl ScopeId {
+    /// The scope of the parameters and of the outermost block.
+    pub const FUNCTION: ScopeId = ScopeId::at(0);
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    /// One with no name holds the length of an array in the type of the next that has a name.
+    pub name: Option<Name>,
+    pub origin: Origin,
+    pub scope: ScopeId,
+    pub is_parameter: bool,
+    pub ty: Option<TypeId>,
+    /// What makes a variably modified type out of `ty`, from the inside out.
+    pub derivations: Vec<Derivation>,
+    pub size: u64,
+    pub home: Option<Home>,
+    pub reach: Reach,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Derivation {
+    Pointer,
+    Array(Option<u64>),
+    VariableArray,
+}
+
+/// The memory that a variable was given.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Home {
+    Slot(Slot),
+    /// The address that this value holds, which is how a large argument arrives.
+    At(Value),
+    Static(Symbol),
+    ThreadLocal(Symbol),
+}
+
+/// How to get from a variable's home to the variable.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Reach {
+    Direct,
+    /// It is at the next multiple of this.
+    Aligned(u32),
+    /// The home holds its address.
+    Indirect,
+}
+
+/// Says that, at some line, these bytes of a variable's home are not to be read from memory.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Binding {
+    pub local: LocalId,
+    pub offset: u16,
+    pub size: u8,
+    pub source: Source,
+}
+
+/// A binding does not keep a value alive. If the value is not computed, the variable is optimized out.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    Unknown,
+    Value(Value),
+    Constant(i64),
+    SlotAddress(Slot),
+    SymbolAddress(Symbol, i32),
+    /// Whatever the slot holds. The next promotion will say what that is.
+    Contents(Slot),
+}
+
+impl Line {
+    pub fn origin(&self) -> Origin {
+        Origin { file: self.file, line: self.line }
+    }
+}
+
+impl Body {
+    pub fn new(subprogram: Arc<Subprogram>) -> Body {
+        let (locals, bindings, successors) = Default::default();
+        let scopes = [Scope { parent: None, inlined: None }].into_iter().collect();
+        Body { subprogram, scopes, locals, bindings, successors }
+    }
+
+    /// The scope and those around it, from the inside out.
+    pub fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&inner| self.scopes[inner].parent)
+    }
+
+    pub fn note_replacements(&mut self, replacements: &IdVec<Value, Option<Value>>) {
+        for (old, new) in replacements.enumerate().filter_map(|(old, new)| Some((old, (*new)?))) {
+            let new = self.latest(new);
+            *self.successors.entry(old) = (new != old).then_some(new);
+        }
+    }
+
+    fn latest(&self, mut value: Value) -> Value {
+        while let Some(&Some(successor)) = self.successors.get(value) {
+            value = successor;
+        }
+        value
+    }
+
+    /// Brings a source up to date with what the passes have done since it was noted.
+    pub fn current_source(&self, function: &Function, source: Source) -> Source {
+        let Source::Value(value) = source else { return source };
+        let value = self.latest(value);
+        match function.op(value) {
+            Op::Constant(bits) => Source::Constant(bits),
+            Op::Slot(slot) => Source::SlotAddress(slot),
+            Op::Address { symbol, offset, .. } => Source::SymbolAddress(symbol, offset),
+            Op::Undefined | Op::WideConstant(_) => Source::Unknown,
+            _ => Source::Value(value),
+        }
+    }
+
+    /// Inlining gives an argument that arrived in memory a slot.
+    pub fn current_home(&self, function: &Function, local: LocalId) -> Option<Home> {
+        let Some(Home::At(address)) = self.locals[local].home else { return self.locals[local].home };
+        match self.current_source(function, Source::Value(address)) {
+            Source::Value(address) => Some(Home::At(address)),
+            Source::SlotAddress(slot) => Some(Home::Slot(slot)),
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,93 @@
+//! Describing the program to debuggers: its types, scopes, variables and macros.
+//!
+//! Nothing here may add a value, a slot or a symbol, because `-g` must not change the code.
+
+mod macros;
+mod scopes;
+mod types;
+
+pub use scopes::Scopes;
+
+use crate::Lowerer;
+use base::name::Name;
+use base::source::Position;
+use base::{Context, HashMap};
+use ir::Item;
+use ir::debug::{self, Global, Home, MacroEvent, Origin, Subprogram};
+use std::sync::Arc;
+use syntax::tree::{Function, Linkage, Symbol, SymbolId, Unit};
+
+/// How much is described.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Detail {
+    #[default]
+    None,
+    /// Lines and functions: enough for a backtrace.
+    Lines,
+    Variables,
+}
+
+/// What is gathered for the end of the unit.
+#[derive(Default)]
+pub struct Notes {
+    types: types::Wanted,
+    subprograms: HashMap<SymbolId, Arc<Subprogram>>,
+    macros: Vec<MacroEvent>,
+}
+
+fn spelling(context: &Context, name: Name) -> debug::Name {
+    context.names.bytes(name).into()
+}
+
+fn static_home(symbol: &Symbol, lowered: ir::Symbol) -> Home {
+    if symbol.is_thread_local { Home::ThreadLocal(lowered) } else { Home::Static(lowered) }
+}
+
+impl Lowerer {
+    pub(crate) fn describe_unit(&mut self, unit: &Unit, context: &Context) {
+        let mut description = debug::Unit { macros: std::mem::take(&mut self.notes.macros), ..Default::default() };
+        if self.options.debug == Detail::Variables {
+            description.globals = unit.symbols.ids().filter_map(|id| self.global(unit, context, id)).collect();
+            description.types = self.describe_types(&unit.types, context);
+        }
+        self.items.push(Item::Debug(Box::new(description)));
+    }
+
+    /// A variable that another unit defines is described if this one uses it, since that unit may have no types.
+    fn global(&mut self, unit: &Unit, context: &Context, id: SymbolId) -> Option<Global> {
+        let (symbol, state) = (&unit.symbols[id], *self.symbols.state(id));
+        let is_defined = state.emitted_as.is_some();
+        let is_wanted = (is_defined || state.is_needed) && symbol.linkage != Linkage::None;
+        let name = symbol.name.filter(|_| is_wanted && !unit.types.is_function(symbol.ty))?;
+        Some(Global {
+            name: spelling(context, name),
+            origin: self.origin(context, symbol.position),
+            ty: self.notes.types.id(&unit.types, symbol.ty),
+            is_external: symbol.linkage == Linkage::External,
+            home: is_defined.then(|| static_home(symbol, self.symbol(unit, context, id))),
+        })
+    }
+
+    fn subprogram(&mut self, unit: &Unit, context: &Context, function: &Function) -> Arc<Subprogram> {
+        if let Some(known) = self.notes.subprograms.get(&function.symbol) {
+            return known.clone();
+        }
+        let symbol = &unit.symbols[function.symbol];
+        let signature = unit.types.signature(symbol.ty).filter(|_| self.options.debug == Detail::Variables);
+        let subprogram = Arc::new(Subprogram {
+            name: symbol.name.map_or_else(Default::default, |name| spelling(context, name)),
+            origin: self.origin(context, function.position),
+            signature: self.notes.types.signature(&unit.types, signature),
+            is_external: symbol.linkage == Linkage::External,
+            is_artificial: symbol.attributes.always_inline && context.sources.is_system(function.position),
+        });
+        if symbol.is_inline {
+            self.notes.subprograms.insert(function.symbol, subprogram.clone());
+        }
+        subprogram
+    }
+
+    fn origin(&mut self, context: &Context, position: Position) -> Origin {
+        self.locate(context, position).map_or_else(Origin::default, |(origin, _)| origin)
+    }
+}

@@ -1,0 +1,163 @@
+//! Types. One gets its number when something first has it, and is described at the end of the unit, when a
+//! struct that was only declared at first may have members.
+
+use super::spelling;
+use crate::Lowerer;
+use base::{Context, HashMap, IdVec};
+use ir::debug::{self, Encoding, Member, Qualifier, TypeId};
+use syntax::tree::{EnumId, Field, IntegerKind, Qualifiers, Record, Signature, Type, TypeKind, Types};
+
+const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
+    (Qualifiers::CONST, Qualifier::Const),
+    (Qualifiers::VOLATILE, Qualifier::Volatile),
+    (Qualifiers::RESTRICT, Qualifier::Restrict),
+    (Qualifiers::ATOMIC, Qualifier::Atomic),
+];
+
+/// The types that have been asked for.
+#[derive(Default)]
+pub struct Wanted {
+    ids: HashMap<Type, TypeId>,
+    types: IdVec<TypeId, Type>,
+}
+
+impl Wanted {
+    pub fn id(&mut self, types: &Types, ty: Type) -> Option<TypeId> {
+        let ty = if types.typedef(ty).is_some() { ty } else { types.plain(ty).qualified(ty.qualifiers()) };
+        (ty != Type::VOID).then(|| *self.ids.entry(ty).or_insert_with(|| self.types.push(ty)))
+    }
+
+    pub fn signature(&mut self, types: &Types, signature: Option<Signature>) -> debug::Signature {
+        debug::Signature {
+            result: signature.and_then(|signature| self.id(types, signature.result)),
+            is_variadic: signature.is_some_and(|signature| signature.is_variadic),
+            has_prototype: signature.is_some_and(|signature| signature.has_prototype),
+        }
+    }
+}
+
+struct Describer<'a> {
+    lowerer: &'a mut Lowerer,
+    types: &'a Types,
+    context: &'a Context,
+}
+
+impl Lowerer {
+    /// Describing one type asks for those that it is made of, which join the end of the queue.
+    pub(super) fn describe_types(&mut self, types: &Types, context: &Context) -> IdVec<TypeId, debug::Type> {
+        let (mut describer, mut described) = (Describer { lowerer: self, types, context }, IdVec::default());
+        let constants = describer.enums_in_main_file();
+        while let Some(&ty) = describer.lowerer.notes.types.types.get(described.next_id()) {
+            described.push(describer.describe(ty));
+        }
+        let wanted = describer.lowerer.notes.types.types.iter().filter(|&&ty| types.plain(ty) == ty);
+        let done: base::HashSet<TypeKind> = wanted.map(|&ty| types.kind(ty)).collect();
+        for id in constants.into_iter().filter(|&id| !done.contains(&TypeKind::Enum(id))) {
+            described.push(describer.enumeration(id));
+        }
+        described
+    }
+}
+
+impl Describer<'_> {
+    /// These are described even if no variable has them, for the sake of their constants.
+    fn enums_in_main_file(&mut self) -> Vec<EnumId> {
+        let (sources, enums) = (&self.context.sources, &self.types.enums);
+        let is_own = |&id: &EnumId| sources.locate(enums[id].position).is_some_and(|at| at.included_from.is_none());
+        enums.ids().filter(is_own).inspect(|&id| _ = self.id(enums[id].underlying)).collect()
+    }
+
+    fn id(&mut self, ty: Type) -> Option<TypeId> {
+        self.lowerer.notes.types.id(self.types, ty)
+    }
+
+    fn describe(&mut self, ty: Type) -> debug::Type {
+        let typedef = self.types.typedef(ty);
+        // An array's qualifiers go to its elements, and a typedef has its own inside it.
+        let unsaid = match typedef {
+            Some(typedef) => ty.qualifiers().without(typedef.meaning.qualifiers()),
+            None if self.types.is_array(ty) => Qualifiers::NONE,
+            None => ty.qualifiers(),
+        };
+        if let Some(&(bit, qualifier)) = QUALIFIERS.iter().find(|(bit, _)| unsaid.has(*bit)) {
+            return debug::Type::Qualified(
+                qualifier,
+                self.id(ty.unqualified().qualified(ty.qualifiers().without(bit))),
+            );
+        }
+        let Some(typedef) = typedef else { return self.structure_of(ty) };
+        let (name, origin) =
+            (spelling(self.context, typedef.name), self.lowerer.origin(self.context, typedef.position));
+        debug::Type::Typedef { name, origin, meaning: self.id(typedef.meaning) }
+    }
+
+    fn structure_of(&mut self, ty: Type) -> debug::Type {
+        let types = self.types;
+        match types.kind(ty) {
+            TypeKind::Pointer(target) => debug::Type::Pointer(self.id(target)),
+            TypeKind::NullPointer => debug::Type::Pointer(None),
+            TypeKind::Array { .. } | TypeKind::Vector { .. } => debug::Type::Array {
+                element: types.element(ty).and_then(|element| self.id(element)),
+                length: types.known_length(ty),
+                is_vector: types.is_vector(ty),
+            },
+            TypeKind::Function(id) => debug::Type::Function {
+                signature: self.lowerer.notes.types.signature(types, Some(types.signatures[id])),
+                parameters: types.type_lists[types.signatures[id].parameters].iter().map(|&ty| self.id(ty)).collect(),
+            },
+            TypeKind::Record(id) => self.record(ty, &types.records[id]),
+            TypeKind::Enum(id) => self.enumeration(id),
+            _ => self.basic(ty),
+        }
+    }
+
+    fn basic(&self, ty: Type) -> debug::Type {
+        use IntegerKind::{Char, SignedChar, UnsignedChar};
+        let (signed, name) = (self.types.is_signed(ty), self.types.show(ty, &self.context.names));
+        let encoding = match self.types.kind(ty) {
+            TypeKind::Bool => Encoding::Boolean,
+            TypeKind::Integer(Char | SignedChar | UnsignedChar) => Encoding::Character { signed },
+            TypeKind::Float(_) => Encoding::Float,
+            TypeKind::Complex(part) if self.types.is_float(part) => Encoding::ComplexFloat,
+            TypeKind::Complex(_) => Encoding::ComplexInteger,
+            _ => Encoding::Integer { signed },
+        };
+        // gdb tells the complex types of one size apart by these names.
+        let name = name.replace("_Complex", "complex").into_bytes().into();
+        debug::Type::Basic { name, size: self.types.size(ty), encoding }
+    }
+
+    fn record(&mut self, ty: Type, record: &Record) -> debug::Type {
+        let fields = self.types.fields_of(ty).iter().map(|&id| &self.types.fields[id]);
+        let is_padding = |field: &Field| field.name.is_none() && field.bits.is_some();
+        debug::Type::Record {
+            tag: record.tag.map(|tag| spelling(self.context, tag)),
+            origin: self.lowerer.origin(self.context, record.position),
+            is_union: record.is_union,
+            size: record.fields.map(|_| self.types.size(ty)),
+            members: fields.filter(|field| !is_padding(field)).map(|field| self.member(field)).collect(),
+        }
+    }
+
+    fn member(&mut self, field: &Field) -> Member {
+        Member {
+            name: field.name.map(|name| spelling(self.context, name)),
+            origin: self.lowerer.origin(self.context, field.position),
+            ty: self.id(field.ty),
+            offset: field.offset,
+            bits: field.bits.map(|bits| (bits.shift, bits.width)),
+        }
+    }
+
+    fn enumeration(&mut self, id: EnumId) -> debug::Type {
+        let data = &self.types.enums[id];
+        let enumerators = self.types.enumerators[data.enumerators].iter();
+        debug::Type::Enum {
+            tag: data.tag.map(|tag| spelling(self.context, tag)),
+            origin: self.lowerer.origin(self.context, data.position),
+            size: self.types.size(data.underlying),
+            underlying: self.id(data.underlying),
+            values: enumerators.map(|constant| (spelling(self.context, constant.name), constant.value)).collect(),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! Keeping what debuggers are told true while the code changes.
+//!
+//! Each line says which value each variable has there, as [`ir::debug`] explains. Most passes move, delete or
+//! replace instructions, and for them it is enough that replacements are noted. Only four things need more:
+//! taking a variable out of memory, copying blocks, inlining, and leaving out a store.
+
+mod copies;
+mod inlining;
+mod promotion;
+mod stale;
+
+pub use copies::{copy_lines, isolate_bindings};
+pub use inlining::{Renaming, adopt_lines};
+pub use promotion::{Promotion, bind_variables};
+pub use stale::{Stale, hide_slots};
+
+use base::List;
+use ir::debug::{Binding, Body, MAX_BINDINGS, ScopeId};
+use ir::{Block, Function, Line, LineId};
+
+/// Gives instructions new lines, with other bindings.
+struct Reviser<'a> {
+    function: &'a mut Function,
+    body: &'a mut Body,
+    bindings: Vec<Binding>,
+    /// The line that was revised last, and what it became. Neighbours tend to share a line, or at least a list.
+    last: Option<(LineId, LineId)>,
+    last_list: List<Binding>,
+}
+
+/// Does nothing unless the function has variables to describe.
+fn revise(function: &mut Function, work: impl FnOnce(&mut Reviser)) {
+    if let Some(mut body) = function.debug.take_if(|body| !body.locals.is_empty()) {
+        work(&mut Reviser { function, body: &mut body, bindings: Vec::new(), last: None, last_list: List::EMPTY });
+        function.debug = Some(body);
+    }
+}
+
+impl Reviser<'_> {
+    /// The line with its bindings brought up to date and then edited. Clear `last` when the edit changes.
+    fn line(&mut self, id: Option<LineId>, edit: impl FnOnce(&Body, ScopeId, &mut Vec<Binding>)) -> Option<LineId> {
+        let (id, line) = (id?, self.function.lines[id?]);
+        if let Some((_, revised)) = self.last.filter(|&(last, _)| last == id) {
+            return Some(revised);
+        }
+        let current = |old: &Binding| Binding { source: self.body.current_source(self.function, old.source), ..*old };
+        self.bindings.clear();
+        self.bindings.extend(self.body.bindings[line.bindings].iter().map(current));
+        edit(self.body, line.scope, &mut self.bindings);
+        self.bindings.truncate(MAX_BINDINGS);
+        let is_unchanged = self.body.bindings[line.bindings] == self.bindings[..];
+        let bindings = (!is_unchanged).then(|| self.list());
+        let revised = bindings.map_or(id, |bindings| self.function.lines.push(Line { bindings, ..line }));
+        self.last = Some((id, revised));
+        Some(revised)
+    }
+
+    /// A list of the bindings that have been gathered.
+    fn list(&mut self) -> List<Binding> {
+        if self.body.bindings[self.last_list] != self.bindings[..] {
+            self.last_list = self.body.bindings.add(self.bindings.iter().copied());
+        }
+        self.last_list
+    }
+
+    /// Makes one edit to the lines of a block's instructions from `first` on, and to that of its exit.
+    fn block(&mut self, block: Block, first: usize, edit: impl Fn(&Body, ScopeId, &mut Vec<Binding>)) {
+        self.last = None;
+        for index in first..self.function.blocks[block].instructions.len() {
+            let value = self.function.blocks[block].instructions[index];
+            self.function.values[value].line = self.line(self.function.values[value].line, &edit);
+        }
+        self.function.blocks[block].exit_line = self.line(self.function.blocks[block].exit_line, &edit);
+    }
+}

@@ -1,0 +1,46 @@
+//! A variable that stays in memory is read from there, so it must be hidden wherever a store to it is left out.
+
+use super::{Reviser, revise};
+use ir::debug::{Binding, Body, Home, LocalId, Source};
+use ir::{Block, Function, Slot};
+
+/// A slot that no longer holds what the program has put in it.
+#[derive(Clone, Copy)]
+pub enum Stale {
+    /// In the last `instructions` of a block, and at its exit.
+    AtEnd {
+        slot: Slot,
+        instructions: usize,
+    },
+    Everywhere(Slot),
+}
+
+/// Those that reach furthest back into the block come last.
+pub fn hide_slots(function: &mut Function, block: Block, stale: &[Stale]) {
+    revise(function, |reviser| {
+        let mut done = base::HashSet::default();
+        for &stale in stale.iter().rev() {
+            let (Stale::AtEnd { slot, .. } | Stale::Everywhere(slot)) = stale;
+            let Some(local) = done.insert(slot).then(|| reviser.local_in(slot)).flatten() else { continue };
+            let length = reviser.function.blocks[block].instructions.len();
+            match stale {
+                Stale::AtEnd { instructions, .. } => reviser.hide(local, block, length.saturating_sub(instructions)),
+                Stale::Everywhere(_) => reviser.body.locals[local].home = None,
+            }
+        }
+    });
+}
+
+impl Reviser<'_> {
+    fn local_in(&self, slot: Slot) -> Option<LocalId> {
+        self.body.locals.ids().find(|&local| self.body.current_home(self.function, local) == Some(Home::Slot(slot)))
+    }
+
+    fn hide(&mut self, local: LocalId, block: Block, first: usize) {
+        self.block(block, first, |_: &Body, _, bindings| {
+            if bindings.iter().all(|binding| binding.local != local) {
+                bindings.insert(0, Binding { local, offset: 0, size: 0, source: Source::Unknown });
+            }
+        });
+    }
+}
