@@ -23,7 +23,7 @@ fn demangle(name: &[u8]) -> Option<Vec<u8>> {
     let plain = if is_rust(stem) {
         format!("{:#}", rustc_demangle::try_demangle(stem).ok()?)
     } else if stem.starts_with("_Z") {
-        in_gnu_words(cpp_demangle::Symbol::new(stem).ok()?.demangle().ok()?)
+        in_gnu_words(with_suffixes(cpp_demangle::Symbol::new(stem).ok()?.demangle().ok()?))
     } else {
         return None;
     };
@@ -34,6 +34,22 @@ fn demangle(name: &[u8]) -> Option<Vec<u8>> {
 fn is_rust(name: &str) -> bool {
     let has_hash = |(_, hash): (&str, &str)| hash.as_bytes().get(16) == Some(&b'E');
     name.starts_with("_R") || name.starts_with("_ZN") && name.rsplit_once("17h").is_some_and(has_hash)
+}
+
+/// Respells a template's constants from `(unsigned long)4` to `4ul`.
+fn with_suffixes(mut name: String) -> String {
+    for (cast, suffix) in [("(unsigned long)", "ul"), ("(unsigned int)", "u"), ("(long)", "l")] {
+        let mut pieces = name.split(cast);
+        let first = pieces.next().unwrap_or_default().to_owned();
+        name = pieces.fold(first, |done, piece| {
+            match piece.split_at(piece.find(|next: char| !next.is_ascii_digit() && next != '-').unwrap_or(piece.len()))
+            {
+                ("", _) => done + cast + piece,
+                (number, rest) => done + number + suffix + rest,
+            }
+        });
+    }
+    name
 }
 
 /// Respells the compiler's own symbols, which `cpp_demangle` puts in braces.

@@ -139,3 +139,18 @@ pub fn dynamic_string_label(tag: DynamicTag) -> Option<&'static str> {
         _ => return None,
     })
 }
+
+/// Prints control characters as `^A`, so that a file cannot send commands to the terminal.
+pub fn print_visibly(text: &[u8], out: &mut Text) {
+    if !text.iter().fold(false, |any, byte| any | byte.is_ascii_control()) {
+        out.put(text);
+        return;
+    }
+    for &byte in text {
+        if byte.is_ascii_control() {
+            out.put([b'^', byte + 0x40])
+        } else {
+            out.byte(byte)
+        };
+    }
+}

@@ -4,7 +4,6 @@
 //! of the work is in choosing.
 
 use super::Dump;
-use crate::names::print_displacement;
 use crate::view;
 use base::Result;
 use binary::Text;
@@ -105,7 +104,8 @@ impl<'a> Labels<'a> {
             return self.print(self.around(address, section).0, address, section, out);
         }
         let label = self.nearest(address, section);
-        match self.slot_symbol(address).filter(|_| label.address != address && label.origin != Origin::Stub) {
+        let is_good = label.origin == Origin::Stub || label.symbol.place == Place::Section(section.index);
+        match if is_good { None } else { self.slot_symbol(address) } {
             Some(slot) if slot.symbol.is_defined() => self.print(Some(&slot), address, section, out),
             Some(slot) => self.print(Some(&slot), slot.address, section, out),
             None => self.print(Some(label), address, section, out),
@@ -140,7 +140,10 @@ impl<'a> Labels<'a> {
             Some(label) => self.dump.print_name(&label.name, None, out),
             None => _ = out.put(section.name),
         }
-        print_displacement(address.wrapping_sub(label.map_or(section.address, |label| label.address)) as i64, 0, out);
+        let start = label.map_or(section.address, |label| label.address);
+        if address != start {
+            out.put(if address < start { "-0x" } else { "+0x" }).hex(address.abs_diff(start), 0);
+        }
         out.byte(b'>');
     }
 }

@@ -5,7 +5,7 @@
 
 use super::Dump;
 use super::decode::{self, Decoder};
-use super::labels::{Label, Labels};
+use super::labels::{Label, Labels, Origin};
 use super::options::Part;
 use super::source::{DebugSections, Source};
 use base::Result;
@@ -122,7 +122,8 @@ impl Listing<'_, '_> {
         while offset < range.end {
             let rest = &self.bytes[offset..range.end];
             if let Some(source) = &mut self.source {
-                source.annotate(self.section, offset as u64, label.map(|label| &*label.name), out);
+                let function = label.filter(|label| label.origin == Origin::Table).map(|label| &*label.name);
+                source.annotate(self.section, offset as u64, function, out);
             }
             offset += match self.skippable_zeros(offset, rest) {
                 0 if is_data => self.data(offset, rest, out),

@@ -95,7 +95,12 @@ impl Dump<'_> {
     }
 
     pub(super) fn relocation_name(&self, relocation: &Relocation) -> &'static str {
-        names::relocation(self.elf.header.machine, relocation.kind).unwrap_or("UNKNOWN")
+        match (self.elf.header.machine, relocation.kind) {
+            // Unlike readelf, objdump keeps these older names.
+            (EM_ARM, R_ARM_GOTPC) => "R_ARM_GOTPC",
+            (EM_ARM, R_ARM_GOT32) => "R_ARM_GOT32",
+            (machine, kind) => names::relocation(machine, kind).unwrap_or("UNKNOWN"),
+        }
     }
 
     /// A relocation's symbol, from the table of this kind, and its addend.

@@ -13,6 +13,7 @@ mod versions;
 
 use crate::demangle::Spelling;
 use crate::inputs::{Inspector, Object, inspect};
+use crate::names::print_visibly;
 use base::options::{Dialect, Row, Table, flag, joined, value};
 use base::{Result, bail};
 use binary::archive::Archive;
@@ -191,21 +192,6 @@ impl Report<'_> {
             } else {
                 0
             }
-    }
-}
-
-/// Prints control characters as `^A`, so that a file cannot send commands to the terminal.
-fn print_visibly(text: &[u8], out: &mut Text) {
-    if !text.iter().fold(false, |any, byte| any | byte.is_ascii_control()) {
-        out.put(text);
-        return;
-    }
-    for &byte in text {
-        if byte.is_ascii_control() {
-            out.put([b'^', byte + 0x40])
-        } else {
-            out.byte(byte)
-        };
     }
 }
 
