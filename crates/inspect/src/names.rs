@@ -97,12 +97,19 @@ pub fn print_displacement(distance: i64, width: usize, out: &mut Text) {
     }
 }
 
-/// A row of a dump: up to sixteen bytes in groups of four, then `gap`, then the same as text.
-pub fn print_dump_row<'t>(bytes: &[u8], gap: usize, out: &'t mut Text) -> &'t mut Text {
-    for group in bytes.chunks(4) {
-        out.hex_bytes(group).byte(b' ');
+/// A row of a dump: up to sixteen bytes from `offset` in their section, in aligned groups of four,
+/// then `gap`, then the same as text.
+pub fn print_dump_row<'t>(bytes: &[u8], offset: usize, gap: usize, out: &'t mut Text) -> &'t mut Text {
+    let (start, (ragged, aligned)) = (out.bytes().len(), bytes.split_at(bytes.len().min(offset.wrapping_neg() % 4)));
+    let (groups, rest) = aligned.as_chunks::<4>();
+    if !ragged.is_empty() {
+        out.hex_bytes(ragged).byte(b' ');
     }
-    out.spaces(36 + gap - 2 * bytes.len() - bytes.len().div_ceil(4)).printable(bytes)
+    for &group in groups {
+        out.hex(u32::from_be_bytes(group).into(), 8).byte(b' ');
+    }
+    let taken = out.hex_bytes(rest).bytes().len() - start;
+    out.spaces(36 + gap - taken).printable(bytes)
 }
 
 /// `is_gnu` tells whether the file claims the GNU extensions.

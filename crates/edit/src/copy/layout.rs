@@ -72,7 +72,7 @@ pub fn write<'a>(mut image: Image<'a>) -> Result<Pieces<'a>> {
         (layout.e_phoff, segment_table(&image, mapped_end, encoder).into()),
         (layout.e_shoff, section_table(&image, &name_offsets, &layout, encoder).into()),
     ];
-    if !image.is_hollow {
+    if !image.is_hollow && !elf.segments.is_empty() {
         pieces.extend(unclaimed(elf, mapped_end)?);
     }
     let parts = image.parts.into_iter().filter(|part| part.is_kept && !part.contents.is_empty());
@@ -102,8 +102,7 @@ fn mapped_end(image: &Image, encoder: Encoder<Endianness>) -> Result<u64> {
     })
 }
 
-/// The mapped bytes that belong to no section or header, such as the padding between functions'
-/// sections.
+/// The mapped bytes that belong to no section or header, such as the padding between sections.
 fn unclaimed<'a>(elf: &Elf<'a>, mapped_end: u64) -> Result<Vec<(u64, Cow<'a, [u8]>)>> {
     let (table, mapped) = (elf.header.segment_table, elf.range(0, mapped_end)?);
     let sections =

@@ -75,7 +75,7 @@ struct Listing<'a, 'd> {
     text: Text,
 }
 
-impl Listing<'_, '_> {
+impl<'a> Listing<'a, '_> {
     fn address(&self, offset: usize) -> u64 {
         self.section.address.wrapping_add(offset as u64)
     }
@@ -206,9 +206,7 @@ impl Listing<'_, '_> {
             self.dump.print_referent(relocation, self.symbols, 0, out);
         }
     }
-}
 
-impl<'a> Listing<'a, '_> {
     fn take_relocations(&mut self, end: usize) -> &'a [Relocation] {
         let count = self.relocations.iter().take_while(|relocation| relocation.offset < end as u64).count();
         self.relocations.split_off(..count).unwrap_or_default()

@@ -11,6 +11,9 @@ use binary::elf::*;
 /// A label for each stub. `slots` are the loader's relocations, by address.
 pub fn stubs<'a>(dump: &Dump<'a>, slots: &[Relocation]) -> Result<Vec<Label<'a>>> {
     let mut labels = Vec::new();
+    if dump.dynamic_symbols.len() <= 1 {
+        return Ok(labels);
+    }
     let is_table = |section: &&Section| matches!(section.name, b".plt" | b".plt.got" | b".plt.sec" | b".plt.bnd");
     for section in dump.elf.sections.iter().filter(is_table) {
         for (address, slot) in super::decode::stubs(dump.elf, section)? {

@@ -124,7 +124,7 @@ impl Dump<'_> {
             let width = ((address(window.end - 1) | 1).ilog2() as usize / 4 + 1).max(4);
             out.put("Contents of section ").put(section.name).put(":\n");
             for (row, offset) in bytes[window.clone()].chunks(16).zip(window.step_by(16)) {
-                print_dump_row(row, 1, out.byte(b' ').hex(address(offset), width).byte(b' '))
+                print_dump_row(row, offset, 1, out.byte(b' ').hex(address(offset), width).byte(b' '))
                     .spaces(16 - row.len())
                     .end_line();
             }

@@ -62,7 +62,7 @@ impl Report<'_> {
 
 fn print_bytes(bytes: &[u8], address: u64, out: &mut Text) {
     for (row, offset) in bytes.chunks(16).zip((0..).step_by(16)) {
-        print_dump_row(row, 0, out.put("  0x").hex(address.wrapping_add(offset), 8).byte(b' ')).end_line();
+        print_dump_row(row, 0, 0, out.put("  0x").hex(address.wrapping_add(offset), 8).byte(b' ')).end_line();
     }
 }
 
