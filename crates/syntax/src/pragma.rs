@@ -5,6 +5,7 @@ use crate::declaration::{Optimization, visibility_named};
 use crate::report::messages;
 use crate::tree::SymbolId;
 use base::HashMap;
+use base::diagnostic::Message;
 use base::name::Name;
 use base::source::Position;
 use preprocess::{Kind, Token, literal};
@@ -54,12 +55,7 @@ impl Parser<'_> {
         self.report(position, complaint, &[&title]);
     }
 
-    fn obey_pragma(
-        &mut self,
-        words: &[&str],
-        tokens: &[Token],
-        position: Position,
-    ) -> Result<(), base::diagnostic::Message> {
+    fn obey_pragma(&mut self, words: &[&str], tokens: &[Token], position: Position) -> Result<(), Message> {
         let name =
             |index: usize| (tokens[index].kind == Kind::Identifier).then(|| tokens[index].name()).ok_or(MALFORMED);
         match *words {
@@ -103,7 +99,7 @@ impl Parser<'_> {
     }
 
     /// `pack()`, `pack(n)`, `pack(push [, label] [, n])` or `pack(pop [, label])`
-    fn pack_pragma(&mut self, arguments: &[&str]) -> Result<(), base::diagnostic::Message> {
+    fn pack_pragma(&mut self, arguments: &[&str]) -> Result<(), Message> {
         let (mut label, mut amount) = (None, None);
         let action = arguments.first().copied().filter(|&word| word == "push" || word == "pop");
         for &word in arguments.iter().skip(usize::from(action.is_some())).filter(|&&word| word != ",") {

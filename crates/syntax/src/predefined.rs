@@ -3,7 +3,8 @@
 use crate::Parser;
 use crate::declaration::Member;
 use crate::scope::Meaning;
-use crate::tree::{FloatKind, IntegerKind, Length, Type, Typedef};
+use crate::tree::{FloatKind, IntegerKind, Length, Signature, Type, Typedef};
+use base::language::Standard;
 use base::source::Position;
 use preprocess::literal::Encoding;
 use target::{Architecture, FloatFormat};
@@ -11,7 +12,7 @@ use target::{Architecture, FloatFormat};
 pub(crate) struct Predefined {
     pub va_list: Type,
     /// The builtins' signatures that have been needed so far.
-    pub signatures: base::HashMap<(&'static str, FloatKind), crate::tree::Signature>,
+    pub signatures: base::HashMap<(&'static str, FloatKind), Signature>,
     /// How many more times to search for a name like a misspelt one. Each search reads every name.
     pub suggestions_left: u32,
 }
@@ -73,7 +74,7 @@ impl Parser<'_> {
         let language = &self.context().language;
         match encoding {
             Encoding::Plain => Type::CHAR,
-            Encoding::Utf8 if self.standard < base::language::Standard::C23 => Type::CHAR,
+            Encoding::Utf8 if self.standard < Standard::C23 => Type::CHAR,
             _ => {
                 let (size, signed) = (encoding.unit_size(language), encoding.is_signed(language, self.target));
                 self.types().integer_of_size(size as u64, signed).unwrap_or(Type::INT)

@@ -147,9 +147,9 @@ impl Scopes {
         self.innermost(space, name).filter(|id| id.index() >= self.current.first_binding).map(|id| self.bindings[id])
     }
 
-    /// The meanings of an ordinary name, from the visible one outward.
-    pub(crate) fn meanings(&self, name: Name) -> impl Iterator<Item = Meaning> {
-        let chain = std::iter::successors(self.innermost(Space::Ordinary, name), |&id| self.bindings[id].hidden);
+    /// The meanings of a name, from the visible one outward.
+    pub(crate) fn meanings(&self, space: Space, name: Name) -> impl Iterator<Item = Meaning> {
+        let chain = std::iter::successors(self.innermost(space, name), |&id| self.bindings[id].hidden);
         chain.map(|id| self.bindings[id].meaning)
     }
 

@@ -4,6 +4,7 @@ use crate::Parser;
 use crate::builtin::library;
 use crate::report::messages;
 use crate::scope::Meaning;
+use crate::tree::Type;
 use base::diagnostic::Message;
 use base::name::Name;
 use base::source::Position;
@@ -99,7 +100,7 @@ impl Parser<'_> {
             String::new()
         } else {
             let declared = self.scopes.all().iter().rev().filter(|binding| fits(binding.meaning));
-            let wants_type = fits(Meaning::Typedef(crate::tree::Type::INT));
+            let wants_type = fits(Meaning::Typedef(Type::INT));
             let keywords = self.tokens.keywords.all().filter(|(_, keyword)| keyword.begins_declaration() == wants_type);
             let candidates: Vec<Name> =
                 declared.map(|binding| binding.name).chain(keywords.map(|(name, _)| name)).collect();

@@ -23,6 +23,7 @@ impl Parser<'_> {
             Generic::Complex => self.complex_of_parts(call),
             Generic::Overflow(operator) => self.overflow(operator, call),
             Generic::OverflowTest(operator) => self.overflow_test(operator, call),
+            Generic::ClearPadding => self.clear_padding(call),
             Generic::Shuffle => self.shuffle(call),
             Generic::ShuffleVector => self.shuffle_by_indices(call),
             Generic::Identity => Some(self.rvalue(call.arguments[0])),

@@ -69,6 +69,7 @@ pub(super) enum Generic {
     Shuffle,
     ShuffleVector,
     Identity,
+    ClearPadding,
     Atomic(Atomic),
     /// A `__sync` builtin, which takes no memory order.
     Sync(Sync),
@@ -156,6 +157,7 @@ fn generic(name: &[u8]) -> Option<Intrinsic> {
         b"isgreaterequal" => (Compare(Some(Comparison::GreaterOrEqual)), 2, 2),
         b"islessgreater" => (Compare(Some(Comparison::NotEqual)), 2, 2),
         b"isunordered" => (Compare(None), 2, 2),
+        b"clear_padding" => (ClearPadding, 1, 1),
         b"complex" => (Complex, 2, 2),
         b"shuffle" => (Shuffle, 2, 3),
         b"shufflevector" => (ShuffleVector, 3, u8::MAX),

@@ -10,6 +10,7 @@ mod fold;
 mod generic;
 mod intrinsic;
 pub(crate) mod library;
+mod padding;
 mod special;
 
 use crate::Parser;

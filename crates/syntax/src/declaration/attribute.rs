@@ -11,7 +11,7 @@ use crate::keyword::Keyword;
 use crate::report::{UNSUPPORTED, messages};
 use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
-use crate::tree::{Deprecation, Format, FormatStyle, ResultUse, SymbolId, Type};
+use crate::tree::{Deprecation, ExpressionKind, Format, FormatStyle, ResultUse, StringId, SymbolId, Type};
 use base::define_id;
 use base::language::Standard;
 use base::name::Name;
@@ -275,7 +275,7 @@ impl Parser<'_> {
         self.narrow_string().map(|string| self.name_in(string))
     }
 
-    pub(super) fn name_in(&mut self, string: crate::tree::StringId) -> Name {
+    pub(super) fn name_in(&mut self, string: StringId) -> Name {
         self.preprocessor.context_mut().names.intern(self.unit.text(string))
     }
 
@@ -293,7 +293,7 @@ impl Parser<'_> {
     fn copy_argument(&mut self) -> Parsed<Option<Attribute>> {
         let source = self.alternative(false)?;
         Ok(match self.node(source).kind {
-            crate::tree::ExpressionKind::Symbol(symbol) => Some(symbol),
+            ExpressionKind::Symbol(symbol) => Some(symbol),
             _ => self.unit.called_symbol(source),
         }
         .map(Attribute::Copy))

@@ -4,6 +4,7 @@
 //! Only those that merely guide gcc's optimizer or its warnings are accepted and dropped.
 
 use super::Attribute;
+use base::name::Name;
 use target::{TlsModel, Visibility};
 
 /// How to read an attribute.
@@ -15,7 +16,7 @@ pub(super) enum Form {
     VectorSize,
     Mode,
     /// Its argument is a string, which names something in the object file.
-    Named(fn(base::name::Name) -> Attribute),
+    Named(fn(Name) -> Attribute),
     WeakReference,
     Visibility,
     TlsModel,

@@ -11,7 +11,7 @@ use crate::keyword::{Keyword, Storage};
 use crate::report::messages;
 use crate::scope::ScopeKind;
 use crate::tokens::{NESTING_LIMIT, Parsed};
-use crate::tree::{ExpressionId, Flags, Length, Qualifiers, Signature, Type};
+use crate::tree::{ExpressionId, Flags, Length, Qualifiers, Signature, StringId, Type};
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -67,7 +67,7 @@ pub(super) struct Declarator {
     /// Those of the specifiers too.
     pub attributes: AttributeList,
     /// `asm("name")`
-    pub assembly_name: Option<crate::tree::StringId>,
+    pub assembly_name: Option<StringId>,
     /// The derivation next to the name.
     pub outermost: Option<Derivation>,
 }

@@ -10,9 +10,12 @@ use super::symbol::{REDEFINED, apply_optimization};
 use crate::Parser;
 use crate::keyword::Storage;
 use crate::report::messages;
-use crate::scope::{Meaning, ScopeKind};
+use crate::scope::{Meaning, ScopeKind, Space};
 use crate::tokens::Parsed;
-use crate::tree::{Contents, Definition, Function, Linkage, Local, Parameter, Signature, SymbolId, Type};
+use crate::tree::{
+    Contents, Definition, Function, Linkage, Local, LocalId, Parameter, Signature, Spelling, Symbol, SymbolId, Type,
+};
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -181,7 +184,9 @@ impl Parser<'_> {
         let lacks_prototype = earlier.is_none_or(|id| {
             self.unit.symbols[id].linkage == Linkage::External && !has_prototype(self.unit.symbols[id].ty)
         });
-        if !has_prototype(declarator.ty) {
+        if !has_prototype(declarator.ty) && self.standard >= Standard::C23 {
+            self.extension(position, "old-style function definitions");
+        } else if !has_prototype(declarator.ty) {
             self.report(position, OLD_STYLE, &[]);
         }
         if !is_private && lacks_prototype && !self.report(position, NO_PROTOTYPE, &[&name]) && earlier.is_none() {
@@ -201,7 +206,7 @@ impl Parser<'_> {
             && parameters.bindings.iter().all(|binding| matches!(binding.meaning, Meaning::Local(_)))
             && self.pragmas.pack.is_none()
             && self.context().sources.is_system(self.position())
-            && !self.warns(base::diagnostic::Warning::SystemHeaders)
+            && !self.warns(Warning::SystemHeaders)
     }
 
     fn defer(&mut self, id: SymbolId, position: Position, parameters: &Parameters) -> Parsed<()> {
@@ -310,7 +315,7 @@ impl Parser<'_> {
         self.run_preludes(preludes);
         let start = self.position();
         let end = self.block_items()?;
-        let body = self.block_from(statements, start, crate::tree::Spelling::Plain);
+        let body = self.block_from(statements, start, Spelling::Plain);
         self.check_jumps();
         let locals = base::Id::new(self.file.first_local)..self.unit.bodies.locals.next_id();
         let labels = first_label..self.unit.bodies.labels.next_id();
@@ -323,9 +328,7 @@ impl Parser<'_> {
         }
         for &local in &parameters.locals {
             match self.unit.bodies.locals[local] {
-                Local { name: Some(name), position, .. }
-                    if self.scopes.find_here(crate::scope::Space::Ordinary, name).is_none() =>
-                {
+                Local { name: Some(name), position, .. } if self.scopes.find_here(Space::Ordinary, name).is_none() => {
                     self.declare(name, Meaning::Local(local), position);
                 }
                 Local { name: Some(_), .. } => {}
@@ -336,12 +339,12 @@ impl Parser<'_> {
 
     /// Callers pass the parameters of an old-style definition promoted, unless they have seen a prototype.
     fn passed_parameters(&mut self, id: SymbolId, has_prototype: bool, parameters: &Parameters) -> Vec<Parameter> {
-        let crate::tree::Symbol { ty, name, position, .. } = self.unit.symbols[id];
+        let Symbol { ty, name, position, .. } = self.unit.symbols[id];
         let prototype = self.types().signature(ty).filter(|signature| signature.has_prototype && !has_prototype);
         if prototype.is_some_and(|prototype| prototype.parameters.len() != parameters.locals.len()) {
             self.report(position, COUNT_MISMATCH, &[&name]);
         }
-        let pass = |(index, &local): (usize, &crate::tree::LocalId)| {
+        let pass = |(index, &local): (usize, &LocalId)| {
             let Local { name, position, ty, .. } = self.unit.bodies.locals[local];
             if !self.types().is_complete(ty) {
                 self.unit.bodies.locals[local].ty = self.fail_type(position, INCOMPLETE_PARAMETER, &[&name, &ty]);
@@ -356,7 +359,7 @@ impl Parser<'_> {
         parameters.locals.iter().enumerate().map(pass).collect()
     }
 
-    fn old_style_type(&mut self, local: crate::tree::LocalId, promised: Option<Type>) -> Type {
+    fn old_style_type(&mut self, local: LocalId, promised: Option<Type>) -> Type {
         let Local { name, position, ty, .. } = self.unit.bodies.locals[local];
         let promoted = self.types().promoted_argument(ty);
         let Some(promised) = promised.filter(|&promised| !self.types().are_compatible_unqualified(promised, promoted))

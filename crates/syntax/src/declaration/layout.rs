@@ -54,6 +54,13 @@ fn align_bits(bits: u128, align: u32) -> u128 {
     (bits + mask) & !mask
 }
 
+/// Whether a bit-field would touch more units of alignment than its type does. A typedef can make the
+/// unit larger than the type, and then that is always so; but gcc lets a whole, aligned integer stay.
+fn straddles(start: u128, width: u128, unit: u128, type_bits: u128) -> bool {
+    let is_whole_integer = width >= 8 && width.is_power_of_two() && start.is_multiple_of(width);
+    (start % unit + width).div_ceil(unit) > type_bits / unit && !is_whole_integer
+}
+
 impl Layout {
     fn place(&mut self, member: Member, types: &Types) -> Field {
         let is_packed = member.is_packed || self.packing.is_packed;
@@ -67,7 +74,7 @@ impl Layout {
             Some(0) => align_bits(free, natural.max(member.align.unwrap_or(1))),
             Some(width) => {
                 let start = member.align.map_or(free, |align| align_bits(free, capped(align)));
-                let straddles = start % (8 * u128::from(natural)) + u128::from(width) > type_bits;
+                let straddles = straddles(start, width.into(), 8 * u128::from(natural), type_bits);
                 let may_straddle = is_packed || self.packing.limit.is_some();
                 if straddles && !may_straddle { align_bits(start, natural) } else { start }
             }

@@ -6,9 +6,9 @@
 use super::declarator::{Declarator, Derivation, Naming};
 use super::specifier::{Place, Specifiers};
 use crate::Parser;
-use crate::keyword::Storage;
+use crate::keyword::{Keyword, Storage};
 use crate::report::messages;
-use crate::scope::{Binding, Meaning, ScopeKind};
+use crate::scope::{Binding, Meaning, ScopeKind, Space};
 use crate::tokens::Parsed;
 use crate::tree::{ExpressionId, Local, LocalId, Signature, Type, TypeKind};
 use base::Id;
@@ -135,7 +135,9 @@ impl Parser<'_> {
     #[inline]
     fn report_parameter_tags(&mut self) {
         for index in 0..self.scopes.here().len() {
-            if let Binding { meaning: Meaning::Tag(ty), position, .. } = self.scopes.here()[index] {
+            if let Binding { meaning: Meaning::Tag(ty), position, .. } = self.scopes.here()[index]
+                && (self.standard < Standard::C23 || !self.types().is_complete(ty))
+            {
                 self.report(position, TAG_IN_PARAMETERS, &[&ty]);
             }
         }
@@ -232,7 +234,7 @@ impl Parser<'_> {
         }
         parameters.preludes.extend(self.stacks.preludes.drain(preludes..));
         for &(name, position) in &parameters.identifiers {
-            let local = match self.scopes.find_here(crate::scope::Space::Ordinary, name) {
+            let local = match self.scopes.find_here(Space::Ordinary, name) {
                 Some(Binding { meaning: Meaning::Local(local), .. }) => local,
                 _ => {
                     self.report_since_c99(position, DEFAULTS_TO_INT, &[&name]);
@@ -251,7 +253,7 @@ impl Parser<'_> {
     }
 
     fn old_style_declaration(&mut self, identifiers: &[(Name, Position)]) -> Parsed<()> {
-        if !self.at_declaration() || self.at_keyword(crate::keyword::Keyword::StaticAssert) {
+        if !self.at_declaration() || self.at_keyword(Keyword::StaticAssert) {
             return Err(self.expected("a parameter's declaration or '{'"));
         }
         let specifiers = self.specifiers(Place::Parameter, None)?;

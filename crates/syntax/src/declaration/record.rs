@@ -9,7 +9,7 @@ use crate::keyword::Keyword;
 use crate::report::{UNSUPPORTED, messages};
 use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
-use crate::tree::{FieldId, Type, TypeKind};
+use crate::tree::{FieldId, Record, Type, TypeKind};
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -54,7 +54,17 @@ impl Parser<'_> {
             return self.repeated_record(ty, kind, position, attributes);
         }
         self.nested(|parser| parser.record_body(ty, position, attributes))?;
-        Ok(ty)
+        Ok(tag.filter(|_| self.standard >= Standard::C23).map_or(ty, |tag| self.unified_with_outer(ty, tag, position)))
+    }
+
+    /// In C23, a definition that repeats one in an outer scope gives the same type.
+    fn unified_with_outer(&mut self, ty: Type, tag: Name, position: Position) -> Type {
+        let Some(Meaning::Tag(outer)) = self.scopes.meanings(Space::Tag, tag).nth(1) else { return ty };
+        if !self.types().have_same_members(outer, ty) {
+            return ty;
+        }
+        self.scopes.bind(tag, Meaning::Tag(outer), position);
+        outer
     }
 
     /// Takes `struct`, `union` or `enum`, and the attributes and the tag after it.
@@ -115,9 +125,7 @@ impl Parser<'_> {
         };
         let again = self.new_tagged_type(kind, tag, position);
         self.nested(|parser| parser.record_body(again, position, attributes))?;
-        if !(self.standard >= Standard::C23
-            && self.types().is_complete(ty)
-            && self.types().have_same_members(ty, again))
+        if !(self.standard >= Standard::C23 && self.types().have_same_members(ty, again))
             && self.report(position, REDEFINED_TAG, &[&ty])
             && let Some(tag) = tag
         {
@@ -199,7 +207,7 @@ impl Parser<'_> {
 
     fn anonymous_member(&mut self, specifiers: &Specifiers) {
         let (ty, position) = (specifiers.ty, specifiers.position);
-        let is_untagged = |record: &crate::tree::Record| record.tag.is_none() && self.types().typedef(ty).is_none();
+        let is_untagged = |record: &Record| record.tag.is_none() && self.types().typedef(ty).is_none();
         if self.types().record(ty).is_some_and(|record| is_untagged(record) || self.context().language.microsoft) {
             self.since(Standard::C11, position, "anonymous structs and unions");
             self.add_member(Member::plain(None, position, ty), specifiers, specifiers.attributes);

@@ -9,7 +9,8 @@ use crate::Parser;
 use crate::keyword::Storage;
 use crate::report::messages;
 use crate::scope::{DIFFERENT_KIND, Meaning, Space};
-use crate::tree::{Contents, Definition, Linkage, Symbol, SymbolId, Type};
+use crate::tree::{Advice, Contents, Definition, Linkage, Symbol, SymbolId, Type};
+use base::diagnostic::Warning;
 use base::name::Name;
 use base::source::Position;
 
@@ -30,7 +31,7 @@ impl Parser<'_> {
     /// The symbol with linkage that is called `name`, whether or not a declaration of it is in sight.
     #[inline]
     pub(crate) fn linked_symbol(&self, name: Name) -> Option<SymbolId> {
-        let in_scope = self.scopes.meanings(name).find_map(|meaning| match meaning {
+        let in_scope = self.scopes.meanings(Space::Ordinary, name).find_map(|meaning| match meaning {
             Meaning::Symbol(symbol) if self.unit.symbols[symbol].linkage != Linkage::None => Some(symbol),
             _ => None,
         });
@@ -149,7 +150,7 @@ impl Parser<'_> {
         let is_forgiven = history.is_assumed && is_void;
         let mut message = CONFLICTING_TYPES;
         if is_forgiven {
-            message.kind = base::diagnostic::Kind::Violation(base::diagnostic::Warning::Unnamed);
+            message.kind = base::diagnostic::Kind::Violation(Warning::Unnamed);
         }
         if self.report(declarator.position, message, &[&name, &declarator.ty, &before]) {
             self.note_earlier(name, earlier);
@@ -249,7 +250,7 @@ impl Parser<'_> {
         (to.constructor, to.destructor) = (to.constructor.or(from.constructor), to.destructor.or(from.destructor));
         (to.used, to.retain, to.cold) = (to.used || from.used, to.retain || from.retain, to.cold || from.cold);
         (to.no_return, to.returns_twice) = (to.no_return || from.no_return, to.returns_twice || from.returns_twice);
-        symbol.advice = crate::tree::Advice { deprecation: symbol.advice.deprecation, ..advice };
+        symbol.advice = Advice { deprecation: symbol.advice.deprecation, ..advice };
         symbol.align = symbol.align.max(align);
     }
 

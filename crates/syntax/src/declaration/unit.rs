@@ -7,7 +7,7 @@ use crate::Parser;
 use crate::keyword::Keyword;
 use crate::report::messages;
 use crate::tokens::Parsed;
-use crate::tree::{Contents, Definition, Length, Linkage, Local, Mark, Symbol, SymbolId, Type};
+use crate::tree::{Contents, Definition, Deprecation, Length, Linkage, Local, Mark, Symbol, SymbolId, Type};
 use base::name::Name;
 use base::source::Position;
 use base::{HashMap, IdVec};
@@ -41,7 +41,7 @@ pub(crate) struct FileState {
     pub(super) old_style: HashMap<SymbolId, Vec<Type>>,
     /// What would be wrong if this inline function were never given an external definition.
     pub(super) inline_faults: Vec<(SymbolId, Name, Position)>,
-    pub(super) deprecated_tags: HashMap<Type, crate::tree::Deprecation>,
+    pub(super) deprecated_tags: HashMap<Type, Deprecation>,
     pub(super) tentative: Vec<SymbolId>,
     pub(super) aliases: Vec<SymbolId>,
     pub(super) versions: Vec<(SymbolId, Name, Position)>,

@@ -25,11 +25,22 @@ messages! {
     EXTERN_DEFINED = warning(Unnamed, "'{}' is initialized and declared 'extern'");
     STATIC_VARIABLE_SIZE = error("the storage size of '{}' is not constant");
     ALIGNED_REGISTER = error("alignment specified for 'register' variable '{}'");
+    IGNORED_ASM_NAME = warning(Unnamed, "ignoring the 'asm' name of '{}', which is neither 'static' nor 'register'");
     LOCAL_SECTION = error("a section cannot be specified for the automatic variable '{}'");
     NOT_INFERABLE = error("the type of '{}' can be inferred only for a plain name with an initializer");
     INFERRED_BIT_FIELD = error("the type of '{}' cannot be inferred from a bit-field");
     BAD_CONSTEXPR = error("'constexpr' variable '{}' {}");
 
+}
+
+/// A variable whose declarator has been read.
+#[derive(Clone, Copy)]
+struct Variable<'a> {
+    name: Name,
+    specifiers: &'a Specifiers,
+    declarator: &'a Declarator,
+    /// The initializer, if it had to be read to find the type.
+    given: Option<ExpressionId>,
 }
 
 impl Parser<'_> {
@@ -41,11 +52,12 @@ impl Parser<'_> {
         if specifiers.is_constexpr {
             self.make_constexpr(&mut specifiers, &mut declarator, given.is_some());
         }
+        let variable = Variable { name, specifiers: &specifiers, declarator: &declarator, given };
         match specifiers.storage {
-            Some(Storage::Extern) => self.linked_variable(name, &specifiers, &declarator, given),
-            _ if self.scopes.is_file() => self.linked_variable(name, &specifiers, &declarator, given),
-            Some(Storage::Static) => self.static_local(name, &specifiers, &declarator, given),
-            _ => self.automatic_variable(name, &specifiers, &declarator, given),
+            Some(Storage::Extern) => self.linked_variable(variable),
+            _ if self.scopes.is_file() => self.linked_variable(variable),
+            Some(Storage::Static) => self.static_local(variable),
+            _ => self.automatic_variable(variable),
         }
     }
 
@@ -82,13 +94,7 @@ impl Parser<'_> {
         (specifiers.storage, declarator.ty) = (Some(Storage::Static), ty.qualified(Qualifiers::CONST));
     }
 
-    fn linked_variable(
-        &mut self,
-        name: Name,
-        specifiers: &Specifiers,
-        declarator: &Declarator,
-        given: Option<ExpressionId>,
-    ) -> Parsed<()> {
+    fn linked_variable(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<()> {
         let position = declarator.position;
         match specifiers.storage {
             Some(Storage::Register) if declarator.assembly_name.is_some() => {
@@ -147,13 +153,7 @@ impl Parser<'_> {
         if self.types().is_complete(ty) { ty } else { self.fail_type(position, UNKNOWN_SIZE, &[&name, &ty]) }
     }
 
-    fn static_local(
-        &mut self,
-        name: Name,
-        specifiers: &Specifiers,
-        declarator: &Declarator,
-        given: Option<ExpressionId>,
-    ) -> Parsed<()> {
+    fn static_local(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<()> {
         let (mut declarator, position) = (*declarator, declarator.position);
         if self.types().has_variable_size(declarator.ty) {
             declarator.ty = self.fail_type(position, STATIC_VARIABLE_SIZE, &[&name]);
@@ -176,13 +176,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn automatic_variable(
-        &mut self,
-        name: Name,
-        specifiers: &Specifiers,
-        declarator: &Declarator,
-        given: Option<ExpressionId>,
-    ) -> Parsed<()> {
+    fn automatic_variable(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<()> {
         let position = declarator.position;
         let local = self.add_local(name, specifiers, declarator);
         self.declare(name, Meaning::Local(local), position);
@@ -217,6 +211,8 @@ impl Parser<'_> {
         local.register = declarator.assembly_name.filter(|_| local.is_register);
         if specifiers.is_thread_local {
             self.report(position, AUTOMATIC_THREAD_LOCAL, &[&name]);
+        } else if declarator.assembly_name.is_some() && !local.is_register {
+            self.report(position, IGNORED_ASM_NAME, &[&name]);
         } else if local.is_register && specifiers.align.is_some() {
             self.report(position, ALIGNED_REGISTER, &[&name]);
         }

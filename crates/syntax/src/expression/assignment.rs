@@ -74,7 +74,7 @@ impl Parser<'_> {
     }
 
     /// A compound assignment.
-    pub(super) fn update(
+    pub(crate) fn update(
         &mut self,
         operator: BinaryOperator,
         target: ExpressionId,

@@ -7,6 +7,7 @@ use crate::keyword::{Keyword, Storage};
 use crate::report::messages;
 use crate::tokens::Parsed;
 use crate::tree::*;
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::source::Position;
 use preprocess::Kind;
@@ -144,7 +145,7 @@ impl Parser<'_> {
                 let lost = source.qualifiers().without(target.qualifiers()).without(Qualifiers::ATOMIC);
                 if types.is_function(source) != types.is_function(target) && self.unit.constant(operand) != Some(0) {
                     self.extension(position, "conversion between a function pointer and an object pointer");
-                } else if !lost.is_empty() && self.warns(base::diagnostic::Warning::CastQual) {
+                } else if !lost.is_empty() && self.warns(Warning::CastQual) {
                     self.report(position, DISCARDS, &[&lost.show().trim_end()]);
                 }
             }

@@ -3,7 +3,7 @@
 use crate::Parser;
 use crate::constant::{float, integer};
 use crate::report::{UNSUPPORTED, messages};
-use crate::tokens::Parsed;
+use crate::tokens::{Abandoned, Parsed};
 use crate::tree::*;
 use base::language::Standard;
 use base::source::Position;
@@ -233,6 +233,6 @@ impl Parser<'_> {
         if self.types().element(ty).is_some_and(|element| self.types().size(element) > 1) {
             self.report(position, WIDE_STRING, &[]);
         }
-        self.string_of(literal).ok_or(crate::tokens::Abandoned)
+        self.string_of(literal).ok_or(Abandoned)
     }
 }

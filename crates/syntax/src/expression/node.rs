@@ -1,6 +1,7 @@
 //! Making and reading nodes, with no checks.
 
 use crate::Parser;
+use crate::constant::Reading;
 use crate::tree::*;
 use base::source::Position;
 
@@ -148,7 +149,7 @@ impl Parser<'_> {
 
     /// Readies a value to be used more than once: what to evaluate first, and what then stands for it.
     pub(crate) fn saved(&mut self, value: ExpressionId) -> (Option<ExpressionId>, ExpressionId) {
-        if self.unit.evaluate(value, crate::constant::Reading::Literals).is_some() {
+        if self.unit.evaluate(value, Reading::Literals).is_some() {
             return (None, value);
         }
         let position = self.node(value).position;

@@ -6,6 +6,7 @@ use crate::report::messages;
 use crate::scope::{Constant, Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::*;
+use base::diagnostic::{Message, Warning};
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -60,6 +61,9 @@ impl Parser<'_> {
         let name = self.function.symbol.and_then(|symbol| self.unit.symbols[symbol].name);
         if name.is_none() {
             self.report(position, OUTSIDE_FUNCTION, &[]);
+        }
+        if self.standard < Standard::C99 && self.spelling(self.token) == b"__func__" {
+            self.since(Standard::C99, position, "'__func__'");
         }
         let text = [name.map_or(&[][..], |name| self.bytes(name)), b"\0"].concat();
         let string = self.function.name.unwrap_or_else(|| self.add_string(&text));
@@ -140,10 +144,10 @@ impl Parser<'_> {
     fn implicit_function(&mut self, name: Name, position: Position) -> SymbolId {
         let earlier = self.linked_symbol(name).filter(|&symbol| self.types().is_function(self.unit.symbols[symbol].ty));
         let message = match self.standard {
-            Standard::C23 => base::diagnostic::Message::error(IMPLICIT_DECLARATION.text),
+            Standard::C23 => Message::error(IMPLICIT_DECLARATION.text),
             _ => self.relaxed_before_c99(IMPLICIT_DECLARATION),
         };
-        if self.standard == Standard::C23 || self.warns(base::diagnostic::Warning::ImplicitFunctionDeclaration) {
+        if self.standard == Standard::C23 || self.warns(Warning::ImplicitFunctionDeclaration) {
             self.report_unknown(position, message, name, |meaning| matches!(meaning, Meaning::Symbol(_)));
         }
         let symbol = earlier.unwrap_or_else(|| match self.library_type(name) {

@@ -83,6 +83,11 @@ impl Parser<'_> {
             return self.fail(position, NOT_ADDRESSABLE, &[]);
         } else if self.is_bit_field(object) {
             return self.fail(position, BIT_FIELD_ADDRESS, &[]);
+        } else if matches!(self.node(object).kind, ExpressionKind::Symbol(_))
+            && self.types().is_void(ty)
+            && ty.qualifiers().is_empty()
+        {
+            self.extension(position, "taking the address of a 'void' variable");
         }
         self.forbid_address(object);
         self.pointer_to_object(object, ty, position)

@@ -66,9 +66,8 @@ impl Image {
     }
 
     fn write_bit_field(&mut self, offset: u64, field: BitField, is_reversed: bool, value: u128) {
-        for bit in 0..field.width {
-            let (byte, place) = (u64::from((field.shift + bit) / 8), (field.shift + bit) % 8);
-            let byte = offset + if is_reversed { field.size() - 1 - byte } else { byte };
+        for (bit, (byte, place)) in field.places(is_reversed).enumerate() {
+            let byte = offset + byte;
             let old = self.bytes.get(byte as usize).copied().unwrap_or(0);
             self.write(byte, &[old & !(1 << place) | ((value >> bit) as u8 & 1) << place]);
         }

@@ -370,6 +370,9 @@ impl Parser<'_> {
         } else if length > room.saturating_add(1) {
             self.report(position, STRING_TOO_LONG, &[&slot.ty]);
         }
+        if self.node(value).flags.has(Flags::PARENTHESIZED) {
+            self.extension(position, "initializing an array from a string in parentheses");
+        }
         self.clear(sink, slot, position);
         let ty = self.unit.types.array_of(given.unqualified(), Length::Known(length.min(room)));
         let value = self.add(kind, ty, position);

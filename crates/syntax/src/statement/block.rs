@@ -7,6 +7,7 @@ use crate::report::messages;
 use crate::scope::ScopeKind;
 use crate::tokens::{Abandoned, Parsed};
 use crate::tree::*;
+use base::diagnostic::{Message, Warning};
 use base::language::Standard;
 use base::source::Position;
 use preprocess::Kind;
@@ -104,14 +105,7 @@ impl Parser<'_> {
         if previous == Item::Label {
             self.since(Standard::C23, position, "a label before a declaration");
         } else if self.standard >= Standard::C99 {
-            self.report(
-                position,
-                base::diagnostic::Message::warning(
-                    base::diagnostic::Warning::DeclarationAfterStatement,
-                    LATE_DECLARATION.text,
-                ),
-                &[],
-            );
+            self.report(position, Message::warning(Warning::DeclarationAfterStatement, LATE_DECLARATION.text), &[]);
         } else if !self.report(position, LATE_DECLARATION, &[]) {
             self.since(Standard::C99, position, "mixed declarations and code");
         }

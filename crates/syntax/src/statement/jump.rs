@@ -13,6 +13,7 @@ use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::diagnostic::Message;
+use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
 use base::{HashMap, Id, IdVec, define_id};
@@ -240,7 +241,7 @@ impl Parser<'_> {
             self.report(position, NO_RETURN, &[]);
         }
         if self.at(Kind::Semicolon) {
-            if !is_void && self.standard >= base::language::Standard::C99 {
+            if !is_void && self.standard >= Standard::C99 {
                 self.report(position, MISSING_VALUE, &[&result]);
             }
             return Ok(None);

@@ -11,6 +11,7 @@ mod switch;
 use crate::Parser;
 use crate::keyword::{Keyword, Storage};
 use crate::report::messages;
+use crate::scope::Meaning;
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::language::Standard;
@@ -237,7 +238,7 @@ impl Parser<'_> {
         self.block_declaration(None)?;
         if self.standard < Standard::C23
             && !is_lasting
-            && self.scopes.here().iter().any(|binding| !matches!(binding.meaning, crate::scope::Meaning::Local(_)))
+            && self.scopes.here().iter().any(|binding| !matches!(binding.meaning, Meaning::Local(_)))
         {
             self.extension(position, "declaring anything but variables in a 'for'");
         }

@@ -8,6 +8,7 @@ use crate::report::messages;
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::List;
+use base::diagnostic::Message;
 use base::source::Position;
 use preprocess::Kind;
 
@@ -122,7 +123,7 @@ impl Parser<'_> {
     }
 
     #[cold]
-    fn report_repeated_label(&mut self, message: base::diagnostic::Message, earlier: LabelId, later: LabelId) {
+    fn report_repeated_label(&mut self, message: Message, earlier: LabelId, later: LabelId) {
         self.report(self.unit.bodies.labels[later].position, message, &[]);
         self.report(self.unit.bodies.labels[earlier].position, EARLIER_CASE, &[]);
     }

@@ -99,11 +99,14 @@ impl Types {
             let width = |field: Field| field.bits.map(|bits| bits.width);
             let are_untagged =
                 [ours.ty, theirs.ty].iter().all(|&ty| self.record(ty).is_some_and(|record| record.tag.is_none()));
-            (ours.name, ours.offset, width(ours)) == (theirs.name, theirs.offset, width(theirs))
+            (ours.name, ours.offset, ours.is_reversed, width(ours))
+                == (theirs.name, theirs.offset, theirs.is_reversed, width(theirs))
                 && (self.are_compatible(ours.ty, theirs.ty)
                     || are_untagged && self.have_same_members(ours.ty, theirs.ty))
         };
-        self.size(first) == self.size(second) && ours.len() == theirs.len() && ours.iter().zip(theirs).all(agree)
+        let outline =
+            |ty| self.record(ty).map(|record| (record.is_union, self.is_complete(ty), self.size(ty), self.align(ty)));
+        outline(first) == outline(second) && ours.len() == theirs.len() && ours.iter().zip(theirs).all(agree)
     }
 
     /// All that two compatible types say, together.

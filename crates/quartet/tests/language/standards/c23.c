@@ -7,6 +7,8 @@ constexpr struct { int size; double ratio; } limits = {3, 0.5};
 int sized[limits.size];
 struct again { int same; };
 struct again { int same; };
+int repeats(struct again { int same; } value);
+int repeats(struct again value);
 [[nodiscard, gnu::cold]] int any(...);
 void unnamed(int, [[maybe_unused]] int second) {}
 
