@@ -11,6 +11,39 @@ pub enum Standard {
     C23,
 }
 
+/// How hard to optimize.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// `-O0`
+    #[default]
+    None,
+    /// `-Og`
+    Debug,
+    /// `-O1`
+    Basic,
+    /// `-Os`
+    Size,
+    /// `-O2`
+    Speed,
+    /// `-O3`
+    Aggressive,
+}
+
+impl Level {
+    /// From what follows `-O`.
+    pub fn named(name: &[u8]) -> Option<Level> {
+        Some(match name {
+            b"0" => Level::None,
+            b"g" => Level::Debug,
+            b"" | b"1" => Level::Basic,
+            b"s" | b"z" => Level::Size,
+            b"2" => Level::Speed,
+            _ if name == b"fast" || name.iter().all(u8::is_ascii_digit) => Level::Aggressive,
+            _ => return None,
+        })
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Language {
     pub standard: Standard,
@@ -34,6 +67,8 @@ pub struct Language {
     pub short_wchar: bool,
     /// `-fwrapv`: signed arithmetic wraps.
     pub wrapping: bool,
+    /// Some `-O` level is on, so `__builtin_constant_p` may wait for the optimizer.
+    pub is_optimized: bool,
     /// `-fms-extensions`: a tagged or typedef'd struct may be an anonymous member.
     pub microsoft: bool,
 }
@@ -53,6 +88,7 @@ impl Default for Language {
             short_enums: false,
             short_wchar: false,
             wrapping: false,
+            is_optimized: false,
             microsoft: false,
         }
     }

@@ -129,8 +129,9 @@ impl<M: Machine> Functions for Pipeline<M> {
     }
 }
 
+/// The global allocator does not know that a `longjmp` can lead from any call back to the `setjmp`.
 fn is_optimized(function: &ir::Function) -> bool {
-    function.traits.level > ir::Level::None
+    function.traits.level > ir::Level::None && !function.traits.calls_returns_twice
 }
 
 impl<M: Machine> Pipeline<M> {

@@ -273,7 +273,7 @@ impl<M: Machine> Selector<'_, M> {
             return register;
         }
         let register = self.result(value);
-        if !self.is_near(value) {
+        if !self.is_near(value) || self.function.traits.calls_returns_twice {
             self.code.registers[register].is_global = true;
         }
         register

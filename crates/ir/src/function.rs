@@ -4,6 +4,7 @@ use crate::{
     Argument, Assembly, AssemblyId, Definition, Hint, Instruction, LineId, Op, Place, Slot, Symbol, Type, Value,
     WideConstantId, debug,
 };
+pub use base::language::Level;
 use base::{IdVec, List, ListPool, define_id};
 use smallvec::SmallVec;
 
@@ -55,24 +56,6 @@ pub struct Traits {
     pub is_unprotected: bool,
     /// It calls `setjmp` or the like.
     pub calls_returns_twice: bool,
-}
-
-/// How hard to optimize.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Level {
-    /// `-O0`
-    #[default]
-    None,
-    /// `-Og`
-    Debug,
-    /// `-O1`
-    Basic,
-    /// `-Os`
-    Size,
-    /// `-O2`
-    Speed,
-    /// `-O3`
-    Aggressive,
 }
 
 /// What the program says about inlining a function.

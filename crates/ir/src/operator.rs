@@ -64,6 +64,10 @@ named_enums! {
         FloatToFloat = "float_to_float",
         /// Between an integer and a float of the same size.
         Reinterpret = "reinterpret",
+        /// 1 if the optimizer finds the operand to be constant, and otherwise 0.
+        IsConstant = "is_constant",
+        /// The most bytes that can follow an address in its object, or -1 if the optimizer cannot tell.
+        ObjectSize = "object_size",
         /// A fixed value, put in a register here rather than at each use.
         Keep = "keep",
     }

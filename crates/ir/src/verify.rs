@@ -119,6 +119,7 @@ fn is_unary_well_typed(operator: Unary, from: Type, to: Type) -> bool {
     let is_register_sized = |ty| matches!(ty, Type::I32 | Type::I64);
     match operator {
         Keep => from == to,
+        IsConstant | ObjectSize => to.is_integer(),
         Negate | Not | ByteSwap => from == to && to.is_integer(),
         LeadingZeros | TrailingZeros => from == to && is_register_sized(to),
         FloatNegate | FloatAbsolute | SquareRoot => from == to && !to.is_integer(),

@@ -16,10 +16,10 @@ use syntax::tree::{self, Bodies, ExpressionId, Function, LocalId, Shape, SymbolI
 
 /// Chains of operators nest in the tree, so this is far above the parser's limit on brackets.
 const MAX_DEPTH: u32 = 300_000;
+/// Slots are reached by 32-bit offsets, so locals past this many bytes are allocated at run time.
 const MAX_FRAME: u64 = 1 << 30;
 
 const TOO_DEEP: Message = Message::fatal("expression has more than {} levels of operators");
-const FRAME_TOO_LARGE: Message = Message::error("total size of local objects exceeds the limit of {} bytes");
 
 pub struct Body<'a> {
     pub lowerer: &'a mut Lowerer,
@@ -48,6 +48,9 @@ pub struct Body<'a> {
     pub scopes: Scopes,
     /// The variables that have been described, all but where they live.
     pub homeless: Vec<(ir::debug::LocalId, LocalId)>,
+    /// The bytes in slots so far, and the instructions that make room for what did not fit.
+    frame_size: u64,
+    allocations: Vec<Value>,
     depth: u32,
 }
 
@@ -96,6 +99,8 @@ impl<'a> Body<'a> {
             references: Vec::new(),
             scopes: Scopes::default(),
             homeless: Vec::new(),
+            frame_size: 0,
+            allocations: Vec::new(),
             depth: 0,
         };
         body.builder.function.traits = body.traits();
@@ -119,7 +124,7 @@ impl<'a> Body<'a> {
             () => Inlining::Allowed,
         };
         ir::Traits {
-            level: if attributes.naked { Level::None } else { self.lowerer.options.level },
+            level: if attributes.naked { Level::None } else { attributes.level.unwrap_or(self.lowerer.options.level) },
             inlining,
             is_inline_only: symbol.is_inline_only,
             is_naked: attributes.naked,
@@ -226,13 +231,8 @@ impl<'a> Body<'a> {
         self.connect_computed_gotos();
         self.describe_homes();
         let mut function = self.builder.finish();
-        // After a `longjmp`, a register may hold any older value; only memory holds the last.
-        if function.traits.calls_returns_twice {
-            function.traits.level = Level::None;
-        }
-        if function.slots.iter().fold(0, |total: u64, slot| total.saturating_add(slot.size)) > MAX_FRAME {
-            self.context.report(self.function.position, FRAME_TOO_LARGE, &[&MAX_FRAME]);
-        }
+        let entry = function.entry();
+        function.blocks[entry].instructions.splice(0..0, self.allocations);
         let mut reachable = if self.references.is_empty() { Vec::new() } else { function.order.clone() };
         reachable.sort_unstable();
         for (block, symbol) in self.references.into_iter().rev() {
@@ -278,6 +278,11 @@ impl<'a> Body<'a> {
     }
 
     fn new_slot(&mut self, size: u64, align: u32, is_buffer: bool) -> Value {
+        if size > MAX_FRAME - self.frame_size {
+            let size = self.word_constant(size.next_multiple_of(self.lowerer.target.max_align.into()) as i64);
+            return *self.allocations.push_mut(self.builder.function.add_value(self.word, Op::Allocate(size)));
+        }
+        self.frame_size += size;
         let slot = self.builder.function.slots.push(SlotData { size, align, is_buffer });
         self.builder.function.add_value(self.word, Op::Slot(slot))
     }

@@ -46,6 +46,11 @@ impl<'a> Body<'a> {
             self.at(position);
             return self.inline(function, arguments, ty);
         }
+        if let Some(result) =
+            symbol.filter(|_| self.is_optimized()).and_then(|symbol| self.mathematical_call(symbol, arguments))
+        {
+            return result;
+        }
         let (callee, arguments) = (self.value(callee).scalar(), self.arguments(arguments));
         let effect = match () {
             () if attributes.reads_nothing && !attributes.no_return => Effect::None,
@@ -69,13 +74,6 @@ impl<'a> Body<'a> {
             callee: known,
             returns: if self.has_cleanups_for_exceptions() { Return::Catching } else { Return::Ordinary },
         };
-        if let (Callee::Library, true, Some(symbol), &[argument]) = (known, self.is_optimized(), symbol, &arguments[..])
-            && self.unit.symbols[symbol]
-                .name
-                .is_some_and(|name| matches!(self.context.names.bytes(name), b"sqrt" | b"sqrtf"))
-        {
-            return self.square_root(callee, argument, traits);
-        }
         let result = self.emit_call(
             callee,
             &arguments,
@@ -87,16 +85,6 @@ impl<'a> Body<'a> {
             self.builder.exit(Exit::Unreachable, SmallVec::new());
         }
         result
-    }
-
-    /// The library is needed only to set `errno`, for a negative argument.
-    fn square_root(&mut self, callee: Value, argument: (Operand, Class), traits: CallTraits) -> Operand {
-        let (value, ty) = (argument.0.scalar(), self.builder.ty(argument.0.scalar()));
-        let (zero, [negative, usual]) = (self.builder.constant(ty, 0), [(); 2].map(|()| self.builder.new_block()));
-        let is_negative = self.builder.compare(ir::Condition::FloatLess, value, zero);
-        self.builder.branch(is_negative, negative, usual, ir::Hint::Unlikely);
-        let by_library = |body: &mut Self| body.emit_call(callee, &[argument], argument.1, false, traits);
-        self.join_arms(negative, by_library, usual, |body| body.builder.unary(ir::Unary::SquareRoot, ty, value).into())
     }
 
     fn named_function(&self, callee: ExpressionId) -> Option<SymbolId> {
@@ -213,7 +201,8 @@ impl<'a> Body<'a> {
             && signature.has_prototype | function.parameters.is_empty()
             && !labels.any(|label| label.address_taken);
         // The optimizer can inline all but a variadic function, or a call that catches exceptions.
-        let is_left_to_optimizer = self.is_optimized() && !self.has_cleanups_for_exceptions();
+        let is_left_to_optimizer =
+            self.is_optimized() && self.lowerer.options.level > ir::Level::None && !self.has_cleanups_for_exceptions();
         let is_wanted = signature.is_variadic
             || !is_left_to_optimizer && (symbol.linkage == Linkage::External || self.is_straight(function));
         (is_possible && is_wanted).then_some(function)

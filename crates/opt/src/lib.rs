@@ -25,7 +25,8 @@ mod uses;
 
 pub use pipeline::run_passes;
 
-use ir::{Item, Type};
+use base::Id;
+use ir::{Function, Item, Op, Type};
 use module::Module;
 
 #[derive(Clone, Debug)]
@@ -38,6 +39,16 @@ pub struct Options {
     pub inline: bool,
     /// Not `-fno-optimize-sibling-calls`.
     pub tail_calls: bool,
+}
+
+/// Optimizes a function of a unit that is otherwise not optimized, knowing nothing of the rest.
+pub fn optimize_alone(function: &mut Function, options: &Options) {
+    let symbols = function.values.iter().filter_map(|value| {
+        if let Op::Address { symbol, .. } | Op::ThreadLocal { symbol, .. } = value.op { Some(symbol) } else { None }
+    });
+    let last = symbols.fold(function.definition.symbol, Ord::max);
+    let module = Module::new((0..=last.index()).map(|_| Item::Declare(None)).collect(), options);
+    [pipeline::prepare, pipeline::improve, pipeline::finish].into_iter().for_each(|step| step(function, &module));
 }
 
 /// Optimizes the items of a unit. Those that nothing needs any more are left out.

@@ -68,7 +68,7 @@ pub fn improve(function: &mut Function, module: &Module) {
     // Simplifying can turn an indirect call into a direct one, or make a callee's argument constant.
     run.repeat("inline", MAX_INLINE_ROUNDS);
     run.then_clean_up("constants");
-    if level == Level::Debug {
+    if level == Level::Debug || run.function.traits.calls_returns_twice {
         return;
     }
     run.repeat("thread", if level == Level::Basic { 1 } else { 4 });
@@ -85,11 +85,14 @@ pub fn improve(function: &mut Function, module: &Module) {
 pub fn finish(function: &mut Function, module: &Module) {
     let level = function.traits.level;
     let mut run = Run { function, module };
-    if level <= Level::Debug {
+    if level == Level::None {
         return;
     }
     run.function.traits.is_final = true;
     run.clean_up();
+    if level == Level::Debug || run.function.traits.calls_returns_twice {
+        return;
+    }
     run.then_clean_up("merge_tests");
     run.then_clean_up("tables");
     run.then_clean_up("hoist");

@@ -59,7 +59,7 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
             let (unit, context) = parser.parts();
             if !context.diagnostics.has_errors() {
                 timer::time(Phase::Lower, || lowerer.define(unit, context, definition));
-                batch.extend(lowerer.items().inspect(|item| size += size_of(item)));
+                batch.extend(ready_items(&mut lowerer, options).inspect(|item| size += size_of(item)));
             }
             if size >= BATCH && generation.level == Level::None && !context.diagnostics.has_errors() {
                 back_end = back_end.take(std::mem::take(&mut batch), scope)?;
@@ -76,7 +76,7 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
         if context.diagnostics.has_errors() {
             return Err(Error::Reported);
         }
-        batch.extend(lowerer.items());
+        batch.extend(ready_items(&mut lowerer, options));
         if generation.level > Level::None {
             batch = timer::time(Phase::Optimize, || opt::optimize(batch, &generation.for_optimizer(options.target)));
         }
@@ -91,6 +91,20 @@ fn next_definition(parser: &mut Parser, options: &Options) -> Option<Definition>
         unit.symbols[unit.functions[function].symbol].name.inspect(|&name| eprint!(" {}", context.names.show(name)));
     }
     Some(definition)
+}
+
+/// In an unoptimized unit, a function may still ask for the optimizer.
+fn ready_items(lowerer: &mut Lowerer, options: &Options) -> impl Iterator<Item = Item> {
+    lowerer.items().map(|mut item| {
+        if let (Item::Function(function), Level::None) = (&mut item, options.generation.level)
+            && function.traits.level > Level::None
+        {
+            timer::time(Phase::Optimize, || {
+                opt::optimize_alone(function, &options.generation.for_optimizer(options.target))
+            });
+        }
+        item
+    })
 }
 
 fn size_of(item: &Item) -> usize {

@@ -9,8 +9,8 @@ use object::elf;
 
 /// The most that a section can hold in the file.
 pub const LARGEST_SECTION: u64 = 1 << 31;
-/// The most that one can hold if it is all zeros: all that an address space can.
-pub const LARGEST_ZERO_SECTION: u64 = 1 << 48;
+/// The most that one can hold if it is all zeros: as much as any C object can.
+pub const LARGEST_ZERO_SECTION: u64 = 1 << 62;
 
 /// Bytes whose value depends on a symbol.
 #[derive(Clone, Copy)]

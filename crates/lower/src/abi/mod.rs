@@ -66,6 +66,11 @@ pub trait Abi: Sync {
     /// Makes the unnamed arguments reachable in memory, and gives the addresses that `va_start` needs.
     fn save_variadic_arguments(&self, body: &mut Body, named: Cursor) -> SmallVec<[Value; 2]>;
 
+    /// Every register that can hold an argument, with a type that fills it.
+    fn argument_registers(&self) -> Vec<(Type, u8)>;
+
+    fn result_registers(&self) -> Vec<(Type, u8)>;
+
     fn va_list_size(&self) -> u8;
 
     fn va_start(&self, body: &mut Body, list: Value, named: Cursor, areas: &[Value]);

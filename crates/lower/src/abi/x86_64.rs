@@ -239,6 +239,15 @@ impl Abi for SystemV {
         smallvec![area, body.incoming(Type::I64, Place::Object { offset: named.stack, size: 0 })]
     }
 
+    fn argument_registers(&self) -> Vec<(Type, u8)> {
+        let integers = INTEGER_ARGUMENTS.iter().chain(&[RAX]).map(|&number| (Type::I64, number));
+        integers.chain((XMM0..XMM0 + FLOAT_ARGUMENTS).map(|number| (Type::V128, number))).collect()
+    }
+
+    fn result_registers(&self) -> Vec<(Type, u8)> {
+        vec![(Type::I64, RAX), (Type::I64, RDX), (Type::V128, XMM0), (Type::V128, XMM0 + 1)]
+    }
+
     fn va_list_size(&self) -> u8 {
         24
     }

@@ -2,7 +2,11 @@
 
 mod atomic;
 mod bits;
+mod forwarding;
+mod mathematics;
 mod overflow;
+mod padding;
+mod questions;
 
 use crate::body::Body;
 use crate::lvalue::Lvalue;
@@ -20,6 +24,9 @@ const NOT_VARIADIC: Message =
 impl Body<'_> {
     pub fn builtin(&mut self, id: ExpressionId, builtin: Builtin, arguments: &[ExpressionId]) -> Operand {
         let ty = self.type_of(id);
+        if let Builtin::IsConstant | Builtin::ObjectSize = builtin {
+            return self.ask_optimizer(builtin, arguments[0], ty);
+        }
         let operands: SmallVec<[_; 4]> = arguments.iter().map(|&argument| self.typed(argument)).collect();
         let word = |index: usize| operands[index].0.low();
         match builtin {
@@ -42,7 +49,14 @@ impl Body<'_> {
                 self.builder.exit(Exit::Unreachable, SmallVec::new());
                 Operand::Void
             }
-            Builtin::Expect => operands[0].0,
+            Builtin::Expect | Builtin::IsConstant | Builtin::ObjectSize => operands[0].0,
+            Builtin::ClearPadding => {
+                self.clear_padding(word(0), self.pointee_type(operands[0].1));
+                Operand::Void
+            }
+            Builtin::ApplyArguments | Builtin::Apply | Builtin::ReturnApplied => {
+                self.forwarding_builtin(id, builtin, &operands)
+            }
             Builtin::Prefetch => {
                 self.builder.effect(Op::Prefetch {
                     address: word(0),

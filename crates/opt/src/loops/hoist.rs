@@ -107,11 +107,7 @@ impl<'a> Hoister<'a> {
 
     /// A struct is there from its start up to any member that is touched.
     fn is_readable(&self, function: &Function, module: &Module, read: Location) -> bool {
-        let size = match function.op(read.base) {
-            Op::Slot(slot) => function.slots[slot].size,
-            Op::Address { symbol, offset: 0, .. } => module.size_of(symbol),
-            _ => 0,
-        };
+        let size = module.bytes_at(function, read.base);
         let reaches = |known: &Location| {
             known.covers(read)
                 || known.access.member() != 0

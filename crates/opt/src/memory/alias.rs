@@ -86,6 +86,8 @@ impl<'a> Aliases<'a> {
         }
         while aliases.spread(function) {}
         aliases.find_escapes(function);
+        // Any call may come back to a `setjmp`, and the code after it may then use any slot.
+        aliases.escaped.extend(function.slots.ids().filter(|_| function.traits.calls_returns_twice).map(Root::Slot));
         aliases
     }
 

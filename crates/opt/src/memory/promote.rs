@@ -11,7 +11,8 @@ use ir::{Access, Binary, Function, LineId, Op, Slot, Type, Unary, Value};
 pub type Layouts = IdVec<Slot, Option<Vec<(Piece, Variable)>>>;
 
 pub fn promote(function: &mut Function, module: &Module) -> bool {
-    if !super::has_slots(function) {
+    // After a `longjmp`, a register may hold any older value; only memory holds the last.
+    if !super::has_slots(function) || function.traits.calls_returns_twice {
         return false;
     }
     let (word, mut accesses) = (module.options.word, Accesses::of(function));

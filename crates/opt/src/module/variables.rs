@@ -3,7 +3,7 @@
 use super::{Module, graph};
 use crate::memory::{Aliases, Location};
 use base::HashSet;
-use ir::{Function, Item, Op, Storage, Symbol, Type, Variable};
+use ir::{Function, Item, Op, Storage, Symbol, Type, Value, Variable};
 
 pub enum Datum {
     Bits(i64),
@@ -52,9 +52,15 @@ impl Module<'_> {
         if let Item::Variable(variable) = self.item(symbol)? { Some(variable) } else { None }
     }
 
-    /// How many bytes are sure to be at the symbol.
-    pub fn size_of(&self, symbol: Symbol) -> u64 {
-        self.variable(symbol).filter(|_| self.facts[symbol].is_final).map_or(0, |variable| variable.size)
+    /// The size of the slot or the variable that starts at `address`, or 0 if there is no telling.
+    pub fn bytes_at(&self, function: &Function, address: Value) -> u64 {
+        match function.op(address) {
+            Op::Slot(slot) => function.slots[slot].size,
+            Op::Address { symbol, offset: 0, .. } if self.facts[symbol].is_final => {
+                self.variable(symbol).map_or(0, |variable| variable.size)
+            }
+            _ => 0,
+        }
     }
 
     /// What a load from a constant gives.

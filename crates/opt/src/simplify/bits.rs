@@ -127,7 +127,7 @@ impl Simplifier<'_> {
 
     pub(super) fn rewrite_shift(&mut self, operator: Binary, left: Value, right: Value) -> Option<Value> {
         let ty = self.ty(left);
-        if self.number(left) == Some(0) {
+        if self.number(left) == Some(0) || self.number(left) == Some(-1) && operator == SignedShiftRight {
             return Some(left);
         } else if operator == SignedShiftRight && self.is_non_negative(left) {
             return Some(self.binary(UnsignedShiftRight, left, right));

@@ -53,6 +53,7 @@ impl Simplifier<'_> {
             (BelowOrEqual, _) => (Below, number.wrapping_add(1)),
             (AboveOrEqual, _) => (Above, number.wrapping_sub(1)),
             (Below, 1) => (Equal, 0),
+            (Below, -1) => (NotEqual, -1),
             (Above, 0) => (NotEqual, 0),
             (Equal | NotEqual, 1) if self.possible(left) == 1 => (condition.negated(), 0),
             (Equal | NotEqual, _) => {

@@ -17,6 +17,10 @@ impl Simplifier<'_> {
             (FloatToFloat, Op::Binary { operator, left, right, .. }) if ty == Type::F32 => {
                 return self.in_single_precision(operator, left, right);
             }
+            (ObjectSize, _) if let Some(room) = self.room_after(operand) => self.constant(ty, room),
+            (IsConstant | ObjectSize, _) if self.function.traits.is_final => {
+                self.constant(ty, if operator == IsConstant { 0 } else { -1 })
+            }
             (Truncate, _) => return self.truncate(ty, operand),
             (ZeroExtend, Op::Unary(ZeroExtend, source)) => self.unary(ZeroExtend, ty, source),
             (ZeroExtend, Op::Unary(Truncate, source)) if self.possible(source) <= ones(self.ty(operand)) => {
@@ -31,6 +35,12 @@ impl Simplifier<'_> {
             }
             _ => return None,
         })
+    }
+
+    fn room_after(&self, address: Value) -> Option<i64> {
+        let (base, offset) = crate::memory::split_address(self.function, address, 0);
+        let size = Some(self.module.bytes_at(self.function, base) as i64).filter(|&size| size > 0)?;
+        Some(if (0..size).contains(&offset) { size - offset } else { 0 })
     }
 
     /// One operation on two `float`s, done in `double` and rounded back, gives what `float` itself would.

@@ -181,7 +181,7 @@ impl Simplifier<'_> {
                 .find_map(|(held, bound)| implies(self.function, ty, (held, Some(bound)), (condition, Some(right))))
         };
         if condition.is_float() {
-            return by_facts();
+            return self.decide_floats(condition, left, right).or_else(by_facts);
         } else if left == right {
             return Some(cases(condition) & cases(Equal) != 0);
         }
@@ -191,6 +191,21 @@ impl Simplifier<'_> {
             if needs_impossible_bit { Some(condition == NotEqual) } else { self.range(left).decides(condition, number) }
         };
         self.number(right).and_then(by_range).or_else(by_facts)
+    }
+
+    /// A NaN fails every comparison, and a magnitude is never less than zero.
+    fn decide_floats(&self, condition: Condition, left: Value, right: Value) -> Option<bool> {
+        let number = |value| {
+            crate::fold::float(self.ty(value), self.number(value)?).filter(|_| !self.function.traits.has_strict_floats)
+        };
+        let is_magnitude = matches!(self.op(left), Op::Unary(Unary::FloatAbsolute, _));
+        match condition {
+            _ if [left, right].into_iter().any(|side| number(side).is_some_and(f64::is_nan)) => {
+                Some(matches!(condition, FloatNotEqual | FloatNotLess | FloatNotAtMost | Unordered))
+            }
+            FloatLess | FloatNotLess if is_magnitude && number(right) == Some(0.0) => Some(condition == FloatNotLess),
+            _ => None,
+        }
     }
 
     fn range(&self, value: Value) -> Range {

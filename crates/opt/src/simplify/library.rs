@@ -18,7 +18,15 @@ impl<'a> Simplifier<'a> {
         let (Op::Address { symbol, .. }, Callee::Library) = (self.op(callee), traits.callee) else { return None };
         let word = self.module.options.word;
         let types: Vec<Type> = arguments.iter().map(|&argument| self.ty(argument)).collect();
-        match (self.module.name(symbol), arguments) {
+        let checked = self.module.name(symbol).strip_prefix(b"__").and_then(|name| name.strip_suffix(b"_chk"));
+        // A check that the size is within the object's is passed already if both are known.
+        let (name, arguments, types) = match (checked, arguments) {
+            (Some(name), &[_, _, size, room]) if self.number(size)? as u64 <= self.number(room)? as u64 => {
+                (name, &arguments[..3], &types[..3])
+            }
+            _ => (self.module.name(symbol), arguments, &types[..]),
+        };
+        match (name, arguments) {
             (b"memcpy", &[to, from, size]) if types == [word; 3] => {
                 self.copy(to, from, self.small_size(size)?);
                 Some(to)

@@ -217,6 +217,17 @@ impl Simplifier<'_> {
     }
 
     fn rewrite(&mut self, op: Op, ty: Type) -> Option<Value> {
+        // Rules may use an operand twice, and an undefined one could differ between the uses.
+        let mut settled = op;
+        settled.each_operand_mut(|operand| {
+            if self.op(*operand) == Op::Undefined && self.ty(*operand).is_integer() && !matches!(op, Op::Select { .. })
+            {
+                *operand = self.constant(self.ty(*operand), 0);
+            }
+        });
+        if settled != op {
+            return Some(self.make(ty, settled));
+        }
         if let Some(number) = fold::evaluate(self.function, op, ty, |operand| self.function.constant(operand)) {
             return Some(self.constant(ty, number));
         }

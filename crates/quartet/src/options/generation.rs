@@ -146,16 +146,11 @@ pub const ROWS: Rows = &[
 ];
 
 fn set_optimization(options: &mut Options, level: &OsStr) -> Result<()> {
-    options.generation.level = match &*level.to_string_lossy() {
-        "0" => Level::None,
-        "g" => Level::Debug,
-        "" | "1" => Level::Basic,
-        "2" => Level::Speed,
-        "s" | "z" => Level::Size,
-        other if other == "fast" || other.parse::<u32>().is_ok() => Level::Aggressive,
-        other => bail!("unrecognized command-line option '-O{other}'"),
-    };
-    Ok(())
+    let named = Level::named(level.as_encoded_bytes());
+    set(
+        &mut options.generation.level,
+        named.ok_or_else(|| error!("unrecognized command-line option '-O{}'", level.display()))?,
+    )
 }
 
 fn set_debug(options: &mut Options, form: &OsStr) -> Result<()> {

@@ -73,5 +73,6 @@ fn require_utf8(_: &mut Options, name: &OsStr) -> Result<()> {
 pub fn settle(options: &mut Options) {
     let language = &mut options.language;
     language.trigraphs |= !language.gnu && language.standard < Standard::C23;
+    language.is_optimized = options.generation.level > ir::Level::None;
     language.gnu89_inline = options.gnu89_inline.unwrap_or(language.standard < Standard::C99);
 }

@@ -18,6 +18,10 @@ impl Parser<'_> {
                 let lists = [self.va_list_address(call, 0)?, self.va_list_address(call, 1)?];
                 Some(self.builtin_node(Builtin::VaCopy, &lists, Type::VOID, call.position))
             }
+            Generic::ClearPadding => {
+                self.argument_type(call, 0, "a pointer", Types::is_pointer)?;
+                Some(self.builtin_node(Builtin::ClearPadding, call.arguments, Type::VOID, call.position))
+            }
             Generic::Classify(class) => self.classify(class, call),
             Generic::Compare(comparison) => self.quiet_comparison(comparison, call),
             Generic::Complex => self.complex_of_parts(call),

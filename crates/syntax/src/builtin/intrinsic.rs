@@ -60,6 +60,7 @@ pub(super) enum Typed {
 pub(super) enum Generic {
     VaEnd,
     VaCopy,
+    ClearPadding,
     Classify(Class),
     /// `None` asks whether the operands are unordered.
     Compare(Option<Comparison>),
@@ -195,6 +196,9 @@ fn typed(name: &[u8]) -> Option<Intrinsic> {
         b"return_address" => (Levelled(Builtin::ReturnAddress), "pI"),
         b"extract_return_addr" | b"frob_return_addr" => (Identity, "pp"),
         b"assume_aligned" => (Identity, "pPz."),
+        b"apply_args" => (Node(Builtin::ApplyArguments), "p"),
+        b"apply" => (Node(Builtin::Apply), "pppz"),
+        b"return" => (Node(Builtin::ReturnApplied), "vp"),
         b"setjmp" => (Node(Builtin::SetJump), "ip"),
         b"longjmp" => (Node(Builtin::LongJump), "vpi"),
         b"va_arg_pack" => (Node(Builtin::VaArgPack), "i"),

@@ -45,7 +45,10 @@ impl Parser<'_> {
                     value,
                     Some(Value::Number(_) | Value::Complex(..) | Value::Address(AddressBase::String(_), 0))
                 );
-                Some(self.int(is_constant.into(), position))
+                Some(match is_constant || !self.context().language.is_optimized {
+                    true => self.int(is_constant.into(), position),
+                    false => self.builtin_node(Builtin::IsConstant, &[operand], Type::INT, position),
+                })
             }
             Special::ClassifyType => {
                 let operand = self.alternative(false).map(|operand| self.value(operand))?;
@@ -165,8 +168,15 @@ impl Parser<'_> {
             return Ok(self.bad_argument(call, 1, "from 0 to 3"));
         };
         let unknown = if mode & 2 == 0 { 2 * self.types().size_limit() + 1 } else { 0 };
-        let room = self.room_after(pointer, mode & 1 != 0).map_or(unknown, |room| room.max(0) as u64);
-        Ok(Some(self.size_constant(room, call.position)))
+        Ok(Some(match self.room_after(pointer, mode & 1 != 0) {
+            None if mode < 2
+                && self.context().language.is_optimized
+                && self.types().is_pointer(self.type_of(pointer)) =>
+            {
+                self.builtin_node(Builtin::ObjectSize, &[pointer], self.types().size_type(), call.position)
+            }
+            room => self.size_constant(room.map_or(unknown, |room| room.max(0) as u64), call.position),
+        }))
     }
 
     fn room_after(&self, expression: ExpressionId, is_nearest: bool) -> Option<i128> {

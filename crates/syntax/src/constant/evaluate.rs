@@ -76,6 +76,10 @@ impl<'a> Evaluator<'a> {
                     (difference, stride) => (stride == 1).then_some(difference),
                 }
             }
+            Kind::Builtin { builtin: Builtin::IsConstant, .. } => Some(truth(false)),
+            Kind::Builtin { builtin: Builtin::ObjectSize, .. } => {
+                Some(Value::Number((2 * self.types.size_limit() + 1).into()))
+            }
             Kind::Builtin { builtin: Builtin::Complex, arguments } => {
                 let parts = &self.unit.bodies.expression_lists[arguments];
                 Some(Value::Complex(self.number(parts[0])?, self.number(parts[1])?))

@@ -13,6 +13,7 @@ use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::{Deprecation, ExpressionKind, Format, FormatStyle, ResultUse, StringId, SymbolId, Type};
 use base::define_id;
+use base::language::Level;
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -93,9 +94,10 @@ pub(crate) enum Attribute {
     Fallthrough,
 }
 
-/// The options in an `optimize` attribute or pragma that change what a program means.
+/// The options in an `optimize` attribute or pragma that Quartet acts on.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub(crate) struct Optimization {
+    pub level: Option<Level>,
     pub wrapping: bool,
     pub no_strict_aliasing: bool,
 }
@@ -103,6 +105,7 @@ pub(crate) struct Optimization {
 impl Optimization {
     pub(crate) fn and(self, other: Optimization) -> Optimization {
         Optimization {
+            level: other.level.or(self.level),
             wrapping: self.wrapping || other.wrapping,
             no_strict_aliasing: self.no_strict_aliasing || other.no_strict_aliasing,
         }
@@ -329,6 +332,8 @@ impl Parser<'_> {
             let argument = self.assignment_expression()?;
             if let Some(options) = self.string_of(argument).map(|string| self.unit.text(string).to_vec()) {
                 optimization = optimization.and(self.optimization(&options, position));
+            } else if let Some(number) = self.unit.integer(argument) {
+                optimization.level = Level::named(number.to_string().as_bytes());
             }
             if !self.eat(Kind::Comma) {
                 return Ok(Attribute::Optimize(optimization));
@@ -341,6 +346,9 @@ impl Parser<'_> {
         let mut optimization = Optimization::default();
         for option in options.split(|&byte| byte == b',') {
             match option.strip_prefix(b"-f").unwrap_or(option) {
+                [b'-', b'O', level @ ..] | [b'O', level @ ..] | level @ [b'0'..=b'9'] => {
+                    optimization.level = Level::named(level)
+                }
                 b"wrapv" | b"no-strict-overflow" => optimization.wrapping = true,
                 b"no-strict-aliasing" => optimization.no_strict_aliasing = true,
                 b"trapv" | b"short-enums" | b"pack-struct" | b"stack-protector-all" => {

@@ -327,6 +327,7 @@ fn apply_function_attribute(symbol: &mut Symbol, attribute: Attribute) {
 }
 
 pub(super) fn apply_optimization(symbol: &mut Symbol, optimization: Optimization) {
+    symbol.attributes.level = optimization.level.or(symbol.attributes.level);
     symbol.attributes.wrapping |= optimization.wrapping;
     symbol.attributes.no_strict_aliasing |= optimization.no_strict_aliasing;
 }

@@ -34,6 +34,18 @@ pub enum Builtin {
     FrameAddress,
     /// `(constant level)`
     ReturnAddress,
+    /// `(operand)`, not evaluated: `__builtin_constant_p`, when optimizing. Where a constant is needed it is 0.
+    IsConstant,
+    /// `(pointer)`, not evaluated: the most bytes that can follow it. Where a constant is needed it is -1.
+    ObjectSize,
+    /// `(address)`
+    ClearPadding,
+    /// `()`: `__builtin_apply_args`.
+    ApplyArguments,
+    /// `(function, arguments, constant size of those on the stack)`
+    Apply,
+    /// `(results)`: `__builtin_return`.
+    ReturnApplied,
     /// `(buffer)`: `__builtin_setjmp`.
     SetJump,
     /// `(buffer)`: `__builtin_longjmp`.

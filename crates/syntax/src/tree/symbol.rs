@@ -174,6 +174,8 @@ pub struct Attributes {
     pub no_inline: bool,
     pub no_instrument_function: bool,
     pub no_stack_protector: bool,
+    /// From `optimize("O2")`, as an attribute or a pragma.
+    pub level: Option<base::language::Level>,
     /// From `optimize("wrapv")`, as an attribute or a pragma: signed arithmetic wraps in this function.
     pub wrapping: bool,
     /// From `optimize("no-strict-aliasing")`.

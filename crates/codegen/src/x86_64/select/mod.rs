@@ -39,6 +39,10 @@ impl Selector<'_, X86_64> {
         let ir::Instruction { op, ty, .. } = self.function.values[value];
         match op {
             _ if ty == Type::F80 => self.extended(value),
+            Op::Unary(question @ (ir::Unary::IsConstant | ir::Unary::ObjectSize), _) => {
+                let result = self.result(value);
+                self.emit(Mnemonic::Mov, [Write(result, ty), Immediate(-i32::from(question == ir::Unary::ObjectSize))]);
+            }
             Op::Unary(ir::Unary::Keep, fixed) => {
                 let result = self.result(value);
                 self.copy_value(result, fixed);

@@ -1,0 +1,57 @@
+//! Calls to the mathematical library that optimized code can do better than make.
+
+use crate::abi::Class;
+use crate::body::Body;
+use crate::operand::Operand;
+use base::List;
+use ir::{Condition, Effect, Hint, Unary};
+use syntax::tree::{ExpressionId, ExpressionKind, Shape, SymbolId};
+use target::FloatFormat::{Double, Single};
+
+impl Body<'_> {
+    pub fn mathematical_call(&mut self, callee: SymbolId, arguments: List<ExpressionId>) -> Option<Operand> {
+        let symbol =
+            Some(&self.unit.symbols[callee]).filter(|symbol| symbol.is_library && symbol.assembly_name.is_none())?;
+        let &[argument] = &self.tree.expression_lists[arguments] else { return None };
+        let shape = self.types.shape(self.type_of(argument));
+        match (self.context.names.bytes(symbol.name?), shape) {
+            (b"sqrt", Shape::Float(Double)) => Some(self.square_root("sqrt", argument, shape)),
+            (b"sqrtf", Shape::Float(Single)) => Some(self.square_root("sqrtf", argument, shape)),
+            (name @ (b"floor" | b"ceil" | b"trunc" | b"round"), Shape::Float(Double)) => {
+                self.round_narrowly(&format!("{}f", name.escape_ascii()), argument)
+            }
+            _ => None,
+        }
+    }
+
+    /// The library is needed only to set `errno`, for a negative argument.
+    fn square_root(&mut self, name: &str, argument: ExpressionId, shape: Shape) -> Operand {
+        let (value, zero) = (self.value(argument).scalar(), self.constant(shape, 0).scalar());
+        let (is_negative, [negative, usual]) =
+            (self.builder.compare(Condition::FloatLess, value, zero), [(); 2].map(|()| self.builder.new_block()));
+        self.builder.branch(is_negative, negative, usual, Hint::Unlikely);
+        let by_library = |body: &mut Self| {
+            body.call_support(name, &[(value.into(), Class::Scalar(shape))], Class::Scalar(shape), Effect::Writes)
+        };
+        self.join_arms(negative, by_library, usual, |body| {
+            body.builder.unary(Unary::SquareRoot, body.builder.ty(value), value).into()
+        })
+    }
+
+    /// A `float` rounded to a whole number is still a `float`, so it need not be widened first.
+    fn round_narrowly(&mut self, name: &str, argument: ExpressionId) -> Option<Operand> {
+        let (ExpressionKind::Convert(narrow), shape) = (self.tree.expressions[argument].kind, Shape::Float(Single))
+        else {
+            return None;
+        };
+        let own_name = self.unit.symbols[self.function.symbol].name;
+        if self.types.shape(self.type_of(narrow)) != shape
+            || own_name.is_some_and(|own| self.context.names.bytes(own) == name.as_bytes())
+        {
+            return None;
+        }
+        let operand = self.value(narrow);
+        let rounded = self.compute_with(name, &[(operand, shape)], shape).scalar();
+        Some(self.float_to_float(rounded, Single, Double).into())
+    }
+}
