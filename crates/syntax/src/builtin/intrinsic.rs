@@ -263,7 +263,7 @@ fn sized_overflow(name: &[u8]) -> Option<Intrinsic> {
 fn floating(stem: &[u8]) -> Option<(Typed, &'static str)> {
     Some(match stem {
         b"inf" | b"huge_val" => (Typed::Infinity, "r"),
-        b"nan" => (Typed::NotANumber { is_quiet: true }, "rS"),
+
         b"nans" => (Typed::NotANumber { is_quiet: false }, "rS"),
         b"powi" => (Typed::IntegerPower, "rri"),
         _ => return None,
@@ -276,6 +276,7 @@ pub(super) fn for_library(name: &[u8]) -> Option<Intrinsic> {
     let stem = |stem: &[u8]| match stem {
         b"fabs" => Some((Typed::Node(Builtin::AbsoluteValue), "rr")),
         b"copysign" => Some((Typed::Node(Builtin::CopySign), "rrr")),
+        b"nan" => Some((Typed::NotANumber { is_quiet: true }, "rS")),
         b"creal" => Some((Typed::Part { imaginary: false }, "rk")),
         b"cimag" => Some((Typed::Part { imaginary: true }, "rk")),
         b"conj" => Some((Typed::Conjugate, "kk")),

@@ -11,8 +11,11 @@ use target::{FloatFormat, Target};
 messages! {
     BAD_VECTOR_ELEMENT = error("a vector cannot have elements of type '{}'");
     BAD_VECTOR_SIZE = error("a vector of {} bytes does not hold a power of two of '{}'");
+    TOO_MANY_LANES = error("a vector cannot have more than {} lanes");
     BAD_MODE = error("this mode cannot be applied to '{}'");
 }
+
+const LANE_LIMIT: u64 = 1 << 24;
 
 /// One of gcc's machine modes, which names a type by its representation.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +75,9 @@ impl Parser<'_> {
             return self.fail_type(position, BAD_VECTOR_ELEMENT, &[&element]);
         }
         let length = size / types.size(element);
-        if !length.is_power_of_two() || length * types.size(element) != size || length > 1 << 24 {
+        if length > LANE_LIMIT {
+            return self.fail_type(position, TOO_MANY_LANES, &[&LANE_LIMIT]);
+        } else if !length.is_power_of_two() || length * types.size(element) != size {
             return self.fail_type(position, BAD_VECTOR_SIZE, &[&size, &element]);
         }
         let plain = types.plain(types.underlying(element));

@@ -24,3 +24,6 @@ int overflowed = 2147483647 + 1; //! warning: integer overflow
 int shifted = 1 << 32; //! warning: shift count
 unsigned char level = 300; //! warning: changes the value 300 to 44
 unsigned char all = -1;
+
+float nanf(const char *);
+float missing = nanf("");
