@@ -43,6 +43,8 @@ pub struct Needs {
     pub catches: bool,
     /// The address of some slot is held in a register.
     pub exposes_slot: bool,
+    /// Some value is a `v256`.
+    pub wide_vectors: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -193,6 +195,8 @@ impl<M: Machine> Code<M> {
         self.implicit.clear();
         self.slots.clone_from(&function.slots);
         (self.written, self.needs, self.extra) = Default::default();
+        self.needs.wide_vectors =
+            function.traits.cpu.widest_vector() > 16 && function.values.iter().any(|value| value.ty == Type::V256);
     }
 
     /// A block's instructions, from last to first.

@@ -123,10 +123,15 @@ impl Builder {
 
     /// A constant of any type, from its bits.
     pub fn constant_bits(&mut self, ty: Type, bits: u128) -> Value {
+        self.vector_constant(ty, [bits, 0])
+    }
+
+    /// A constant of any type, from the low and the high half of its bits.
+    pub fn vector_constant(&mut self, ty: Type, [low, high]: [u128; 2]) -> Value {
         if ty.size() <= 8 {
-            return self.constant(ty, bits as i64);
+            return self.constant(ty, low as i64);
         }
-        let id = self.function.wide_constants.push(bits);
+        let id = self.function.wide_constants.push([low, if ty == Type::V256 { high } else { 0 }]);
         self.function.add_value(ty, Op::WideConstant(id))
     }
 

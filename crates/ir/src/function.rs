@@ -25,7 +25,8 @@ pub struct Function {
     pub slots: IdVec<Slot, SlotData>,
     pub arguments: ListPool<Argument>,
     pub tables: ListPool<u32>,
-    pub wide_constants: IdVec<WideConstantId, u128>,
+    /// The low half of each, then the high half, which only a `v256` has.
+    pub wide_constants: IdVec<WideConstantId, [u128; 2]>,
     pub assemblies: IdVec<AssemblyId, Assembly>,
     /// Symbols that name blocks, for GNU's `&&label`. Each is defined even if its block has gone.
     pub labels: Vec<(Symbol, Block)>,
@@ -38,6 +39,8 @@ pub struct Function {
 pub struct Traits {
     pub level: Level,
     pub inlining: Inlining,
+    /// The features that its code may use.
+    pub cpu: target::Cpu,
     /// The body is here only to be inlined: another unit defines the symbol.
     pub is_inline_only: bool,
     /// Floating arithmetic depends on the rounding mode, and NaNs may signal.

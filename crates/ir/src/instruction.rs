@@ -66,6 +66,13 @@ pub enum Op {
         model: TlsModel,
     },
 
+    /// One of the target's own instructions. Unless it is pure, it may read and write any memory.
+    Intrinsic {
+        opcode: intrinsics::Opcode,
+        operands: [Option<Value>; 3],
+        is_pure: bool,
+    },
+
     // Memory. Addresses need not be aligned.
     Load {
         address: Value,
@@ -272,6 +279,7 @@ macro_rules! each_operand {
                 $visit(second);
                 $visit(third);
             }
+            Op::Intrinsic { operands, .. } => IntoIterator::into_iter(operands).flatten().for_each(&mut $visit),
             _ => {}
         }
     };
@@ -306,7 +314,15 @@ impl Op {
     /// Whether the value depends on the operands alone.
     #[inline]
     pub fn is_computation(&self) -> bool {
-        matches!(self, Op::Unary(..) | Op::Binary { .. } | Op::Compare(..) | Op::Select { .. } | Op::ThreadLocal { .. })
+        matches!(
+            self,
+            Op::Unary(..)
+                | Op::Binary { .. }
+                | Op::Compare(..)
+                | Op::Select { .. }
+                | Op::ThreadLocal { .. }
+                | Op::Intrinsic { is_pure: true, .. }
+        )
     }
 
     /// Whether the instruction must run even if nothing uses its value.

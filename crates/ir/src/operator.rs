@@ -40,6 +40,7 @@ named_enums! {
         F80 = "f80",
         /// Sixteen bytes in a vector register.
         V128 = "v128",
+        V256 = "v256",
         /// The type of an instruction that has no value.
         Void = "void",
     }
@@ -204,7 +205,7 @@ impl Type {
     /// The bytes that a load or store touches.
     #[inline]
     pub fn size(self) -> u32 {
-        [1, 2, 4, 8, 4, 8, 10, 16, 0][self as usize]
+        [1, 2, 4, 8, 4, 8, 10, 16, 32, 0][self as usize]
     }
 
     #[inline]
@@ -225,6 +226,16 @@ impl Type {
             2 => Type::I16,
             3 | 4 => Type::I32,
             _ => Type::I64,
+        }
+    }
+
+    /// The type of `size` bytes in a vector register.
+    pub fn vector(size: u32) -> Type {
+        match size {
+            ..=4 => Type::F32,
+            5..=8 => Type::F64,
+            9..=16 => Type::V128,
+            _ => Type::V256,
         }
     }
 

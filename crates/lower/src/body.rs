@@ -126,12 +126,21 @@ impl<'a> Body<'a> {
         ir::Traits {
             level: if attributes.naked { Level::None } else { attributes.level.unwrap_or(self.lowerer.options.level) },
             inlining,
+            cpu: self.cpu_of(self.function.symbol),
             is_inline_only: symbol.is_inline_only,
             is_naked: attributes.naked,
             is_unprotected: attributes.no_stack_protector,
             has_strict_floats: self.lowerer.options.strict_floats,
             ..ir::Traits::default()
         }
+    }
+
+    /// The features that a function may use. The parser has checked its attribute.
+    #[inline]
+    pub fn cpu_of(&self, function: SymbolId) -> target::Cpu {
+        let usual = self.lowerer.options.cpu;
+        let Some(options) = self.unit.symbols[function].attributes.target else { return usual };
+        usual.changed(self.lowerer.target, &String::from_utf8_lossy(self.context.names.bytes(options))).unwrap_or(usual)
     }
 
     pub fn is_optimized(&self) -> bool {
@@ -153,7 +162,7 @@ impl<'a> Body<'a> {
         if self.builder.function.traits.is_naked {
             return;
         }
-        let (signature, mut cursor) = (self.signature(self.function), Cursor::default());
+        let (signature, mut cursor) = (self.signature(self.function), self.new_cursor());
         if let Passing::Reference(place) = self.abi.result(self.types, self.class(signature.result), &mut cursor) {
             self.result_address = Some(self.incoming(self.word, place));
         }
@@ -211,7 +220,7 @@ impl<'a> Body<'a> {
             self.store(Lvalue::untyped(address), ty, operand);
             results.extend(self.abi.returned_address().map(|place| Argument { value: address, place }));
         } else if !matches!(operand, Operand::Void) {
-            let passing = self.abi.result(self.types, self.class(ty), &mut Cursor::default());
+            let passing = self.abi.result(self.types, self.class(ty), &mut self.new_cursor());
             self.send(&passing, self.class(ty), operand, &mut results);
         }
         self.at(self.function.end);

@@ -1,6 +1,6 @@
 //! Calls: to the program's functions, to the compiler's support library, and expanded in line.
 
-use crate::abi::{Class, Cursor, Passing};
+use crate::abi::{Class, Passing};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::{Join, Operand};
@@ -78,7 +78,11 @@ impl<'a> Body<'a> {
             callee,
             &arguments,
             self.class(ty),
-            signature.is_variadic || !signature.has_prototype,
+            if signature.has_prototype {
+                signature.is_variadic.then_some(signature.parameters.len())
+            } else {
+                Some(usize::MAX)
+            },
             traits,
         );
         if attributes.no_return {
@@ -105,15 +109,16 @@ impl<'a> Body<'a> {
         arguments
     }
 
+    /// If the callee may be variadic, `named` is how many parameters it has.
     fn emit_call(
         &mut self,
         callee: Value,
         arguments: &[(Operand, Class)],
         result: Class,
-        is_variadic: bool,
+        named: Option<usize>,
         mut traits: CallTraits,
     ) -> Operand {
-        let (mut cursor, mut placed) = (Cursor::default(), SmallVec::<[Argument; 8]>::new());
+        let (mut cursor, mut placed) = (self.new_cursor(), SmallVec::<[Argument; 8]>::new());
         let returning = self.abi.result(self.types, result, &mut cursor);
         let mut result_memory = None;
         if let (Passing::Reference(place), Class::Object(ty)) = (&returning, result) {
@@ -121,14 +126,15 @@ impl<'a> Body<'a> {
             placed.push(Argument { value: memory.address, place: *place });
             traits.effect = Effect::Writes;
         }
-        for &(operand, class) in arguments {
+        for (index, &(operand, class)) in arguments.iter().enumerate() {
+            cursor.has_wide_vectors &= named != Some(index);
             let passing = self.abi.argument(self.types, class, &mut cursor);
             if !matches!(passing, Passing::Pieces(_)) && traits.effect == Effect::None {
                 traits.effect = Effect::Reads;
             }
             self.send(&passing, class, operand, &mut placed);
         }
-        if is_variadic {
+        if named.is_some() {
             placed.extend(self.abi.variadic_marker(self, cursor));
         }
         let arguments = self.builder.function.arguments.add(placed);
@@ -138,7 +144,10 @@ impl<'a> Body<'a> {
         if let Some(exception) = exception {
             self.unwind_if_thrown(exception);
         }
-        result_memory.map_or_else(|| self.assemble(&returning, result, &pieces), Operand::Memory)
+        match (result_memory, result) {
+            (Some(memory), Class::Object(ty)) => self.load(memory, ty),
+            _ => self.assemble(&returning, result, &pieces),
+        }
     }
 
     fn results(&mut self, returning: &Passing) -> SmallVec<[Value; 2]> {
@@ -162,7 +171,7 @@ impl<'a> Body<'a> {
         let symbol = self.lowerer.named_symbol(self.context, name);
         let reach = if self.lowerer.options.code_model == CodeModel::Fixed { Reach::Direct } else { Reach::Indirect };
         let callee = self.address(symbol, reach);
-        self.emit_call(callee, arguments, result, false, CallTraits { effect, ..CallTraits::ORDINARY })
+        self.emit_call(callee, arguments, result, None, CallTraits { effect, ..CallTraits::ORDINARY })
     }
 
     /// Calls a support function on scalars, which depends on nothing else.
@@ -196,6 +205,7 @@ impl<'a> Body<'a> {
         let signature = self.signature(function);
         let is_possible = !is_recursive
             && self.inlining.len() < MAX_INLINE_DEPTH
+            && self.builder.function.traits.cpu.includes(self.cpu_of(id))
             && self.lowerer.symbols.is_offered(id)
             && arguments.len() >= function.parameters.len()
             && signature.has_prototype | function.parameters.is_empty()
@@ -203,7 +213,10 @@ impl<'a> Body<'a> {
         // The optimizer can inline all but a variadic function, or a call that catches exceptions.
         let is_left_to_optimizer =
             self.is_optimized() && self.lowerer.options.level > ir::Level::None && !self.has_cleanups_for_exceptions();
+        // A callee with narrower registers would look for its vectors elsewhere.
+        let is_narrower = self.cpu_of(id).widest_vector() < self.widest_vector();
         let is_wanted = signature.is_variadic
+            || is_narrower
             || !is_left_to_optimizer && (symbol.linkage == Linkage::External || self.is_straight(function));
         (is_possible && is_wanted).then_some(function)
     }
@@ -243,6 +256,7 @@ impl<'a> Body<'a> {
     pub fn unspecified(&mut self, ty: tree::Type) -> Operand {
         match self.class(ty) {
             Class::Scalar(shape) => self.constant(shape, 0),
+            _ if let Some(register) = self.vector_register(ty) => self.builder.vector_constant(register, [0; 2]).into(),
             Class::Object(_) => Operand::Memory(Lvalue::untyped(self.temporary(ty).address)),
         }
     }

@@ -31,6 +31,8 @@ pub struct Options {
     /// For functions that do not name their own.
     pub level: Level,
     pub code_model: CodeModel,
+    /// For functions that have no `target` attribute.
+    pub cpu: target::Cpu,
     /// `-fno-semantic-interposition`: a definition that the loader could replace may still be relied on.
     pub trust_definitions: bool,
     /// `-fno-toplevel-reorder`: variables stay even if nothing uses them.

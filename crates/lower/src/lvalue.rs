@@ -215,6 +215,9 @@ impl Body<'_> {
         let shape = self.types.shape(ty);
         match lvalue.bits {
             Some(bits) => self.load_bit_field(lvalue, bits, self.integer(ty)),
+            None if let Some(register) = self.vector_register(ty) => {
+                self.builder.load(register, lvalue.address, lvalue.offset, lvalue.raw_access()).into()
+            }
             None => self.load_shape(lvalue, shape, self.access(lvalue, ty, shape)),
         }
     }

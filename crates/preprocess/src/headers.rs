@@ -17,7 +17,10 @@ const COMMON: &[Header] = headers!("":
     "stdint.h" "stdnoreturn.h" "unwind.h" "varargs.h"
 );
 
-const X86: &[Header] = headers!("x86/": "cet.h");
+const X86: &[Header] = headers!("x86/":
+    "avx2intrin.h" "avxintrin.h" "cet.h" "cpuid.h" "emmintrin.h" "immintrin.h" "mm_malloc.h" "mmintrin.h" "nmmintrin.h"
+    "pmmintrin.h" "popcntintrin.h" "smmintrin.h" "tmmintrin.h" "wmmintrin.h" "x86gprintrin.h" "x86intrin.h" "xmmintrin.h"
+);
 
 /// Every header that `target` has.
 pub fn all(target: &Target) -> impl Iterator<Item = &'static Header> {

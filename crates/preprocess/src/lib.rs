@@ -28,6 +28,7 @@ mod print;
 mod scan;
 mod search;
 mod substitute;
+mod target_macros;
 mod token;
 
 pub use dependencies::Rule;
@@ -51,6 +52,7 @@ const BATCH: usize = 512;
 pub struct Preprocessor<'a> {
     context: &'a mut Context,
     target: &'static Target,
+    target_macros: target_macros::TargetMacros,
     options: &'a Options,
     features: Features,
     dialect: scan::Dialect,
@@ -91,6 +93,7 @@ impl<'a> Preprocessor<'a> {
             macros: macros::Table::new(&mut context.names),
             context,
             target,
+            target_macros: Default::default(),
             options,
             features,
             // There is no file yet, and reaching the end of none opens the first.

@@ -51,6 +51,10 @@ impl Preprocessor<'_> {
             (b"GCC", b"warning") => self.pragma_message(position, &tokens[2..], message::PRAGMA_WARNING),
             (b"GCC", b"error") => self.pragma_message(position, &tokens[2..], message::PRAGMA_ERROR),
             (b"GCC", b"dependency") => {}
+            (b"GCC", b"target" | b"push_options" | b"pop_options" | b"reset_options") => {
+                self.follow_target_pragma(position, &tokens[1..]);
+                self.pass_on(position, &tokens);
+            }
             (b"GCC", b"diagnostic") => {
                 self.diagnostic_pragma(position, &tokens[2..]);
                 if self.is_printing {

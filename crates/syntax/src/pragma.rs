@@ -25,7 +25,11 @@ pub(crate) struct Pragmas {
     pub is_big_endian: bool,
     pub visibilities: Vec<Visibility>,
     pub optimization: Optimization,
-    pushed_optimizations: Vec<Optimization>,
+    /// The options of `#pragma GCC target`.
+    pub target: Option<Name>,
+    pushed_options: Vec<(Optimization, Option<Name>)>,
+    /// A header has made the intrinsics visible.
+    pub has_intrinsics: bool,
     /// Requests about names that have not been declared yet.
     waiting: HashMap<Name, Request>,
     /// `#pragma weak name = target`
@@ -74,14 +78,22 @@ impl Parser<'_> {
                 let options = self.pragma_strings(tokens, b",");
                 self.pragmas.optimization = self.pragmas.optimization.and(self.optimization(&options, position));
             }
-            ["GCC", "push_options"] => self.pragmas.pushed_optimizations.push(self.pragmas.optimization),
-            ["GCC", "pop_options"] => {
-                self.pragmas.optimization = self.pragmas.pushed_optimizations.pop().ok_or(NOTHING_PUSHED)?
+            ["GCC", "target", ..] => {
+                let options = self.pragma_strings(tokens, b",");
+                self.pragmas.target = self.target_options(self.pragmas.target, &options, position);
             }
-            ["GCC", "reset_options"] => self.pragmas.optimization = Optimization::default(),
+            ["quartet", "intrinsics"] => self.pragmas.has_intrinsics = true,
+            ["GCC", "push_options"] => {
+                self.pragmas.pushed_options.push((self.pragmas.optimization, self.pragmas.target))
+            }
+            ["GCC", "pop_options"] => {
+                (self.pragmas.optimization, self.pragmas.target) =
+                    self.pragmas.pushed_options.pop().ok_or(NOTHING_PUSHED)?
+            }
+            ["GCC", "reset_options"] => (self.pragmas.optimization, self.pragmas.target) = Default::default(),
             ["scalar_storage_order", order, ..] => self.pragmas.is_big_endian = order == "big",
             // Hints, and promises about floating point that Quartet keeps without being asked.
-            [] | ["GCC", "target" | "unroll" | "ivdep" | "novector", ..] => {}
+            [] | ["GCC", "unroll" | "ivdep" | "novector", ..] => {}
             ["STDC", "FP_CONTRACT" | "CX_LIMITED_RANGE", ..] | ["region" | "endregion", ..] => {}
             ["pack" | "weak" | "redefine_extname", ..] | ["GCC", "visibility", ..] => return Err(MALFORMED),
             _ => return Err(UNKNOWN),

@@ -13,13 +13,19 @@ pub(crate) struct Predefined {
     pub va_list: Type,
     /// The builtins' signatures that have been needed so far.
     pub signatures: base::HashMap<(&'static str, FloatKind), Signature>,
+    pub intrinsics: base::HashMap<intrinsics::Intrinsic, Signature>,
     /// How many more times to search for a name like a misspelt one. Each search reads every name.
     pub suggestions_left: u32,
 }
 
 impl Default for Predefined {
     fn default() -> Predefined {
-        Predefined { va_list: Type::ERROR, signatures: Default::default(), suggestions_left: 50 }
+        Predefined {
+            va_list: Type::ERROR,
+            signatures: Default::default(),
+            intrinsics: Default::default(),
+            suggestions_left: 50,
+        }
     }
 }
 

@@ -22,6 +22,28 @@ impl Feature {
 pub struct Cpu(u64);
 
 impl Cpu {
+    pub const AVX: Cpu = Cpu::x86("avx");
+
+    /// One feature, without what it implies.
+    const fn x86(name: &str) -> Cpu {
+        let mut index = 0;
+        while !crate::x86_64::FEATURES[index].name.as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
+            index += 1;
+        }
+        Cpu(1 << index)
+    }
+
+    #[inline]
+    pub fn includes(self, other: Cpu) -> bool {
+        self.0 & other.0 == other.0
+    }
+
+    /// The size in bytes of its vector registers.
+    #[inline]
+    pub fn widest_vector(self) -> u64 {
+        if self.includes(Cpu::AVX) { 32 } else { 16 }
+    }
+
     /// What every processor of the target has.
     pub fn baseline(target: &Target) -> Cpu {
         Cpu::described(target, target.processors[0].1)
@@ -59,6 +81,20 @@ impl Cpu {
             |feature: &Feature| Cpu::feature(target, feature.name).is_some_and(|all| all.0 >> index & 1 == 1);
         let lost = target.features.iter().enumerate().filter(|(_, feature)| needs_it(feature));
         Some(Cpu(lost.fold(self.0, |kept, (index, _)| kept & !(1 << index))))
+    }
+
+    /// Obeys the options of a `target` attribute, which have commas between them, or gives the one that it cannot.
+    pub fn changed<'a>(self, target: &Target, options: &'a str) -> Result<Cpu, &'a str> {
+        let obey = |cpu: Cpu, option: &'a str| match option.split_once('=').unwrap_or((option, "")) {
+            ("arch", name) => Cpu::named(target, name).ok_or(option),
+            ("" | "default" | "tune" | "prefer-vector-width", _) | ("fpmath", "sse") => Ok(cpu),
+            ("sse4", _) => cpu.switched(target, "sse4.2").ok_or(option),
+            ("abm", _) => cpu.changed(target, "lzcnt,popcnt"),
+            // The calling convention needs SSE2, and what is never used need not be turned off.
+            ("no-sse" | "no-sse2", _) => Err(option),
+            _ => cpu.switched(target, option).or(option.starts_with("no-avx512").then_some(cpu)).ok_or(option),
+        };
+        options.split(',').map(str::trim).try_fold(self, obey)
     }
 
     pub fn features(self, target: &Target) -> impl Iterator<Item = &'static Feature> {

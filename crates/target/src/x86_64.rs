@@ -32,7 +32,7 @@ pub static X86_64: Target = Target {
     processors: PROCESSORS,
 };
 
-const FEATURES: &[Feature] = &[
+pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("mmx", "__MMX__", ""),
     Feature::new("fxsr", "__FXSR__", ""),
     Feature::new("sse", "__SSE__", ""),

@@ -21,7 +21,7 @@ pub struct Unit<'a> {
     /// A symbol enters the stream only when something mentions it, so dead code leaves no trace.
     symbols: IdVec<ir::Symbol, Option<Symbol>>,
     sections: sections::Sections,
-    constants: HashMap<(u128, u32), Symbol>,
+    constants: HashMap<([u128; 2], u32), Symbol>,
     personality: Option<Symbol>,
 }
 
@@ -215,7 +215,7 @@ impl<'a> Unit<'a> {
     }
 
     /// The label of a constant of 4, 8 or 16 bytes, which the linker may share with other units.
-    pub fn constant(&mut self, bits: u128, size: u32) -> Symbol {
+    pub fn constant(&mut self, bits: [u128; 2], size: u32) -> Symbol {
         *self.constants.entry((bits, size)).or_insert_with(|| self.stream.temporary())
     }
 
@@ -227,7 +227,7 @@ impl<'a> Unit<'a> {
             self.align(size);
             self.directive(Directive::Label(label));
             for word in 0..size / 4 {
-                self.number(4, i64::from((bits >> (32 * word)) as i32));
+                self.number(4, i64::from((bits[word as usize / 4] >> (32 * (word % 4))) as i32));
             }
         }
     }

@@ -54,6 +54,7 @@ impl Contents {
             Contents::Strings => (".rodata.str1.1", "aMS", Bytes, 1),
             Contents::Constants(4) => (".rodata.cst4", "aM", Bytes, 4),
             Contents::Constants(8) => (".rodata.cst8", "aM", Bytes, 8),
+            Contents::Constants(32) => (".rodata.cst32", "aM", Bytes, 32),
             Contents::Constants(_) => (".rodata.cst16", "aM", Bytes, 16),
             Contents::ExceptionTables => (".gcc_except_table", "a", Bytes, 0),
             Contents::Properties => (".note.gnu.property", "a", Note, 0),

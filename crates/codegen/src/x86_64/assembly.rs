@@ -148,6 +148,7 @@ impl Emitter<'_, '_, X86_64> {
             (Bound::Register(register, ty), _) => {
                 let part = match modifier {
                     Some(b't') => RegisterClass::Ymm,
+                    None if register >= XMM0 && ty == Type::V256 => RegisterClass::Ymm,
                     _ if register >= XMM0 => RegisterClass::Xmm,
                     None | Some(b'P' | b'p' | b'X') => registers::part_for(ty),
                     Some(b'h') => RegisterClass::HighByte,

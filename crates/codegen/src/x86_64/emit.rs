@@ -4,6 +4,7 @@ use super::X86_64;
 use super::condition::Flags;
 use super::operation::{self, Address, Anchor, Operand, Operation, Plain, widened};
 use super::registers::{self, RAX, RBP, RCX, RDI, RSP};
+use super::vector::{self, Fourth};
 use crate::code::{Action, Instruction};
 use crate::emit::{CallSite, Emitter};
 use crate::register::Register;
@@ -12,7 +13,7 @@ use base::Result;
 use ir::{CallTraits, Op, Reach, Type};
 use isa::x86::{self, Memory, Mnemonic, RegisterClass};
 use isa::{Modifier, Symbol, Value};
-use target::CodeModel;
+use target::{CodeModel, Cpu};
 
 const RIP: x86::Register = x86::Register { class: RegisterClass::InstructionPointer, number: 0 };
 const FS: x86::Register = x86::Register { class: RegisterClass::Segment, number: 4 };
@@ -72,7 +73,7 @@ impl Emitter<'_, '_, X86_64> {
         for operand in &mut output.operands[..3] {
             match operand {
                 x86::Operand::Register(register) if register.class != RegisterClass::X87 => {
-                    register.number = registers[usize::from(register.number & 1)].0 as u8 & 15;
+                    register.number = registers[usize::from(register.number & 3)].0 as u8 & 15;
                 }
                 _ => has_memory |= *operand == x86::Operand::Memory,
             }
@@ -83,6 +84,12 @@ impl Emitter<'_, '_, X86_64> {
             let address =
                 Address { anchor: plain.anchor, base, index, scale: plain.scale, displacement: plain.displacement };
             output.memory = Memory { size: plain.memory_size, ..self.memory(address) };
+        }
+        if plain.fourth != Fourth::None {
+            output.operands[3] = plain.fourth.operand(output.operands[0], registers);
+        }
+        if self.function.traits.cpu.includes(Cpu::AVX) {
+            vector::convert_to_vex(&mut output);
         }
         self.unit.stream.x86(&output);
     }
@@ -121,7 +128,7 @@ impl Emitter<'_, '_, X86_64> {
             Anchor::Constant(value) => (self.constant(value), Modifier::None),
             Anchor::SignMask { ty, inverted } => {
                 let sign = 1u128 << (ty.bits() - 1);
-                (self.unit.constant(if inverted { !sign } else { sign }, 16), Modifier::None)
+                (self.unit.constant([if inverted { !sign } else { sign }, 0], 16), Modifier::None)
             }
             Anchor::JumpTable(block) => (self.jump_table(block), Modifier::None),
             _ => return Memory { segment: Some(FS), ..memory },
@@ -137,9 +144,9 @@ impl Emitter<'_, '_, X86_64> {
     fn constant(&mut self, value: ir::Value) -> Symbol {
         let ty = self.function.ty(value);
         let bits = match self.function.op(value) {
-            Op::Constant(bits) => ty.unsigned(bits).into(),
+            Op::Constant(bits) => [ty.unsigned(bits).into(), 0],
             Op::WideConstant(id) => self.function.wide_constants[id],
-            _ => 0,
+            _ => [0; 2],
         };
         self.unit.constant(bits, ty.size().next_power_of_two())
     }
@@ -157,6 +164,7 @@ impl Emitter<'_, '_, X86_64> {
                 keeps_flags,
             ),
             Op::Constant(0) => self.zero_vector(register),
+            Op::WideConstant(id) if self.function.wide_constants[id] == [0; 2] => self.zero_vector(register),
             Op::Slot(slot) => lea(self, Address::at(Anchor::Slot(slot), 0)),
             Op::Address { symbol, reach: Reach::Direct, offset } => {
                 lea(self, Address::at(Anchor::Symbol(symbol, Modifier::None), offset))

@@ -34,6 +34,9 @@ pub fn with_slot(
     slot: Slot,
     ty: Type,
 ) -> Option<Instruction<Operation>> {
+    if ty >= Type::V128 {
+        return super::vector::with_slot(instruction, *plain(instruction)?, index, slot, ty);
+    }
     let mut plain = *plain(instruction).filter(|plain| index < 2 && !plain.operands.contains(&Operand::Memory))?;
     let class = plain.operands[index].register()?.class;
     let accessed = [Type::I8, Type::I16, Type::I32, Type::I64]
@@ -51,7 +54,7 @@ pub fn with_slot(
         (Operand::Memory, Anchor::Slot(slot), accessed.size() as u8);
     let mut folded = Instruction { action: Action::Machine(Operation::Plain(plain)), ..*instruction };
     (folded.registers[index], folded.roles[index]) = (Register::NONE, Role::Unused);
-    (is_possible && accessed != Type::V128).then_some(folded)
+    is_possible.then_some(folded)
 }
 
 fn reads_second_from_memory(mnemonic: Mnemonic) -> bool {

@@ -8,6 +8,7 @@ mod improve;
 mod operation;
 mod registers;
 mod select;
+mod vector;
 
 use crate::code::{Code, Ending, Instruction};
 use crate::emit::Emitter;

@@ -1,6 +1,7 @@
 //! Instructions as the selector writes them.
 
 use super::registers;
+use super::vector::Fourth;
 use crate::code::{Action, Instruction, Role};
 use crate::register::Register;
 use ir::{Block, Slot, Symbol, Type, Value};
@@ -33,6 +34,7 @@ pub struct Plain {
     pub prefixes: Prefixes,
     /// A register's number here is its place among the instruction's registers, unless it is the x87's.
     pub operands: [x86::Operand; 3],
+    pub fourth: Fourth,
     pub memory_size: u8,
     pub scale: u8,
     pub anchor: Anchor,
@@ -110,6 +112,7 @@ pub fn instruction<const N: usize>(mnemonic: Mnemonic, operands: [Operand; N]) -
         mnemonic,
         prefixes,
         operands: [none; 3],
+        fourth: Fourth::None,
         memory_size: 0,
         scale: 1,
         anchor: Anchor::None,
@@ -170,7 +173,7 @@ pub fn storer(ty: Type) -> Mnemonic {
     match ty {
         Type::F32 => Mnemonic::Movss,
         Type::F64 => Mnemonic::Movsd,
-        Type::V128 => Mnemonic::Movups,
+        Type::V128 | Type::V256 => Mnemonic::Movups,
         _ => Mnemonic::Mov,
     }
 }

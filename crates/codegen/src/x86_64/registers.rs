@@ -49,6 +49,7 @@ pub fn part_for(ty: Type) -> RegisterClass {
         Type::I16 => RegisterClass::Word,
         Type::I32 => RegisterClass::Doubleword,
         Type::I64 => RegisterClass::Quadword,
+        Type::V256 => RegisterClass::Ymm,
         _ => RegisterClass::Xmm,
     }
 }

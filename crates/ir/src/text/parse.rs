@@ -161,7 +161,13 @@ impl<'a> Parser<'a> {
             "allocate" => Op::Allocate(self.value()?),
             "restore_stack" => Op::RestoreStack(self.value()?),
             "trap" => Op::Trap,
-            _ => return None,
+            name => {
+                let (opcode, mut operands) = (intrinsics::Opcode::named(name)?, [None; 3]);
+                for operand in operands.iter_mut().take(opcode.operands().count()) {
+                    *operand = Some(self.value()?);
+                }
+                Op::Intrinsic { opcode, operands, is_pure: !self.flag("volatile") }
+            }
         })
     }
 
@@ -231,7 +237,9 @@ impl<'a> Parser<'a> {
         } else if let Some(number) = text.strip_prefix("slot") {
             Op::Slot(Slot::new(number.parse().ok()?))
         } else if let Some(digits) = text.strip_prefix("0x") {
-            Op::WideConstant(self.function()?.wide_constants.push(u128::from_str_radix(digits, 16).ok()?))
+            let (high, low) = digits.split_at_checked(digits.len().saturating_sub(32))?;
+            let halves = [u128::from_str_radix(low, 16).ok()?, u128::from_str_radix(&format!("0{high}"), 16).ok()?];
+            Op::WideConstant(self.function()?.wide_constants.push(halves))
         } else if text == "undefined" {
             Op::Undefined
         } else {

@@ -99,6 +99,7 @@ impl Printer<'_> {
             Op::Special(special) => (special.name(), String::new()),
             Op::Allocate(_) => ("allocate", String::new()),
             Op::RestoreStack(_) => ("restore_stack", String::new()),
+            Op::Intrinsic { opcode, is_pure, .. } => (opcode.name(), flag(!is_pure, "volatile")),
             Op::Trap => ("trap", String::new()),
             misplaced => ("misplaced", format!("{misplaced:?}")),
         }
@@ -132,7 +133,10 @@ impl Printer<'_> {
             Op::Constant(bits) if ty == Type::F32 => format!("{:?}", f32::from_bits(bits as u32)),
             Op::Constant(bits) if ty == Type::F64 => format!("{:?}", f64::from_bits(bits as u64)),
             Op::Constant(number) => number.to_string(),
-            Op::WideConstant(id) => format!("{:#x}", self.function.wide_constants[id]),
+            Op::WideConstant(id) => match self.function.wide_constants[id] {
+                [low, 0] => format!("{low:#x}"),
+                [low, high] => format!("{high:#x}{low:032x}"),
+            },
             Op::Undefined => "undefined".into(),
             Op::Slot(slot) => format!("slot{}", slot.index()),
             Op::Address { symbol, reach, offset } => {

@@ -17,4 +17,5 @@ pub use form::{Mode, RegisterClass, Spelling};
 pub use instruction::{Extras, Instruction, Memory, Operand, Preference, Prefixes, Rounding};
 pub use print::print;
 pub use register::Register;
+pub use select::form_for;
 pub use table::{Mnemonic, forms};

@@ -20,6 +20,11 @@ impl Selection {
     }
 }
 
+/// The form that would encode the instruction, if any can.
+pub fn form_for(instruction: &Instruction, mode: Mode) -> Option<&'static Form> {
+    select(instruction, mode).map(|selection| selection.form)
+}
+
 pub(super) fn select(instruction: &Instruction, mode: Mode) -> Option<Selection> {
     select_where(instruction, mode, |form, numbers| holds_the_unusual(form, instruction, mode, numbers))
 }

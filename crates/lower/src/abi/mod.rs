@@ -25,6 +25,8 @@ pub struct Cursor {
     pub integers: u8,
     pub floats: u8,
     pub stack: u32,
+    /// The vector registers have 32 bytes.
+    pub has_wide_vectors: bool,
 }
 
 pub enum Passing {
@@ -98,6 +100,11 @@ impl Lowerer {
 
 impl Body<'_> {
     #[inline]
+    pub fn new_cursor(&self) -> Cursor {
+        Cursor { has_wide_vectors: self.widest_vector() > 16, ..Cursor::default() }
+    }
+
+    #[inline]
     pub fn class(&self, ty: tree::Type) -> Class {
         match self.types.shape(ty) {
             Shape::Aggregate | Shape::Complex | Shape::Vector => Class::Object(ty),
@@ -114,7 +121,11 @@ impl Body<'_> {
                     placed.push(Argument { value: self.piece_of(operand, class, piece), place: piece.place });
                 }
             }
-            (&Passing::Copy(place), _) => placed.push(Argument { value: self.address_of(operand.memory()), place }),
+            (&Passing::Copy(place), Class::Object(ty)) => {
+                let object = self.in_memory(operand, ty);
+                placed.push(Argument { value: self.address_of(object), place })
+            }
+            (Passing::Copy(_), _) => unreachable!("scalars go in pieces"),
             (&Passing::Reference(place), Class::Object(ty)) => {
                 placed.push(Argument { value: self.copy_of(operand, ty).address, place })
             }
@@ -186,9 +197,14 @@ impl Body<'_> {
                 self.assemble(passing, self.class(ty), &values)
             }
             Passing::Copy(place) | Passing::Reference(place) => {
-                let copy = Operand::Memory(Lvalue::untyped(fetch(self, self.word, place)));
+                let address = fetch(self, self.word, place);
+                let copy = self.load(Lvalue::untyped(address), ty);
                 let is_over_aligned = self.types.align(ty) > self.lowerer.target.max_align.into();
-                if is_over_aligned { Operand::Memory(self.copy_of(copy, ty)) } else { copy }
+                if is_over_aligned && matches!(copy, Operand::Memory(_)) {
+                    Operand::Memory(self.copy_of(copy, ty))
+                } else {
+                    copy
+                }
             }
         }
     }
@@ -196,6 +212,9 @@ impl Body<'_> {
     #[inline]
     pub fn assemble(&mut self, passing: &Passing, class: Class, values: &[Value]) -> Operand {
         match (class, values) {
+            (Class::Object(ty), &[vector]) if self.vector_register(ty) == Some(self.builder.ty(vector)) => {
+                vector.into()
+            }
             (Class::Object(ty), _) => {
                 let whole = self.temporary(ty);
                 if let Passing::Pieces(pieces) = passing {

@@ -117,15 +117,28 @@ fn classify(types: &Types, ty: tree::Type, offset: u64, whole: &mut [Eightbyte; 
 
 /// The offset and type of each piece, or `None` if the value stays in memory.
 #[inline]
-fn pieces(types: &Types, class: Class) -> Option<SmallVec<[(u8, Type); 2]>> {
+fn pieces(types: &Types, class: Class, cursor: &Cursor) -> Option<SmallVec<[(u8, Type); 2]>> {
     Some(match class {
         Class::Scalar(Shape::Integer { size: 16, .. }) => smallvec![(0, Type::I64), (8, Type::I64)],
         Class::Scalar(Shape::Integer { size, .. }) => smallvec![(0, Type::integer(size.into()).max(Type::I32))],
         Class::Scalar(Shape::Float(FloatFormat::Half)) => smallvec![(0, Type::F32)],
         Class::Scalar(Shape::Float(format)) => smallvec![(0, float_type(format))],
         Class::Scalar(_) => smallvec![],
+        Class::Object(ty) if cursor.has_wide_vectors && is_wide_vector(types, ty) => smallvec![(0, Type::V256)],
         Class::Object(ty) => return object_pieces(types, ty),
     })
+}
+
+/// Whether the type is nothing but a vector of 32 bytes, which with AVX travels in a ymm register.
+fn is_wide_vector(types: &Types, ty: tree::Type) -> bool {
+    types.size(ty) == 32
+        && match types.kind(ty) {
+            TypeKind::Record(_) => {
+                types.fields_of(ty).iter().all(|&field| is_wide_vector(types, types.fields[field].ty))
+            }
+            TypeKind::Array { element, .. } => is_wide_vector(types, element),
+            kind => matches!(kind, TypeKind::Vector { element, .. } if types.size(element) <= 8),
+        }
 }
 
 fn object_pieces(types: &Types, ty: tree::Type) -> Option<SmallVec<[(u8, Type); 2]>> {
@@ -188,7 +201,7 @@ fn stack_layout(types: &Types, class: Class) -> (u32, u32) {
 
 impl Abi for SystemV {
     fn argument(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing {
-        let pieces = pieces(types, class);
+        let pieces = pieces(types, class, cursor);
         if let Some(pieces) = &pieces
             && let Some((integers, floats)) = registers_needed(pieces)
             && usize::from(cursor.integers + integers) <= INTEGER_ARGUMENTS.len()
@@ -208,7 +221,7 @@ impl Abi for SystemV {
     }
 
     fn result(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing {
-        let Some(pieces) = pieces(types, class) else {
+        let Some(pieces) = pieces(types, class, cursor) else {
             cursor.integers += 1;
             return Passing::Reference(Place::Register(INTEGER_ARGUMENTS[0]));
         };
@@ -263,7 +276,8 @@ impl Abi for SystemV {
     }
 
     fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue {
-        let pieces = pieces(body.types, body.class(ty)).unwrap_or_else(|| smallvec![(0, Type::F80)]);
+        let pieces =
+            pieces(body.types, body.class(ty), &Cursor::default()).unwrap_or_else(|| smallvec![(0, Type::F80)]);
         let Some((integers, floats)) = registers_needed(&pieces) else { return next_on_stack(body, list, ty) };
         let mut fits = body.builder.constant(Type::I32, 1);
         for (field, bytes, end) in

@@ -68,6 +68,10 @@ impl Body<'_> {
             let [low, high] = [low, high].map(|word| self.count_ones(word.into()));
             return self.builder.binary(Binary::Add, low, high);
         }
+        let name = if self.builder.ty(operand.scalar()) == Type::I64 { "count_ones.i64" } else { "count_ones.i32" };
+        if let Some(count) = self.follow(name, &[operand.scalar()]) {
+            return self.builder.resize(count, Type::I32, false);
+        }
         let (builder, mut counts) = (&mut self.builder, operand.scalar());
         for (width, mask) in [(1, 0x5555_5555_5555_5555), (2, 0x3333_3333_3333_3333), (4, 0x0f0f_0f0f_0f0f_0f0f)] {
             let upper = builder.binary_with(Binary::UnsignedShiftRight, counts, width);

@@ -3,9 +3,11 @@
 mod atomic;
 mod bits;
 mod forwarding;
+mod intrinsic;
 mod mathematics;
 mod overflow;
 mod padding;
+mod processor;
 mod questions;
 
 use crate::body::Body;
@@ -84,6 +86,8 @@ impl Body<'_> {
             | Builtin::CopySign
             | Builtin::IsUnordered
             | Builtin::QuietCompare(_) => self.float_builtin(builtin, &operands, ty),
+            Builtin::Intrinsic(intrinsic) => self.intrinsic(id, intrinsic, &operands),
+            Builtin::Processor(query) => self.processor_query(query),
             Builtin::Complex => self.make_complex([operands[0].0, operands[1].0], ty),
             Builtin::Shuffle => self.shuffle(operands[0], operands[1], operands[2], ty),
             Builtin::ConvertVector => self.convert_vector(operands[0], ty),

@@ -52,6 +52,9 @@ impl Body<'_> {
 
     pub(super) fn reinterpret(&mut self, id: ExpressionId, to: tree::Type) -> Operand {
         let (operand, from) = self.typed(id);
+        if self.vector_register(from).is_some() && self.vector_register(to).is_some() {
+            return operand;
+        }
         let bytes = self.in_memory(operand, from).punned();
         self.load(bytes, to)
     }

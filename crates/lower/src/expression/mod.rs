@@ -8,6 +8,7 @@ mod convert;
 mod double_word;
 mod float;
 mod integer;
+mod packed;
 mod pointer;
 mod vector;
 

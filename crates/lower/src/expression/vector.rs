@@ -1,4 +1,4 @@
-//! GNU's vector types, computed one lane at a time in memory.
+//! GNU's vector types. What the processor cannot do to a whole vector is done in memory, a lane at a time.
 
 use super::Typed;
 use crate::body::Body;
@@ -25,10 +25,10 @@ impl Body<'_> {
             let (operand, lvalue) = (make(self, index), self.displaced(whole, (index * size) as i64));
             self.store(lvalue, element, operand);
         }
-        Operand::Memory(whole)
+        self.load(whole, ty)
     }
 
-    fn lane_type(&self, ty: tree::Type) -> tree::Type {
+    pub(super) fn lane_type(&self, ty: tree::Type) -> tree::Type {
         if let TypeKind::Vector { element, .. } = self.types.kind(ty) { element } else { ty }
     }
 
@@ -38,18 +38,27 @@ impl Body<'_> {
         (self.element(whole, self.lane_type(ty), index), self.lane_type(ty))
     }
 
+    /// Puts a vector in memory, where its lanes can be reached.
+    fn unpacked(&mut self, (operand, ty): Typed) -> Typed {
+        (if self.types.is_vector(ty) { Operand::Memory(self.in_memory(operand, ty)) } else { operand }, ty)
+    }
+
     fn make_vector(&mut self, ty: tree::Type, make: impl FnMut(&mut Self, u64) -> Operand) -> Operand {
         self.make_elements(ty, self.lane_type(ty), make)
     }
 
     pub(super) fn splat(&mut self, element: ExpressionId, ty: tree::Type) -> Operand {
         let element = self.value(element);
-        self.make_vector(ty, |_, _| element)
+        self.packed_splat(element, ty).map_or_else(|| self.make_vector(ty, |_, _| element), Operand::Scalar)
     }
 
     pub(super) fn vector_unary(&mut self, operator: UnaryOperator, operand: Operand, ty: tree::Type) -> Operand {
+        if let Some(result) = self.packed_unary(operator, operand, ty) {
+            return result.into();
+        }
+        let operand = self.unpacked((operand, ty));
         self.make_vector(ty, |body, index| {
-            let (lane, ty) = body.lane((operand, ty), index);
+            let (lane, ty) = body.lane(operand, index);
             body.unary(operator, lane, ty)
         })
     }
@@ -61,6 +70,10 @@ impl Body<'_> {
         right: Typed,
         ty: tree::Type,
     ) -> Operand {
+        if let Some(result) = self.packed_binary(operator, (left.0, ty), right) {
+            return result.into();
+        }
+        let (left, right) = (self.unpacked(left), self.unpacked(right));
         self.make_vector(ty, |body, index| {
             let (left, right) = (body.lane(left, index), body.lane(right, index));
             match body.types.shape(left.1) {
@@ -77,6 +90,10 @@ impl Body<'_> {
         right: Typed,
         ty: tree::Type,
     ) -> Operand {
+        if let Some(result) = self.packed_compare(comparison, left, right) {
+            return result.into();
+        }
+        let (left, right) = (self.unpacked(left), self.unpacked(right));
         self.make_vector(ty, |body, index| {
             let (left, right) = (body.lane(left, index), body.lane(right, index));
             let truth = body.compare(comparison, left, right);
@@ -86,6 +103,7 @@ impl Body<'_> {
     }
 
     pub fn convert_vector(&mut self, vector: Typed, ty: tree::Type) -> Operand {
+        let vector = self.unpacked(vector);
         self.make_vector(ty, |body, index| {
             let (lane, from) = body.lane(vector, index);
             body.convert(lane, from, body.lane_type(ty))
@@ -93,6 +111,7 @@ impl Body<'_> {
     }
 
     pub fn shuffle(&mut self, first: Typed, second: Typed, mask: Typed, ty: tree::Type) -> Operand {
+        let [first, second, mask] = [first, second, mask].map(|vector| self.unpacked(vector));
         let lane_size = self.types.size(self.lane_type(ty));
         let [first_lanes, second_lanes] = [first, second].map(|(_, ty)| (self.types.size(ty) / lane_size) as i64);
         let [first, second] = [first, second].map(|(vector, _)| self.address_of(vector.memory()));

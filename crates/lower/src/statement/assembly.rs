@@ -144,13 +144,14 @@ impl Body<'_> {
     fn register_type(&self, ty: tree::Type) -> Option<Type> {
         match (self.types.shape(ty), self.types.size(ty)) {
             (Shape::Float(format), _) => Some(float_type(format)),
+            (Shape::Vector, 32) => self.vector_register(ty),
             (Shape::Vector | Shape::Integer { .. }, 16) => Some(Type::V128),
             (_, size @ (1 | 2 | 4 | 8)) => Some(Type::integer(size as u32)).filter(|&ty| ty <= self.word),
             _ => None,
         }
     }
 
-    fn in_register(&mut self, operand: Operand, ty: tree::Type, register: Type) -> Value {
+    pub fn in_register(&mut self, operand: Operand, ty: tree::Type, register: Type) -> Value {
         if let Operand::Scalar(value) = operand {
             return value;
         }

@@ -45,6 +45,9 @@ impl Body<'_> {
     pub fn initialize(&mut self, id: LocalId, initializers: List<Initializer>) {
         let (ty, initializers) = (self.tree.locals[id].ty, &self.tree.initializers[initializers]);
         let whole = Lvalue::untyped(self.local_address(id)).qualified_as(ty);
+        if let Some(vector) = self.packed_initializer(ty, initializers) {
+            return self.store(whole, ty, vector.into());
+        }
         if self.bytes_covered(initializers) != Some(self.types.size(ty)) || initializers.is_empty() {
             let size = self.size_of(ty);
             self.clear(whole, size);

@@ -142,8 +142,8 @@ impl Writer<'_> {
             let (offset, access) = (offset as i32, Access::ANY);
             let value = match from {
                 Some(address) => self.push(ty, Op::Load { address, offset, access }),
-                None if ty == Type::V128 => {
-                    let zero = self.function.wide_constants.push(0);
+                None if ty >= Type::V128 => {
+                    let zero = self.function.wide_constants.push([0; 2]);
                     self.function.add_value(ty, Op::WideConstant(zero))
                 }
                 None => self.function.add_constant(ty, 0),

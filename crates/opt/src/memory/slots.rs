@@ -27,7 +27,18 @@ pub struct Accesses(pub IdVec<Slot, Option<Vec<Piece>>>);
 
 pub fn slot_and_offset(function: &Function, address: Value, offset: i32) -> Option<(Slot, i64)> {
     let (base, offset) = split_address(function, address, offset.into());
-    if let Op::Slot(slot) = function.op(base) { Some((slot, offset)) } else { None }
+    match function.op(base) {
+        Op::Slot(slot) => Some((slot, offset)),
+        // Lowering aligns a variable such as a 32-byte vector by rounding up its slot's address. If
+        // the slot is promoted, it may as well have been aligned to begin with.
+        Op::Binary { operator: Binary::And, left, right, .. } => {
+            let mask = function.constant(right).filter(|&mask| mask == -32 || mask == -64)?;
+            let (room, slack) = split_address(function, left, 0);
+            let Op::Slot(slot) = function.op(room) else { return None };
+            Some((slot, (slack & mask) + offset))
+        }
+        _ => None,
+    }
 }
 
 impl Accesses {
@@ -57,7 +68,8 @@ impl Accesses {
                 [to, from].into_iter().for_each(|address| self.block(function, address, size))
             }
             Op::Clear { address, size, is_volatile: false } => self.block(function, address, size),
-            Op::Binary { operator: Binary::Add, .. } if slot_and_offset(function, value, 0).is_some() => {}
+            Op::Binary { operator: Binary::Add | Binary::And, .. } if slot_and_offset(function, value, 0).is_some() => {
+            }
             _ => function.each_operand(value, |operand| self.escape(function, operand)),
         }
     }

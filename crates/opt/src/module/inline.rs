@@ -112,5 +112,9 @@ fn is_possible(caller: &Function, callee: &Function, arguments: &[Argument]) -> 
             .is_some_and(|argument| argument.place == place && caller.ty(argument.value) == callee.ty(parameter))
             && !is_variadic_area
     };
-    callee.labels.is_empty() && !callee.traits.calls_returns_twice && !callee.traits.is_naked && parameters.all(matches)
+    caller.traits.cpu.includes(callee.traits.cpu)
+        && callee.labels.is_empty()
+        && !callee.traits.calls_returns_twice
+        && !callee.traits.is_naked
+        && parameters.all(matches)
 }

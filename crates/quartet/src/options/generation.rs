@@ -221,6 +221,7 @@ impl Generation {
 
     pub(crate) fn for_lowering(&self) -> lower::Options {
         lower::Options {
+            cpu: self.cpu,
             level: self.level,
             code_model: self.code_model,
             trust_definitions: self.no_semantic_interposition,

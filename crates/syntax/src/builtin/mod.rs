@@ -11,6 +11,7 @@ mod generic;
 mod intrinsic;
 pub(crate) mod library;
 mod padding;
+mod processor;
 mod special;
 
 use crate::Parser;
@@ -30,7 +31,7 @@ messages! {
 
 /// `__has_builtin`
 pub(crate) fn exists(name: &[u8]) -> bool {
-    intrinsic::named(name).is_some() || library::find(without_prefix(name)).is_some()
+    intrinsic::named(name).is_some() || processor::exists(name) || library::find(without_prefix(name)).is_some()
 }
 
 fn without_prefix(name: &[u8]) -> &[u8] {
@@ -54,7 +55,8 @@ impl Parser<'_> {
             return self.intrinsic(intrinsic, name, None, position).map(Some);
         }
         let function = spelling.starts_with(b"__builtin_").then(|| self.library_equivalent(name, position)).flatten();
-        Ok(function.or_else(|| intrinsic.map(|_| self.fail(position, NOT_CALLED, &[&name]))))
+        let known = function.or_else(|| intrinsic.map(|_| self.fail(position, NOT_CALLED, &[&name])));
+        known.map_or_else(|| self.processor_builtin(name, position), |known| Ok(Some(known)))
     }
 
     /// Reads the arguments of a builtin that the program has declared as the function `callee`.

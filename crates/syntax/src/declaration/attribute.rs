@@ -66,6 +66,7 @@ pub(crate) enum Attribute {
     Destructor(u16),
     Common(bool),
     Optimize(Optimization),
+    Target(Name),
     Copy(SymbolId),
     Weak,
     Used,
@@ -265,6 +266,7 @@ impl Parser<'_> {
             Form::Nodiscard => self.narrow_string().map(|_| self.bare_attribute(form))?,
             Form::Format => self.format_arguments()?,
             Form::Nonnull => self.nonnull_arguments()?,
+            Form::Target => self.target_arguments(position)?.map(Attribute::Target),
             Form::Optimize => Some(self.optimize_arguments(position)?),
             Form::Plain(_) | Form::Dropped | Form::Refused => return Err(self.expected("')'")),
         })

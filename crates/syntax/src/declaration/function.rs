@@ -130,6 +130,7 @@ impl Parser<'_> {
         let symbol = &mut self.unit.symbols[id];
         (symbol.position, symbol.history.is_deferred) = (position, false);
         apply_optimization(symbol, self.pragmas.optimization);
+        symbol.attributes.target = symbol.attributes.target.or(self.pragmas.target);
         let Some(written) = self.types().signature(declarator.ty) else { return Ok(()) };
         let mut parameters = std::mem::take(&mut self.file.parameters);
         let result = if self.may_defer(id, written, &parameters) {

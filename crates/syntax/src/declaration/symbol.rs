@@ -307,6 +307,7 @@ fn apply_function_attribute(symbol: &mut Symbol, attribute: Attribute) {
         Attribute::Constructor(priority) => attributes.constructor = Some(priority),
         Attribute::Destructor(priority) => attributes.destructor = Some(priority),
         Attribute::Optimize(optimization) => apply_optimization(symbol, optimization),
+        Attribute::Target(options) => attributes.target = Some(options),
         Attribute::Naked => attributes.naked = true,
         Attribute::NoReturn => attributes.no_return = true,
         Attribute::ReturnsTwice => attributes.returns_twice = true,

@@ -82,6 +82,11 @@ pub enum Builtin {
     /// `(vector)`, converted lane by lane.
     ConvertVector,
 
+    /// Its arguments are those of the row.
+    Intrinsic(intrinsics::Intrinsic),
+    /// `()`
+    Processor(ProcessorQuery),
+
     /// `(address, order)`. Atomic builtins work on the type that their address points to, which may be
     /// any type. Values have that type and orders are `int`s, not always constant.
     AtomicLoad,
@@ -100,6 +105,14 @@ pub enum Builtin {
     ThreadFence,
     /// `(order)`
     SignalFence,
+}
+
+/// `__builtin_cpu_init`, `__builtin_cpu_is` and `__builtin_cpu_supports`, in the terms of libgcc's `__cpu_model`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ProcessorQuery {
+    Initialize,
+    Is { field: u8, value: u8 },
+    Supports { bit: u8 },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -156,6 +156,8 @@ pub enum Contents {
 #[derive(Clone, Copy, Default)]
 pub struct Attributes {
     pub section: Option<Name>,
+    /// The options of the `target` attribute and pragmas, with commas between them.
+    pub target: Option<Name>,
     /// From the attribute or from `#pragma GCC visibility`.
     pub visibility: Option<Visibility>,
     pub tls_model: Option<TlsModel>,

@@ -106,6 +106,7 @@ impl Selector<'_, X86_64> {
                 }
             }
         }
+        self.clear_upper_halves(arguments, used);
         used
     }
 

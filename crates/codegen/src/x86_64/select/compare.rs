@@ -13,6 +13,9 @@ impl Selector<'_, X86_64> {
     pub(super) fn test(&mut self, value: Value) -> Flags {
         match self.op(value) {
             Op::Compare(condition, left, right) if self.is_near(value) => self.compare(condition, left, right),
+            Op::Intrinsic { opcode, operands, .. } if opcode.condition().is_some() && self.is_near(value) => {
+                self.intrinsic_test(opcode, operands)
+            }
             _ => {
                 self.test_bits(value);
                 Flags::NotEqual

@@ -6,6 +6,7 @@ mod call;
 mod compare;
 mod float;
 mod integer;
+mod intrinsic;
 mod memory;
 mod x87;
 
@@ -77,6 +78,7 @@ impl Selector<'_, X86_64> {
             Op::Special(special) => self.special(value, special),
             Op::Allocate(size) => self.allocate(value, size),
             Op::RestoreStack(saved) => self.restore_stack(saved),
+            Op::Intrinsic { opcode, operands, .. } => self.intrinsic(value, opcode, operands),
             Op::Trap => self.emit(Mnemonic::Ud2, []),
             _ => unreachable!("the verifier allows nothing else in a block"),
         }

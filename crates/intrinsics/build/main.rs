@@ -1,0 +1,170 @@
+//! Compiles the tables in `tables/` into arrays.
+
+mod notation;
+
+use notation::{Row, Term};
+use std::collections::HashMap;
+use std::hash::Hash;
+
+const TABLES: &[(&str, &str)] = &[("X86", include_str!("../tables/x86.txt"))];
+
+const PRIMITIVES: &[&str] = &[
+    "Zero",
+    "Cast",
+    "Load",
+    "Store",
+    "Prefetch",
+    "Ascending",
+    "Descending",
+    "Splat",
+    "And",
+    "Or",
+    "ShiftLeft",
+    "ShiftRight",
+    "Equal",
+    "NotEqual",
+    "Less",
+    "AtMost",
+];
+
+/// An array in which each run of items is stored once.
+#[derive(Default)]
+struct Pool<T> {
+    items: Vec<T>,
+    starts: HashMap<Vec<T>, usize>,
+}
+
+impl<T: Clone + Eq + Hash> Pool<T> {
+    fn start(&mut self, run: &[T]) -> usize {
+        *self.starts.entry(run.to_vec()).or_insert_with(|| {
+            self.items.extend_from_slice(run);
+            self.items.len() - run.len()
+        })
+    }
+
+    fn span(&mut self, run: &[T]) -> String {
+        format!("Span({}, {})", self.start(run), run.len())
+    }
+}
+
+/// The items are Rust source.
+#[derive(Default)]
+struct Arrays {
+    text: Pool<u8>,
+    kinds: Pool<String>,
+    steps: Pool<String>,
+    opcodes: Pool<String>,
+    rows: Vec<String>,
+}
+
+/// Where in the tables a recipe stands.
+#[derive(Clone, Copy)]
+struct Place<'a> {
+    table: &'a notation::Table,
+    first_row: usize,
+    row: &'a Row,
+}
+
+fn main() {
+    println!("cargo::rerun-if-changed=tables");
+    let (mut arrays, mut source) = (Arrays::default(), String::new());
+    arrays.opcode("cast.r", false);
+    for (name, text) in TABLES {
+        let (table, first_row) = (&notation::read(text), arrays.rows.len());
+        table.rows.iter().for_each(|row| arrays.row(Place { table, first_row, row }));
+        source += &format!("const {name}: std::ops::Range<usize> = {first_row}..{};\n", arrays.rows.len());
+    }
+    source += &format!("static TEXT: &str = \"{}\";\n", arrays.text.items.escape_ascii());
+    for (name, ty, items) in [
+        ("KINDS", "Kind", &arrays.kinds.items),
+        ("STEPS", "Step", &arrays.steps.items),
+        ("OPCODES", "recipe::OpcodeData", &arrays.opcodes.items),
+        ("ROWS", "Row", &arrays.rows),
+    ] {
+        source += &format!("static {name}: [{ty}; {}] = [\n{}\n];\n", items.len(), items.join(",\n"));
+    }
+    let folder = std::env::var("OUT_DIR").expect("cargo sets it");
+    std::fs::write(format!("{folder}/tables.rs"), source).expect("cargo has made the folder");
+}
+
+impl Arrays {
+    fn row(&mut self, place: Place) {
+        let row = place.row;
+        let kinds: Vec<String> = row.signature.iter().map(|&letter| kind(letter, row)).collect();
+        let recipe = self.step(&row.recipe, Some(row.signature[0]), place);
+        let (name, feature) = (self.text.span(row.name.as_bytes()), self.text.span(row.feature.as_bytes()));
+        let (signature, recipe) = (self.kinds.span(&kinds), self.steps.start(&[recipe]));
+        self.rows.push(format!("Row {{ name: {name}, signature: {signature}, feature: {feature}, recipe: {recipe} }}"));
+    }
+
+    fn step(&mut self, term: &Term, wanted: Option<char>, place: Place) -> String {
+        let operands: Vec<String> = term.operands.iter().map(|operand| self.step(operand, None, place)).collect();
+        let kind = term.kind.or(wanted).map_or("None".into(), |letter| format!("Some({})", kind(letter, place.row)));
+        let (action, operands) = (self.action(term, place), self.steps.span(&operands));
+        format!("Step {{ action: Action::{action}, kind: {kind}, operands: {operands} }}")
+    }
+
+    fn action(&mut self, term: &Term, Place { table, first_row, row }: Place) -> String {
+        if let Some(index) = term.parameter() {
+            assert!(index + 1 < row.signature.len(), "{} has no parameter {}", row.name, term.head);
+            format!("Parameter({index})")
+        } else if term.is_number() {
+            format!("Number({})", term.head)
+        } else if PRIMITIVES.contains(&term.head.as_str()) {
+            format!("Primitive(Primitive::{})", term.head)
+        } else if let Some(index) = table.rows.iter().position(|row| row.name == term.head) {
+            format!("Call(Intrinsic({}))", first_row + index)
+        } else {
+            let letters: String = term.operands.iter().map(|operand| operand_letter(operand, row)).collect();
+            assert!(letters.len() <= 3 && !term.head.contains('_'), "{} is no instruction, in {}", term.head, row.name);
+            let (mnemonic, condition) = term.head.split_at(term.head.find('.').unwrap_or(term.head.len()));
+            let is_commutative = table.commutative.iter().any(|known| known == mnemonic);
+            format!("Instruction(Opcode({}))", self.opcode(&format!("{mnemonic}.{letters}{condition}"), is_commutative))
+        }
+    }
+
+    fn opcode(&mut self, name: &str, is_commutative: bool) -> usize {
+        let name = self.text.span(name.as_bytes());
+        self.opcodes.start(&[format!("recipe::OpcodeData {{ name: {name}, is_commutative: {is_commutative} }}")])
+    }
+}
+
+/// Arithmetic on immediates gives an immediate.
+fn operand_letter(term: &Term, row: &Row) -> char {
+    let is_arithmetic = PRIMITIVES.contains(&term.head.as_str()) && !term.operands.is_empty();
+    match term.parameter().map(|index| row.signature[index + 1]) {
+        _ if term.is_memory => 'm',
+        Some('#') => 'i',
+        Some('n') => 'c',
+        None if term.is_number() => 'i',
+        None if is_arithmetic && term.operands.iter().all(|operand| operand_letter(operand, row) == 'i') => 'i',
+        _ => 'r',
+    }
+}
+
+fn kind(letter: char, row: &Row) -> String {
+    let integer = |size| format!("Integer {{ size: {size}, signed: {} }}", letter.is_lowercase());
+    let vector = |size, lane, is_float| format!("Vector {{ size: {size}, lane: {lane}, is_float: {is_float} }}");
+    let variant = match letter {
+        'v' => "Void".into(),
+        'b' | 'B' => integer(1),
+        'w' | 'W' => integer(2),
+        'l' | 'L' => integer(4),
+        'q' | 'Q' => integer(8),
+        'f' => "Float { size: 4 }".into(),
+        'd' => "Float { size: 8 }".into(),
+        'I' => vector(row.width, 8, false),
+        'F' => vector(row.width, 4, true),
+        'D' => vector(row.width, 8, true),
+        'J' => vector(16, 8, false),
+        'G' => vector(16, 4, true),
+        'E' => vector(16, 8, true),
+        'M' => vector(8, 4, false),
+        'p' => "Pointer { is_written: false }".into(),
+        'P' => "Pointer { is_written: true }".into(),
+        '#' => "Immediate".into(),
+        'n' => "Count".into(),
+        _ => panic!("no type is called {letter}, in {}", row.name),
+    };
+    format!("Kind::{variant}")
+}

@@ -1,0 +1,123 @@
+//! Reads a table. Its notation is explained at the top of `tables/x86.txt`.
+
+#[derive(Default)]
+pub struct Table {
+    /// Sorted by name.
+    pub rows: Vec<Row>,
+    pub commutative: Vec<String>,
+}
+
+pub struct Row {
+    pub name: String,
+    pub feature: String,
+    /// The size of its vectors.
+    pub width: u8,
+    /// The result, then the parameters.
+    pub signature: Vec<char>,
+    pub recipe: Term,
+}
+
+pub struct Term {
+    pub head: String,
+    pub kind: Option<char>,
+    pub operands: Vec<Term>,
+    pub is_memory: bool,
+}
+
+pub fn read(text: &str) -> Table {
+    let (mut table, mut features) = (Table::default(), Vec::new());
+    for line in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')) {
+        if let Some(heading) = line.strip_prefix('[') {
+            features = heading.trim_end_matches(']').split_whitespace().collect();
+        } else if let Some(mnemonics) = line.strip_prefix("commutative ") {
+            table.commutative.extend(mnemonics.split(' ').map(String::from));
+        } else {
+            table
+                .rows
+                .extend(alternatives(line).iter().flat_map(|line| widths(line)).map(|line| row(&line, &features)));
+        }
+    }
+    table.rows.sort_by(|first, second| first.name.cmp(&second.name));
+    table
+}
+
+/// One line for each alternative in braces. All the braces of a line move in step.
+fn alternatives(line: &str) -> Vec<String> {
+    let parts: Vec<&str> = line.split(['{', '}']).collect();
+    let count = parts.get(1).map_or(1, |choices| choices.split(',').count());
+    let choose = |choice: usize, index: usize| match index % 2 {
+        0 => parts[index],
+        _ if parts[index].split(',').count() != count => panic!("the braces do not match in: {line}"),
+        _ => parts[index].split(',').nth(choice).unwrap_or_default(),
+    };
+    (0..count).map(|choice| (0..parts.len()).map(|index| choose(choice, index)).collect()).collect()
+}
+
+fn widths(line: &str) -> Vec<String> {
+    if !line.contains('*') {
+        return vec![line.into()];
+    }
+    vec![line.replace("si*", "si128").replace('*', ""), line.replace('*', "256")]
+}
+
+fn row(line: &str, features: &[&str]) -> Row {
+    let mut words = line.split_whitespace();
+    let (name, signature) = words.next().zip(words.next()).unwrap_or_else(|| panic!("no signature in: {line}"));
+    let is_wide = name.starts_with("_mm256") || name.contains("256.");
+    let feature = if is_wide { features.last() } else { features.first() };
+    let text: String = words.collect();
+    let mut rest = text.as_str();
+    let recipe = Term::read(&mut rest);
+    assert!(rest.is_empty(), "malformed recipe in: {line}");
+    Row {
+        name: name.into(),
+        feature: feature.copied().unwrap_or_default().into(),
+        width: if is_wide { 32 } else { 16 },
+        signature: letters(signature),
+        recipe,
+    }
+}
+
+/// Spells out `I(4l)` as `Illll`.
+fn letters(signature: &str) -> Vec<char> {
+    let (mut letters, mut count) = (Vec::new(), 0);
+    for letter in signature.chars().filter(|letter| !"()".contains(*letter)) {
+        match letter.to_digit(10) {
+            Some(digit) => count = 10 * count + digit as usize,
+            None => letters.extend(std::iter::repeat_n(letter, std::mem::take(&mut count).max(1))),
+        }
+    }
+    letters
+}
+
+impl Term {
+    /// term: "[" term "]" | head (":" type)? ("(" term ("," term)* ")")?
+    fn read(text: &mut &str) -> Term {
+        let is_memory = eat(text, '[');
+        let (head, rest) = text.split_at(text.find(['(', ')', ',', ']']).unwrap_or(text.len()));
+        let (head, kind) = head.split_once(':').map_or((head, None), |(head, kind)| (head, kind.chars().next()));
+        let mut operands = Vec::new();
+        *text = rest;
+        if eat(text, '(') {
+            operands.push(Term::read(text));
+            while eat(text, ',') {
+                operands.push(Term::read(text));
+            }
+            assert!(eat(text, ')'), "the operands of {head} are not closed");
+        }
+        assert!(!is_memory || eat(text, ']'), "the bracket before {head} is not closed");
+        Term { head: head.into(), kind, operands, is_memory }
+    }
+
+    pub fn parameter(&self) -> Option<usize> {
+        if let &[letter @ b'a'..=b'z'] = self.head.as_bytes() { Some(usize::from(letter - b'a')) } else { None }
+    }
+
+    pub fn is_number(&self) -> bool {
+        self.head.starts_with(|first: char| first.is_ascii_digit())
+    }
+}
+
+fn eat(text: &mut &str, wanted: char) -> bool {
+    text.strip_prefix(wanted).map(|rest| *text = rest).is_some()
+}

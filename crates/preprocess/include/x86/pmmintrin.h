@@ -1,0 +1,13 @@
+/* SSE3. */
+#ifndef __QUARTET_PMMINTRIN_H
+#define __QUARTET_PMMINTRIN_H
+
+#include <emmintrin.h>
+
+#define _MM_DENORMALS_ZERO_OFF 0x0000
+#define _MM_DENORMALS_ZERO_ON 0x0040
+#define _MM_DENORMALS_ZERO_MASK 0x0040
+#define _MM_GET_DENORMALS_ZERO_MODE() (_mm_getcsr() & _MM_DENORMALS_ZERO_MASK)
+#define _MM_SET_DENORMALS_ZERO_MODE(bits) __QUARTET_SET_CSR(_MM_DENORMALS_ZERO_MASK, bits)
+
+#endif

@@ -1,0 +1,2 @@
+/* Counting bits. */
+#pragma quartet intrinsics

@@ -1,0 +1,2 @@
+/* SSSE3. */
+#include <pmmintrin.h>

@@ -1,0 +1,2 @@
+/* AES and carry-less multiplication. */
+#include <emmintrin.h>

@@ -1,0 +1,2 @@
+/* All the x86 intrinsics. */
+#include <immintrin.h>
