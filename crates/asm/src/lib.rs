@@ -16,7 +16,7 @@ mod x86;
 pub use object::{ObjectWriter, write_leb128};
 pub use options::Options;
 pub use text::TextPrinter;
-pub use tool::run;
+pub use tool::{answer_queries, run};
 
 use std::path::Path;
 use target::Target;

@@ -14,17 +14,10 @@ use target::Target;
 pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     let mut options = Options::default();
     TABLE.parse(arguments, &mut options)?;
-    let standard = Path::new("-");
-    // Build systems look for these words, and for a version of binutils, before they use newer instructions.
-    let version =
-        format!("Quartet assembler {} for {} (compatible with GNU assembler 2.40)\n", base::VERSION, target.triple);
-    if options.tool.help {
-        return output::write(standard, Kind::Data, TABLE.help("as [OPTION...] [FILE...]").as_bytes());
-    } else if options.tool.version {
-        return output::write(standard, Kind::Data, version.as_bytes());
-    } else if options.tool.verbose {
-        eprint!("{version}");
+    if answer_queries(&options, target)? {
+        return Ok(());
     }
+    let standard = Path::new("-");
     let object = options.tool.output.as_deref().unwrap_or(Path::new("a.out"));
     let inputs = if options.tool.inputs.is_empty() { &[standard.into()] } else { options.tool.inputs.as_slice() };
     output::refuse_overwriting(object, inputs.iter().map(PathBuf::as_path))?;
@@ -33,6 +26,21 @@ pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
         read(path, |text| writer.read_file(path, text)).map_err(|cause| Error::io("read", path, &cause))?;
     }
     output::write(object, Kind::Data, &writer.finish()?)
+}
+
+/// Prints what `--help`, `--version` and `-v` ask for. Returns whether that is all there is to do.
+pub fn answer_queries(options: &Options, target: &Target) -> Result<bool> {
+    let print = |text: String| output::write(Path::new("-"), Kind::Data, text.as_bytes()).map(|()| true);
+    // Build systems look for a version of binutils before they use newer instructions: Kbuild in the first two
+    // words and the last of `--version`, and OpenSSL after "GNU assembler version" in `-v`.
+    if options.tool.help {
+        return print(TABLE.help("as [OPTION...] [FILE...]"));
+    } else if options.tool.version {
+        return print(format!("GNU assembler stand-in ({}) 2.40\n", base::SIGNATURE));
+    } else if options.tool.verbose {
+        eprintln!("{} for {}, compatible with GNU assembler version 2.40", base::SIGNATURE, target.triple);
+    }
+    Ok(false)
 }
 
 /// A large file is mapped: making room for a copy would be a tenth of the work.

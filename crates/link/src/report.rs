@@ -79,9 +79,9 @@ pub fn print(text: &str) -> Result<()> {
 /// Prints what `--version` and its like ask for. Returns whether that is all there is to do.
 pub fn answer_queries(options: &Options, target: &Target) -> Result<bool> {
     let port = Port::of(target);
-    // Build systems look for "GNU ld" or "compatible with GNU linkers", and for a recent number.
+    // Build systems look for "compatible with GNU linkers" or a leading "GNU ld", and for a recent number at the end.
     // libtool takes any number outside the parentheses for GNU's.
-    let version = || format!("ld ({}, compatible with GNU linkers, as GNU ld) 2.40\n", base::SIGNATURE);
+    let version = || format!("GNU ld stand-in ({}, compatible with GNU linkers) 2.40\n", base::SIGNATURE);
     let mut text = match options.query {
         Some(Query::Help) => options::help(),
         Some(Query::Version) => version() + "This is not a product of the Free Software Foundation.\n",

@@ -83,6 +83,10 @@ fn run(options: &Options, arguments: &[OsString], table: &Table<Options>, usage:
 }
 
 fn build(options: &Options, plan: &Plan) -> Result<()> {
+    let assembles = options.stage >= Stage::Assemble && !plan.jobs.is_empty();
+    if assembles && asm::answer_queries(&asm::Options::parse(&options.assembler)?, options.target)? {
+        return Ok(());
+    }
     let objects = translate_all(options, &plan.jobs)?;
     if plan.link_inputs.is_empty() {
         return Ok(());
