@@ -1,6 +1,6 @@
 //! The options for code generation, debug information and hardening.
 
-use super::{Options, Rows, choose, push, set};
+use super::{Options, Rows, choose, other, push, set};
 use base::options::{flag, joined};
 use base::source::PrefixMap;
 use base::{Result, bail, error};
@@ -135,14 +135,6 @@ pub const ROWS: Rows = &[
     joined(&["-m"], "<feature>", "Use a feature, such as avx2; also -mno-FEATURE", |options, name| {
         push(&mut options.generation.features, name.to_string_lossy().into())
     }),
-    // These say what is so already, or only tune.
-    joined(&["-mtune=", "-mprefer-vector-width="], "", "", |_, _| Ok(())),
-    flag(
-        &["-m64", "-mfpmath=sse", "-mcmodel=small", "-masm=att", "-mtls-dialect=gnu", "-mno-ms-bitfields"],
-        "",
-        |_| {},
-    ),
-    flag(&["-momit-leaf-frame-pointer", "-mno-omit-leaf-frame-pointer", "-mvzeroupper", "-mno-vzeroupper"], "", |_| {}),
 ];
 
 fn set_optimization(options: &mut Options, level: &OsStr) -> Result<()> {
@@ -154,8 +146,6 @@ fn set_optimization(options: &mut Options, level: &OsStr) -> Result<()> {
 }
 
 fn set_debug(options: &mut Options, form: &OsStr) -> Result<()> {
-    const HARMLESS: &[&str] =
-        &["column-info", "record-gcc-switches", "strict-dwarf", "pubnames", "gnu-pubnames", "statement-frontiers", "z"];
     let (form, generation) = (&*form.to_string_lossy(), &mut options.generation);
     match form.strip_prefix("gdb").unwrap_or(form) {
         "" | "dwarf" => generation.debug_level = generation.debug_level.max(2),
@@ -164,7 +154,7 @@ fn set_debug(options: &mut Options, form: &OsStr) -> Result<()> {
             (generation.debug_level, generation.dwarf_4) = (generation.debug_level.max(2), version != "dwarf-5");
         }
         "dwarf32" | "no-split-dwarf" => {}
-        other if HARMLESS.contains(&other.trim_start_matches("no-").split('=').next().unwrap_or_default()) => {}
+        rest if other::is_idle_debug_option(rest) => {}
         _ => bail!("unrecognized command-line option '-g{form}'"),
     }
     Ok(())
@@ -202,11 +192,14 @@ impl Generation {
             Some(name) => Cpu::named(target, name).ok_or_else(|| error!("unknown processor in '-march={name}'"))?,
             None => Cpu::baseline(target),
         };
-        for switch in &self.features {
-            let switch = if switch == "sse4" { "sse4.2" } else { switch };
+        for switch in self.features.iter().filter(|switch| !other::is_idle_machine_option(switch)) {
+            let switch = match switch.as_str() {
+                "sse4" => "sse4.2",
+                "no-sse4" => "no-sse4.1",
+                other => other,
+            };
             match self.cpu.switched(target, switch) {
                 Some(cpu) => self.cpu = cpu,
-                None if switch.starts_with("no-avx512") || switch == "no-3dnow" => {}
                 None => bail!("unrecognized command-line option '-m{switch}'"),
             }
         }

@@ -8,7 +8,7 @@ use std::ffi::OsStr;
 
 pub const ROWS: Rows = &[
     joined(&["-std=", "--std="], "<standard>", "Follow c89, c99, c11, c17 or c23, or gnu89 to gnu23", set_standard),
-    flag(&["-ansi"], "The same as -std=c89", |options| {
+    flag(&["-ansi", "--ansi"], "The same as -std=c89", |options| {
         (options.language.standard, options.language.gnu) = (Standard::C89, false)
     }),
     flag(&["-trigraphs"], "Replace trigraphs", |options| options.language.trigraphs = true),

@@ -9,6 +9,27 @@ use std::ffi::OsStr;
 /// that permit something that a compiler is free not to do.
 const TUNING: &str = include_str!("tuning.txt");
 
+/// The same for `-m` and `-mno-`.
+const MACHINE_TUNING: &str = "accumulate-outgoing-args align-stringops avx256-split-unaligned-load \
+    avx256-split-unaligned-store branch-cost ieee-fp inline-all-stringops inline-stringops-dynamically \
+    memcpy-strategy memset-strategy move-max omit-leaf-frame-pointer prefer-avx128 prefer-vector-width push-args \
+    recip skip-rax-setup store-max stringop-strategy stv tune vzeroupper";
+
+/// The same for `-g` and `-gno-`.
+const DEBUG_TUNING: &str = "as-loc-support as-locview-support column-info describe-dies gnu-pubnames inline-points \
+    internal-reset-location-views pubnames record-gcc-switches statement-frontiers strict-dwarf \
+    variable-location-views z";
+
+/// What follows `-f` in the options that only C++ has. Projects in both languages often share one list of options.
+const FOR_OTHER_LANGUAGES: &str = "check-new enforce-eh-specs gnu-unique operator-names permissive rtti \
+    sized-deallocation threadsafe-statics use-cxa-atexit";
+
+/// What follows `-m` in the options that ask for what Quartet does anyway.
+const MACHINE_DEFAULTS: &str = "64 128bit-long-double 80387 abi=sysv align-data=abi asm=att cmodel=small \
+    direct-extern-access fp-ret-in-387 fpmath=sse function-return=keep glibc hard-float incoming-stack-boundary=4 \
+    indirect-branch=keep long-double-80 no-3dnow no-fma4 no-ms-bitfields no-sse4a no-stackrealign no-tbm no-xop \
+    preferred-stack-boundary=4 tls-dialect=gnu tls-direct-seg-refs";
+
 /// What follows `-f` in the options that ask for what Quartet does anyway.
 const DEFAULTS: &[&str] = &[
     "asm",
@@ -19,6 +40,11 @@ const DEFAULTS: &[&str] = &[
     "no-trapv",
     "no-openmp",
     "no-stack-check",
+    "no-stack-limit",
+    "no-keep-inline-functions",
+    "no-keep-static-functions",
+    "no-plan9-extensions",
+    "reg-struct-return",
     "no-pack-struct",
     "no-single-precision-constant",
     "no-profile-arcs",
@@ -61,7 +87,8 @@ pub const ROWS: Rows = &[
     joined(&["-f"], "", "", other_feature),
     joined(&["-fno-sanitize"], "", "", |_, _| Ok(())),
     value(&["--param"], "", "", |_, _| Ok(())),
-    flag(&["-pipe", "-pass-exit-codes", "-no-canonical-prefixes", "-no-integrated-cpp", "-Q"], "", |_| {}),
+    flag(&["-pipe", "--pipe", "-pass-exit-codes", "-no-canonical-prefixes", "-no-integrated-cpp", "-Q"], "", |_| {}),
+    flag(&["-static-libstdc++", "-nostdinc++"], "", |_| {}),
     joined(&["-pg"], "", "", |_, _| bail!("-pg is not supported")),
     joined(&["--coverage", "-coverage"], "", "", |_, _| bail!("--coverage is not supported")),
     joined(&["-specs", "--specs"], "", "", |_, _| bail!("-specs is not supported")),
@@ -70,11 +97,29 @@ pub const ROWS: Rows = &[
 
 fn other_feature(_: &mut Options, feature: &OsStr) -> Result<()> {
     let feature = &*feature.to_string_lossy();
-    let name = feature.strip_prefix("no-").unwrap_or(feature).split('=').next().unwrap_or_default();
-    if DEFAULTS.contains(&feature) || TUNING.split_ascii_whitespace().any(|known| known == name) {
+    if DEFAULTS.contains(&feature) || lists(TUNING, stem(feature)) || lists(FOR_OTHER_LANGUAGES, stem(feature)) {
         return Ok(());
     } else if REFUSED.iter().any(|prefix| feature.starts_with(prefix)) {
         bail!("-f{feature} is not supported");
     }
     bail!("unrecognized command-line option '-f{feature}'")
+}
+
+/// Whether `-m` followed by `option` leaves the program as it is.
+pub fn is_idle_machine_option(option: &str) -> bool {
+    lists(MACHINE_DEFAULTS, option) || lists(MACHINE_TUNING, stem(option)) || option.starts_with("no-avx512")
+}
+
+/// The same for `-g`.
+pub fn is_idle_debug_option(option: &str) -> bool {
+    lists(DEBUG_TUNING, stem(option))
+}
+
+/// An option's name, without `no-` or a value.
+fn stem(option: &str) -> &str {
+    option.strip_prefix("no-").unwrap_or(option).split('=').next().unwrap_or_default()
+}
+
+fn lists(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|known| known == name)
 }
