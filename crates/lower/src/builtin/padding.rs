@@ -19,8 +19,9 @@ fn mark_value_bits(types: &Types, ty: tree::Type, offset: usize, used: &mut [u8]
                 match field.bits {
                     None => mark_value_bits(types, field.ty, start, used),
                     Some(_) if field.name.is_none() => {}
-                    Some(bits) => (bits.shift..bits.shift + bits.width)
-                        .for_each(|bit| used[start + usize::from(bit / 8)] |= 1 << (bit % 8)),
+                    Some(bits) => {
+                        bits.places(field.is_reversed).for_each(|(byte, bit)| used[start + byte as usize] |= 1 << bit)
+                    }
                 }
             }
         }

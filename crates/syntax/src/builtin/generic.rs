@@ -19,7 +19,9 @@ impl Parser<'_> {
                 Some(self.builtin_node(Builtin::VaCopy, &lists, Type::VOID, call.position))
             }
             Generic::ClearPadding => {
-                self.argument_type(call, 0, "a pointer", Types::is_pointer)?;
+                self.argument_type(call, 0, "a pointer to a complete and modifiable object", |types, pointer| {
+                    types.pointee(pointer).is_some_and(|ty| types.is_complete(ty) && !ty.is_const())
+                })?;
                 Some(self.builtin_node(Builtin::ClearPadding, call.arguments, Type::VOID, call.position))
             }
             Generic::Classify(class) => self.classify(class, call),
@@ -27,7 +29,6 @@ impl Parser<'_> {
             Generic::Complex => self.complex_of_parts(call),
             Generic::Overflow(operator) => self.overflow(operator, call),
             Generic::OverflowTest(operator) => self.overflow_test(operator, call),
-            Generic::ClearPadding => self.clear_padding(call),
             Generic::Shuffle => self.shuffle(call),
             Generic::ShuffleVector => self.shuffle_by_indices(call),
             Generic::Identity => Some(self.rvalue(call.arguments[0])),

@@ -70,7 +70,6 @@ pub(super) enum Generic {
     Shuffle,
     ShuffleVector,
     Identity,
-    ClearPadding,
     Atomic(Atomic),
     /// A `__sync` builtin, which takes no memory order.
     Sync(Sync),

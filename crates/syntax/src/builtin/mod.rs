@@ -10,7 +10,6 @@ mod fold;
 mod generic;
 mod intrinsic;
 pub(crate) mod library;
-mod padding;
 mod processor;
 mod special;
 

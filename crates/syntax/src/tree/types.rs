@@ -294,7 +294,7 @@ pub struct BitField {
 
 impl BitField {
     /// The byte and the bit in it of each of its bits, from the lowest up.
-    pub(crate) fn places(self, is_reversed: bool) -> impl Iterator<Item = (u64, u8)> {
+    pub fn places(self, is_reversed: bool) -> impl Iterator<Item = (u64, u8)> {
         (self.shift..self.shift + self.width).map(move |bit| {
             let byte = u64::from(bit / 8);
             (if is_reversed { self.size() - 1 - byte } else { byte }, bit % 8)
