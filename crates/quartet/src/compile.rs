@@ -11,6 +11,7 @@ use base::timer::{self, Phase};
 use base::{Error, Result};
 use codegen::Generator;
 use ir::{Item, Level};
+use lint::Linter;
 use lower::Lowerer;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -32,7 +33,8 @@ pub fn compile(
 ) -> Result<Vec<u8>> {
     match stage {
         Stage::Check => {
-            while next_definition(parser, options).is_some() {}
+            let mut linter = linter(options);
+            while next_definition(parser, &mut linter, options).is_some() {}
             Ok(Vec::new())
         }
         Stage::Compile => {
@@ -51,11 +53,12 @@ pub fn compile(
 fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut (dyn Stream + Send)) -> Result<()> {
     let generation = &options.generation;
     let settings = generation.for_codegen(source.as_os_str().as_bytes());
+    let mut linter = linter(options);
     let mut lowerer = Lowerer::new(options.target, generation.for_lowering());
     std::thread::scope(|scope| {
         let mut back_end = BackEnd::Here(Generator::new(options.target, &settings, stream));
         let (mut batch, mut size) = (Vec::new(), 0);
-        while let Some(definition) = next_definition(parser, options) {
+        while let Some(definition) = next_definition(parser, &mut linter, options) {
             let (unit, context) = parser.parts();
             if !context.diagnostics.has_errors() {
                 timer::time(Phase::Lower, || lowerer.define(unit, context, definition));
@@ -84,13 +87,21 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
     })
 }
 
-fn next_definition(parser: &mut Parser, options: &Options) -> Option<Definition> {
-    let definition = timer::time(Phase::Parse, || parser.next_definition())?;
-    if let (true, Definition::Function(function)) = (options.announce, definition) {
-        let (unit, context) = parser.parts();
+fn linter(options: &Options) -> Linter {
+    Linter::new(options.generation.level > Level::Basic)
+}
+
+fn next_definition(parser: &mut Parser, linter: &mut Linter, options: &Options) -> Option<Definition> {
+    let definition = timer::time(Phase::Parse, || parser.next_definition());
+    let (unit, context) = parser.parts();
+    timer::time(Phase::Lint, || match definition {
+        Some(definition) => linter.definition(unit, context, definition),
+        None => linter.finish(unit, context),
+    });
+    if let (true, Some(Definition::Function(function))) = (options.announce, definition) {
         unit.symbols[unit.functions[function].symbol].name.inspect(|&name| eprint!(" {}", context.names.show(name)));
     }
-    Some(definition)
+    definition
 }
 
 /// In an unoptimized unit, a function may still ask for the optimizer.

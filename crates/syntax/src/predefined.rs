@@ -45,7 +45,14 @@ impl Parser<'_> {
 
     fn predefine(&mut self, name: &str, meaning: Type) -> Type {
         let (name, position) = (self.intern(name.as_bytes()), Position::NOWHERE);
-        let ty = self.unit.types.named(Typedef { name, position, meaning, deprecation: None });
+        let ty = self.unit.types.named(Typedef {
+            name,
+            position,
+            meaning,
+            awaits_use: false,
+            may_be_unused: false,
+            deprecation: None,
+        });
         self.scopes.bind(name, Meaning::Typedef(ty), position);
         ty
     }

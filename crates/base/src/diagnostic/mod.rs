@@ -84,6 +84,7 @@ pub struct Diagnostics {
     zones: Zones,
     renderer: Renderer,
     errors: usize,
+    rejections: usize,
     stopped: bool,
     showing_notes: bool,
 }
@@ -118,6 +119,7 @@ impl Diagnostics {
             return self.report(sources, Position::NOWHERE, TOO_MANY, &[&{ self.errors }]);
         }
         self.errors += usize::from(matches!(severity, Severity::Error | Severity::Fatal));
+        self.rejections += usize::from(matches!(message.kind, Kind::Error | Kind::Fatal));
         self.stopped = severity == Severity::Fatal;
         self.renderer.diagnostic(sources, names, position, severity, message, arguments);
     }
@@ -152,6 +154,11 @@ impl Diagnostics {
         self.zones.is_ever_enabled(warning)
     }
 
+    /// The level that the command line gives a warning, if it gives one.
+    pub fn level(&self, warning: Warning) -> Option<u8> {
+        self.options.level(warning)
+    }
+
     /// Obeys a `#pragma GCC diagnostic` for all that comes after `trail` (see [`SourceMap::trail`]).
     pub fn change(&mut self, trail: Vec<Position>, change: Change) {
         if !self.options.silent {
@@ -162,6 +169,12 @@ impl Diagnostics {
     #[inline]
     pub fn has_errors(&self) -> bool {
         self.errors > 0
+    }
+
+    /// How many errors there have been, apart from warnings that an option turned into errors.
+    #[inline]
+    pub fn rejections(&self) -> usize {
+        self.rejections
     }
 
     /// Whether a fatal error has ended the compilation.

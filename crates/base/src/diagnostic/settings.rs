@@ -23,6 +23,10 @@ impl WarningOptions {
         self.choices.enabled[warning as usize] = Some(enabled);
     }
 
+    pub(super) fn level(&self, warning: Warning) -> Option<u8> {
+        self.choices.levels[warning as usize]
+    }
+
     /// Applies an option, given as what follows its `-W`.
     pub fn apply(&mut self, option: &str) -> Result<()> {
         let (enabled, name) = option.strip_prefix("no-").map_or((true, option), |name| (false, name));
@@ -77,13 +81,16 @@ pub(super) enum State {
 struct Choices {
     enabled: [Option<bool>; COUNT],
     error: [Option<bool>; COUNT],
+    /// The number in options such as `-Wimplicit-fallthrough=5`.
+    levels: [Option<u8>; COUNT],
     /// `-Werror`.
     all_errors: bool,
 }
 
 impl Default for Choices {
     fn default() -> Choices {
-        let mut choices = Choices { enabled: [None; COUNT], error: [None; COUNT], all_errors: false };
+        let mut choices =
+            Choices { enabled: [None; COUNT], error: [None; COUNT], levels: [None; COUNT], all_errors: false };
         choices.enabled[Warning::Always as usize] = Some(true);
         choices.enabled[Warning::SinceC99 as usize] = Some(true);
         choices
@@ -106,8 +113,13 @@ impl Choices {
         let (name, level) = name_and_level(option);
         let Some(warning) = Warning::named(name) else { return Warning::is_known_but_not_given(name) };
         self.enabled[warning as usize] = Some(enabled && level != Some("0"));
+        self.levels[warning as usize] = level.and_then(|level| level.parse().ok());
         if warning == Warning::Format && (level.is_some() || !enabled) {
             self.enabled[Warning::FormatLevel2 as usize] = Some(enabled && level == Some("2"));
+        }
+        // In gcc 12 the two are one warning.
+        if warning == Warning::ReturnType && !enabled {
+            self.enabled[Warning::ReturnMismatch as usize] = Some(false);
         }
         true
     }

@@ -24,6 +24,8 @@ use intrinsic::{Intrinsic, Typed};
 use preprocess::Kind;
 
 messages! {
+    NEVER_NEGATIVE = warning(AbsoluteValue, "taking the absolute value of the unsigned type '{}' has no effect");
+    WRONG_ABSOLUTE = warning(AbsoluteValue, "'{}' takes '{}', but is given '{}'");
     BAD_ARGUMENT = error("argument {} of '{}' must be {}");
     NOT_CALLED = error("the builtin '{}' must be called directly");
 }
@@ -101,6 +103,11 @@ impl Parser<'_> {
                     callee.filter(|_| arguments.len() != signature.parameters.len() && !signature.is_variadic)
                 {
                     return Ok(self.call_with(callee, arguments, position));
+                }
+                if let (Typed::IntegerAbsolute | Typed::Node(Builtin::AbsoluteValue), &[number]) =
+                    (typed, &arguments[..])
+                {
+                    self.check_absolute_value(name, number, signature.result);
                 }
                 let is_sound =
                     self.pass_arguments(signature, arguments, Some(name), position) && self.are_sound(arguments);
@@ -221,6 +228,18 @@ impl Parser<'_> {
                 self.text_pointer(&name.map(|name| self.bytes(name).to_vec()).unwrap_or_default(), position)
             }
         })
+    }
+
+    fn check_absolute_value(&mut self, function: Name, number: ExpressionId, taken: Type) {
+        let (types, Expression { ty: given, position, .. }) = (self.types(), *self.node(number));
+        if !types.is_real(given) || self.surroundings.unevaluated > 0 {
+            return;
+        }
+        if types.is_float(given) != types.is_float(taken) || types.size(given) > types.size(taken) {
+            self.report(position, WRONG_ABSOLUTE, &[&function, &taken, &given]);
+        } else if types.is_integer(given) && !types.is_signed(given) && types.size(given) == types.size(taken) {
+            self.report(position, NEVER_NEGATIVE, &[&given]);
+        }
     }
 
     fn integer_absolute(&mut self, value: ExpressionId, ty: Type, position: Position) -> ExpressionId {

@@ -261,7 +261,7 @@ impl<'a> Evaluator<'a> {
                 return Some(self.types.compare_numbers(comparison, left, right, ty));
             }
             (Value::Address(base, left), Value::Address(other, right)) if self.is_same_base(base, other) => {
-                return Some(super::holds(comparison, left.cmp(&right)));
+                return Some(comparison.holds(left.cmp(&right)));
             }
             (address @ Value::Address(..), Value::Number(0)) | (Value::Number(0), address @ Value::Address(..)) => {
                 !self.truth(address, ty)?

@@ -16,7 +16,7 @@ pub(crate) use evaluate::{Reading, Value};
 use crate::Parser;
 use crate::report::messages;
 use crate::tokens::Parsed;
-use crate::tree::{BinaryOperator, Comparison, ExpressionId, Flags, Shape, Type, Types, UnaryOperator};
+use crate::tree::{BinaryOperator, Comparison, ExpressionId, Flags, Shape, Type, Types, UnaryOperator, Unit};
 use std::cmp::Ordering;
 
 messages! {
@@ -84,18 +84,30 @@ impl Types {
             Shape::Integer { signed: true, .. } => Some((left as i128).cmp(&(right as i128))),
             _ => Some(left.cmp(&right)),
         };
-        ordering.map_or(comparison == Comparison::NotEqual, |ordering| holds(comparison, ordering))
+        ordering.map_or(comparison == Comparison::NotEqual, |ordering| comparison.holds(ordering))
     }
 }
 
-fn holds(comparison: Comparison, ordering: Ordering) -> bool {
-    match comparison {
-        Comparison::Equal => ordering.is_eq(),
-        Comparison::NotEqual => ordering.is_ne(),
-        Comparison::Less => ordering.is_lt(),
-        Comparison::LessOrEqual => ordering.is_le(),
-        Comparison::Greater => ordering.is_gt(),
-        Comparison::GreaterOrEqual => ordering.is_ge(),
+impl Comparison {
+    /// Its result for operands that stand in this order.
+    pub fn holds(self, ordering: Ordering) -> bool {
+        match self {
+            Comparison::Equal => ordering.is_eq(),
+            Comparison::NotEqual => ordering.is_ne(),
+            Comparison::Less => ordering.is_lt(),
+            Comparison::LessOrEqual => ordering.is_le(),
+            Comparison::Greater => ordering.is_gt(),
+            Comparison::GreaterOrEqual => ordering.is_ge(),
+        }
+    }
+}
+
+impl Unit {
+    /// Whether a constant keeps its value when it is converted to `to`.
+    pub fn converts_exactly(&self, constant: ExpressionId, to: Type) -> bool {
+        let (bits, from) = (self.constant(constant), self.bodies.expressions[constant].ty);
+        let there = bits.and_then(|bits| self.types.convert_number(bits, from, to));
+        there.and_then(|there| self.types.convert_number(there, to, from)) == bits
     }
 }
 

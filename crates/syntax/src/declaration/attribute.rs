@@ -89,6 +89,7 @@ pub(crate) enum Attribute {
     Deprecated(Deprecation),
     Format(Format),
     Nonnull(u16),
+    FormatArgument(u16),
     Sentinel(u8),
     ResultUse(ResultUse),
     Unused,
@@ -265,7 +266,8 @@ impl Parser<'_> {
             }
             Form::Nodiscard => self.narrow_string().map(|_| self.bare_attribute(form))?,
             Form::Format => self.format_arguments()?,
-            Form::Nonnull => self.nonnull_arguments()?,
+            Form::FormatArgument => self.argument_numbers()?.map(Attribute::FormatArgument),
+            Form::Nonnull => self.argument_numbers()?.map(Attribute::Nonnull),
             Form::Target => self.target_arguments(position)?.map(Attribute::Target),
             Form::Optimize => Some(self.optimize_arguments(position)?),
             Form::Plain(_) | Form::Dropped | Form::Refused => return Err(self.expected("')'")),
@@ -317,13 +319,14 @@ impl Parser<'_> {
         Ok(format.map(|((style, template), first_value)| Attribute::Format(Format { style, template, first_value })))
     }
 
-    fn nonnull_arguments(&mut self) -> Parsed<Option<Attribute>> {
+    /// A list of a function's arguments, as a bit for each.
+    fn argument_numbers(&mut self) -> Parsed<Option<u16>> {
         let mut mask = Some(0);
         loop {
             let index = self.number_argument::<u32>()?.and_then(|number| number.checked_sub(1));
             mask = mask.zip(index).map(|(mask, index)| mask | 1_u16.checked_shl(index).unwrap_or(0));
             if !self.eat(Kind::Comma) {
-                return Ok(mask.map(Attribute::Nonnull));
+                return Ok(mask);
             }
         }
     }

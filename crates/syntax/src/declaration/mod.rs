@@ -178,12 +178,15 @@ impl Parser<'_> {
         self.forbid_function_specifiers("typedef", specifiers, declarator);
         let (position, attributes) = (declarator.position, declarator.attributes);
         let meaning = self.with_typedef_attributes(declarator.ty, attributes);
-        let ty = self.unit.types.named(Typedef { name, position, meaning, deprecation: self.deprecation(attributes) });
+        let (awaits_use, deprecation) = (!self.scopes.is_file(), self.deprecation(attributes));
+        let may_be_unused = self.has_attribute(attributes, Attribute::Unused);
+        let ty = self.unit.types.named(Typedef { name, position, meaning, awaits_use, may_be_unused, deprecation });
         if self.types().is_variably_modified(ty) {
             self.forbid_jumps_in();
         }
         match self.scopes.find_here(Space::Ordinary, name) {
             Some(earlier) if let Meaning::Typedef(before) = earlier.meaning => {
+                self.unit.types.mention_typedef(before);
                 self.check_repeated_typedef(name, position, meaning, before, earlier.position);
                 self.scopes.bind(name, Meaning::Typedef(ty), position);
             }

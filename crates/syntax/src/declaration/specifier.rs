@@ -22,6 +22,8 @@ messages! {
     IMPLICIT_INT = violation(ImplicitInt, "type defaults to 'int' in the declaration of '{}'");
     BAD_RESTRICT = error("'restrict' needs a pointer to an object, not '{}'");
     BAD_ATOMIC = error("'_Atomic' cannot be applied to '{}'");
+    REPEATED_QUALIFIER = warning(DuplicateDeclSpecifier, "duplicate '{}' declaration specifier");
+    LATE_STORAGE_CLASS = warning(OldStyleDeclaration, "'{}' is not at the beginning of the declaration");
 }
 
 /// What the specifiers begin, which decides the ones allowed.
@@ -111,6 +113,11 @@ impl Parser<'_> {
                 Some(keyword) if keyword.begins_type_name() => self.type_specifier(&mut words)?,
                 Some(Keyword::StaticAssert) => break,
                 Some(keyword) if keyword.begins_declaration() => {
+                    if matches!(keyword, Keyword::Storage(_) | Keyword::Inline)
+                        && !(words.is_empty() && qualifiers.is_empty())
+                    {
+                        self.report(self.position(), LATE_STORAGE_CLASS, &[&self.token.name()]);
+                    }
                     self.storage_specifier(&mut specifiers, keyword, place)
                 }
                 None if self.at(Kind::Identifier) && words.is_empty() && !specifiers.is_inferred => {
@@ -153,6 +160,9 @@ impl Parser<'_> {
         let position = self.advance();
         if so_far.has(qualifier) {
             self.since(Standard::C99, position, "repeated qualifiers");
+            if !position.is_in_macro() && self.standard >= Standard::C99 {
+                self.report(position, REPEATED_QUALIFIER, &[&qualifier.show().trim_end()]);
+            }
         } else if qualifier == Qualifiers::ATOMIC {
             self.since(Standard::C11, position, "'_Atomic'");
         }
@@ -238,7 +248,7 @@ impl Parser<'_> {
         let name = self.token.name();
         let Some(ty) = self.scopes.typedef(name) else { return self.unknown_type_name(name, place) };
         let position = self.advance();
-        if let Some(deprecation) = self.types().typedef(ty).and_then(|typedef| typedef.deprecation) {
+        if let Some(deprecation) = self.unit.types.mention_typedef(ty) {
             self.report_deprecated(position, name, deprecation);
         }
         Some(ty)

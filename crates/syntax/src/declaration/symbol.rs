@@ -321,6 +321,7 @@ fn apply_function_attribute(symbol: &mut Symbol, attribute: Attribute) {
         Attribute::Pure => attributes.writes_nothing = true,
         Attribute::Format(format) => advice.format = Some(format),
         Attribute::Nonnull(mask) => advice.nonnull |= mask,
+        Attribute::FormatArgument(mask) => advice.templates |= mask,
         Attribute::Sentinel(distance) => advice.sentinel = Some(distance),
         Attribute::ResultUse(result) => advice.result = result,
         _ => {}

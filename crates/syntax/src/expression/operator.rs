@@ -15,6 +15,7 @@ messages! {
     TRUNCATED_SCALAR = error("converting the scalar '{}' to the vector '{}' would truncate it");
     OVERFLOW = warning(Overflow, "integer overflow in an expression of type '{}' results in {}");
     DIVISION_BY_ZERO = warning(DivByZero, "division by zero");
+    POINTER_LENGTH = warning(SizeofPointerDiv, "dividing the size of the pointer '{}' does not give an array's length");
     NEGATIVE_SHIFT = warning(ShiftCountNegative, "shift count is negative");
     WIDE_SHIFT = warning(ShiftCountOverflow, "shift count is not less than the width of '{}'");
 }
@@ -124,12 +125,26 @@ impl Parser<'_> {
     fn check_right_operand(&mut self, operator: BinaryOperator, operands: &Operands, position: Position) {
         let message = match (operator, self.unit.integer(operands.right)) {
             (BinaryOperator::Divide | BinaryOperator::Remainder, Some(0)) => DIVISION_BY_ZERO,
+            (BinaryOperator::Divide, Some(_)) => return self.check_length_idiom(operands, position),
             (_, Some(..0)) if is_shift(operator) => NEGATIVE_SHIFT,
             (_, Some(count)) if is_shift(operator) && count >= self.types().width(operands.ty).into() => WIDE_SHIFT,
             _ => return,
         };
         if self.surroundings.unevaluated == 0 {
             self.report(position, message, &[&operands.ty]);
+        }
+    }
+
+    /// `sizeof p / sizeof *p`
+    fn check_length_idiom(&mut self, operands: &Operands, position: Position) {
+        let measured = |size| self.node(size).origin.filter(|_| self.node(size).flags.has(Flags::SIZE));
+        let Some((whole, part)) = measured(operands.left).zip(measured(operands.right)) else { return };
+        let (types, pointer) = (self.types(), self.type_of(whole));
+        let is_parameter = matches!(self.node(whole).kind, ExpressionKind::Local(local) if self.unit.bodies.locals[local].is_array_parameter);
+        let is_element =
+            types.pointee(pointer).is_some_and(|it| types.are_compatible_unqualified(it, self.type_of(part)));
+        if is_element && !is_parameter && self.surroundings.unevaluated == 0 {
+            self.report(position, POINTER_LENGTH, &[&pointer]);
         }
     }
 

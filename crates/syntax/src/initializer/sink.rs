@@ -5,11 +5,14 @@ use super::{Level, Levels, Slot};
 use crate::Parser;
 use crate::report::messages;
 use crate::tree::*;
-use base::HashMap;
+use base::diagnostic::Warning;
 use base::source::Position;
+use base::{HashMap, HashSet};
+use std::ops::Range;
 
 messages! {
     TOO_LARGE = error("this initializer passes the limit of {} {}");
+    OVERRIDDEN = warning(OverrideInit, "this initializer overrides an earlier one");
 }
 
 /// Initial values take memory while compiling, so there are limits, far above real use.
@@ -37,9 +40,34 @@ pub(super) struct Sink {
     pub end: u64,
     /// The member that a designator last chose in the union of each offset and type.
     chosen: HashMap<(u64, Type), u64>,
+    filled: Filled,
     pub has_missed_braces: bool,
     /// Where the last member of the whole object starts: the only place for a flexible array to grow.
     pub tail: Option<u64>,
+}
+
+/// The bytes that have been given a value, for `-Woverride-init`.
+#[derive(Default)]
+struct Filled {
+    /// The stores that came in rising order, joined where they touch.
+    runs: Vec<Range<u64>>,
+    /// Where the others start.
+    strays: HashSet<u64>,
+}
+
+impl Filled {
+    /// Returns whether it is the first store there.
+    fn insert(&mut self, bytes: Range<u64>) -> bool {
+        match self.runs.last_mut() {
+            Some(last) if last.end == bytes.start => last.end = bytes.end,
+            Some(last) if last.end > bytes.start => {
+                let run = &self.runs[self.runs.partition_point(|run| run.end <= bytes.start)];
+                return !run.contains(&bytes.start) && self.strays.insert(bytes.start);
+            }
+            _ => self.runs.push(bytes),
+        }
+        true
+    }
 }
 
 impl Sink {
@@ -49,6 +77,7 @@ impl Sink {
             ranges: Vec::new(),
             end: 0,
             chosen: HashMap::default(),
+            filled: Filled::default(),
             has_missed_braces: false,
             tail: None,
         }
@@ -94,6 +123,10 @@ impl Parser<'_> {
     pub(super) fn store(&mut self, sink: &mut Sink, slot: Slot, mut value: ExpressionId) {
         let size = slot.bit_field.map_or(self.types().size(slot.ty), |field| self.bit_field_size(field));
         sink.end = sink.end.max(slot.offset.saturating_add(size));
+        let is_tracked = self.warns(Warning::OverrideInit) && slot.bit_field.is_none() && size > 0;
+        if is_tracked && !sink.filled.insert(slot.offset..slot.offset.saturating_add(size)) {
+            self.report(self.node(value).position, OVERRIDDEN, &[]);
+        }
         if !sink.ranges.is_empty() || sink.end > STATIC_LIMIT {
             value = self.repeatable(sink, value);
         }

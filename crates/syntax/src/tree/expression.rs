@@ -53,7 +53,7 @@ impl Flags {
     }
 
     #[inline]
-    pub fn and(self, other: Flags) -> Flags {
+    pub const fn and(self, other: Flags) -> Flags {
         Flags(self.0 | other.0)
     }
 

@@ -52,7 +52,7 @@ pub struct Local {
     /// How often the program names it, even where that is not evaluated or was folded away.
     pub mentions: u32,
     /// The initializer of a `const` scalar, which GNU C lets static initializers read.
-    pub(crate) constant: Option<ExpressionId>,
+    pub constant: Option<ExpressionId>,
     /// A parameter that was written as an array.
     pub is_array_parameter: bool,
 }

@@ -92,6 +92,8 @@ pub struct Advice {
     pub format: Option<Format>,
     /// Bit `n` is set if argument `n`, counted from 0, must not be null.
     pub nonnull: u16,
+    /// Bit `n` is set if the result is a format that takes the same values as argument `n`: `format_arg`.
+    pub templates: u16,
     /// How far from the end of the arguments a null pointer must stand.
     pub sentinel: Option<u8>,
     pub result: ResultUse,

@@ -513,6 +513,14 @@ impl Types {
         self.variant(meaning, |entry| entry.typedef = Some(id))
     }
 
+    /// Records a use of the typedef name through which `ty` is spelt, and returns its deprecation.
+    #[inline]
+    pub(crate) fn mention_typedef(&mut self, ty: Type) -> Option<Deprecation> {
+        let id = self.entry(ty).typedef?;
+        self.typedefs[id].awaits_use = false;
+        self.typedefs[id].deprecation
+    }
+
     pub(crate) fn aligned(&mut self, ty: Type, align: u32) -> Type {
         self.variant(ty, |entry| entry.align = align)
     }

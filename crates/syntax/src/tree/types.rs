@@ -345,5 +345,9 @@ pub struct Typedef {
     pub name: Name,
     pub position: Position,
     pub meaning: Type,
+    /// It is declared in a function, and nothing has named it yet.
+    pub awaits_use: bool,
+    /// `__attribute__((unused))`, which excuses variables of the type too.
+    pub may_be_unused: bool,
     pub deprecation: Option<Deprecation>,
 }

@@ -1,0 +1,1 @@
+static const int in_header = 1;
