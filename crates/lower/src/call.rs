@@ -138,9 +138,11 @@ impl<'a> Body<'a> {
             placed.extend(self.abi.variadic_marker(self, cursor));
         }
         let arguments = self.builder.function.arguments.add(placed);
+        let stack_before = self.align_stack(cursor.stack_align);
         self.builder.effect(Op::Call { callee, arguments, traits });
         let exception = traits.catches().then(|| self.builder.push(self.word, Op::Result(CallTraits::EXCEPTION)));
         let pieces = self.results(&returning);
+        stack_before.into_iter().for_each(|before| self.builder.effect(Op::RestoreStack(before)));
         if let Some(exception) = exception {
             self.unwind_if_thrown(exception);
         }
@@ -148,6 +150,18 @@ impl<'a> Body<'a> {
             (Some(memory), Class::Object(ty)) => self.load(memory, ty),
             _ => self.assemble(&returning, result, &pieces),
         }
+    }
+
+    /// Lowers the stack pointer for an argument that is more aligned than the stack, as a 32-byte
+    /// vector is, and gives its old value.
+    #[inline]
+    fn align_stack(&mut self, align: u32) -> Option<Value> {
+        (align > self.lowerer.target.max_align.into()).then(|| {
+            let before = self.builder.push(self.word, Op::Special(ir::Special::StackPointer));
+            let excess = self.builder.binary_with(ir::Binary::And, before, i64::from(align) - 1);
+            self.builder.push(self.word, Op::Allocate(excess));
+            before
+        })
     }
 
     fn results(&mut self, returning: &Passing) -> SmallVec<[Value; 2]> {

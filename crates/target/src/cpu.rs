@@ -23,6 +23,8 @@ pub struct Cpu(u64);
 
 impl Cpu {
     pub const AVX: Cpu = Cpu::x86("avx");
+    pub const BMI2: Cpu = Cpu::x86("bmi2");
+    pub const LZCNT: Cpu = Cpu::x86("lzcnt");
 
     /// One feature, without what it implies.
     const fn x86(name: &str) -> Cpu {

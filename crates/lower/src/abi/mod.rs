@@ -25,6 +25,8 @@ pub struct Cursor {
     pub integers: u8,
     pub floats: u8,
     pub stack: u32,
+    /// The most alignment that any argument on the stack asks for.
+    pub stack_align: u32,
     /// The vector registers have 32 bytes.
     pub has_wide_vectors: bool,
 }

@@ -212,6 +212,7 @@ impl Abi for SystemV {
         let (size, align) = stack_layout(types, class);
         let start = cursor.stack.next_multiple_of(align);
         cursor.stack = start + size.next_multiple_of(8);
+        cursor.stack_align = cursor.stack_align.max(align);
         let on_stack =
             |&(offset, ty): &(u8, Type)| Piece { offset, ty, place: Place::Stack(start + u32::from(offset)) };
         match (class, pieces) {

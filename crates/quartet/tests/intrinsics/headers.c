@@ -12,6 +12,8 @@ static void integers(void) {
     MIX(__rolb(a, b % 8)), MIX(__rorw(a, b % 16)), MIX(_rotl(a, b % 32)), MIX(__rorq(a, b % 64));
     MIX(_bswap(a)), MIX(_bswap64(a)), MIX(_popcnt32(a)), MIX(_popcnt64(a));
     MIX(__bsfd(a | 256)), MIX(__bsrd(a | 1)), MIX(__bsfq(a | 256)), MIX(__bsrq(a | 1));
+    MIX(a << b % 64), MIX((int)a >> b % 32), MIX((unsigned)a >> b % 32), MIX(__rolq(a, 13)), MIX(__rord(a, 7));
+    MIX(__builtin_clz(a | 1)), MIX(__builtin_clzll(a | 1));
 #ifdef __BMI2__
     MIX(_mulx_u64(a, b, &wide)), MIX(wide);
 #endif

@@ -1,5 +1,6 @@
 /* Vectors as arguments, results, operands of asm, and values that outnumber the registers. */
 #include "random.h"
+#include <stdarg.h>
 
 #ifdef __AVX2__
 typedef __m256i vector;
@@ -21,6 +22,21 @@ KEPT struct wrapped unwrap(struct pair pair, struct wrapped wrapped) {
     return (struct wrapped){{V(add_epi8)(pair.first, pair.second) ^ wrapped.only[0]}};
 }
 
+KEPT vector second_unnamed(vector named, ...) {
+    va_list list;
+    va_start(list, named);
+    named += va_arg(list, int);
+    named ^= va_arg(list, vector);
+    va_end(list);
+    return named;
+}
+
+/* Its caller's stack is aligned in either of two ways. */
+KEPT void variadic(vector a, vector b, int padding) {
+    mix(memset(__builtin_alloca(padding), 0, padding), padding);
+    MIX(second_unnamed(a, 7, b));
+}
+
 static void calls(void) {
     vector a, b;
     BITS(a), BITS(b);
@@ -28,6 +44,7 @@ static void calls(void) {
     MIX(ten(a, b, sum, 2.5, ~a, -b, a & b, a | b, sum + 1, b + 2));
     MIX(unwrap((struct pair){a, b}, (struct wrapped){{sum}}));
     MIX(sum);
+    variadic(a, b, 16), variadic(a, b, 32);
 }
 
 #define EACH(X) X(0, 1) X(1, 2) X(2, 3) X(3, 4) X(4, 5) X(5, 6) X(6, 7) X(7, 8) X(8, 9) X(9, 10) X(10, 11) X(11, 12) \

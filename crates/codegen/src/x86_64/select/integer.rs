@@ -127,6 +127,9 @@ impl Selector<'_, X86_64> {
 
     fn shift(&mut self, operator: Binary, result: Register, left: Value, count: Value) {
         let ty = self.ty(left);
+        if self.has_free_shift(operator, ty, count) {
+            return self.free_shift(operator, result, left, self.without_mask(count, ty));
+        }
         let (mnemonic, ty) = match operator {
             Binary::ShiftLeft => (Mnemonic::Shl, widened(ty)),
             Binary::SignedShiftRight => (Mnemonic::Sar, ty),
@@ -190,6 +193,7 @@ impl Selector<'_, X86_64> {
             Unary::SignExtend | Unary::ZeroExtend => {
                 return self.extend(result, ty, operand, operator == Unary::SignExtend);
             }
+            Unary::LeadingZeros if self.has_lzcnt(ty) => return self.lzcnt(result, operand),
             Unary::LeadingZeros | Unary::TrailingZeros => return self.count_zeros(result, operator, operand),
             _ => self.copy_value(result, operand),
         }

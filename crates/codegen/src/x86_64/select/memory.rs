@@ -78,7 +78,8 @@ impl Selector<'_, X86_64> {
             self.take_address(RSI, Type::I64, from);
             return self.repeat(Mnemonic::Movsb, to, RSI, size);
         }
-        for (offset, ty) in pieces(size) {
+        // A wide load would have to wait for two narrow stores to reach the cache.
+        for (offset, ty) in pieces(size, if self.code.needs.wide_vectors { 32 } else { 16 }) {
             let piece = self.temporary(ty);
             self.load_from(piece, from.plus(offset), ty);
             self.emit(operation::storer(ty), [Memory(to.plus(offset), ty), Read(piece, ty)]);
@@ -92,7 +93,7 @@ impl Selector<'_, X86_64> {
             return self.repeat(Mnemonic::Stosb, address, RAX, size);
         }
         let zeros = self.temporary(Type::V128);
-        for (offset, ty) in pieces(size) {
+        for (offset, ty) in pieces(size, 16) {
             if ty == Type::V128 && offset == 0 {
                 self.zero_vector(zeros);
             }
@@ -240,11 +241,11 @@ impl Selector<'_, X86_64> {
 }
 
 /// Cuts a block into the fewest moves: each one's offset and type.
-fn pieces(size: u32) -> impl Iterator<Item = (u32, Type)> {
+fn pieces(size: u32, widest: u32) -> impl Iterator<Item = (u32, Type)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
-        let bytes = 16.min(1 << (size - offset).checked_ilog2()?);
+        let bytes = widest.min(1 << (size - offset).checked_ilog2()?);
         offset += bytes;
-        Some((offset - bytes, if bytes == 16 { Type::V128 } else { Type::integer(bytes) }))
+        Some((offset - bytes, if bytes >= 16 { Type::vector(bytes) } else { Type::integer(bytes) }))
     })
 }

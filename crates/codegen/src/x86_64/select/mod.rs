@@ -2,6 +2,7 @@
 
 mod address;
 mod assembly;
+mod bits;
 mod call;
 mod compare;
 mod float;
