@@ -5,7 +5,7 @@
 //! variables have left memory, the values that they have there. An instruction that is moved takes its
 //! view of the variables with it, and one that is deleted leaves nothing to mend.
 
-use crate::{Function, Line, Op, Slot, Symbol, Value};
+use crate::{Binary, Function, Line, Op, Slot, Symbol, Unary, Value};
 use base::{IdVec, ListPool, define_id};
 use std::sync::Arc;
 
@@ -225,6 +225,14 @@ pub struct Binding {
     pub offset: u16,
     pub size: u8,
     pub source: Source,
+    /// What has to be added to the source.
+    pub addend: i32,
+}
+
+impl Binding {
+    pub fn new(local: LocalId, offset: u16, size: u8, source: Source) -> Binding {
+        Binding { local, offset, size, source, addend: 0 }
+    }
 }
 
 /// A binding does not keep a value alive. If the value is not computed, the variable is optimized out.
@@ -272,7 +280,7 @@ impl Body {
     }
 
     /// Brings a source up to date with what the passes have done since it was noted.
-    pub fn current_source(&self, function: &Function, source: Source) -> Source {
+    fn current_source(&self, function: &Function, source: Source) -> Source {
         let Source::Value(value) = source else { return source };
         let value = self.latest(value);
         match function.op(value) {
@@ -284,6 +292,22 @@ impl Body {
         }
     }
 
+    /// The binding in terms of a value that `is_at_hand`, if it can be. A value that was folded into its users
+    /// often follows from its operand.
+    pub fn trace(&self, function: &Function, mut binding: Binding, is_at_hand: impl Fn(Value) -> bool) -> Binding {
+        const MAX_STEPS: usize = 4;
+        for _ in 0..MAX_STEPS {
+            binding.source = self.current_source(function, binding.source);
+            let Source::Value(value) = binding.source else { return binding };
+            if is_at_hand(value) {
+                return binding;
+            }
+            let Some((operand, addend)) = as_sum(function, value, binding.addend) else { break };
+            (binding.source, binding.addend) = (Source::Value(operand), addend);
+        }
+        Binding { source: Source::Unknown, ..binding }
+    }
+
     /// Inlining gives an argument that arrived in memory a slot.
     pub fn current_home(&self, function: &Function, local: LocalId) -> Option<Home> {
         let Some(Home::At(address)) = self.locals[local].home else { return self.locals[local].home };
@@ -292,5 +316,16 @@ impl Body {
             Source::SlotAddress(slot) => Some(Home::Slot(slot)),
             _ => None,
         }
+    }
+}
+
+/// `value + addend` as an operand and another addend. Only the low bytes matter, so truncation is nothing.
+fn as_sum(function: &Function, value: Value, addend: i32) -> Option<(Value, i32)> {
+    match function.op(value) {
+        Op::Unary(Unary::Truncate | Unary::Keep, operand) => Some((operand, addend)),
+        Op::Binary { operator: Binary::Add, left, right, .. } => {
+            Some((left, addend.checked_add(function.constant(right)?.try_into().ok()?)?))
+        }
+        _ => None,
     }
 }

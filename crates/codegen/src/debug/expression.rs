@@ -118,14 +118,19 @@ impl Writer {
     fn value(&mut self, spot: Spot, unit: &mut Unit) -> Option<()> {
         match spot {
             Spot::Nowhere => return None,
-            Spot::Register(number) => return self.value(Spot::Sum(number, 0), unit),
-            Spot::Sum(number, addend) => {
+            Spot::Register(number) => return self.value(Spot::RegisterPlus(number, 0), unit),
+            Spot::RegisterPlus(number, addend) => {
                 self.register(number, DW_OP_breg0, DW_OP_bregx);
                 self.expression.signed(addend.into());
             }
             Spot::Frame(offset) => {
                 self.in_frame(offset);
                 self.operation(DW_OP_deref);
+            }
+            Spot::FramePlus(offset, addend) => {
+                self.value(Spot::Frame(offset), unit)?;
+                self.value(Spot::Constant(addend.into()), unit)?;
+                self.operation(DW_OP_plus);
             }
             Spot::Constant(bits) => {
                 self.operation(DW_OP_consts);

@@ -72,7 +72,7 @@ impl Body<'_> {
             function.values.iter().filter_map(move |instruction| match instruction.op {
                 Op::Store { address, offset, value, .. } if address == home => {
                     let size = function.ty(value).size() as u8;
-                    Some(Binding { local, offset: offset as u16, size, source: Source::Value(value) })
+                    Some(Binding::new(local, offset as u16, size, Source::Value(value)))
                 }
                 _ => None,
             })

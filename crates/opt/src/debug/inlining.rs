@@ -2,7 +2,7 @@
 //! the caller's bindings, for when the debugger goes up a frame.
 
 use super::Reviser;
-use base::{Id, IdVec, List};
+use base::{Id, IdVec};
 use ir::debug::{Binding, Body, Home, Local, LocalId, MAX_BINDINGS, Scope, ScopeId, Source};
 use ir::{Function, Line, LineId, Slot, Value};
 
@@ -22,13 +22,13 @@ pub fn adopt_lines(caller: &mut Function, callee: &Function, call: Option<LineId
     } else {
         let scopes = adopt_scopes(&mut body, inner, copies.clone().map(|copy| caller.lines[copy].scope), call);
         let locals = renaming.adopt_locals(&mut body, inner, callee, &scopes);
-        let mut reviser =
-            Reviser { function: caller, body: &mut body, bindings: Vec::new(), last: None, last_list: List::EMPTY };
+        let mut reviser = Reviser::new(caller, &mut body, None);
         for copy in copies {
             let line = reviser.function.lines[copy];
-            let own = inner.bindings[line.bindings].iter().filter_map(|binding| {
-                let source = renaming.source(inner.current_source(callee, binding.source)).unwrap_or(Source::Unknown);
-                Some(Binding { local: locals[binding.local]?, source, ..*binding })
+            let own = inner.bindings[line.bindings].iter().filter_map(|&binding| {
+                let binding = inner.trace(callee, binding, |value| matches!(renaming.values.get(value), Some(Some(_))));
+                let source = renaming.source(binding.source).unwrap_or(Source::Unknown);
+                Some(Binding { local: locals[binding.local]?, source, ..binding })
             });
             reviser.bindings.clear();
             reviser.bindings.extend(own.chain(reviser.body.bindings[call.bindings].iter().copied()).take(MAX_BINDINGS));

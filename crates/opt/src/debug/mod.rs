@@ -14,6 +14,7 @@ pub use inlining::{Renaming, adopt_lines};
 pub use promotion::{Promotion, bind_variables};
 pub use stale::{Stale, hide_slots};
 
+use crate::uses::Homes;
 use base::List;
 use ir::debug::{Binding, Body, MAX_BINDINGS, ScopeId};
 use ir::{Block, Function, Line, LineId};
@@ -22,6 +23,8 @@ use ir::{Block, Function, Line, LineId};
 struct Reviser<'a> {
     function: &'a mut Function,
     body: &'a mut Body,
+    /// If given, values that are no longer computed are traced to those that are.
+    homes: Option<&'a Homes>,
     bindings: Vec<Binding>,
     /// The line that was revised last, and what it became. Neighbours tend to share a line, or at least a list.
     last: Option<(LineId, LineId)>,
@@ -29,21 +32,27 @@ struct Reviser<'a> {
 }
 
 /// Does nothing unless the function has variables to describe.
-fn revise(function: &mut Function, work: impl FnOnce(&mut Reviser)) {
+fn revise(function: &mut Function, homes: Option<&Homes>, work: impl FnOnce(&mut Reviser)) {
     if let Some(mut body) = function.debug.take_if(|body| !body.locals.is_empty()) {
-        work(&mut Reviser { function, body: &mut body, bindings: Vec::new(), last: None, last_list: List::EMPTY });
+        work(&mut Reviser::new(function, &mut body, homes));
         function.debug = Some(body);
     }
 }
 
-impl Reviser<'_> {
+impl<'a> Reviser<'a> {
+    fn new(function: &'a mut Function, body: &'a mut Body, homes: Option<&'a Homes>) -> Reviser<'a> {
+        Reviser { function, body, homes, bindings: Vec::new(), last: None, last_list: List::EMPTY }
+    }
+
     /// The line with its bindings brought up to date and then edited. Clear `last` when the edit changes.
     fn line(&mut self, id: Option<LineId>, edit: impl FnOnce(&Body, ScopeId, &mut Vec<Binding>)) -> Option<LineId> {
         let (id, line) = (id?, self.function.lines[id?]);
         if let Some((_, revised)) = self.last.filter(|&(last, _)| last == id) {
             return Some(revised);
         }
-        let current = |old: &Binding| Binding { source: self.body.current_source(self.function, old.source), ..*old };
+        let current = |&old: &Binding| {
+            self.body.trace(self.function, old, |value| self.homes.is_none_or(|homes| homes.get(value).is_some()))
+        };
         self.bindings.clear();
         self.bindings.extend(self.body.bindings[line.bindings].iter().map(current));
         edit(self.body, line.scope, &mut self.bindings);

@@ -29,7 +29,7 @@ struct Binder<'a> {
 }
 
 pub fn bind_variables(function: &mut Function, variables: usize, promotion: &Promotion) {
-    revise(function, |reviser| {
+    revise(function, None, |reviser| {
         let meetings = meeting_places(reviser.function, variables, promotion);
         let current = std::iter::repeat_n(Source::Unknown, variables).collect();
         let mut binder =
@@ -130,7 +130,7 @@ impl Binder<'_> {
             if bindings[..known].iter().all(|binding| binding.local != local) {
                 let bound = self.promotion.layouts[slot].iter().flatten().filter_map(|&(piece, variable)| {
                     let (offset, size) = (piece.offset.try_into().ok()?, piece.ty.size() as u8);
-                    Some(Binding { local, offset, size, source: self.current[variable] })
+                    Some(Binding::new(local, offset, size, self.current[variable]))
                 });
                 bindings.extend(bound.filter(|binding| binding.source != Source::Unknown));
             }

@@ -17,7 +17,7 @@ pub enum Stale {
 
 /// Those that reach furthest back into the block come last.
 pub fn hide_slots(function: &mut Function, block: Block, stale: &[Stale]) {
-    revise(function, |reviser| {
+    revise(function, None, |reviser| {
         let mut done = base::HashSet::default();
         for &stale in stale.iter().rev() {
             let (Stale::AtEnd { slot, .. } | Stale::Everywhere(slot)) = stale;
@@ -39,7 +39,7 @@ impl Reviser<'_> {
     fn hide(&mut self, local: LocalId, block: Block, first: usize) {
         self.block(block, first, |_: &Body, _, bindings| {
             if bindings.iter().all(|binding| binding.local != local) {
-                bindings.insert(0, Binding { local, offset: 0, size: 0, source: Source::Unknown });
+                bindings.insert(0, Binding::new(local, 0, 0, Source::Unknown));
             }
         });
     }

@@ -95,3 +95,17 @@ rejects() {
         absent invalid.o
     done
 }
+
+# debug PROGRAM COMMAND...: run gdb's commands in turn; the transcript goes to gdb.out.
+debug() {
+    printf '%s\n' 'set debuginfod enabled off' 'set width 0' "${@:2}" >gdb.in
+    gdb -nx -batch -x gdb.in "$1" >gdb.out 2>&1 || fail "gdb: $(tail -n 3 gdb.out)"
+}
+
+# answers PROGRAM COMMAND...: after those, each line of stdin is a gdb command, " => " and all that it prints.
+answers() {
+    local line commands=() expected=()
+    while read -r line; do commands+=("${line%% => *}") expected+=("${line#* => }"); done
+    debug "$@" 'echo ANSWERS\n' "${commands[@]}"
+    same "$(sed -E '0,/^ANSWERS$/d; s/^(\$[0-9]+|type) = //' gdb.out)" "$(printf '%s\n' "${expected[@]}")"
+}

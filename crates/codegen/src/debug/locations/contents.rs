@@ -74,12 +74,6 @@ impl Contents {
         }
     }
 
-    pub fn without(&self, registers: Registers) -> Contents {
-        let mut rest = self.clone();
-        rest.forget_registers(registers);
-        rest
-    }
-
     /// Keeps what holds in `other` too, and says whether that is less.
     pub fn meet(&mut self, other: &Contents) -> bool {
         let before = self.0.len();

@@ -11,13 +11,14 @@ mod flow;
 
 pub use definitions::Definitions;
 
-use crate::code::{Code, CodeBlock, Ending};
+use crate::code::{Code, CodeBlock, Ending, Instruction};
 use crate::frame::Frame;
 use crate::machine::Machine;
+use crate::register::Registers;
 use base::{Id, IdVec, List, ListPool};
 use contents::{Contents, Place};
 use ir::debug::{Binding, Body, LocalId, Source};
-use ir::{Binary, Function, LineId, Op, Slot, Unary};
+use ir::{Exit, Function, LineId};
 
 /// Some bytes of a variable, and where to find them.
 #[derive(Clone, Copy, PartialEq)]
@@ -36,10 +37,24 @@ pub enum Spot {
     Frame(i32),
     // The rest are not kept anywhere, but can be worked out.
     Constant(i64),
-    /// A register and a number to add to it.
-    Sum(u16, i32),
+    /// What a register holds, plus a number.
+    RegisterPlus(u16, i32),
+    FramePlus(i32, i32),
     FrameAddress(i32),
     SymbolAddress(ir::Symbol, i32),
+}
+
+impl Spot {
+    fn plus(self, addend: i32) -> Option<Spot> {
+        Some(match self {
+            Spot::Register(number) => Spot::RegisterPlus(number, addend),
+            Spot::Frame(offset) => Spot::FramePlus(offset, addend),
+            Spot::Constant(number) => Spot::Constant(number.wrapping_add(addend.into())),
+            Spot::FrameAddress(offset) => Spot::FrameAddress(offset.checked_add(addend)?),
+            Spot::SymbolAddress(symbol, offset) => Spot::SymbolAddress(symbol, offset.checked_add(addend)?),
+            Spot::Nowhere | Spot::RegisterPlus(..) | Spot::FramePlus(..) => return None,
+        })
+    }
 }
 
 /// For each line of the finished code, the pieces of the variables that are not at home, sorted by variable.
@@ -98,26 +113,14 @@ impl<M: Machine> Locator<'_, M> {
         let exit_line = self.function.blocks[block.block].exit_line;
         let first_line = self.code.of_block(block).iter().rev().find_map(|instruction| instruction.line).or(exit_line);
         let (mut line, mut previous) = (first_line.unwrap_or(LineId::new(0)), None);
-        let is_returning = matches!(self.function.blocks[block.block].exit, ir::Exit::Return(_));
+        let ends_in_tail_call =
+            matches!((block.ending, self.function.blocks[block.block].exit), (Ending::None, Exit::Return(_)));
         for index in block.instructions.clone().rev() {
             let instruction = self.code.instructions[index as usize];
             line = instruction.line.unwrap_or(line);
-            let is_departure = matches!(block.ending, Ending::None) && index == block.instructions.start;
-            let is_call = self.definitions.is_call(&instruction);
-            if !is_call {
-                // It may stand for several instructions, any of which could change these.
-                contents.forget_registers(self.code.implicit_of(&instruction).writes);
-            }
-            let before = self.pieces(line, &contents);
-            let during = match is_call {
-                // A tail call first restores the caller's registers.
-                true if is_departure && is_returning => self.pieces(line, &Contents::default()),
-                true => self.pieces(line, &contents.without(self.code.implicit_of(&instruction).writes)),
-                false => before,
-            };
-            contents.run(&instruction, self.function, self.code, self.definitions);
-            self.code.instructions[index as usize].line =
-                Some(self.line_with(line, View { before, during }, &mut previous));
+            let view =
+                self.pass(&instruction, line, &mut contents, ends_in_tail_call && index == block.instructions.start);
+            self.code.instructions[index as usize].line = Some(self.line_with(line, view, &mut previous));
         }
         let line = exit_line.unwrap_or(line);
         let before = self.pieces(line, &contents);
@@ -125,6 +128,26 @@ impl<M: Machine> Locator<'_, M> {
             if matches!(block.ending, Ending::Return) { self.pieces(line, &Contents::default()) } else { before };
         self.function.blocks[block.block].exit_line =
             Some(self.line_with(line, View { before, during }, &mut previous));
+    }
+
+    /// Gives the view at an instruction, and takes the contents past it.
+    fn pass(
+        &mut self,
+        instruction: &Instruction<M::Operation>,
+        line: LineId,
+        contents: &mut Contents,
+        is_tail_call: bool,
+    ) -> View {
+        let at_call = self.definitions.is_call(instruction).then(|| self.pieces(line, contents));
+        // What changes these may be several instructions. A tail call first restores all the caller's registers.
+        contents.forget_registers(if is_tail_call {
+            !Registers::EMPTY
+        } else {
+            self.code.implicit_of(instruction).writes
+        });
+        let during = self.pieces(line, contents);
+        contents.run(instruction, self.function, self.code, self.definitions);
+        View { before: at_call.unwrap_or(during), during }
     }
 
     fn line_with(&mut self, line: LineId, view: View, previous: &mut Option<LineId>) -> LineId {
@@ -138,9 +161,9 @@ impl<M: Machine> Locator<'_, M> {
     fn pieces(&mut self, line: LineId, contents: &Contents) -> List<Piece> {
         let mut pieces = std::mem::take(&mut self.scratch);
         pieces.clear();
-        pieces.extend(self.body.bindings[self.function.lines[line].bindings].iter().map(|binding| {
-            let &Binding { local, offset, size, source } = binding;
-            Piece { local, offset, size, spot: self.spot(source, size, contents, MAX_STEPS).unwrap_or(Spot::Nowhere) }
+        pieces.extend(self.body.bindings[self.function.lines[line].bindings].iter().map(|&binding| {
+            let Binding { local, offset, size, .. } = binding;
+            Piece { local, offset, size, spot: self.spot(binding, contents).unwrap_or(Spot::Nowhere) }
         }));
         pieces.sort_unstable_by_key(|piece| (piece.local, piece.offset));
         if self.code.views.pieces[self.last] != pieces[..] {
@@ -150,43 +173,21 @@ impl<M: Machine> Locator<'_, M> {
         self.last
     }
 
-    fn spot(&self, source: Source, size: u8, contents: &Contents, steps: u8) -> Option<Spot> {
-        Some(match self.body.current_source(self.function, source) {
+    fn spot(&self, binding: Binding, contents: &Contents) -> Option<Spot> {
+        let place = |value| contents.places(value, binding.size).next();
+        let Binding { source, addend, .. } = self.body.trace(self.function, binding, |value| place(value).is_some());
+        let spot = match source {
             Source::Unknown | Source::Contents(_) => return None,
             Source::Constant(bits) => Spot::Constant(bits),
-            Source::SlotAddress(slot) => Spot::FrameAddress(self.slot(slot)?),
+            Source::SlotAddress(slot) if self.function.slots[slot].size == 0 => return None,
+            Source::SlotAddress(slot) => Spot::FrameAddress(self.frame.slots[slot]),
             Source::SymbolAddress(symbol, offset) => Spot::SymbolAddress(symbol, offset),
-            Source::Value(value) => match contents.places(value, size).next() {
-                Some(Place::Register(register)) => Spot::Register(M::dwarf_number(register)),
-                Some(Place::Slot(slot)) => Spot::Frame(self.frame.slots[slot]),
-                Some(Place::Incoming(offset)) => Spot::Frame(offset as i32),
-                None => return self.recompute(self.function.op(value), size, contents, steps.checked_sub(1)?),
+            Source::Value(value) => match place(value)? {
+                Place::Register(register) => Spot::Register(M::dwarf_number(register)),
+                Place::Slot(slot) => Spot::Frame(self.frame.slots[slot]),
+                Place::Incoming(offset) => Spot::Frame(offset as i32),
             },
-        })
-    }
-
-    fn slot(&self, slot: Slot) -> Option<i32> {
-        (self.function.slots[slot].size > 0).then(|| self.frame.slots[slot])
-    }
-
-    /// A value that was folded into its users, or has been overwritten, may still follow from its operand.
-    fn recompute(&self, op: Op, size: u8, contents: &Contents, steps: u8) -> Option<Spot> {
-        let operand = |value| self.spot(Source::Value(value), size, contents, steps);
-        match op {
-            Op::Unary(Unary::Truncate | Unary::Keep, wider) => operand(wider),
-            Op::Binary { operator: Binary::Add, left, right, .. } => {
-                let addend = i32::try_from(self.function.constant(right)?).ok()?;
-                match operand(left)? {
-                    Spot::Register(number) => Some(Spot::Sum(number, addend)),
-                    Spot::Sum(number, sum) => Some(Spot::Sum(number, sum.checked_add(addend)?)),
-                    Spot::FrameAddress(offset) => Some(Spot::FrameAddress(offset.checked_add(addend)?)),
-                    _ => None,
-                }
-            }
-            _ => None,
-        }
+        };
+        if addend == 0 { Some(spot) } else { spot.plus(addend) }
     }
 }
-
-/// How many operations a value is traced back through.
-const MAX_STEPS: u8 = 3;
