@@ -114,7 +114,7 @@ impl<M: Machine> Functions for Pipeline<M> {
             threads::map(optimized, |function| optimized::compile::<M>(function, options))
         })
         .into_iter();
-        items.iter().try_for_each(|item| match item {
+        items.iter_mut().try_for_each(|item| match item {
             Item::Function(function) if is_optimized(function) => {
                 let (code, frame) = compiled.next().expect("each has been compiled")?;
                 timer::time(Phase::Assemble, || emit::function(function, &code, &frame, unit))
@@ -135,7 +135,11 @@ fn is_optimized(function: &ir::Function) -> bool {
 }
 
 impl<M: Machine> Pipeline<M> {
-    fn quickly(&mut self, function: &ir::Function, unit: &mut Unit) -> Result<()> {
+    fn quickly(&mut self, function: &mut ir::Function, unit: &mut Unit) -> Result<()> {
+        // Lowering passes arguments on plain jumps only, but the optimizer passes them on any edge.
+        if function.traits.level > ir::Level::None {
+            optimized::split_critical_edges(function);
+        }
         debug_assert_eq!(ir::verify(function), Ok(()), "in\n{}", ir::text::print(function, &Default::default()));
         let frame = timer::time(Phase::Generate, || {
             select::select(function, unit.options, &mut self.selection, &mut self.code)?;

@@ -37,7 +37,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
 }
 
 /// Gives each edge a place for moves: the end of its source, the start of its target, or a block between.
-fn split_critical_edges(function: &mut Function) {
+pub fn split_critical_edges(function: &mut Function) {
     let predecessors = Predecessors::of(function);
     for index in 0..function.order.len() {
         let block = function.order[index];
