@@ -4,7 +4,7 @@
 //! as tokens, and parsed only once something refers to them.
 
 use super::declarator::{Declarator, Derivation};
-use super::parameter::Parameters;
+use super::parameter::{NOT_PROTOTYPE, Parameters};
 use super::specifier::Specifiers;
 use super::symbol::{REDEFINED, apply_optimization};
 use crate::Parser;
@@ -185,9 +185,13 @@ impl Parser<'_> {
         let lacks_prototype = earlier.is_none_or(|id| {
             self.unit.symbols[id].linkage == Linkage::External && !has_prototype(self.unit.symbols[id].ty)
         });
-        if !has_prototype(declarator.ty) && self.standard >= Standard::C23 {
+        let is_old_style = !has_prototype(declarator.ty);
+        if is_old_style && earlier.is_none_or(|id| !has_prototype(self.unit.symbols[id].ty)) {
+            self.report(position, NOT_PROTOTYPE, &[]);
+        }
+        if is_old_style && self.standard >= Standard::C23 {
             self.extension(position, "old-style function definitions");
-        } else if !has_prototype(declarator.ty) {
+        } else if is_old_style {
             self.report(position, OLD_STYLE, &[]);
         }
         if !is_private && lacks_prototype && !self.report(position, NO_PROTOTYPE, &[&name]) && earlier.is_none() {

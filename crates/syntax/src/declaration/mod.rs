@@ -136,11 +136,11 @@ impl Parser<'_> {
     fn init_declarator(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
         let Some(name) = declarator.name else { return Ok(()) };
         self.check_implicit_int(specifiers, declarator);
+        self.check_function_declaration(declarator);
         let what = if specifiers.storage == Some(Storage::Typedef) {
             self.declare_typedef(name, specifiers, declarator);
             "typedef"
         } else if self.types().is_function(declarator.ty) {
-            self.check_function_declaration(declarator);
             self.declare_function(name, specifiers, declarator, false);
             "function"
         } else {

@@ -22,7 +22,7 @@ messages! {
     VOID_PARAMETER = warning(Unnamed, "parameter '{}' has type 'void'");
     NO_NAMED_PARAMETER = error("before C23, '...' needs a named parameter before it");
     NAMES_WITHOUT_TYPES = violation(Unnamed, "parameter names without types in a function declaration");
-    NOT_PROTOTYPE = warning(StrictPrototypes, "function declaration is not a prototype");
+    pub(super) NOT_PROTOTYPE = warning(StrictPrototypes, "function declaration is not a prototype");
     TAG_IN_PARAMETERS = warning(Unnamed, "'{}' declared inside a parameter list is not visible outside it");
     REPEATED_NAME = error("multiple parameters named '{}'");
     NO_SUCH_PARAMETER = error("declaration for parameter '{}' but no such parameter");
@@ -70,7 +70,7 @@ impl Parser<'_> {
             self.identifier_list(may_define)?;
         } else if !self.at(Kind::RightParenthesis) {
             self.nested(|parser| parser.prototype_scope(&mut signature, may_define))?;
-        } else if !has_prototype {
+        } else if !has_prototype && !may_define {
             self.report(position, NOT_PROTOTYPE, &[]);
         }
         self.expect(Kind::RightParenthesis)?;
@@ -105,9 +105,10 @@ impl Parser<'_> {
     /// Checks the declarator of a function that turned out not to be defined here.
     #[inline]
     pub(super) fn check_function_declaration(&mut self, declarator: &Declarator) {
-        let is_listed = matches!(declarator.outermost, Some(Derivation::Function(_))) && self.scopes.is_file();
-        if is_listed && !self.file.parameters.identifiers.is_empty() {
-            self.report(declarator.position, NAMES_WITHOUT_TYPES, &[]);
+        let Some(Derivation::Function(signature)) = declarator.outermost else { return };
+        if self.scopes.is_file() && !signature.has_prototype {
+            let is_empty = self.file.parameters.identifiers.is_empty();
+            self.report(declarator.position, if is_empty { NOT_PROTOTYPE } else { NAMES_WITHOUT_TYPES }, &[]);
         }
     }
 
