@@ -146,6 +146,8 @@ fn immediate_limit(name: &str) -> u32 {
         () if has("_extract_") || has("_insert_") && !has("_ps") => bits / lane,
         () if has("_blend_pd") || has("_permute_pd") || has("_shuffle_pd") => 1 << (bits / 64),
         () if has("_blend_ps") || has("_blend_epi32") => 1 << (bits / 32),
+        () if has("_m_pextrw") || has("_m_pinsrw") => 4,
+        () if has("alignr") => 20,
         () if has("rnds4") || has("prefetch") => 4,
         () if has("_round_") => 16,
         () if has("_cmp_") => 32,

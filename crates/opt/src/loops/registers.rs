@@ -37,8 +37,10 @@ pub fn keep_in_registers(function: &mut Function, module: &Module) -> bool {
 
 /// The loads and stores of each variable that can be kept, a store first.
 fn find_variables(function: &Function, shape: &Shape, aliases: &Aliases, homes: &Homes) -> Vec<Vec<Value>> {
-    let touches_memory =
-        |value: &Value| function.op(*value).has_effect() || matches!(function.op(*value), Op::Load { .. });
+    let touches_memory = |value: &Value| match function.op(*value) {
+        Op::Prefetch { .. } => false,
+        op => op.has_effect() || matches!(op, Op::Load { .. }),
+    };
     let accesses: Vec<Value> = shape
         .data
         .blocks

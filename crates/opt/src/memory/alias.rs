@@ -98,6 +98,7 @@ impl<'a> Aliases<'a> {
                 Root::Symbol(symbol)
             }
             Op::Parameter | Op::Binary { operator: Binary::Add, .. } | Op::Select { .. } => Root::Pending,
+            op if rounded_address(function, op).is_some() => Root::Pending,
             _ => Root::Unknown,
         }
     }
@@ -108,7 +109,7 @@ impl<'a> Aliases<'a> {
         for &block in &function.order {
             for &value in &function.blocks[block].instructions {
                 self.roots[value] =
-                    derive(function.op(value), |operand| self.roots[operand]).unwrap_or(self.roots[value]);
+                    derive(function, function.op(value), |operand| self.roots[operand]).unwrap_or(self.roots[value]);
             }
             for edge in &function.blocks[block].edges {
                 for (&parameter, &argument) in function.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
@@ -166,7 +167,7 @@ impl<'a> Aliases<'a> {
             count += 1;
         });
         let of = |operand| known.iter().find(|pair| pair.0 == operand).map_or(Root::Unknown, |pair| pair.1);
-        let root = derive(function.op(value), of).unwrap_or_else(|| self.own_root(function, value));
+        let root = derive(function, function.op(value), of).unwrap_or_else(|| self.own_root(function, value));
         // Rewriting may have moved a private address into arithmetic that is not followed here.
         let is_hidden = root == Root::Unknown
             && !matches!(function.op(value), Op::Load { .. })
@@ -272,15 +273,22 @@ fn meet(first: Root, second: Root) -> Root {
 
 /// The root of a result that depends on those of its operands. A pointer only ever has things added to
 /// it: a subtraction is the distance between two, and may be added to a third.
-fn derive(op: Op, root: impl Fn(Value) -> Root) -> Option<Root> {
+fn derive(function: &Function, op: Op, root: impl Fn(Value) -> Root) -> Option<Root> {
     Some(match op {
         Op::Binary { operator: Binary::Add, left, right, .. } => match (root(left), root(right)) {
             (Root::Unknown, root) | (root, Root::Unknown) => root,
             _ => Root::Unknown,
         },
         Op::Select { then, otherwise, .. } => meet(root(then), root(otherwise)),
-        _ => return None,
+        _ => root(rounded_address(function, op)?),
     })
+}
+
+/// The operand of an op that may be aligning an address, as lowering does for a variable that is more
+/// aligned than the stack.
+fn rounded_address(function: &Function, op: Op) -> Option<Value> {
+    let Op::Binary { operator: Binary::And, left, right, .. } = op else { return None };
+    matches!(function.constant(right), Some(-32 | -64)).then_some(left)
 }
 
 fn types_may_overlap(first: Access, second: Access) -> bool {

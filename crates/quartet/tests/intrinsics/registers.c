@@ -78,4 +78,15 @@ static void unions_and_assembly(void) {
     MIX(both.lanes[2]), MIX(value), MIX((uintptr_t)aligned % sizeof(vector)), MIX((uintptr_t)&value % sizeof(vector));
 }
 
-int main(void) { RUN(calls), RUN(spills), RUN(unions_and_assembly); }
+static void accumulators(void) {
+    union { vector whole[2]; uint64_t lanes[sizeof(vector) / 4]; } sums = {.lanes = {1, 2, 3}};
+    BITS(memory);
+    for (unsigned i = 0, count = next() % 8; i < count; i++) {
+        sums.whole[0] += ((vector *)&memory)[i];
+        sums.whole[1] ^= sums.whole[0];
+        sums.lanes[next() % 4] += 1;
+    }
+    MIX(sums.lanes[next() % 4]), MIX(sums.lanes[3]);
+}
+
+int main(void) { RUN(calls), RUN(accumulators), RUN(spills), RUN(unions_and_assembly); }
