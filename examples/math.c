@@ -1,0 +1,6 @@
+#include "math.h"
+
+int square(int side)
+{
+    return side * side;
+}
