@@ -130,6 +130,10 @@ fn read_versions(link: &mut Link) -> Result<u16> {
     if link.script.versions.len() > 1 && link.script.versions.iter().any(|version| version.name.is_empty()) {
         bail!("anonymous version tag cannot be combined with other version tags");
     }
+    let mut parents = link.script.versions.iter().flat_map(|version| &version.parents);
+    if let Some(parent) = parents.find(|parent| link.defined_versions().all(|version| version.name != **parent)) {
+        bail!("unable to find version dependency `{}'", text(parent));
+    }
     if !link.options.default_version {
         return Ok(UNVERSIONED);
     }

@@ -12,7 +12,7 @@ use crate::script::pattern::Pattern;
 use crate::script::{Command, OutputDescription, OutputId, Rule, RuleId, Script};
 use crate::split::frames::Frames;
 use crate::{Bytes, Link};
-use base::{HashMap, Result, error};
+use base::{HashMap, Result, bail, error};
 
 /// Tables for other linkers, which would be wrong if they were copied.
 const SHT_LLVM_ADDRSIG: SectionType = SectionType(0x6fff_4c03);
@@ -27,6 +27,8 @@ pub struct Notes {
     /// A symbol, and what to tell those who use it.
     pub symbol_warnings: Vec<(Bytes, Bytes)>,
     orphans: Vec<u32>,
+    /// Whether any section is marked `SHF_LINK_ORDER`.
+    has_descriptions: bool,
 }
 
 #[derive(Default)]
@@ -52,6 +54,9 @@ pub fn input_sections(link: &mut Link) -> Result<()> {
             link.objects[id].sections[index as usize].rule =
                 link.adopt(object.name, object.section_name(index), is_alone);
         }
+        if notes.has_descriptions {
+            drop_stray_descriptions(&mut link.objects[id]);
+        }
         link.notes.stack_requests.extend(notes.stack_requests);
         link.notes.properties.extend(notes.properties);
         link.notes.symbol_warnings.extend(notes.symbol_warnings);
@@ -69,20 +74,43 @@ fn classify_object(id: ObjectId, object: &mut Object, matcher: &Matcher, options
         if notes.read(id, name, &header, || object.contents(index), options) || is_left_out(name, &header, options) {
             continue;
         }
+        notes.has_descriptions |= header.flags.contains(SHF_LINK_ORDER);
         let keeps_group = options.is_relocatable() && !options.dissolve_groups && header.flags.contains(SHF_GROUP);
-        match matcher.find(object.name, name, header.flags) {
+        let rule = matcher.find(object.name, name, header.flags);
+        match rule {
             Some(rule) if matcher.script.rules[rule].output.is_none() => continue,
             Some(rule) if !keeps_group => object.sections[index as usize].rule = Some(rule),
             _ => notes.orphans.push(index),
         }
         if header.flags.contains(SHF_COMPRESSED) {
             object.expand(index)?;
+        } else if name.starts_with(b".zdebug") {
+            bail!("{}: .zdebug sections are not supported; compile with -gz=zlib", object.name);
+        }
+        if rule.is_some_and(|rule| changes_direction(matcher.script, name, rule)) && !options.is_relocatable() {
+            object.reverse_words(index)?;
         }
         if name == b".eh_frame" && header.kind != SHT_NOBITS {
             Frames::attach(object, index).ok_or_else(|| error!("{}: the unwind tables are malformed", object.name))?;
         }
     }
     Ok(notes)
+}
+
+/// `.ctors` runs from its end and `.init_array` from its start; with destructors it is the reverse.
+fn changes_direction(script: &Script, name: Bytes, rule: RuleId) -> bool {
+    let is_old_table = matches!(name.strip_prefix(b".ctors").or(name.strip_prefix(b".dtors")), Some([] | [b'.', ..]));
+    let is_new_table = |output: OutputId| matches!(script.outputs[output].name, b".init_array" | b".fini_array");
+    is_old_table && script.rules[rule].output.is_some_and(is_new_table)
+}
+
+/// A section that describes another is of no use once that one has been discarded.
+fn drop_stray_descriptions(object: &mut Object) {
+    for index in 0..object.sections.len() {
+        if object.described_by(index as u32).is_some_and(|described| described.rule.is_none()) {
+            object.sections[index].rule = None;
+        }
+    }
 }
 
 impl Notes {

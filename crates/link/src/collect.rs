@@ -11,7 +11,7 @@ use crate::input::object::{Form, Home, Object, ObjectId, SectionId};
 use crate::report::text;
 use crate::resolve::provided::is_identifier;
 use crate::symbols::{Definition, Marks, SymbolId};
-use base::IdVec;
+use base::{IdVec, Result, bail};
 use std::sync::atomic::{AtomicBool, Ordering};
 
 /// How many sections a thread visits before it shares what it has found.
@@ -34,9 +34,14 @@ enum Edge {
     ToSymbol(u32),
 }
 
-pub fn garbage(link: &mut Link) {
+pub fn garbage(link: &mut Link) -> Result<()> {
     if !link.options.collect_garbage {
-        return;
+        return Ok(());
+    }
+    let has_root =
+        || link.options.keep_exported || link.symbols.iter().any(|symbol| symbol.marks.contains(Marks::ROOT));
+    if link.options.is_relocatable() && !has_root() {
+        bail!("--gc-sections with -r would drop everything; name a symbol to keep with -e or -u");
     }
     let graph = Graph { link, nodes: link.map_objects(|_, object| Nodes::of(object)).into_iter().collect() };
     let mut frontier = graph.roots();
@@ -45,6 +50,11 @@ pub fn garbage(link: &mut Link) {
         frontier = link.crew.map(frontier.chunks(share), |sections| graph.explore(sections.to_vec())).concat();
     }
     let nodes = graph.nodes;
+    sweep(link, &nodes);
+    Ok(())
+}
+
+fn sweep(link: &mut Link, nodes: &IdVec<ObjectId, Nodes>) {
     for (object, nodes) in link.objects.iter_mut().zip(nodes.iter()) {
         for (index, reached) in nodes.reached.iter().enumerate() {
             let section = &mut object.sections[index];
@@ -67,6 +77,12 @@ impl Nodes {
                 let uses = object.frames[section.extra as usize].uses(object.relocations(index));
                 edges.extend(uses.map(|(function, symbol)| (function, Edge::ToSymbol(symbol))));
             }
+        }
+        for group in object.groups.iter().filter(|group| group.replaced_by.is_none()) {
+            // A group lives or dies as one, so its members form a ring.
+            let members = || group.members().filter(|member| object.sections[*member as usize].is_loaded());
+            let ring = members().zip(members().cycle().skip(1)).filter(|(from, to)| from != to);
+            edges.extend(ring.map(|(from, to)| (from, Edge::ToSection(to))));
         }
         edges.sort_by_key(|(from, _)| *from);
         Nodes { reached: object.sections.iter().map(|_| AtomicBool::new(false)).collect(), edges }
@@ -106,7 +122,7 @@ impl Graph<'_> {
 
     /// Whether anything mentions the section's `__start_` or `__stop_` symbol.
     fn has_used_bounds(&self, object: &Object, header: &SectionHeader) -> bool {
-        if object.file.section_names.get(header.name as usize) == Some(&b'.') {
+        if self.link.options.bounds_keep_nothing || object.file.section_names.get(header.name as usize) == Some(&b'.') {
             return false;
         }
         let name = string_at(object.file.section_names, header.name);

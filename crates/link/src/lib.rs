@@ -6,6 +6,7 @@
 mod bind;
 mod classify;
 mod collect;
+mod constraints;
 mod elf;
 mod image;
 mod input;
@@ -81,6 +82,8 @@ struct Link {
     files: input::Files,
     script: script::Script,
     objects: IdVec<ObjectId, Object>,
+    /// The object that `STARTUP` puts before all the others.
+    startup_file: Option<Bytes>,
     libraries: IdVec<LibraryId, Library>,
     /// The libraries that the output depends on.
     library_order: Vec<LibraryId>,
@@ -98,11 +101,12 @@ impl Link {
     fn run(&mut self) -> Result<()> {
         resolve::read_inputs(self)?;
         self.files.refuse_overwriting(self.output_path())?;
+        constraints::apply(self);
         classify::input_sections(self)?;
         resolve::provided::define(self);
         bind::symbols(self)?;
         self.check_library_references();
-        collect::garbage(self);
+        collect::garbage(self)?;
         split::frames::drop_unused(self);
         split::strings::merge(self)?;
         let needs = relocate::scan(self);
@@ -130,6 +134,7 @@ impl Link {
             files: input::Files::new(objects),
             script: Default::default(),
             objects: Default::default(),
+            startup_file: None,
             libraries: Default::default(),
             library_order: Vec::new(),
             symbols: Default::default(),

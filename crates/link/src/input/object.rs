@@ -43,7 +43,8 @@ pub struct Object {
     symbol_names: Bytes,
     /// The section numbers that are too large for their symbols' entries.
     large_section_numbers: Bytes,
-    expanded: Vec<(u32, Bytes)>,
+    /// The sections whose bytes are not those in the file.
+    replaced: Vec<(u32, Bytes)>,
     relocation_format: RelocationFormat,
 }
 
@@ -139,7 +140,7 @@ impl Group {
         u32_at(self.words, 0).is_some_and(|flags| flags & GRP_COMDAT.0 != 0)
     }
 
-    pub fn members(&self) -> impl Iterator<Item = u32> + use<> {
+    pub fn members(&self) -> impl Iterator<Item = u32> + Clone + use<> {
         self.words.as_chunks().0.iter().skip(1).map(|word| u32::from_le_bytes(*word))
     }
 }
@@ -197,7 +198,7 @@ impl Object {
             frames: Vec::new(),
             symbol_names: &[],
             large_section_numbers: &[],
-            expanded: Vec::new(),
+            replaced: Vec::new(),
             relocation_format: port.relocation_format,
         }
     }
@@ -259,8 +260,8 @@ impl Object {
 
     #[inline]
     pub fn contents(&self, index: u32) -> Bytes {
-        let expanded = self.expanded.iter().find(|(section, _)| *section == index);
-        expanded.map_or_else(|| self.file.contents_of(index).unwrap_or_default(), |(_, contents)| contents)
+        let replaced = self.replaced.iter().rfind(|(section, _)| *section == index);
+        replaced.map_or_else(|| self.file.contents_of(index).unwrap_or_default(), |(_, contents)| contents)
     }
 
     /// Makes a compressed section look like any other.
@@ -271,14 +272,40 @@ impl Object {
         let section = &mut self.sections[index as usize];
         section.size = contents.len() as u64;
         section.set_alignment(alignment);
-        self.expanded.push((index, contents));
+        self.replaced.push((index, contents));
         Ok(())
+    }
+
+    /// Turns a table of addresses back to front, with its relocations.
+    pub fn reverse_words(&mut self, index: u32) -> Result<()> {
+        let (contents, relocations, word) =
+            (self.contents(index), self.relocations(index), self.file.class.word_size());
+        let size = contents.len() as u64;
+        let is_entry = |relocation: Relocation| relocation.offset < size && relocation.offset.is_multiple_of(word);
+        if !size.is_multiple_of(word) || !relocations.iter().all(is_entry) {
+            bail!("{}: {} is not a table of addresses", self.name, self.section_name(index).escape_ascii());
+        }
+        let mut mirrored = vec![0; relocations.bytes.len()];
+        let mut table = Writer::new(&mut mirrored, self.file.class);
+        for relocation in relocations.iter() {
+            Relocation { offset: size - word - relocation.offset, ..relocation }.write(&mut table, relocations.format);
+        }
+        let reversed: Vec<u8> = contents.rchunks(word as usize).flatten().copied().collect();
+        self.replaced
+            .extend([(index, &*reversed.leak()), (self.sections[index as usize].relocations, mirrored.leak())]);
+        Ok(())
+    }
+
+    /// The section that one marked `SHF_LINK_ORDER` describes.
+    pub fn described_by(&self, index: u32) -> Option<&Section> {
+        let is_ordered = self.sections[index as usize].flags().contains(SHF_LINK_ORDER);
+        self.sections.get(is_ordered.then(|| self.header(index).link).filter(|link| *link != 0)? as usize)
     }
 
     #[inline]
     pub fn relocations(&self, index: u32) -> Relocations {
         let holder = Some(self.sections[index as usize].relocations).filter(|holder| *holder != 0);
-        let bytes = holder.and_then(|holder| self.file.contents_of(holder)).unwrap_or_default();
+        let bytes = holder.map(|holder| self.contents(holder)).unwrap_or_default();
         Relocations { bytes, format: self.relocation_format }
     }
 

@@ -164,7 +164,7 @@ impl Pass<'_> {
         self.layout.outputs[id].nearest_index = self.layout.order.len() as u32;
         if is_placed && (is_kept || description.load_region.is_some() || description.load_address.is_some()) {
             self.data_alignment = self.data_alignment.max(alignment);
-            self.load(description, id, region, address.is_some());
+            self.load(description, id, region, address.is_none().then(|| start.wrapping_sub(free)));
         }
         if !is_placed || !is_kept && description.commands.iter().all(|command| !has_effect(command)) {
             self.dot = before;
@@ -234,15 +234,21 @@ impl Pass<'_> {
             .or(self.previous.0)
     }
 
-    /// Chooses the load address, and takes the room from the regions.
-    fn load(&mut self, description: &OutputDescription, id: OutputId, region: Option<usize>, has_address: bool) {
+    /// Chooses the load address, and takes the room from the regions. `padding` is what aligning the
+    /// section's address added, or `None` if the address was given.
+    fn load(&mut self, description: &OutputDescription, id: OutputId, region: Option<usize>, padding: Option<u64>) {
         let (header, takes_no_room) = (self.layout.outputs[id].header, self.layout.outputs[id].takes_no_room());
         let inherited = self.previous.1.filter(|_| description.is_orphan && region == self.previous.0);
         let load_region = description.load_region.and_then(|name| self.region_named(name)).or(inherited);
         let load_address = match (&description.load_address, load_region) {
             (Some(address), _) => self.number(address),
-            (None, Some(other)) if load_region != region => align(self.layout.regions[other].next, header.alignment),
-            _ if has_address => header.address,
+            (None, Some(other)) if load_region != region => {
+                match padding.filter(|_| description.pads_load_address_alike) {
+                    Some(padding) => self.layout.regions[other].next.wrapping_add(padding),
+                    None => align(self.layout.regions[other].next, header.alignment),
+                }
+            }
+            _ if padding.is_none() => header.address,
             _ => header
                 .address
                 .wrapping_add(region.map_or(self.previous.2, |region| self.layout.regions[region].load_offset)),

@@ -91,10 +91,23 @@ impl Pass<'_> {
                 self.assert(test, message);
                 self.dot.into()
             }
+            Expression::SegmentStart(segment, default) => {
+                self.segment_start(segment).map_or_else(|| self.evaluate(default), plain)
+            }
             Expression::HeaderSize => plain(self.layout.header_size),
             Expression::MaxPageSize => plain(self.link.page_size()),
             Expression::CommonPageSize => plain(self.common_page_size()),
         }
+    }
+
+    /// What `-Ttext-segment`, `-Ttext`, `-Tdata` or `-Tbss` says of the segment that it names.
+    fn segment_start(&self, segment: Bytes) -> Option<u64> {
+        let options = &self.link.options;
+        if segment == b"text-segment" {
+            return options.image_base;
+        }
+        let given = options.section_addresses.iter().rfind(|(section, _)| section.strip_prefix(b".") == Some(segment));
+        given.map(|(_, address)| *address)
     }
 
     /// Until this pass has assigned a symbol, it has the definition that an object gave it.

@@ -48,14 +48,19 @@ impl Layout {
         let mut layout = Layout::default();
         layout.follow_script(link);
         let is_relocatable = link.options.is_relocatable();
-        for (id, object) in link.objects.enumerate() {
+        let mut objects: Vec<_> = link.objects.enumerate().collect();
+        if let Some(first) = link.startup_file {
+            objects.sort_by_key(|(_, object)| object.name.path != first);
+        }
+        for (id, object) in objects {
             for (index, section) in (0..).zip(&object.sections) {
                 let Some(rule) = section.rule else { continue };
                 let (kind, flags, entry_size) = match section.form {
                     Form::Plain | Form::Frames if !is_relocatable => (SHT_PROGBITS, section.flags(), 0),
-                    _ => Some(object.header(index))
-                        .map(|header| (header.kind, header.flags, header.entry_size))
-                        .unwrap_or_default(),
+                    _ => {
+                        let header = object.header(index);
+                        (header.kind, header.flags, header.entry_size)
+                    }
                 };
                 let part =
                     Part::new(Content::Input(SectionId { object: id, index }), section.size, section.alignment());
@@ -147,6 +152,7 @@ impl Layout {
             if link.options.writable_code && header.flags.contains(SHF_EXECINSTR) {
                 header.flags |= SHF_WRITE;
             }
+            output.has_link_order = header.flags.contains(SHF_LINK_ORDER);
             header.kind = description.kind.unwrap_or(header.kind);
             header.flags = header.flags.without(description.removed_flags | dropped);
         }

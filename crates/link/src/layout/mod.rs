@@ -9,6 +9,7 @@ mod addresses;
 mod check;
 mod evaluate;
 mod gather;
+mod link_order;
 mod orphans;
 mod segments;
 mod trailer;
@@ -63,6 +64,8 @@ pub struct Output {
     /// The pattern that fills the gaps, from each address on.
     pub fills: Vec<(u64, Vec<u8>)>,
     has_parts: bool,
+    /// Whether any of them is marked `SHF_LINK_ORDER`.
+    has_link_order: bool,
     /// Its own number, or for one that is left out, that of the section before it.
     nearest_index: u32,
     relocations: Option<OutputId>,
@@ -157,7 +160,8 @@ impl Layout {
             let outcome = addresses::Pass::run(link, self);
             plans = segments::plan(link, tables, self)?;
             self.header_address = segments::header_address(link, self, &plans);
-            if !self.make_room_for_headers(link, plans.len()) && outcome.is_settled {
+            let has_moved = self.make_room_for_headers(link, plans.len()) | self.follow_link_order(link);
+            if outcome.is_settled && !has_moved {
                 outcome.errors.iter().for_each(|error| link.report.error(error));
                 break;
             } else if pass == MOST_PASSES {

@@ -145,8 +145,7 @@ impl Layout {
 
     fn linked_index(&self, link: &Link, id: OutputId) -> Option<u32> {
         let input = self.inputs_of(id).next()?;
-        let object = &link.objects[input.object];
-        let linked = object.sections.get(object.header(input.index).link as usize)?;
+        let linked = link.objects[input.object].described_by(input.index)?;
         Some(self.outputs[self.start_of(linked)?.output?].index)
     }
 }

@@ -29,12 +29,8 @@ const WITHOUT_EFFECT: &[&str] = &[
     "noindirect-extern-access",
     "keep-text-section-prefix",
     "nokeep-text-section-prefix",
-    "mark-plt",
     "nomark-plt",
-    "ibtplt",
     "sectionheader",
-    "start-stop-gc",
-    "nostart-stop-gc",
 ];
 
 pub fn apply(options: &mut Options, keyword: &OsStr) -> Result<()> {
@@ -52,6 +48,8 @@ pub fn apply(options: &mut Options, keyword: &OsStr) -> Result<()> {
         "execstack" | "noexecstack" => options.executable_stack = Some(keyword == "execstack"),
         "separate-code" | "noseparate-code" => options.no_separate_code = keyword == "noseparate-code",
         "defs" | "undefs" => options.allow_undefined = Some(keyword == "undefs"),
+        "start-stop-gc" | "nostart-stop-gc" => options.bounds_keep_nothing = keyword == "start-stop-gc",
+        "ibtplt" => options.plt_features |= GNU_PROPERTY_X86_FEATURE_1_IBT,
         "muldefs" => options.allow_multiple_definitions = true,
         "text" => options.text_relocations = Some(Severity::Error),
         "notext" | "textoff" => options.text_relocations = Some(Severity::Ignore),

@@ -137,6 +137,8 @@ pub struct Options {
     pub port: Option<&'static Port>,
 
     pub inputs: Vec<Input>,
+    /// `-dT`: the script to read if there is no `-T`.
+    default_script: Option<PathBuf>,
     mode: InputMode,
     saved_modes: Vec<InputMode>,
     pub library_folders: Vec<PathBuf>,
@@ -200,6 +202,8 @@ pub struct Options {
 
     pub collect_garbage: bool,
     pub keep_exported: bool,
+    /// `-z start-stop-gc`: using `__start_NAME` or `__stop_NAME` does not count as reaching the section.
+    pub bounds_keep_nothing: bool,
     pub no_relax: bool,
     pub no_copy_relocations: bool,
     pub text_relocations: Option<Severity>,
@@ -221,6 +225,8 @@ pub struct Options {
     pub allow_overlap: bool,
     /// Bits of the port's features property that the output claims, whatever the inputs say.
     pub forced_features: u32,
+    /// Bits of the same property that the PLT supports, even if the output does not claim them.
+    pub plt_features: u32,
     pub missing_features: Severity,
     pub needed_isa: u32,
 
@@ -246,6 +252,9 @@ impl Options {
     pub fn parse(arguments: &[OsString]) -> Result<Options> {
         let mut options = Options::default();
         table::TABLE.parse(arguments, &mut options)?;
+        if !options.inputs.iter().any(|input| matches!(input, Input::Script(..))) {
+            options.inputs.extend(options.default_script.take().map(|path| Input::Script(path, options.mode)));
+        }
         Ok(options)
     }
 

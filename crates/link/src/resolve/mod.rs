@@ -18,7 +18,7 @@ use crate::elf::{ELFMAG, ET_DYN, FileHeader};
 use crate::input::archive::{self, Archive};
 use crate::input::library::{LibraryId, Query};
 use crate::input::object::Object;
-use crate::input::{Source, as_path, embedded};
+use crate::input::{FileName, Source, as_path, embedded};
 use crate::options::{Input, InputMode};
 use crate::script::{self, Command, Directive};
 use crate::symbols::{Marks, Name, SymbolId};
@@ -86,12 +86,32 @@ impl Resolver<'_> {
             self.end_group()?;
         }
         self.settle()?;
+        self.read_files_named_in_rules()?;
         if self.link.objects.is_empty() && self.link.files.opened.is_empty() {
             bail!("no input files");
         }
         self.read_dependencies()?;
         self.unify_versioned_names();
         self.complete_script()
+    }
+
+    /// A rule such as `boot.o(.text)`, with no wildcard, makes its file an input if it is not one yet.
+    fn read_files_named_in_rules(&mut self) -> Result<()> {
+        let patterns: Vec<_> = self.link.script.rules.iter().map(|rule| rule.files).collect();
+        // `SORT(CONSTRUCTORS)` only looks like a file.
+        let is_file = |name: &Bytes| !name.contains(&b':') && *name != b"CONSTRUCTORS";
+        for name in patterns.iter().filter(|pattern| pattern.is_literal()).map(|pattern| pattern.text).filter(is_file) {
+            if !self.link.objects.iter().any(|object| object.name.path == name || object.name.member == Some(name)) {
+                let source = self.link.find_script(as_path(name))?;
+                self.file(
+                    Source { name: FileName { path: name, member: None }, ..source },
+                    name,
+                    InputMode::default(),
+                )?;
+                self.settle()?;
+            }
+        }
+        Ok(())
     }
 
     /// Makes a symbol undefined from the start, so that archives supply it and it is kept.
@@ -112,7 +132,7 @@ impl Resolver<'_> {
                 self.script(source, mode, true)
             }
             Input::Assignment(text) => {
-                let name = crate::input::FileName { path: b"--defsym", member: None };
+                let name = FileName { path: b"--defsym", member: None };
                 self.script(Source { name, bytes: text }, InputMode::default(), false)
             }
             Input::SymbolsOnly(path) => {
@@ -257,6 +277,19 @@ impl Resolver<'_> {
             Directive::Format(format) if format == self.link.port.format_name.as_bytes() => {}
             Directive::Format(format) => {
                 bail!("{}: unsupported output format {}", script.display(), format.escape_ascii())
+            }
+            Directive::InputFormat(format) if format == self.link.port.format_name.as_bytes() => {}
+            Directive::InputFormat(format) => {
+                bail!(
+                    "{}: TARGET({}) is not supported; use -b on the command line",
+                    script.display(),
+                    format.escape_ascii()
+                )
+            }
+            Directive::Startup(name) => {
+                let source = self.link.find_named_in_script(as_path(name), script)?;
+                self.link.startup_file = Some(source.name.path);
+                self.file(source, name, mode)?;
             }
             Directive::DefineCommon => options.define_common = true,
             Directive::DissolveGroups => options.dissolve_groups = true,

@@ -152,6 +152,7 @@ fn is_address(expression: &Expression, symbols: &Symbols) -> Option<bool> {
         Expression::Query(Function::LoadAddress | Function::Origin, _) => Some(false),
         Expression::Symbol(name) => symbols.find(name).map(|id| !symbols[id].marks.contains(Marks::ABSOLUTE)),
         Expression::Unary(UnaryOperator::Absolute, operand) => of(operand).or(Some(false)),
+        Expression::SegmentStart(_, default) => of(default),
         Expression::Conditional(operands) => of(&operands[1]).max(of(&operands[2])),
         Expression::Binary(operator, operands) => match (operator, of(&operands[0]), of(&operands[1])) {
             (Subtract, Some(true), Some(true)) => Some(false),

@@ -15,6 +15,8 @@ pub enum Expression {
     /// A function of a section, a region or a symbol, by its name.
     Query(Function, Bytes),
     Assert(Box<Expression>, Bytes),
+    /// `SEGMENT_START`: the address that an option gives the segment, or else a default.
+    SegmentStart(Bytes, Box<Expression>),
     HeaderSize,
     MaxPageSize,
     CommonPageSize,
@@ -89,7 +91,9 @@ impl Expression {
     pub fn for_each_symbol(&self, visit: &mut impl FnMut(Bytes)) {
         match self {
             Expression::Symbol(name) => visit(name),
-            Expression::Unary(_, operand) | Expression::Assert(operand, _) => operand.for_each_symbol(visit),
+            Expression::Unary(_, operand) | Expression::Assert(operand, _) | Expression::SegmentStart(_, operand) => {
+                operand.for_each_symbol(visit)
+            }
             Expression::Binary(_, operands) => operands.iter().for_each(|operand| operand.for_each_symbol(visit)),
             Expression::Conditional(operands) => operands.iter().for_each(|operand| operand.for_each_symbol(visit)),
             _ => {}
@@ -195,7 +199,10 @@ impl Lexer<'_> {
             (b"LOG2CEIL", Some(value), None) => unary(UnaryOperator::Log2Ceiling, value),
             (b"DATA_SEGMENT_ALIGN", Some(page), Some(_)) => unary(UnaryOperator::DataSegmentStart, page),
             (b"DATA_SEGMENT_RELRO_END", Some(offset), Some(end)) => Expression::binary(RelroEnd, offset, end),
-            (b"DATA_SEGMENT_END", Some(value), None) | (b"SEGMENT_START", Some(_), Some(value)) => value,
+            (b"DATA_SEGMENT_END", Some(value), None) => value,
+            (b"SEGMENT_START", Some(Expression::Symbol(segment)), Some(default)) => {
+                Expression::SegmentStart(segment, default.into())
+            }
             _ => return Err(self.error(&format!("no function {} takes these arguments", name.escape_ascii()))),
         })
     }

@@ -74,6 +74,9 @@ pub struct OutputDescription {
     pub load_address: Option<Expression>,
     pub alignment: Option<Expression>,
     pub input_alignment: Option<Expression>,
+    /// `ALIGN_WITH_INPUT`: the load address gets the same padding as the address.
+    pub pads_load_address_alike: bool,
+    pub constraint: Option<Constraint>,
     /// `NOLOAD` or `TYPE`.
     pub kind: Option<SectionType>,
     /// The flags that `INFO` or `READONLY` takes away.
@@ -85,6 +88,15 @@ pub struct OutputDescription {
     pub fill: Option<Fill>,
     /// The linker added it, for sections that no rule matches.
     pub is_orphan: bool,
+}
+
+/// What an output section's inputs must be for it to exist.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Constraint {
+    /// `ONLY_IF_RO`
+    ReadOnly,
+    /// `ONLY_IF_RW`
+    Writable,
 }
 
 /// `FILES(SECTIONS)`: which input sections go at one place in an output section.
@@ -151,6 +163,8 @@ pub enum Directive {
     Extern(Bytes),
     Output(Bytes),
     Format(Bytes),
+    InputFormat(Bytes),
+    Startup(Bytes),
     DefineCommon,
     DissolveGroups,
 }

@@ -100,10 +100,12 @@ impl<'p> Parser<'p> {
             (b"ENTRY", &[name]) => self.script.entry = Some(name),
             (b"EXTERN", _) => self.directives.extend(names.into_iter().map(Directive::Extern)),
             (b"SEARCH_DIR", &[folder]) => self.directives.push(Directive::SearchFolder(folder)),
-            (b"STARTUP", &[name]) => self.directives.insert(0, Directive::File { name, as_needed: false }),
+            (b"STARTUP", &[name]) => self.directives.insert(0, Directive::Startup(name)),
             (b"OUTPUT", &[path]) => self.directives.push(Directive::Output(path)),
             (b"OUTPUT_FORMAT", &[format, ..]) => self.directives.push(Directive::Format(format)),
-            (b"OUTPUT_ARCH" | b"TARGET", [_]) => {}
+            (b"TARGET", &[format]) => self.directives.push(Directive::InputFormat(format)),
+            // The inputs and `OUTPUT_FORMAT` are checked against the target already.
+            (b"OUTPUT_ARCH", [_]) => {}
             (b"REGION_ALIAS", &[alias, region]) => self.script.region_aliases.push((alias, region)),
             _ => return Err(lexer.error(&format!("unsupported command {}", keyword.escape_ascii()))),
         }
@@ -141,13 +143,16 @@ impl<'p> Parser<'p> {
             _ => &[],
         };
         lexer.expect(":")?;
-        let mut setting = || {
+        let mut setting = |spellings: [&str; 3]| {
             lexer.eat(",");
-            lexer.word(Word::Symbol)?;
+            if !spellings.iter().any(|spelling| lexer.eat_keyword(spelling)) {
+                return Err(lexer.unexpected(spellings[0]));
+            }
             lexer.expect("=")?;
             lexer.expression()
         };
-        self.script.regions.push(Region { name, attributes, origin: setting()?, length: setting()? });
+        let (origin, length) = (setting(["ORIGIN", "org", "o"])?, setting(["LENGTH", "len", "l"])?);
+        self.script.regions.push(Region { name, attributes, origin, length });
         Ok(())
     }
 

@@ -3,7 +3,7 @@
 use super::lexer::{Lexer, PARENTHESES, Word};
 use super::parse::Parser;
 use super::pattern::Pattern;
-use super::{Command, Expression, Fill, OutputDescription, OutputId, Rule, SectionPattern};
+use super::{Command, Constraint, Expression, Fill, OutputDescription, OutputId, Rule, SectionPattern};
 use crate::elf::*;
 use crate::options::SectionOrder;
 use base::Result;
@@ -23,17 +23,15 @@ impl Parser<'_> {
 
     /// output-section = name heading "{" output-command* "}" trailer
     fn output_section(&mut self, lexer: &mut Lexer, mut output: OutputDescription) -> Result<()> {
-        let is_wanted = lexer.heading(&mut output)?;
+        lexer.heading(&mut output)?;
         let id = (output.name != b"/DISCARD/").then(|| self.script.outputs.next_id());
-        let first_rule = self.script.rules.len();
+
         self.block(lexer, &mut |parser, lexer| {
             output.commands.extend(parser.output_command(lexer, id)?);
             Ok(())
         })?;
         lexer.trailer(&mut output)?;
-        if !is_wanted {
-            self.script.rules.truncate(first_rule);
-        } else if id.is_some() {
+        if id.is_some() {
             let id = self.script.outputs.push(output);
             self.script.commands.push(Command::Output(id));
         }
@@ -72,10 +70,7 @@ impl Lexer<'_> {
     }
 
     /// heading = address? ("(" type ")")? ":" ("AT" | "ALIGN" | "SUBALIGN") "(" expression ")"... constraint?
-    ///
-    /// Returns false under `ONLY_IF_RW`. Scripts use it to repeat, for the rare writable form, a
-    /// section that they have listed under `ONLY_IF_RO`; here the first listing takes both forms.
-    fn heading(&mut self, output: &mut OutputDescription) -> Result<bool> {
+    fn heading(&mut self, output: &mut OutputDescription) -> Result<()> {
         if !self.rest.starts_with(b":") && !self.at_section_type() {
             output.address = Some(self.expression()?);
         }
@@ -83,18 +78,19 @@ impl Lexer<'_> {
             self.parenthesized(|lexer| lexer.section_type(output))?;
         }
         self.expect(":")?;
-        let mut is_wanted = true;
+
         while !self.rest.starts_with(b"{") {
             match self.word(Word::Symbol)? {
                 b"AT" => output.load_address = Some(self.parenthesized(Self::expression)?),
                 b"ALIGN" => output.alignment = Some(self.parenthesized(Self::expression)?),
                 b"SUBALIGN" => output.input_alignment = Some(self.parenthesized(Self::expression)?),
-                b"ALIGN_WITH_INPUT" | b"ONLY_IF_RO" => {}
-                b"ONLY_IF_RW" => is_wanted = false,
+                b"ALIGN_WITH_INPUT" => output.pads_load_address_alike = true,
+                b"ONLY_IF_RO" => output.constraint = Some(Constraint::ReadOnly),
+                b"ONLY_IF_RW" => output.constraint = Some(Constraint::Writable),
                 _ => return Err(self.error("expected AT, ALIGN, SUBALIGN or '{'")),
             }
         }
-        Ok(is_wanted)
+        Ok(())
     }
 
     fn section_type(&mut self, output: &mut OutputDescription) -> Result<()> {

@@ -36,7 +36,7 @@ impl Plt {
         let is_named =
             link.symbols.find(b"_GLOBAL_OFFSET_TABLE_").is_some_and(|id| link.symbols[id].definition == landmark);
         Plt {
-            style: (link.port.plt)(features),
+            style: (link.port.plt)(features | link.options.plt_features),
             positions: functions.iter().copied().zip(0..).collect(),
             canonical: with(Need::CanonicalStub).collect(),
             has_slots: uses_got_address || is_named || !functions.is_empty(),
