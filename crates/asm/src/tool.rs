@@ -2,13 +2,18 @@
 
 use crate::options::TABLE;
 use crate::{ObjectWriter, Options};
+use base::input::Contents;
 use base::output::{self, Kind};
 use base::{Error, Result};
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io;
+use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use target::Target;
+
+/// From this size on, making room for a copy of the text would be a tenth of the work.
+const SMALLEST_MAPPED: u64 = 1 << 20;
 
 /// Assembles the files that are named, or standard input, as one text.
 pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
@@ -23,7 +28,7 @@ pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     output::refuse_overwriting(object, inputs.iter().map(PathBuf::as_path))?;
     let mut writer = ObjectWriter::new(target, &options);
     for path in inputs {
-        read(path, |text| writer.read_file(path, text)).map_err(|cause| Error::io("read", path, &cause))?;
+        writer.read_file(path, &read(path).map_err(|cause| Error::io("read", path, &cause))?);
     }
     output::write(object, Kind::Data, &writer.finish()?)
 }
@@ -43,19 +48,11 @@ pub fn answer_queries(options: &Options, target: &Target) -> Result<bool> {
     Ok(false)
 }
 
-/// A large file is mapped: making room for a copy would be a tenth of the work.
-#[allow(unsafe_code)]
-fn read(path: &Path, assemble: impl FnOnce(&[u8])) -> io::Result<()> {
-    const LARGE: u64 = 1 << 20;
-    let mut text = Vec::new();
+fn read(path: &Path) -> io::Result<Contents> {
     if path == "-" {
-        return io::stdin().read_to_end(&mut text).map(|_| assemble(&text));
+        return Contents::read(&io::stdin().as_fd().try_clone_to_owned()?.into(), None, SMALLEST_MAPPED);
     }
-    let mut file = File::open(path)?;
-    // SAFETY: as for any tool that maps its inputs, nobody may change the file while it is being read.
-    match (file.metadata()?.len() >= LARGE).then(|| unsafe { memmap2::Mmap::map(&file) }) {
-        Some(Ok(mapping)) => assemble(&mapping),
-        _ => file.read_to_end(&mut text).map(|_| assemble(&text))?,
-    }
-    Ok(())
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    Contents::read(&file, metadata.is_file().then_some(metadata.len()), SMALLEST_MAPPED)
 }

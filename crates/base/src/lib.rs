@@ -1,5 +1,5 @@
-//! What every stage and tool needs: names, source positions, diagnostics, option tables, output
-//! files, threads and the phase timer.
+//! What every stage and tool needs: names, source positions, diagnostics, option tables, input and
+//! output files, threads and the phase timer.
 //!
 //! This crate knows no stage. Source text and paths are bytes throughout.
 
@@ -9,6 +9,7 @@ pub mod diagnostic;
 mod error;
 pub mod heap;
 mod index;
+pub mod input;
 pub mod language;
 pub mod name;
 pub mod options;

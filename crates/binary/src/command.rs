@@ -1,11 +1,16 @@
 //! The manners that all the tools share: `--help`, `--version`, and going on after a bad file.
 
 use crate::Text;
-use base::options::Table;
+use base::options::{Dialect, Row, Table};
 use base::{Error, Result, error};
 use std::ffi::{OsStr, OsString};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+/// The settings of a tool whose operands are files.
+pub trait Settings: Default {
+    fn files(&mut self) -> &mut Vec<PathBuf>;
+}
 
 /// A tool whose settings are a `T`.
 pub struct Command<T: 'static> {
@@ -15,10 +20,10 @@ pub struct Command<T: 'static> {
     /// The short spellings of `--help` and of `--version`, which differ from tool to tool.
     pub help: &'static [&'static str],
     pub version: &'static [&'static str],
-    pub table: Table<T>,
+    pub options: &'static [&'static [Row<T>]],
 }
 
-impl<T: Default> Command<T> {
+impl<T: Settings> Command<T> {
     /// Gives `work` the settings that `arguments` ask for, unless they ask for help or the version.
     pub fn run(&self, arguments: &[OsString], work: impl FnOnce(T, &mut Text) -> Result<()>) -> Result<()> {
         let asks = |long: &str, short: &[&str]| {
@@ -26,9 +31,10 @@ impl<T: Default> Command<T> {
             options.any(|word| word == long || short.iter().any(|short| word == short))
         };
         let (name, mut out) = (self.name, Text::standard_output());
+        let table = Table { dialect: Dialect::Getopt, groups: self.options, operand: add_file };
         let mut result = Ok(());
         if asks("--help", self.help) {
-            out.put(self.table.help(&format!("{name} {}", self.usage)));
+            out.put(table.help(&format!("{name} {}", self.usage)));
             // libtool looks for `@FILE` here, and Meson for `@<`.
             writeln!(out, "  {:30} Read more arguments from a file (@<file>)", "@FILE");
             writeln!(out, "  {:30} Show this text, or the version", "--help, --version");
@@ -38,11 +44,16 @@ impl<T: Default> Command<T> {
             writeln!(out, "This is not a product of the Free Software Foundation.");
         } else {
             let mut settings = T::default();
-            self.table.parse(arguments, &mut settings)?;
+            table.parse(arguments, &mut settings)?;
             result = work(settings, &mut out);
         }
         out.finish().and(result)
     }
+}
+
+fn add_file(settings: &mut impl Settings, file: &OsStr) -> Result<()> {
+    settings.files().push(file.into());
+    Ok(())
 }
 
 /// Reports errors as they happen, so that one bad file does not hide the others.

@@ -1,10 +1,9 @@
 //! The bytes of an input file.
 
+use base::input::Contents;
 use base::{Error, Result, bail};
-use memmap2::Mmap;
 use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
-use std::io::{self, Read};
 use std::ops::Deref;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
@@ -17,11 +16,6 @@ pub struct Input {
     contents: Contents,
 }
 
-enum Contents {
-    Copied(Vec<u8>),
-    Mapped(Mmap),
-}
-
 impl Input {
     /// Opens a regular file. Anything else is refused, since a device or a pipe may never end.
     pub fn open(path: &Path) -> Result<Input> {
@@ -30,23 +24,9 @@ impl Input {
         if !metadata.is_file() {
             bail!("{}: is {}", path.display(), if metadata.is_dir() { "a directory" } else { "not an ordinary file" });
         }
-        let contents = Contents::read(path, metadata.len()).map_err(unreadable)?;
+        let file = File::open(path).map_err(unreadable)?;
+        let contents = Contents::read(&file, Some(metadata.len()), SMALLEST_MAPPED).map_err(unreadable)?;
         Ok(Input { metadata, contents })
-    }
-}
-
-impl Contents {
-    #[allow(unsafe_code)]
-    fn read(path: &Path, size: u64) -> io::Result<Contents> {
-        let file = File::open(path)?;
-        if size >= SMALLEST_MAPPED {
-            // SAFETY: the mapping is only read, and no tool of ours changes a file in place. Like
-            // every linker, we rely on other processes to leave an input alone while we work.
-            return unsafe { Mmap::map(&file) }.map(Contents::Mapped);
-        }
-        let mut bytes = Vec::with_capacity(size as usize);
-        file.take(size).read_to_end(&mut bytes)?;
-        Ok(Contents::Copied(bytes))
     }
 }
 
@@ -54,10 +34,7 @@ impl Deref for Input {
     type Target = [u8];
 
     fn deref(&self) -> &[u8] {
-        match &self.contents {
-            Contents::Copied(bytes) => bytes,
-            Contents::Mapped(map) => map,
-        }
+        &self.contents
     }
 }
 

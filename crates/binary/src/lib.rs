@@ -11,6 +11,6 @@ pub mod elf;
 mod input;
 mod text;
 
-pub use command::{Command, Failures, in_file, number};
+pub use command::{Command, Failures, Settings, in_file, number};
 pub use input::{Input, path_of};
 pub use text::Text;

@@ -4,7 +4,7 @@ use crate::demangle::Spelling;
 use crate::inputs::{Inspector, Object, inspect};
 use crate::radix::Radix;
 use crate::view;
-use base::options::{Dialect, Row, Table, flag, joined, value};
+use base::options::{Row, flag, joined, value};
 use base::{Result, bail};
 use binary::archive::Archive;
 use binary::elf::*;
@@ -53,6 +53,12 @@ struct Nm {
     quiet: bool,
 }
 
+impl binary::Settings for Nm {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
+}
+
 const ROWS: &[Row<Nm>] = &[
     flag(&["-a", "--debug-syms"], "Show file and section symbols too", |s| s.markers = true),
     flag(&["-A", "-o", "--print-file-name"], "Start each line with the file's name", |s| s.file_on_each_line = true),
@@ -85,20 +91,8 @@ const ROWS: &[Row<Nm>] = &[
     value(&["--plugin", "--target"], "NAME", "", |_, _| Ok(())),
 ];
 
-const NM: Command<Nm> = Command {
-    name: "nm",
-    usage: "[OPTIONS] [FILE...]",
-    help: &["-h"],
-    version: &["-V"],
-    table: Table {
-        dialect: Dialect::Getopt,
-        groups: &[ROWS],
-        operand: |s, file| {
-            s.files.push(file.into());
-            Ok(())
-        },
-    },
-};
+const NM: Command<Nm> =
+    Command { name: "nm", usage: "[OPTIONS] [FILE...]", help: &["-h"], version: &["-V"], options: &[ROWS] };
 
 pub fn nm(_: &'static Target, arguments: &[OsString]) -> Result<()> {
     NM.run(arguments, |mut nm, out| {
@@ -266,7 +260,7 @@ fn print_bracketed_name<'t>(object: &Object, out: &'t mut Text) -> &'t mut Text 
 fn letter(elf: &Elf, symbol: &Symbol) -> u8 {
     let is_object = matches!(symbol.kind, STT_OBJECT | STT_COMMON);
     match (symbol.place, symbol.binding) {
-        (Place::Common, _) => b'C',
+        _ if symbol.is_common() => b'C',
         (Place::Undefined, STB_WEAK) if is_object => b'v',
         (Place::Undefined, STB_WEAK) => b'w',
         (Place::Undefined, _) => b'U',

@@ -3,9 +3,9 @@
 use crate::inputs::{Inspector, Object, inspect};
 use crate::radix::Radix;
 use crate::view;
-use base::options::{Dialect, Row, Table, flag, value};
+use base::options::{Row, flag, value};
 use base::{Result, bail};
-use binary::elf::{Place, SHT_SYMTAB};
+use binary::elf::SHT_SYMTAB;
 use binary::{Command, Text};
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
@@ -33,6 +33,12 @@ struct Size {
     totals: Option<[u64; 3]>,
 }
 
+impl binary::Settings for Size {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
+}
+
 const ROWS: &[Row<Size>] = &[
     flag(&["-A"], "List each section (--format=sysv)", |s| s.style = Style::SystemV),
     flag(&["-B"], "Count constants as text (--format=berkeley)", |s| s.style = Style::Berkeley),
@@ -53,14 +59,7 @@ const SIZE: Command<Size> = Command {
     usage: "[OPTIONS] [FILE...]",
     help: &["-h", "-H"],
     version: &["-v", "-V"],
-    table: Table {
-        dialect: Dialect::Getopt,
-        groups: &[ROWS],
-        operand: |s, file| {
-            s.files.push(file.into());
-            Ok(())
-        },
-    },
+    options: &[ROWS],
 };
 
 pub fn size(_: &'static Target, arguments: &[OsString]) -> Result<()> {
@@ -83,7 +82,7 @@ impl Inspector for Size {
 
     fn object(&mut self, object: &Object, out: &mut Text) -> Result<()> {
         let symbols = if self.common { object.elf.symbols_of_kind(SHT_SYMTAB)? } else { Vec::new() };
-        let common = sum(symbols.iter().filter(|symbol| symbol.place == Place::Common).map(|symbol| symbol.size));
+        let common = sum(symbols.iter().filter(|symbol| symbol.is_common()).map(|symbol| symbol.size));
         if self.style == Style::SystemV {
             self.list_sections(object, common, out)
         } else {
@@ -143,7 +142,8 @@ impl Size {
 
     fn list_sections(&self, object: &Object, common: u64, out: &mut Text) {
         // A writable section with no contents and no address has no property at all, and is left out.
-        let listed = view::sections(&object.elf).filter(|s| s.is_allocated() || s.has_contents() || !s.is_writable());
+        let listed = view::sections(&object.elf)
+            .filter(|section| section.is_allocated() || section.has_contents() || !section.is_writable());
         let mut rows: Vec<_> = listed.map(|section| (section.name, section.size, section.address)).collect();
         rows.extend(self.common.then_some((&b"*COM*"[..], common, 0)));
         let total = self.number(sum(rows.iter().map(|row| row.1)));

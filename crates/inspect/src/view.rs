@@ -27,7 +27,7 @@ pub fn relocation_sections<'e, 'a>(elf: &'e Elf<'a>) -> Vec<Option<&'e Section<'
 /// A symbol's address. That of a common symbol is not known yet, and its size stands in.
 pub fn address(elf: &Elf, symbol: &Symbol) -> u64 {
     match symbol.place {
-        Place::Common => symbol.size,
+        _ if symbol.is_common() => symbol.size,
         // The low bit marks a Thumb function.
         _ if elf.header.machine == EM_ARM && matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC) => symbol.value & !1,
         _ if elf.is_relocatable() => symbol.value.wrapping_add(elf.section_of(symbol).map_or(0, |home| home.address)),

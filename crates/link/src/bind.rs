@@ -186,12 +186,8 @@ impl Policy<'_> {
         let is_allowed = options.allow_undefined.unwrap_or(options.kind == OutputKind::Shared);
         let mut traits = Traits::UNDEFINED;
         traits.set(Traits::MISSING, is_required && !(is_allowed && (can_wait || !self.link.has_loader())));
-        traits
-            | if can_wait && (is_required || !options.static_undefined_weak) {
-                Traits::PREEMPTIBLE
-            } else {
-                Traits::ABSOLUTE
-            }
+        let is_looked_up = can_wait && (is_required || !options.static_undefined_weak);
+        traits | if is_looked_up { Traits::PREEMPTIBLE } else { Traits::ABSOLUTE }
     }
 
     fn defined(&self, symbol: &Symbol) -> Binding {

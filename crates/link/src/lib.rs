@@ -14,6 +14,7 @@ mod layout;
 mod map;
 mod options;
 mod port;
+mod queries;
 mod relocate;
 mod report;
 mod resolve;
@@ -63,7 +64,7 @@ pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
 pub fn link(target: &'static Target, arguments: &[OsString], objects: Vec<MemoryObject>) -> Result<()> {
     let options = Options::parse(arguments)?;
     let target = options.port.map_or(target, |port| port.target(target));
-    if report::answer_queries(&options, target)? {
+    if queries::answer(&options, target)? {
         return Ok(());
     }
     let mut link = ManuallyDrop::new(Link::new(target, options, objects));

@@ -152,20 +152,16 @@ fn memory_usage(image: &Image) -> String {
 }
 
 fn dependencies(link: &Link) -> Vec<u8> {
-    let escape = |path: &[u8]| -> Vec<u8> {
-        let escaped = |byte: &u8| {
-            [
-                match byte {
-                    b' ' | b'#' | b':' => Some(b'\\'),
-                    b'$' => Some(b'$'),
-                    _ => None,
-                },
-                Some(*byte),
-            ]
-        };
-        path.iter().flat_map(escaped).flatten().collect()
-    };
-    let inputs: Vec<Vec<u8>> = link.files.opened.iter().map(|(path, _)| escape(path)).collect();
-    let target = escape(link.output_path().as_os_str().as_encoded_bytes());
+    let inputs: Vec<Vec<u8>> = link.files.opened.iter().map(|(path, _)| quote_for_make(path)).collect();
+    let target = quote_for_make(link.output_path().as_os_str().as_encoded_bytes());
     [&target[..], b": \\\n  ", &inputs.join(&b" \\\n  "[..]), b"\n\n", &inputs.join(&b":\n\n"[..]), b":\n"].concat()
+}
+
+fn quote_for_make(path: &[u8]) -> Vec<u8> {
+    let escape_for = |byte| match byte {
+        b' ' | b'\t' | b'#' | b':' => Some(b'\\'),
+        b'$' => Some(b'$'),
+        _ => None,
+    };
+    path.iter().flat_map(|&byte| escape_for(byte).into_iter().chain([byte])).collect()
 }

@@ -1,18 +1,16 @@
 //! What the linker says. Errors keep GNU ld's wording, which people search for and tools parse.
 
+use crate::Link;
 use crate::elf::{STT_FILE, STT_FUNC};
 use crate::input::FileName;
-use crate::input::library::{Library, Query as SymbolQuery, Role};
+use crate::input::library::{Library, Query, Role};
 use crate::input::object::{Home, ObjectId, SectionId};
-use crate::options::{self, Options, Query, Severity};
-use crate::port::Port;
+use crate::options::{Options, Severity};
 use crate::symbols::{Definition, SymbolId};
-use crate::{Link, script};
 use base::{Error, Result};
 use std::fmt::Display;
 use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use target::Target;
 
 /// After this many, errors are only counted.
 const MOST_ERRORS: usize = 200;
@@ -74,33 +72,6 @@ impl Report {
 
 pub fn print(text: &str) -> Result<()> {
     base::output::write("-".as_ref(), base::output::Kind::Data, text.as_bytes())
-}
-
-/// Prints what `--version` and its like ask for. Returns whether that is all there is to do.
-pub fn answer_queries(options: &Options, target: &Target) -> Result<bool> {
-    let port = Port::of(target);
-    // Build systems look for "compatible with GNU linkers" or a leading "GNU ld", and for a recent number at the end.
-    // libtool takes any number outside the parentheses for GNU's.
-    let version = || format!("GNU ld stand-in ({}, compatible with GNU linkers) 2.40\n", base::SIGNATURE);
-    let mut text = match options.query {
-        Some(Query::Help) => options::help(),
-        Some(Query::Version) => version() + "This is not a product of the Free Software Foundation.\n",
-        Some(Query::OutputFormat) => format!("{}\n", port.format_name),
-        Some(Query::Sysroot) => format!("{}\n", options.sysroot.clone().unwrap_or_default().display()),
-        None if options.announce_version || options.verbose => version(),
-        None => return Ok(false),
-    };
-    if options.announce_emulations || options.verbose {
-        text += "  Supported emulations:\n";
-        text.extend(Port::all().map(|port| format!("   {}\n", port.emulation)));
-    }
-    if options.verbose {
-        let (rule, script) = ("=".repeat(50), script::default_text(options, port));
-        let format = format!("OUTPUT_FORMAT(\"{}\")", port.format_name);
-        text += &format!("using internal linker script:\n{rule}\n{format}\n{script}\n{rule}\n");
-    }
-    print(&text)?;
-    Ok(options.query.is_some() || options.inputs.is_empty())
 }
 
 pub fn demangle(name: &[u8]) -> Option<String> {
@@ -169,7 +140,7 @@ impl Link {
         if earlier <= MOST_PER_SYMBOL {
             self.report.complain(self.undefined_severity(), message);
         }
-        let query = SymbolQuery::new(self.symbols[id].name);
+        let query = Query::new(self.symbols[id].name);
         if let Some(library) = self.libraries.iter().find(|library| earlier == 0 && library.find(query).is_some()) {
             match library.role {
                 Role::Indirect => self.report.note(format_args!("{}: DSO missing from command line", library.name)),

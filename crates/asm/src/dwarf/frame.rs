@@ -4,12 +4,11 @@
 //! the rule for finding a saved register. What functions have in common, such as the rules at their first
 //! instruction, goes in a CIE that they share.
 
-use crate::object::{Definition, ObjectWriter, Operator, Origin, Place, write_leb128};
+use crate::object::{ObjectWriter, Origin, Place, write_leb128};
 use crate::stream::Frame;
 use base::{Result, bail, error};
 use gimli::constants::*;
-use isa::{Symbol, Value};
-use object::elf;
+use isa::Symbol;
 use smallvec::SmallVec;
 
 /// The directives that only hand-written code needs.
@@ -43,7 +42,7 @@ pub enum Rule {
 pub struct Frames {
     pub wants_eh_frame: bool,
     pub wants_debug_frame: bool,
-    functions: Vec<Function>,
+    pub(super) functions: Vec<Function>,
 }
 
 impl Default for Frames {
@@ -54,23 +53,20 @@ impl Default for Frames {
 
 type Program = SmallVec<[u8; 24]>;
 /// A symbol, and the `DW_EH_PE_*` encoding of its address.
-type Pointer = (u8, Symbol);
+pub(super) type Pointer = (u8, Symbol);
 
 /// What a CIE holds.
-struct Common {
-    program: Program,
-    return_address: u16,
-    is_signal_frame: bool,
-    personality: Option<Pointer>,
-    language_data_encoding: Option<u8>,
+pub(super) struct Common {
+    pub program: Program,
+    pub return_address: u16,
+    pub is_signal_frame: bool,
+    pub personality: Option<Pointer>,
+    pub language_data_encoding: Option<u8>,
 }
-
-/// How many earlier CIEs a function looks through before it gets one of its own.
-const MOST_COMPARED: usize = 64;
 
 impl Common {
     /// Whether a function that wants `other` can use this, and say the rest of its first rules itself.
-    fn suits(&self, other: &Common) -> bool {
+    pub fn suits(&self, other: &Common) -> bool {
         let facts = |common: &Common| {
             (common.return_address, common.is_signal_frame, common.personality, common.language_data_encoding)
         };
@@ -78,18 +74,18 @@ impl Common {
     }
 }
 
-struct Function {
-    common: Common,
-    start: Place,
-    end: Option<Place>,
+pub(super) struct Function {
+    pub common: Common,
+    pub start: Place,
+    pub end: Option<Place>,
     /// Without the steps forward, whose sizes are not known yet.
-    program: Program,
+    pub program: Program,
     /// Where each step goes in the program, and where it leads.
-    steps: SmallVec<[(u32, Place); 3]>,
-    language_data: Option<Pointer>,
+    pub steps: SmallVec<[(u32, Place); 3]>,
+    pub language_data: Option<Pointer>,
     cfa_offset: i64,
     remembered_offsets: Vec<i64>,
-    origin: Origin,
+    pub origin: Origin,
 }
 
 impl Function {
@@ -175,6 +171,7 @@ impl Function {
             }
             Rule::Undefined(register) => self.instruction(DW_CFA_undefined, &[register.into()], None),
             Rule::SameValue(register) => self.instruction(DW_CFA_same_value, &[register.into()], None),
+            Rule::ReturnColumn(register @ 256..) => bail!("return column {register} does not fit in a byte"),
             Rule::ReturnColumn(register) => self.common.return_address = register,
             Rule::SignalFrame => self.common.is_signal_frame = true,
             Rule::Escape(byte) => self.program.push(byte),
@@ -197,9 +194,6 @@ fn pointer(encoding: u8, symbol: Symbol) -> Result<Option<Pointer>> {
         _ => bail!("unsupported pointer encoding {encoding:#x}"),
     }
 }
-
-/// The encoding of the addresses in `.eh_frame`, which needs no relocation at run time.
-const RELATIVE: u8 = DW_EH_PE_pcrel.0 | DW_EH_PE_sdata4.0;
 
 impl ObjectWriter {
     pub(crate) fn frame(&mut self, frame: Frame) -> Result<()> {
@@ -267,132 +261,4 @@ impl ObjectWriter {
         let index = self.part().open_frame.ok_or_else(|| error!("a CFI directive needs a .cfi_startproc before it"))?;
         Ok(&mut self.frames.functions[index])
     }
-
-    pub(crate) fn write_frames(&mut self) {
-        let functions = std::mem::take(&mut self.frames.functions);
-        for function in functions.iter().filter(|function| function.end.is_none()) {
-            self.report.error_at(function.origin, ".cfi_startproc has no .cfi_endproc");
-        }
-        if self.frames.wants_eh_frame && !functions.is_empty() {
-            self.start_table(".eh_frame", elf::SHF_ALLOC, self.machine.word_size);
-            self.write_entries(&functions, Table::Exceptions);
-        }
-        if self.frames.wants_debug_frame && !functions.is_empty() {
-            self.start_table(".debug_frame", elf::SectionFlags(0), self.machine.word_size);
-            self.write_entries(&functions, Table::Debug);
-        }
-    }
-
-    fn write_entries(&mut self, functions: &[Function], table: Table) {
-        let mut written: Vec<(&Common, Place)> = Vec::new();
-        let word_size = self.machine.word_size;
-        let align = if table == Table::Debug { word_size } else { 4 };
-        for (index, function) in functions.iter().enumerate() {
-            self.report.origin = function.origin;
-            let shared =
-                written.iter().rev().take(MOST_COMPARED).find(|(common, _)| common.suits(&function.common)).copied();
-            let common = shared.unwrap_or_else(|| {
-                written.push((&function.common, self.place()));
-                self.put_entry(align, |writer| writer.write_common(&function.common, table));
-                written[written.len() - 1]
-            });
-            let align = if index + 1 == functions.len() { word_size } else { align };
-            self.put_entry(align, |writer| writer.write_function(function, common, table));
-        }
-    }
-
-    fn put_entry(&mut self, align: u8, write: impl FnOnce(&mut Self)) {
-        self.put_with_length(|writer| {
-            write(writer);
-            let padding = writer.address(writer.place()).wrapping_neg() % u64::from(align);
-            writer.put_integer(padding as u8, DW_CFA_nop.0.into());
-        });
-    }
-
-    /// The letters of the augmentation say what extra fields there are; `z` says that their size comes first.
-    fn write_common(&mut self, common: &Common, table: Table) {
-        let is_exceptions = table == Table::Exceptions;
-        self.put_integer(4, if is_exceptions { 0 } else { u32::MAX.into() });
-        self.put(&[1]);
-        let letters = [
-            (true, b'z'),
-            (common.personality.is_some(), b'P'),
-            (common.language_data_encoding.is_some(), b'L'),
-            (true, b'R'),
-        ];
-        self.part()
-            .data
-            .extend(letters.iter().filter(|(present, _)| *present && is_exceptions).map(|(_, letter)| letter));
-        self.put_string(if common.is_signal_frame { b"S" } else { b"" });
-        self.put_unsigned(1);
-        self.put_signed(self.machine.unwinding.data_alignment);
-        self.put(&[common.return_address as u8]);
-        if is_exceptions {
-            let personality_size = common.personality.map_or(0, |(encoding, _)| 1 + self.pointer_size(encoding));
-            self.put(&[personality_size + u8::from(common.language_data_encoding.is_some()) + 1]);
-            if let Some(personality) = common.personality {
-                self.put(&[personality.0]);
-                self.put_pointer(personality);
-            }
-            self.put(common.language_data_encoding.as_slice());
-            self.put(&[RELATIVE]);
-        }
-        self.put(&common.program);
-    }
-
-    fn write_function(&mut self, function: &Function, (common, common_place): (&Common, Place), table: Table) {
-        let start = self.address(function.start);
-        let size = function.end.map_or(0, |end| self.address(end).wrapping_sub(start));
-        if table == Table::Exceptions {
-            self.put_integer(4, self.place().offset - common_place.offset);
-            let label = self.symbols.unnamed(Definition::Label(function.start));
-            self.put_pointer((RELATIVE, label));
-            self.put_integer(4, size);
-            self.put(&[function.language_data.map_or(0, |(encoding, _)| self.pointer_size(encoding))]);
-            function.language_data.into_iter().for_each(|pointer| self.put_pointer(pointer));
-        } else {
-            self.put_place(4, common_place);
-            self.put_place(self.machine.word_size, function.start);
-            self.put_integer(self.machine.word_size, size);
-        }
-        self.put(&function.common.program[common.program.len()..]);
-        let (mut written, mut address) = (0, start);
-        for &(position, place) in &function.steps {
-            self.put(&function.program[written..position as usize]);
-            self.put_step(self.address(place).wrapping_sub(address));
-            (written, address) = (position as usize, self.address(place));
-        }
-        self.put(&function.program[written..]);
-    }
-
-    fn put_step(&mut self, distance: u64) {
-        let (opcode, size) = match distance {
-            0 => return,
-            1..0x40 => (DW_CFA_advance_loc.0 | distance as u8, 0),
-            0x40..0x100 => (DW_CFA_advance_loc1.0, 1),
-            0x100..0x1_0000 => (DW_CFA_advance_loc2.0, 2),
-            _ => (DW_CFA_advance_loc4.0, 4),
-        };
-        self.put_integer(1 + size, distance << 8 | u64::from(opcode));
-    }
-
-    fn pointer_size(&self, encoding: u8) -> u8 {
-        if encoding & 7 == 0 { self.machine.word_size } else { 1 << ((encoding & 7) - 1) }
-    }
-
-    fn put_pointer(&mut self, (encoding, symbol): Pointer) {
-        let mut value = Value::symbol(symbol);
-        if encoding & DW_EH_PE_pcrel.0 != 0 {
-            let here = Value::symbol(self.here());
-            value = self.combine(Operator::Subtract, value, here).unwrap_or(value);
-        }
-        self.put_value(self.pointer_size(encoding), value);
-    }
-}
-
-/// `.eh_frame` is loaded with the program, for exceptions and backtraces; `.debug_frame` is only for debuggers.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Table {
-    Exceptions,
-    Debug,
 }

@@ -2,6 +2,7 @@
 //! unwind from each address, and which source line it came from. They are written after layout.
 
 mod frame;
+mod frame_table;
 mod line;
 mod unit;
 

@@ -20,7 +20,7 @@ pub(crate) use data::{Fill, GapKind, LARGEST_SECTION};
 pub(crate) use expression::Operator;
 pub(crate) use report::Origin;
 pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};
-pub(crate) use symbol::{Definition, Version};
+pub(crate) use symbol::{Definition, Distance, Version};
 
 use crate::Options;
 use crate::dwarf::{Frames, Lines, Position};
@@ -109,7 +109,7 @@ impl ObjectWriter {
             }
             Directive::Set(symbol, value) => self.set(symbol, value)?,
             Directive::WeakReference { alias, target } => self.define(alias, Definition::WeakReference(target))?,
-            Directive::Common { symbol, size, align } => self.common(symbol, size, align)?,
+            Directive::Common { symbol, size, align } => self.common(symbol, size, align, Distance::Near)?,
             Directive::Bytes(bytes) => self.bytes(bytes)?,
             Directive::Zeros(count) => self.fill(Value::number(count as i64), Fill::ZEROS)?,
             Directive::Integer { size, value, minus } => {

@@ -111,6 +111,21 @@ const FLAG_LETTERS: [(u8, SectionFlags); 11] = [
 ];
 
 impl SectionSpecification<'_> {
+    /// Whether the name by itself gives the section any flags.
+    pub fn has_known_name(&self) -> bool {
+        !conventions(self.name).1.is_empty()
+    }
+
+    /// Flags that are left out follow from the name, unless those that are given disagree with it:
+    /// `.section .data.fast, "ax"` is code, and not writable.
+    fn flags_beside(&self, usual_letters: &[u8]) -> SectionFlags {
+        let usual = SectionSpecification::flags_from(usual_letters).unwrap_or_default();
+        let telling = elf::SHF_ALLOC | elf::SHF_WRITE | elf::SHF_EXECINSTR | elf::SHF_TLS;
+        let disagrees =
+            self.group.is_some() && self.flags.intersects(telling) || self.flags.without(usual).intersects(telling);
+        if disagrees { self.flags } else { self.flags | usual }
+    }
+
     pub fn flags_from(letters: &[u8]) -> Result<SectionFlags> {
         letters.iter().try_fold(SectionFlags(0), |flags, &letter| {
             match FLAG_LETTERS.iter().find(|row| row.0 == letter) {
@@ -129,6 +144,7 @@ fn conventions(name: &[u8]) -> (SectionType, &'static [u8]) {
         (b".data" | b".persistent", _) | (_, b".data1" | b".got") => (elf::SHT_PROGBITS, b"aw"),
         (b".rodata", _) | (_, b".rodata1") => (elf::SHT_PROGBITS, b"a"),
         (b".bss" | b".noinit", _) => (elf::SHT_NOBITS, b"aw"),
+        (b".gnu", _) if name.starts_with(b".gnu.linkonce.b.") => (elf::SHT_NOBITS, b"aw"),
         (b".tdata", _) => (elf::SHT_PROGBITS, b"awT"),
         (b".tbss", _) => (elf::SHT_NOBITS, b"awT"),
         (b".ldata", _) => (elf::SHT_PROGBITS, b"awl"),
@@ -166,8 +182,6 @@ impl Part {
 }
 
 impl Sections {
-    pub const BSS: SectionId = SectionId::at(2);
-
     /// Every object has `.text`, `.data` and `.bss`, and starts in the first.
     pub fn new() -> Sections {
         let (all, parts, names, by_key) = Default::default();
@@ -181,7 +195,7 @@ impl Sections {
 
     pub fn find_or_add(&mut self, specification: &SectionSpecification, origin: Origin) -> SectionId {
         let &SectionSpecification { name, flags, kind, entry_size, group, linked_to, unique } = specification;
-        let is_retained = flags.0 & elf::SHF_GNU_RETAIN.0 != 0;
+        let is_retained = flags.contains(elf::SHF_GNU_RETAIN);
         let key = Key {
             name: self.names.intern(name),
             signature: group.map(|group| group.signature),
@@ -193,11 +207,11 @@ impl Sections {
             return section;
         }
         let (usual_kind, usual_letters) = conventions(name);
-        let usual_flags = SectionSpecification::flags_from(usual_letters).unwrap_or_default();
+
         // Compilers once called the arrays @progbits, and GNU as corrects them.
         let kind = kind.filter(|_| !is_array(usual_kind)).unwrap_or(usual_kind);
         let entry_size = entry_size.max((name == b".comment").into());
-        let (flags, parts) = (flags | usual_flags, SmallVec::new());
+        let (flags, parts) = (specification.flags_beside(usual_letters), SmallVec::new());
         let section = self.all.push(Section {
             name: key.name,
             kind,
@@ -219,22 +233,8 @@ impl Sections {
         let position = parts.binary_search_by_key(&number, |part| part.0).unwrap_or_else(|position| {
             let (data, gaps, fixups, explicit_relocations, rows, open_frame) = Default::default();
             let zeros = (*kind == elf::SHT_NOBITS).then_some(0);
-            parts.insert(
-                position,
-                (
-                    number,
-                    self.parts.push(Part {
-                        section,
-                        data,
-                        zeros,
-                        gaps,
-                        fixups,
-                        explicit_relocations,
-                        rows,
-                        open_frame,
-                    }),
-                ),
-            );
+            let part = Part { section, data, zeros, gaps, fixups, explicit_relocations, rows, open_frame };
+            parts.insert(position, (number, self.parts.push(part)));
             position
         });
         parts[position].1

@@ -1,7 +1,7 @@
 //! Symbols: what each stands for, and what the symbol table is to say about those that have names.
 
 use super::expression::ExpressionId;
-use super::section::Sections;
+use super::section::SectionSpecification;
 use super::{Fill, ObjectWriter, Operator, Origin, Place};
 use crate::stream::{Binding, temporary_name};
 use base::name::{Name, Names};
@@ -24,9 +24,17 @@ pub enum Definition {
     Common {
         size: u64,
         align: u32,
+        distance: Distance,
     },
     /// Another name for a symbol, by which it is only weakly needed.
     WeakReference(Symbol),
+}
+
+/// Under x86-64's medium code model, large variables go where they cannot push the small ones out of reach.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Distance {
+    Near,
+    Far,
 }
 
 pub struct Entry {
@@ -177,10 +185,10 @@ impl Symbols {
         self.entries[symbol].name.map(|name| &self.by_name[name])
     }
 
-    /// `.weak` outranks `.globl`, in either order.
+    /// `.weak` outranks `.globl` and `.local`, in either order.
     pub fn bind(&mut self, symbol: Symbol, binding: Binding) {
         let attributes = self.attributes(symbol);
-        if (attributes.binding, binding) != (Some(Binding::Weak), Binding::Global) {
+        if attributes.binding != Some(Binding::Weak) {
             attributes.binding = Some(binding);
         }
     }
@@ -280,13 +288,16 @@ impl ObjectWriter {
     }
 
     /// A common symbol that is local has nobody to share with, so it goes at the end of `.bss`.
-    pub(crate) fn common(&mut self, symbol: Symbol, size: u64, align: u64) -> Result<()> {
+    pub(crate) fn common(&mut self, symbol: Symbol, size: u64, align: u64, distance: Distance) -> Result<()> {
         let attributes = self.symbols.attributes(symbol);
         if attributes.kind != elf::STT_TLS {
             attributes.kind = elf::STT_OBJECT;
         }
         if attributes.binding == Some(Binding::Local) {
-            let end_of_bss = self.sections.part_of(Sections::BSS, 1);
+            let name: &[u8] = if distance == Distance::Far { b".lbss" } else { b".bss" };
+            let bss =
+                self.sections.find_or_add(&SectionSpecification { name, ..Default::default() }, self.report.origin);
+            let end_of_bss = self.sections.part_of(bss, 1);
             let previous = std::mem::replace(&mut self.sections.current, end_of_bss);
             let result = self.reserve(symbol, Value::number(size as i64), align);
             self.sections.current = previous;
@@ -297,7 +308,7 @@ impl ObjectWriter {
         };
         match self.symbols.definition(symbol) {
             Definition::Common { .. } => Ok(()),
-            _ => self.define(symbol, Definition::Common { size, align }),
+            _ => self.define(symbol, Definition::Common { size, align, distance }),
         }
     }
 

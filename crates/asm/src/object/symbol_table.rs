@@ -3,7 +3,7 @@
 use super::contents::Target;
 use super::expression::{Base, Resolved};
 use super::symbol::{Attributes, Original, Version};
-use super::{Definition, ObjectWriter, SectionId};
+use super::{Definition, Distance, ObjectWriter, SectionId};
 use crate::stream::Binding;
 use base::name::Name;
 use base::{HashMap, IdVec, Result, bail, error};
@@ -11,6 +11,8 @@ use isa::{Symbol, Value};
 use object::elf::{self, SymbolInfo, SymbolOther};
 use object::write::elf::Sym;
 use target::Visibility;
+
+const SHN_LARGE_COMMON: elf::SymbolSection = elf::SymbolSection(0xff02);
 
 pub struct SymbolTable {
     /// Without the null symbol, which is number 0.
@@ -172,8 +174,9 @@ impl ObjectWriter {
             Resolved { plus: Some(Base::External(external)), .. } => {
                 let Some(external_binding) = self.external_binding(attributes, external) else { return Ok(None) };
                 (symbol.st_shndx, binding) = (elf::SHN_UNDEF, external_binding);
-                if let Definition::Common { size, align } = self.symbols.definition(external) {
-                    (symbol.st_shndx, symbol.st_size, symbol.st_value) = (elf::SHN_COMMON, size, align.into());
+                if let Definition::Common { size, align, distance } = self.symbols.definition(external) {
+                    let section = if distance == Distance::Far { SHN_LARGE_COMMON } else { elf::SHN_COMMON };
+                    (symbol.st_shndx, symbol.st_size, symbol.st_value) = (section, size, align.into());
                 }
             }
         }

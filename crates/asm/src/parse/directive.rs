@@ -5,7 +5,7 @@ use super::data::Alignment;
 use super::macros::Items;
 use super::statements::Statements;
 use super::{Parser, Stop, lowered};
-use crate::object::Origin;
+use crate::object::{Distance, Origin};
 use crate::stream::{Binding, Directive};
 use base::{Error, Result, bail};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single, X87DoubleExtended};
@@ -92,8 +92,9 @@ impl Parser<'_> {
             b"set" | b"equ" => self.named_assignment(cursor, Self::set),
             b"equiv" => self.named_assignment(cursor, Self::set_once),
             b"eqv" => self.named_assignment(cursor, Self::set_formula),
-            b"comm" | b"common" => self.common(cursor, None),
-            b"lcomm" => self.common(cursor, Some(Binding::Local)),
+            b"comm" | b"common" => self.common(cursor, None, Distance::Near),
+            b"largecomm" => self.common(cursor, None, Distance::Far),
+            b"lcomm" => self.common(cursor, Some(Binding::Local), Distance::Near),
             b"weakref" => self.weak_reference(cursor),
             b"symver" => self.symbol_version(cursor),
             _ => return None,

@@ -65,6 +65,11 @@ pub struct Parser<'a> {
 impl ObjectWriter {
     pub(crate) fn read_file(&mut self, path: &Path, text: &[u8]) {
         let name = if path == "-" { b"{standard input}" } else { path.as_os_str().as_bytes() };
+        // A carriage return counts as a space, so a first comment would swallow such a file whole.
+        if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') {
+            let origin = Origin { file: Some(self.report.files.intern(name)), line: 1 };
+            return self.report.error_at(origin, "the lines end in carriage returns; save the file with LF or CRLF");
+        }
         timer::time(Phase::Assemble, || self.read(base::source::without_byte_order_mark(text), name, 1, false));
     }
 
@@ -110,7 +115,9 @@ impl Parser<'_> {
                 self.statement(cursor, &mut source)
             };
             if let Err(error) = result {
-                self.out.report.error(error);
+                let has_false_space = memchr::memmem::find(&text, "\u{a0}".as_bytes()).is_some();
+                let hint = if has_false_space { " (the line has a no-break space, U+00A0)" } else { "" };
+                self.out.report.error(format_args!("{error}{hint}"));
             }
         }
     }

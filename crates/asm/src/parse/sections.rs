@@ -82,10 +82,23 @@ impl Parser<'_> {
             self.section_details(cursor, &mut specification)?;
         }
         let section = self.out.sections.find_or_add(&specification, self.out.report.origin);
-        if specification.flags.0 & !(self.out.sections[section].flags | elf::SHF_GROUP).0 != 0 {
-            self.out.report.warn(format_args!("ignoring changed section attributes for {}", show(&name)));
-        }
         self.enter_section(section, subsection);
+        self.check_unchanged(section, &specification)
+    }
+
+    /// A section keeps what was first said of it. Compilers have long been careless about the well-known ones.
+    fn check_unchanged(&mut self, id: SectionId, given: &SectionSpecification) -> Result<()> {
+        let (section, name) = (&self.out.sections[id], || show(given.name));
+        let [old, new] = [section.flags, given.flags].map(|flags| flags.without(elf::SHF_GROUP));
+        let changes_room =
+            given.kind.is_some_and(|kind| (kind == elf::SHT_NOBITS) != (section.kind == elf::SHT_NOBITS));
+        if (old & new).contains(elf::SHF_MERGE) && given.entry_size != section.entry_size {
+            bail!("changed section entity size for {}", name());
+        } else if !given.has_known_name() && (changes_room || new != old && new != SectionFlags(0)) {
+            bail!("changed section attributes for {}", name());
+        } else if changes_room || !old.contains(new) {
+            self.out.report.warn(format_args!("ignoring changed section attributes for {}", name()));
+        }
         Ok(())
     }
 

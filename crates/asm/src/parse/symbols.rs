@@ -2,7 +2,7 @@
 
 use super::Parser;
 use super::cursor::{Cursor, parse_digits, show};
-use crate::object::{Definition, GapKind, Origin, Version};
+use crate::object::{Definition, Distance, GapKind, Origin, Version};
 use crate::stream::{Binding, Directive, Stream};
 use base::{Id, Result, bail, error};
 use isa::Symbol;
@@ -168,7 +168,7 @@ impl Parser<'_> {
     }
 
     /// `.comm name, size, alignment`. With no alignment, the size suggests one.
-    pub(super) fn common(&mut self, cursor: &mut Cursor, binding: Option<Binding>) -> Result<()> {
+    pub(super) fn common(&mut self, cursor: &mut Cursor, binding: Option<Binding>, distance: Distance) -> Result<()> {
         let symbol = self.named_symbol(cursor)?;
         cursor.expect(b',')?;
         let size: u64 = self.number(cursor)?;
@@ -179,7 +179,7 @@ impl Parser<'_> {
         };
         let align = self.optional_number(cursor)?.filter(|&align| align != 0).unwrap_or(natural);
         binding.into_iter().for_each(|binding| self.out.symbols.bind(symbol, binding));
-        self.out.common(symbol, size, align)
+        self.out.common(symbol, size, align, distance)
     }
 
     pub(super) fn weak_reference(&mut self, cursor: &mut Cursor) -> Result<()> {

@@ -3,7 +3,7 @@
 
 use super::*;
 use std::borrow::Cow;
-use std::io::Read;
+use std::io::{Read, Write};
 
 pub struct Compression<'a> {
     kind: CompressionType,
@@ -25,15 +25,38 @@ impl<'a> Elf<'a> {
         let Some(Compression { kind, size, stream, .. }) = self.compression(section) else {
             return self.contents(section).map(Cow::Borrowed);
         };
-        let decoder: Box<dyn Read> = match kind {
-            ELFCOMPRESS_ZLIB => Box::new(flate2::bufread::ZlibDecoder::new(stream)),
-            ELFCOMPRESS_ZSTD => Box::new(ruzstd::decoding::StreamingDecoder::new(stream).map_err(malformed)?),
-            _ => return Err(malformed("a section is compressed in an unknown way")),
-        };
-        let mut bytes = Vec::new();
-        if decoder.take(size).read_to_end(&mut bytes).map_err(malformed)? as u64 != size {
-            return Err(malformed("a compressed section is cut short"));
-        }
+        let bytes = decompress(kind, stream, size).ok_or_else(|| malformed("a section cannot be decompressed"))?;
         Ok(bytes.into())
     }
+}
+
+/// The `size` bytes in a stream; `None` if it is damaged or of an unknown kind.
+pub fn decompress(kind: CompressionType, mut stream: &[u8], size: u64) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    if kind == ELFCOMPRESS_ZLIB {
+        flate2::bufread::ZlibDecoder::new(stream).take(size).read_to_end(&mut bytes).ok()?;
+    }
+    // A linker that compresses on several threads writes a frame for each shard.
+    while kind == ELFCOMPRESS_ZSTD && !stream.is_empty() && (bytes.len() as u64) < size {
+        let frame = ruzstd::decoding::StreamingDecoder::new(&mut stream).ok()?;
+        frame.take(size).read_to_end(&mut bytes).ok()?;
+    }
+    (bytes.len() as u64 == size).then_some(bytes)
+}
+
+/// How hard zlib tries: a link is waited for, while a debug file is kept.
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Quick = 2,
+    Thorough = 6,
+}
+
+/// Appends the stream for `contents` to a section's `header`.
+pub fn compress(kind: CompressionType, effort: Effort, mut header: Vec<u8>, contents: &[u8]) -> Vec<u8> {
+    if kind == ELFCOMPRESS_ZSTD {
+        ruzstd::encoding::compress(contents, &mut header, ruzstd::encoding::CompressionLevel::Fastest);
+        return header;
+    }
+    let mut encoder = flate2::write::ZlibEncoder::new(header, flate2::Compression::new(effort as u32));
+    encoder.write_all(contents).and_then(|()| encoder.finish()).expect("a vector takes any bytes")
 }

@@ -4,7 +4,7 @@
 //! which are tables of symbols or relocations. Segments are the loader's view: ranges of the file
 //! to map. Both tables are read at once; everything else is read when asked for.
 
-mod compression;
+pub mod compression;
 mod dynamic;
 mod notes;
 mod relocations;
@@ -172,7 +172,7 @@ impl<'a> Elf<'a> {
     }
 
     /// The string table that a section's `link` names.
-    pub fn linked_strings(&self, section: &Section) -> Result<&'a [u8]> {
+    fn linked_strings(&self, section: &Section) -> Result<&'a [u8]> {
         self.contents(self.section(section.link)?)
     }
 

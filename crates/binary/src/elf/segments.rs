@@ -62,7 +62,7 @@ impl<'a> Elf<'a> {
         self.segments.iter().find(|segment| segment.kind == kind)
     }
 
-    pub fn loaded_segments(&self) -> impl Iterator<Item = &Segment> {
+    fn loaded_segments(&self) -> impl Iterator<Item = &Segment> {
         self.segments.iter().filter(|segment| segment.kind == PT_LOAD)
     }
 
@@ -73,7 +73,7 @@ impl<'a> Elf<'a> {
     }
 
     /// The bytes that will be loaded from `address` to the end of its segment.
-    pub fn bytes_at(&self, address: u64) -> Option<&'a [u8]> {
+    pub(super) fn bytes_at(&self, address: u64) -> Option<&'a [u8]> {
         let holds = |segment: &&Segment| address.wrapping_sub(segment.address) < segment.file_size;
         let segment = self.loaded_segments().find(holds)?;
         self.range(segment.offset, segment.file_size).ok()?.get(address.wrapping_sub(segment.address) as usize..)
@@ -83,7 +83,8 @@ impl<'a> Elf<'a> {
     pub fn load_address(&self, section: &Section) -> u64 {
         let holds = |segment: &&Segment| matches!(segment.kind, PT_LOAD | PT_TLS) && segment.contains(section);
         // Some linkers leave all the load addresses zero.
-        let are_given = self.loaded_segments().nth(1).is_none() || self.segments.iter().any(|s| s.load_address != 0);
+        let are_given =
+            self.loaded_segments().nth(1).is_none() || self.segments.iter().any(|segment| segment.load_address != 0);
         match self.segments.iter().find(holds) {
             Some(segment) if are_given => {
                 section.address.wrapping_sub(segment.address).wrapping_add(segment.load_address)

@@ -25,9 +25,19 @@ pub enum Place {
     Reserved(SymbolSection),
 }
 
+impl Place {
+    /// x86-64's medium code model has a second kind of common symbol.
+    pub const LARGE_COMMON: Place = Place::Reserved(SymbolSection(0xff02));
+}
+
 impl Symbol<'_> {
     pub fn is_local(&self) -> bool {
         self.binding == STB_LOCAL
+    }
+
+    /// Whether the linker is to find it space, among the small variables or the large ones.
+    pub fn is_common(&self) -> bool {
+        matches!(self.place, Place::Common | Place::LARGE_COMMON)
     }
 
     pub fn is_defined(&self) -> bool {

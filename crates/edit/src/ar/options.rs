@@ -1,7 +1,7 @@
 //! ar's command line: `ar LETTERS [ANCHOR] [COUNT] ARCHIVE [MEMBER...]`. The letters are one
 //! operation and any modifiers, with or without a dash.
 
-use base::options::{Dialect, Row, Table, flag, value};
+use base::options::{Row, flag, value};
 use base::{Result, bail, error};
 use binary::Command;
 use std::ffi::OsString;
@@ -30,7 +30,7 @@ pub struct Settings {
     operations: Vec<Operation>,
     side: Option<Side>,
     counted: bool,
-    operands: Vec<OsString>,
+    operands: Vec<PathBuf>,
     pub script: bool,
     pub create_quietly: bool,
     pub real_stamps: bool,
@@ -43,6 +43,12 @@ pub struct Settings {
     pub thin: bool,
     pub verbose: bool,
     pub output_folder: PathBuf,
+}
+
+impl binary::Settings for Settings {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.operands
+    }
 }
 
 /// What a command asks for, once its operands are told apart.
@@ -96,16 +102,8 @@ const SHARED: &[Row<Settings>] = &[
     value(&["--plugin"], "FILE", "", |_, _| Ok(())),
 ];
 
-const fn command(name: &'static str, usage: &'static str, groups: &'static [&[Row<Settings>]]) -> Command<Settings> {
-    let table = Table {
-        dialect: Dialect::Getopt,
-        groups,
-        operand: |s: &mut Settings, word| {
-            s.operands.push(word.into());
-            Ok(())
-        },
-    };
-    Command { name, usage, help: &["-h"], version: &["-V"], table }
+const fn command(name: &'static str, usage: &'static str, options: &'static [&[Row<Settings>]]) -> Command<Settings> {
+    Command { name, usage, help: &["-h"], version: &["-V"], options }
 }
 
 pub const AR: Command<Settings> =
@@ -131,7 +129,7 @@ pub fn with_dash(arguments: &[OsString]) -> Vec<OsString> {
 
 impl Settings {
     pub fn take_operands(&mut self) -> impl Iterator<Item = PathBuf> + use<> {
-        std::mem::take(&mut self.operands).into_iter().map(PathBuf::from)
+        std::mem::take(&mut self.operands).into_iter()
     }
 
     pub fn into_request(mut self) -> Result<Request> {

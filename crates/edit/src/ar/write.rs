@@ -72,7 +72,8 @@ fn stored_size(size: usize) -> u64 {
 fn write_member(out: &mut dyn Write, name: &[u8], stamp: Option<Stamp>, size: u64, contents: &[u8]) -> io::Result<()> {
     // Owners too large for their fields are of no use to any reader.
     let fit = |owner: u64| if owner < 1_000_000 { owner } else { 0 };
-    let fields = stamp.map(|s| format!("{:<12}{:<6}{:<6}{:<8o}", s.time, fit(s.user), fit(s.group), s.mode));
+    let fields =
+        stamp.map(|Stamp { time, user, group, mode }| format!("{time:<12}{:<6}{:<6}{mode:<8o}", fit(user), fit(group)));
     out.write_all(name)?;
     out.write_all(&[b' '; NAME_WIDTH][name.len()..])?;
     writeln!(out, "{:32}{size:<10}`", fields.unwrap_or_default())?;

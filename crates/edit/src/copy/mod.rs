@@ -55,6 +55,8 @@ impl Plan {
         if self.input_format == Some(Format::Binary) {
             let object = raw::wrap(from, &input, self.output_format)?;
             self.copy_object(&object, from, to, &input.metadata)?;
+        } else if self.input_format == Some(Format::IntelHex) {
+            bail!("{}: reading Intel hex is not supported", from.display());
         } else if is_archive(&input) {
             self.copy_archive(&input, from, to)?;
         } else {
@@ -72,6 +74,9 @@ impl Plan {
         let pieces = match self.output_format.or(self.input_format) {
             Some(Format::Binary) => raw::binary(&image, self),
             Some(Format::IntelHex) => raw::intel_hex(&image, self),
+            _ if self.gap_fill.is_some() || self.pad_to != 0 => {
+                bail!("--gap-fill and --pad-to need -O binary or -O ihex")
+            }
             _ => layout::write(image),
         };
         let pieces = pieces.map_err(in_file(from))?;
@@ -101,7 +106,8 @@ impl Plan {
     }
 
     fn edit<'a>(&'a self, elf: &'a Elf<'a>) -> Result<Image<'a>> {
-        if matches!(self.output_format, Some(Format::Elf { machine, is_64 }) if (machine, is_64) != (elf.header.machine, elf.is_64))
+        if let Some(Format::Elf { machine, is_64 }) = self.output_format
+            && (machine, is_64) != (elf.header.machine, elf.is_64)
         {
             bail!("converting to another machine or word size is not supported");
         }

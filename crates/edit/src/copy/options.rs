@@ -1,8 +1,9 @@
 //! The command lines of strip and objcopy.
 
 use super::plan::{DebugSections, Discard, Format, Names, PerSection, Plan, SectionProperties, Strip};
-use base::options::{Dialect, Row, Table, flag, joined, value};
+use base::options::{Row, flag, joined, value};
 use base::{Error, Result, bail, error};
+use binary::elf::{ELFCOMPRESS_ZLIB, ELFCOMPRESS_ZSTD};
 use binary::{Command, number, path_of};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -53,16 +54,16 @@ const SECTIONS: &[Row<Plan>] = &[
     }),
     value(&["--dump-section"], "NAME=FILE", "Save a section's contents", |p, v| add_file(&mut p.dump_sections, v)),
     value(&["--rename-section"], "OLD=NEW[,FLAGS]", "Rename a section", rename_section),
-    value(&["--set-section-flags"], "NAME=FLAGS", "Set a section's flags", |p, v| {
+    value(&["--set-section-flags"], "PATTERN=FLAGS", "Set a section's flags", |p, v| {
         let (name, flags) = assignment(v)?;
-        SectionProperties::parse(flags).map(|flags| p.section_flags.push((name, flags)))
+        SectionProperties::parse(flags).map(|flags| p.section_flags.push((Names::of(&name), flags)))
     }),
-    value(&["--set-section-alignment"], "NAME=BYTES", "Set a section's alignment", set_alignment),
+    value(&["--set-section-alignment"], "PATTERN=BYTES", "Set a section's alignment", set_alignment),
     value(&["--add-gnu-debuglink"], "FILE", "Point debuggers to FILE", |p, v| {
         p.debug_link = Some(v.into());
         Ok(())
     }),
-    joined(&["--compress-debug-sections"], "[=zlib|none]", "Compress debug information", set_compression),
+    joined(&["--compress-debug-sections"], "[=zlib|zstd|none]", "Compress debug information", set_compression),
     flag(&["--decompress-debug-sections"], "Decompress it", |p| p.debug_sections = Some(DebugSections::Plain)),
     value(&["--gap-fill"], "BYTE", "Fill the gaps of a raw image", |p, v| {
         number(v).map(|n| p.gap_fill = Some(n as u8))
@@ -94,22 +95,11 @@ const SYMBOLS: &[Row<Plan>] = &[
         add_list(&mut p.globalize_symbols, v)
     }),
     value(&["--weaken-symbols"], "FILE", "-W for each", |p, v| add_list(&mut p.weaken_symbols, v)),
-    value(&["--redefine-syms"], "FILE", "--redefine-sym for each pair", |p, v| {
-        read_words(v)
-            .map(|words| p.rename_symbols.extend(words.as_chunks().0.iter().cloned().map(|[old, new]| (old, new))))
-    }),
+    value(&["--redefine-syms"], "FILE", "--redefine-sym for each pair", add_renamings),
 ];
 
-const fn command(name: &'static str, usage: &'static str, groups: &'static [&[Row<Plan>]]) -> Command<Plan> {
-    let table = Table {
-        dialect: Dialect::Getopt,
-        groups,
-        operand: |p: &mut Plan, file| {
-            p.files.push(file.into());
-            Ok(())
-        },
-    };
-    Command { name, usage, help: &["-h"], version: &["-V"], table }
+const fn command(name: &'static str, usage: &'static str, options: &'static [&[Row<Plan>]]) -> Command<Plan> {
+    Command { name, usage, help: &["-h"], version: &["-V"], options }
 }
 
 pub const STRIP: Command<Plan> = command("strip", "[OPTIONS] FILE...", &[STRIP_ONLY, SHARED]);
@@ -122,6 +112,13 @@ fn add(names: &mut Names, name: &OsStr) -> Result<()> {
 
 fn add_list(names: &mut Names, file: &OsStr) -> Result<()> {
     read_words(file).map(|words| words.iter().for_each(|word| names.add(word)))
+}
+
+fn add_renamings(plan: &mut Plan, file: &OsStr) -> Result<()> {
+    let words = read_words(file)?;
+    let (pairs, []) = words.as_chunks() else { bail!("{}: a name has no new name after it", file.display()) };
+    plan.rename_symbols.extend(pairs.iter().cloned().map(|[old, new]| (old, new)));
+    Ok(())
 }
 
 /// The words of a file in which `#` starts a comment.
@@ -150,7 +147,7 @@ fn add_file(files: &mut PerSection<PathBuf>, word: &OsStr) -> Result<()> {
 fn rename_section(plan: &mut Plan, word: &OsStr) -> Result<()> {
     let (old, mut new) = assignment(word)?;
     if let Some((name, flags)) = split_once(new, b',') {
-        plan.section_flags.push((old.clone(), SectionProperties::parse(flags)?));
+        plan.section_flags.push((Names::of(&old), SectionProperties::parse(flags)?));
         new = name;
     }
     plan.rename_sections.push((old, new.to_vec()));
@@ -163,13 +160,14 @@ fn set_alignment(plan: &mut Plan, word: &OsStr) -> Result<()> {
     if !bytes.is_power_of_two() {
         bail!("the alignment {bytes} is not a power of two");
     }
-    plan.section_alignments.push((name, bytes));
+    plan.section_alignments.push((Names::of(&name), bytes));
     Ok(())
 }
 
 fn set_compression(plan: &mut Plan, method: &OsStr) -> Result<()> {
     plan.debug_sections = Some(match method.as_bytes() {
-        b"" | b"=zlib" | b"=zlib-gabi" => DebugSections::Compressed,
+        b"" | b"=zlib" | b"=zlib-gabi" => DebugSections::Compressed(ELFCOMPRESS_ZLIB),
+        b"=zstd" => DebugSections::Compressed(ELFCOMPRESS_ZSTD),
         b"=none" => DebugSections::Plain,
         _ => bail!("--compress-debug-sections{} is not supported", method.display()),
     });

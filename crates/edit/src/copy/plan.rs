@@ -26,7 +26,7 @@ pub enum Discard {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum DebugSections {
-    Compressed,
+    Compressed(CompressionType),
     Plain,
 }
 
@@ -62,8 +62,8 @@ pub struct Plan {
     pub update_sections: PerSection<PathBuf>,
     pub dump_sections: PerSection<PathBuf>,
     pub rename_sections: PerSection<Vec<u8>>,
-    pub section_flags: PerSection<SectionProperties>,
-    pub section_alignments: PerSection<u64>,
+    pub section_flags: Vec<(Names, SectionProperties)>,
+    pub section_alignments: Vec<(Names, u64)>,
 
     pub discard: Option<Discard>,
     /// Whether the names of symbols are patterns, as those of sections always are.
@@ -79,6 +79,12 @@ pub struct Plan {
     pub weaken_symbols: Names,
     pub rename_symbols: HashMap<Vec<u8>, Vec<u8>>,
     pub symbol_prefix: Vec<u8>,
+}
+
+impl binary::Settings for Plan {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
 }
 
 impl Format {
@@ -102,21 +108,24 @@ impl Format {
 pub struct SectionProperties {
     pub flags: SectionFlags,
     pub has_contents: bool,
+    /// `noload`: a raw image leaves it out.
+    pub is_withheld: bool,
 }
 
 impl SectionProperties {
     pub const CHANGEABLE: SectionFlags = SHF_WRITE.with(SHF_ALLOC).with(SHF_EXECINSTR).with(SHF_EXCLUDE);
 
     pub fn parse(words: &[u8]) -> Result<SectionProperties> {
-        let mut properties = SectionProperties { flags: SHF_WRITE, has_contents: false };
+        let mut properties = SectionProperties { flags: SHF_WRITE, has_contents: false, is_withheld: false };
         for word in words.to_ascii_lowercase().split(|&byte| byte == b',') {
             match word {
                 b"alloc" => properties.flags |= SHF_ALLOC,
                 b"code" => properties.flags |= SHF_EXECINSTR,
                 b"exclude" => properties.flags |= SHF_EXCLUDE,
                 b"readonly" => properties.flags = properties.flags.without(SHF_WRITE),
+                b"noload" => properties.is_withheld = true,
                 b"load" | b"contents" => properties.has_contents = true,
-                b"noload" | b"data" | b"rom" | b"debug" | b"share" => {}
+                b"data" | b"rom" | b"debug" | b"share" => {}
                 _ => bail!("unrecognized section flag '{}'", word.escape_ascii()),
             }
         }
@@ -133,6 +142,12 @@ pub struct Names {
 }
 
 impl Names {
+    pub fn of(name: &[u8]) -> Names {
+        let mut names = Names::default();
+        names.add(name);
+        names
+    }
+
     pub fn add(&mut self, name: &[u8]) {
         self.literals.insert(name.to_vec());
         let text = String::from_utf8_lossy(name);

@@ -1,8 +1,9 @@
 //! The formats with no structure: a memory image, as bytes or as Intel's hexadecimal records.
 
-use super::image::{Entry, Image};
+use super::image::{Entry, Image, Part};
 use super::layout::{Pieces, checked_size};
 use super::plan::{Format, Plan};
+use super::sections::lookup;
 use base::{Result, bail};
 use binary::elf::*;
 use std::borrow::Cow;
@@ -10,8 +11,14 @@ use std::path::Path;
 
 /// The contents that are stored in memory before the program starts, by load address.
 fn stored<'a>(image: &Image<'a>, plan: &Plan) -> Result<Vec<(u64, Cow<'a, [u8]>)>> {
-    let parts = image.kept().filter(|part| part.header.is_allocated() && !part.contents.is_empty());
-    let mut pieces: Vec<_> = parts.map(|part| (image.elf.load_address(&part.header), part.contents.clone())).collect();
+    let is_stored = |part: &&Part| {
+        let is_withheld = lookup(&plan.section_flags, part.header.name).is_some_and(|given| given.is_withheld);
+        part.header.is_allocated() && !part.contents.is_empty() && !is_withheld
+    };
+    // A section that has been given contents no longer looks as if its segment held it.
+    let original = |part: &Part<'a>| image.elf.sections.get(part.header.index as usize).copied().unwrap_or(part.header);
+    let piece = |part: &Part<'a>| (image.elf.load_address(&original(part)), part.contents.clone());
+    let mut pieces: Vec<_> = image.kept().filter(is_stored).map(piece).collect();
     pieces.sort_by_key(|piece| piece.0);
     if let Some((start, last)) = pieces.first().zip(pieces.last()).map(|(first, last)| (first.0, last.0)) {
         checked_size(last.max(plan.pad_to) - start)?;

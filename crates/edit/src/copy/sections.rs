@@ -1,17 +1,17 @@
 //! The edits to sections: removing, changing, compressing and adding them.
 
 use super::image::{Image, Part, Role};
-use super::plan::{DebugSections, Discard, PerSection, Plan, SectionProperties, Strip};
+use super::plan::{DebugSections, Discard, Names, Plan, SectionProperties, Strip};
 use base::output::{self, Kind};
 use base::{Error, Result, bail, error};
 use binary::Input;
 use binary::elf::*;
 use object::Endian;
-use std::io::Write;
 use std::path::Path;
 
-fn lookup<'p, T>(list: &'p PerSection<T>, name: &[u8]) -> Option<&'p T> {
-    list.iter().find(|entry| entry.0 == name).map(|entry| &entry.1)
+/// What the first option that matches a section's name says about it.
+pub fn lookup<'p, T>(options: &'p [(Names, T)], name: &[u8]) -> Option<&'p T> {
+    options.iter().find(|(names, _)| names.matches(name)).map(|(_, value)| value)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
@@ -101,14 +101,17 @@ impl Plan {
         part.header.align = lookup(&self.section_alignments, &part.name).copied().unwrap_or(part.header.align);
         match self.debug_sections.filter(|_| part.header.is_debugging() && part.name.starts_with(b".debug")) {
             Some(DebugSections::Plain) => decompress(part, elf)?,
-            Some(DebugSections::Compressed) if !part.header.flags.contains(SHF_COMPRESSED) => compress(part, elf),
-            _ => {}
+            Some(DebugSections::Compressed(kind)) => {
+                decompress(part, elf)?;
+                compress(part, kind, elf);
+            }
+            None => {}
         }
         // Notes stay, since the build ID is how a debugger finds the file.
         if self.strip == Strip::AllButDebug && part.header.is_allocated() && part.header.kind != SHT_NOTE {
             (part.header.kind, part.contents) = (SHT_NOBITS, Default::default());
         }
-        if let Some(name) = lookup(&self.rename_sections, &part.name) {
+        if let Some((_, name)) = self.rename_sections.iter().find(|(old, _)| *old == *part.name) {
             part.name = name.into();
         }
         Ok(())
@@ -154,8 +157,8 @@ fn decompress<'a>(part: &mut Part<'a>, elf: &Elf<'a>) -> Result<()> {
 }
 
 /// A section that would not shrink is left as it is.
-fn compress(part: &mut Part, elf: &Elf) {
-    let mut header = elf.endian.write_u32(ELFCOMPRESS_ZLIB.0).to_vec();
+fn compress(part: &mut Part, kind: CompressionType, elf: &Elf) {
+    let mut header = elf.endian.write_u32(kind.0).to_vec();
     header.resize(elf.word_size(), 0);
     for word in [part.contents.len() as u64, part.header.align] {
         if elf.is_64 {
@@ -164,9 +167,7 @@ fn compress(part: &mut Part, elf: &Elf) {
             header.extend(elf.endian.write_u32(word as u32))
         }
     }
-    let mut encoder = flate2::write::ZlibEncoder::new(header, flate2::Compression::default());
-    let compressed =
-        encoder.write_all(&part.contents).and_then(|()| encoder.finish()).expect("a vector takes any bytes");
+    let compressed = compression::compress(kind, compression::Effort::Thorough, header, &part.contents);
     if compressed.len() < part.contents.len() {
         (part.contents, part.header.align) = (compressed.into(), elf.word_size() as u64);
         part.header.flags |= SHF_COMPRESSED;

@@ -7,7 +7,7 @@ use binary::elf::*;
 use object::write::elf::{Encoder, Rel, Sym};
 use object::{Endian, Endianness};
 
-pub struct Numbering {
+struct Numbering {
     encoder: Encoder<Endianness>,
     /// New indices by old ones; zero for what is gone.
     sections: Vec<u32>,

@@ -3,7 +3,7 @@
 mod elf;
 mod text;
 
-use base::options::{Dialect, Row, Table, flag};
+use base::options::{Row, flag};
 use base::{Error, Result, bail};
 use binary::{Command, Input};
 use std::ffi::OsString;
@@ -23,6 +23,12 @@ struct Settings {
     strict: bool,
 }
 
+impl binary::Settings for Settings {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
+}
+
 const ROWS: &[Row<Settings>] = &[
     flag(&["-b", "--brief"], "Leave out the files' names", |s| s.brief = true),
     flag(&["-L", "--dereference"], "Follow symbolic links", |s| s.follow_links = true),
@@ -32,20 +38,8 @@ const ROWS: &[Row<Settings>] = &[
     flag(&["-E"], "Fail if a file cannot be read", |s| s.strict = true),
 ];
 
-const FILE: Command<Settings> = Command {
-    name: "file",
-    usage: "[OPTIONS] FILE...",
-    help: &[],
-    version: &["-v"],
-    table: Table {
-        dialect: Dialect::Getopt,
-        groups: &[ROWS],
-        operand: |s, file| {
-            s.files.push(file.into());
-            Ok(())
-        },
-    },
-};
+const FILE: Command<Settings> =
+    Command { name: "file", usage: "[OPTIONS] FILE...", help: &[], version: &["-v"], options: &[ROWS] };
 
 struct Kind {
     description: String,
@@ -62,6 +56,7 @@ const SIGNATURES: &[(&[u8], &str, &str)] = &[
     (b"!<arch>\n", "current ar archive", "application/x-archive"),
     (b"!<thin>\n", "thin archive", "application/x-archive"),
     (b"BC\xc0\xde", "LLVM IR bitcode", "application/octet-stream"),
+    (b"Quartet precompiled header\n", "Quartet precompiled header", "application/octet-stream"),
     (b"gpch", "GCC precompiled header", "application/octet-stream"),
     (b"oncg", "GCC gcno coverage", "application/octet-stream"),
     (b"adcg", "GCC gcda coverage", "application/octet-stream"),

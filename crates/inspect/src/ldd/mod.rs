@@ -7,7 +7,7 @@
 mod cache;
 mod search;
 
-use base::options::{Dialect, Row, Table, value};
+use base::options::{Row, value};
 use base::{Error, Result, bail};
 use binary::elf::*;
 use binary::{Command, Failures, Input, Text, in_file, path_of};
@@ -23,26 +23,20 @@ struct Settings {
     root: Option<PathBuf>,
 }
 
+impl binary::Settings for Settings {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
+}
+
 const ROWS: &[Row<Settings>] =
     &[value(&["--sysroot", "--root"], "FOLDER", "Look for the system's libraries under FOLDER", |s, root| {
         s.root = Some(root.into());
         Ok(())
     })];
 
-const LDD: Command<Settings> = Command {
-    name: "ldd",
-    usage: "[OPTIONS] FILE...",
-    help: &[],
-    version: &[],
-    table: Table {
-        dialect: Dialect::Getopt,
-        groups: &[ROWS],
-        operand: |s, file| {
-            s.files.push(file.into());
-            Ok(())
-        },
-    },
-};
+const LDD: Command<Settings> =
+    Command { name: "ldd", usage: "[OPTIONS] FILE...", help: &[], version: &[], options: &[ROWS] };
 
 pub fn ldd(_: &'static Target, arguments: &[OsString]) -> Result<()> {
     LDD.run(arguments, |settings, out| {

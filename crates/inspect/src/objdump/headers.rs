@@ -82,8 +82,8 @@ impl Dump<'_> {
         for (section, index) in
             view::sections(self.elf).zip(0..).filter(|(section, _)| self.settings.selects(section.name))
         {
-            let (size, align) =
-                self.elf.compression(section).map_or((section.size, section.align), |c| (c.size, c.align));
+            let compression = self.elf.compression(section);
+            let (size, align) = compression.map_or((section.size, section.align), |header| (header.size, header.align));
             out.decimal(index, 3).byte(b' ').left(section.name, name_width).byte(b' ').hex(size, 8).put("  ");
             out.hex(section.address, width).put("  ").hex(self.elf.load_address(section), width).put("  ");
             out.hex(section.offset, 8).put("  2**").decimal(power(align).into(), 0);

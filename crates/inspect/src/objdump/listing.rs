@@ -4,10 +4,11 @@
 //! cannot spoil more than one function.
 
 use super::Dump;
+use super::debug::DebugSections;
 use super::decode::{self, Decoder};
 use super::labels::{Label, Labels, Origin};
 use super::options::Part;
-use super::source::{DebugSections, Source};
+use super::source::Source;
 use base::Result;
 use binary::Text;
 use binary::elf::*;

@@ -1,5 +1,6 @@
 //! objdump: headers, symbols, relocations, contents and, above all, disassembly.
 
+mod debug;
 mod decode;
 mod headers;
 mod labels;

@@ -2,7 +2,7 @@
 
 use super::decode::Syntax;
 use crate::demangle::Spelling;
-use base::options::{Dialect, Row, Table, flag, joined, value};
+use base::options::{Row, flag, joined, value};
 use base::{Result, bail};
 use binary::{Command, number};
 use std::ffi::{OsStr, OsString};
@@ -44,6 +44,12 @@ pub struct Objdump {
     pub wide: bool,
     pub spelling: Spelling,
     pub syntax: Syntax,
+}
+
+impl binary::Settings for Objdump {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
 }
 
 const HEADERS: [Part; 6] = [Part::Member, Part::File, Part::Private, Part::Sections, Part::Symbols, Part::Relocations];
@@ -99,14 +105,7 @@ pub const OBJDUMP: Command<Objdump> = Command {
     usage: "OPTIONS [FILE...]",
     help: &["-H"],
     version: &["-v", "-V"],
-    table: Table {
-        dialect: Dialect::Getopt,
-        groups: &[PARTS, MANNER],
-        operand: |s, file| {
-            s.files.push(file.into());
-            Ok(())
-        },
-    },
+    options: &[PARTS, MANNER],
 };
 
 impl Objdump {

@@ -84,9 +84,8 @@ impl Dump<'_> {
         }
         let (width, settings) = (self.address_width(), self.settings);
         out.byte(b'\n').left("OFFSET", width).put(" TYPE              VALUE\n");
-        for relocation in
-            relocations.iter().filter(|r| (settings.start..=settings.stop.unwrap_or(u64::MAX)).contains(&r.offset))
-        {
+        let window = settings.start..=settings.stop.unwrap_or(u64::MAX);
+        for relocation in relocations.iter().filter(|relocation| window.contains(&relocation.offset)) {
             out.hex(relocation.offset, width).byte(b' ').left(self.relocation_name(relocation), 16).put("  ");
             self.print_referent(relocation, symbols, width, out);
             out.end_line();

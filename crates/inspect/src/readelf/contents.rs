@@ -42,7 +42,10 @@ impl Report<'_> {
             out.put("Section '").put(section.name).put("' has no data to dump.\n");
             return Ok(());
         }
-        let is_patched = elf.sections.iter().any(|s| s.holds_relocations() && s.info == section.index && s.size != 0);
+        let is_patched = elf
+            .sections
+            .iter()
+            .any(|table| table.holds_relocations() && table.info == section.index && table.size != 0);
         out.put(if dump == Dump::Bytes { "\nHex" } else { "\nString" })
             .put(" dump of section '")
             .put(section.name)

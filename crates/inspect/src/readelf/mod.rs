@@ -14,7 +14,7 @@ mod versions;
 use crate::demangle::Spelling;
 use crate::inputs::{Inspector, Object, inspect};
 use crate::names::print_visibly;
-use base::options::{Dialect, Row, Table, flag, joined, value};
+use base::options::{Row, flag, joined, value};
 use base::{Result, bail};
 use binary::archive::Archive;
 use binary::elf::{Elf, Section};
@@ -54,6 +54,12 @@ struct Readelf {
     in_thin_archive: bool,
 }
 
+impl binary::Settings for Readelf {
+    fn files(&mut self) -> &mut Vec<PathBuf> {
+        &mut self.files
+    }
+}
+
 const ALL: [Part; 12] = {
     use Part::*;
     [Header, Sections, Groups, Segments, Dynamic, Relocations, Unwind, Symbols, Histograms, Versions, Notes, Attributes]
@@ -84,20 +90,8 @@ const ROWS: &[Row<Readelf>] = &[
     joined(&["-w", "--debug-dump"], "", "", |_, _| bail!("dumping debug information is not supported")),
 ];
 
-const READELF: Command<Readelf> = Command {
-    name: "readelf",
-    usage: "OPTIONS FILE...",
-    help: &["-H"],
-    version: &["-v"],
-    table: Table {
-        dialect: Dialect::Getopt,
-        groups: &[ROWS],
-        operand: |s, file| {
-            s.files.push(file.into());
-            Ok(())
-        },
-    },
-};
+const READELF: Command<Readelf> =
+    Command { name: "readelf", usage: "OPTIONS FILE...", help: &["-H"], version: &["-v"], options: &[ROWS] };
 
 pub fn readelf(_: &'static Target, arguments: &[OsString]) -> Result<()> {
     READELF.run(arguments, |mut readelf, out| {
@@ -178,20 +172,15 @@ impl Report<'_> {
     /// Prints a name, cut short with `[...]` if lines are narrow and it exceeds `width`. Returns the
     /// columns that it took.
     fn fit(&self, name: &[u8], width: usize, out: &mut Text) -> usize {
-        let is_cut = !self.settings.wide && name.len() > width && width > 0;
-        let kept = if self.settings.wide {
-            name
-        } else {
-            &name[..if is_cut { width.saturating_sub(5) } else { name.len().min(width) }]
+        const ELLIPSIS: &str = "[...]";
+        let (kept, mark) = match width {
+            _ if self.settings.wide || name.len() <= width => (name, ""),
+            0 => (&name[..0], ""),
+            _ => (&name[..width.saturating_sub(ELLIPSIS.len())], ELLIPSIS),
         };
         print_visibly(kept, out);
-        kept.len()
-            + if is_cut {
-                out.put("[...]");
-                5
-            } else {
-                0
-            }
+        out.put(mark);
+        kept.len() + mark.len()
     }
 }
 

@@ -48,9 +48,7 @@ impl Report<'_> {
             Place::Absolute => out.put("  ABS "),
             Place::Common => out.put("  COM "),
             Place::Section(index) => out.byte(b' ').decimal(index.into(), 4).byte(b' '),
-            Place::Reserved(index) if index.0 == 0xff02 && self.elf.header.machine == EM_X86_64 => {
-                out.put(" LARGE_COM ")
-            }
+            Place::LARGE_COMMON if self.elf.header.machine == EM_X86_64 => out.put(" LARGE_COM "),
             Place::Reserved(index) => out.put(" RSV[0x").hex(index.0.into(), 4).put("] "),
         };
     }

@@ -17,10 +17,6 @@ pub struct Archive {
     taken: HashSet<u64>,
 }
 
-pub fn is_archive(bytes: &[u8]) -> bool {
-    bytes.starts_with(&object::archive::MAGIC) || bytes.starts_with(&object::archive::THIN_MAGIC)
-}
-
 fn malformed(name: FileName) -> Error {
     error!("{name}: the archive is truncated or malformed")
 }

@@ -10,16 +10,17 @@ pub mod library;
 pub mod object;
 
 use crate::{Bytes, MemoryObject};
+use base::input::Contents;
 use base::{Error, HashMap, Result, bail};
 use rustix::fs::{FileType, Mode, OFlags};
 use std::ffi::OsStr;
 use std::fmt;
-use std::io::{self, Read};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
-/// Up to this size, copying a file costs less than mapping it and taking the page faults.
-const LARGEST_COPY: usize = 32 << 10;
+/// Below this size, copying a file costs less than mapping it and taking the page faults.
+const SMALLEST_MAPPED: u64 = 32 << 10;
 
 pub fn as_path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
@@ -74,9 +75,9 @@ impl Files {
         }
         let file = std::fs::File::from(rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC, Mode::empty())?);
         let status = rustix::fs::fstat(&file)?;
-        let size =
-            (FileType::from_raw_mode(status.st_mode) == FileType::RegularFile).then_some(status.st_size as usize);
-        let (path, bytes) = (keep_path(path), contents(file, size)?);
+        let size = (FileType::from_raw_mode(status.st_mode) == FileType::RegularFile).then_some(status.st_size as u64);
+        let bytes: Bytes = Box::leak(Box::new(Contents::read(&file, size, SMALLEST_MAPPED)?));
+        let path = keep_path(path);
         self.contents.insert(path, bytes);
         self.opened.push((path, (status.st_dev, status.st_ino)));
         Ok(Source { name: FileName { path, member: None }, bytes })
@@ -99,23 +100,4 @@ pub fn hold(path: &Path) -> Option<std::os::fd::OwnedFd> {
 
 fn keep_path(path: &Path) -> Bytes {
     path.as_os_str().as_bytes().to_vec().leak()
-}
-
-#[allow(unsafe_code)]
-fn contents(mut file: std::fs::File, size: Option<usize>) -> io::Result<Bytes> {
-    let mut bytes = Vec::new();
-    match size {
-        Some(size) if size > LARGEST_COPY => {
-            // SAFETY: the mapping is private, read-only and never removed. As with every linker that
-            // maps its inputs, they must not be rewritten in place while it runs.
-            let mapping = unsafe { memmap2::MmapOptions::new().len(size).map_copy_read_only(&file)? };
-            return Ok(Box::leak(Box::new(mapping)));
-        }
-        Some(size) => {
-            bytes.resize(size, 0);
-            file.read_exact(&mut bytes)?;
-        }
-        None => _ = file.read_to_end(&mut bytes)?,
-    }
-    Ok(bytes.leak())
 }

@@ -183,39 +183,43 @@ impl Pass<'_> {
 
     fn binary(&mut self, operator: BinaryOperator, left: Value, right: Value) -> Value {
         use BinaryOperator::*;
-        let (a, b) = (left.number, right.number);
+        let (first, second) = (left.number, right.number);
         let truth = |condition: bool| plain(condition.into());
         let number = match operator {
-            Divide | Remainder if b == 0 => return self.fail("division by zero in expression".into()),
+            Divide | Remainder if second == 0 => return self.fail("division by zero in expression".into()),
             Subtract
                 if left.base != Base::Number
                     && right.base != Base::Number
                     && left.base.max(right.base) != Base::Absolute =>
             {
-                return if left.base == right.base { plain(a.wrapping_sub(b)) } else { absolute(a.wrapping_sub(b)) };
+                return if left.base == right.base {
+                    plain(first.wrapping_sub(second))
+                } else {
+                    absolute(first.wrapping_sub(second))
+                };
             }
-            Multiply => a.wrapping_mul(b),
-            Divide => (a as i64).wrapping_div(b as i64) as u64,
-            Remainder => (a as i64).wrapping_rem(b as i64) as u64,
-            Add => a.wrapping_add(b),
-            Subtract => a.wrapping_sub(b),
-            ShiftLeft => a.wrapping_shl(b as u32),
-            ShiftRight => a.wrapping_shr(b as u32),
-            And => a & b,
-            Xor => a ^ b,
-            Or => a | b,
-            Align => align(a, b),
-            Maximum => a.max(b),
-            Minimum => a.min(b),
-            Less => return truth(a < b),
-            Greater => return truth(a > b),
-            LessOrEqual => return truth(a <= b),
-            GreaterOrEqual => return truth(a >= b),
-            Equal => return truth(a == b),
-            NotEqual => return truth(a != b),
-            LogicalAnd => return truth(a != 0 && b != 0),
-            LogicalOr => return truth(a != 0 || b != 0),
-            RelroEnd => return self.end_relro(a, b),
+            Multiply => first.wrapping_mul(second),
+            Divide => (first as i64).wrapping_div(second as i64) as u64,
+            Remainder => (first as i64).wrapping_rem(second as i64) as u64,
+            Add => first.wrapping_add(second),
+            Subtract => first.wrapping_sub(second),
+            ShiftLeft => first.wrapping_shl(second as u32),
+            ShiftRight => first.wrapping_shr(second as u32),
+            And => first & second,
+            Xor => first ^ second,
+            Or => first | second,
+            Align => align(first, second),
+            Maximum => first.max(second),
+            Minimum => first.min(second),
+            Less => return truth(first < second),
+            Greater => return truth(first > second),
+            LessOrEqual => return truth(first <= second),
+            GreaterOrEqual => return truth(first >= second),
+            Equal => return truth(first == second),
+            NotEqual => return truth(first != second),
+            LogicalAnd => return truth(first != 0 && second != 0),
+            LogicalOr => return truth(first != 0 || second != 0),
+            RelroEnd => return self.end_relro(first, second),
         };
         Value { number, base: left.base.max(right.base) }
     }

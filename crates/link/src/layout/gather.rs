@@ -131,15 +131,11 @@ impl Layout {
     /// Applies what the script says of each output section.
     pub(super) fn finish_headers(&mut self, link: &Link) {
         let only_for_objects = SHF_GROUP | SHF_LINK_ORDER | SHF_GNU_RETAIN | SHF_INFO_LINK;
-        let keeps_groups = link.options.is_relocatable() && !link.options.dissolve_groups;
-        let dropped = SHF_COMPRESSED
-            | if keeps_groups {
-                SectionFlags(0)
-            } else if link.options.is_relocatable() {
-                SHF_GROUP
-            } else {
-                only_for_objects
-            };
+        let dropped = match (link.options.is_relocatable(), link.options.dissolve_groups) {
+            (true, false) => SHF_COMPRESSED,
+            (true, true) => SHF_COMPRESSED | SHF_GROUP,
+            (false, _) => SHF_COMPRESSED | only_for_objects,
+        };
         for (output, description) in self.outputs.iter_mut().zip(link.script.outputs.iter()) {
             let (header, has_data) =
                 (&mut output.header, description.commands.iter().any(|command| matches!(command, Command::Data(..))));

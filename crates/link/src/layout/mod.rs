@@ -10,6 +10,7 @@ mod check;
 mod evaluate;
 mod gather;
 mod link_order;
+mod offsets;
 mod orphans;
 mod segments;
 mod trailer;
@@ -170,7 +171,7 @@ impl Layout {
         }
         self.check(link);
         self.add_trailer(link, tables)?;
-        segments::assign_offsets(link, self, plans);
+        offsets::assign(link, self, plans);
         self.place_unloaded_sections(link);
         link.report.check()
     }

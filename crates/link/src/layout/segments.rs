@@ -1,9 +1,9 @@
 //! Segments: what the kernel and the loader see of the file.
 //!
-//! A `PT_LOAD` maps a stretch of the file with one set of permissions, and its offset must equal
-//! its address modulo the page size. The other kinds point at things within the loaded ones.
+//! A `PT_LOAD` maps a stretch of the file with one set of permissions. The other kinds point at
+//! things within the loaded ones.
 
-use super::{Layout, Output, align};
+use super::{Layout, Output};
 use crate::elf::*;
 use crate::report::text;
 use crate::script::{OutputId, SegmentDescription};
@@ -13,11 +13,11 @@ use base::{Result, bail};
 
 #[derive(Default)]
 pub struct Plan {
-    kind: ProgramType,
-    sections: Vec<OutputId>,
-    flags: Option<ProgramFlags>,
-    load_address: Option<u64>,
-    has_headers: bool,
+    pub kind: ProgramType,
+    pub sections: Vec<OutputId>,
+    pub flags: Option<ProgramFlags>,
+    pub load_address: Option<u64>,
+    pub has_headers: bool,
 }
 
 impl Plan {
@@ -26,7 +26,7 @@ impl Plan {
     }
 }
 
-fn permissions(output: &Output) -> ProgramFlags {
+pub fn permissions(output: &Output) -> ProgramFlags {
     let granted = |flag, permission| if output.header.flags.contains(flag) { permission } else { PF_R };
     PF_R | granted(SHF_WRITE, PF_W) | granted(SHF_EXECINSTR, PF_X)
 }
@@ -39,7 +39,7 @@ pub fn plan(link: &Link, tables: &Tables, layout: &Layout) -> Result<Vec<Plan>> 
     }
 }
 
-fn loaded(layout: &Layout) -> impl Iterator<Item = (OutputId, &Output)> {
+pub fn loaded(layout: &Layout) -> impl Iterator<Item = (OutputId, &Output)> {
     layout.order.iter().map(|id| (*id, &layout.outputs[*id])).filter(|(_, output)| output.is_loaded())
 }
 
@@ -132,118 +132,4 @@ fn share_segment(link: &Link, before: &Output, after: &Output) -> bool {
 pub fn header_address(link: &Link, layout: &Layout, plans: &[Plan]) -> Option<u64> {
     let first = plans.iter().find(|plan| plan.kind == PT_LOAD && plan.has_headers)?.sections.first()?;
     Some(layout.outputs[*first].header.address.checked_sub(layout.header_size)? & !(link.page_size() - 1))
-}
-
-pub fn assign_offsets(link: &Link, layout: &mut Layout, plans: Vec<Plan>) {
-    let mut end = layout.header_size;
-    for plan in plans.iter().filter(|plan| plan.kind == PT_LOAD && !plan.sections.is_empty()) {
-        let start = layout.outputs[plan.sections[0]].header.address;
-        let offset = match layout.header_address {
-            Some(base) if plan.has_headers => start.wrapping_sub(base),
-            _ => end.wrapping_add(start.wrapping_sub(end) & (alignment_of(link, layout, plan) - 1)),
-        };
-        for &id in &plan.sections {
-            let header = &mut layout.outputs[id].header;
-            header.offset = offset.wrapping_add(header.address.wrapping_sub(start));
-            if header.address < start {
-                link.report
-                    .error(format_args!("section {} is below the start of its segment", text(layout.outputs[id].name)));
-            } else if header.kind != SHT_NOBITS {
-                end = end.max(header.offset.wrapping_add(header.size));
-            }
-        }
-    }
-    layout.loaded_size = end;
-    for id in layout.order.clone() {
-        // Readers work out which segment `.tbss` is in from its offset.
-        if layout.outputs[id].takes_no_room() && !link.options.is_relocatable() {
-            let address = layout.outputs[id].header.address;
-            let neighbour = loaded(layout)
-                .map(|(_, other)| other.header)
-                .filter(|other| other.offset != 0)
-                .min_by_key(|other| other.address.abs_diff(address));
-            layout.outputs[id].header.offset =
-                neighbour.map_or(0, |other| other.offset.wrapping_add(address.wrapping_sub(other.address)));
-        }
-    }
-    layout.segments = plans.iter().map(|plan| header_of(link, layout, plan, plans.len() as u64)).collect();
-    let is_unsafe = |segment: &ProgramHeader| segment.kind == PT_LOAD && segment.flags.contains(PF_W | PF_X);
-    if layout.segments.iter().any(is_unsafe) && !link.options.no_segment_warning && !link.options.flat_binary {
-        link.report.warn(format_args!("{} has a LOAD segment with RWX permissions", link.output_path().display()));
-    }
-}
-
-fn alignment_of(link: &Link, layout: &Layout, plan: &Plan) -> u64 {
-    let least = if plan.kind == PT_LOAD { link.page_size() } else { 1 };
-    plan.sections.iter().map(|id| layout.outputs[*id].header.alignment).fold(least, u64::max)
-}
-
-fn header_of(link: &Link, layout: &Layout, plan: &Plan, count: u64) -> ProgramHeader {
-    let sections = || {
-        plan.sections
-            .iter()
-            .map(|id| &layout.outputs[*id])
-            .filter(|output| plan.kind == PT_TLS || !output.takes_no_room())
-    };
-    let flags = plan.flags.unwrap_or_else(|| sections().map(permissions).fold(PF_R, |all, one| all | one));
-    let mut header =
-        ProgramHeader { kind: plan.kind, flags, alignment: alignment_of(link, layout, plan), ..Default::default() };
-    if let Some(first) = sections().next() {
-        let lead = if plan.has_headers && layout.header_address.is_some() { first.header.offset } else { 0 };
-        (header.offset, header.address) = (first.header.offset - lead, first.header.address.wrapping_sub(lead));
-        header.load_address = plan.load_address.unwrap_or(first.load_address.wrapping_sub(lead));
-        let reach = |output: &Output| output.end().wrapping_sub(header.address);
-        header.memory_size = sections().map(reach).fold(lead, u64::max);
-        header.file_size = sections().filter(|output| output.header.kind != SHT_NOBITS).map(reach).fold(lead, u64::max);
-    }
-    let class = link.port.class();
-    match plan.kind {
-        PT_PHDR => {
-            let (offset, size) = (class.size_of::<FileHeader>(), count * class.size_of::<ProgramHeader>());
-            let address = layout.header_address.unwrap_or(0).wrapping_add(offset);
-            let alignment = class.word_size();
-            ProgramHeader {
-                offset,
-                address,
-                load_address: address,
-                file_size: size,
-                memory_size: size,
-                alignment,
-                ..header
-            }
-        }
-        PT_GNU_STACK => ProgramHeader { memory_size: link.options.stack_size, alignment: 16, ..header },
-        PT_GNU_RELRO if layout.relro.end > header.address => {
-            ProgramHeader { memory_size: layout.relro.end - header.address, alignment: 1, ..header }
-        }
-        PT_LOAD => {
-            // With nothing after it, the protected part still reaches to the end of its page.
-            let is_relro = (layout.relro.start..layout.relro.end).contains(&header.address);
-            let memory_size = header.memory_size.max(if is_relro { layout.relro.end - header.address } else { 0 });
-            ProgramHeader { memory_size, ..header }
-        }
-        _ => header,
-    }
-}
-
-impl Layout {
-    /// Puts the sections that are in no segment after those that are, and the section headers last.
-    pub fn place_unloaded_sections(&mut self, link: &Link) {
-        let mut end = self.loaded_size;
-        for &id in &self.order {
-            let output = &mut self.outputs[id];
-            if output.header.offset == 0 || !output.is_loaded() {
-                output.header.offset = align(end, output.header.alignment);
-                end = output.header.offset.wrapping_add(if output.header.kind == SHT_NOBITS {
-                    0
-                } else {
-                    output.header.size
-                });
-            }
-        }
-        let class = link.port.class();
-        self.section_table = align(end, class.word_size());
-        self.file_size =
-            self.section_table.wrapping_add((self.order.len() as u64 + 1) * class.size_of::<SectionHeader>());
-    }
 }

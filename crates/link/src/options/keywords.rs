@@ -1,8 +1,9 @@
 //! The keywords of `-z`.
 
-use super::{Options, Severity, choose, number};
+use super::{Options, Severity, choose};
 use crate::elf::*;
 use base::{Result, bail};
+use binary::number;
 use std::ffi::OsStr;
 
 /// Keywords that only set a bit for the loader to read.

@@ -4,7 +4,7 @@ mod keywords;
 mod table;
 
 use crate::Bytes;
-use crate::elf::{DynamicFlags, DynamicFlags1, SymbolVisibility};
+use crate::elf::{CompressionType, DynamicFlags, DynamicFlags1, SymbolVisibility};
 use crate::port::Port;
 use base::{Result, bail, error};
 use std::ffi::{OsStr, OsString};
@@ -106,12 +106,6 @@ pub enum Severity {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Compression {
-    Zlib,
-    Zstd,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
 pub enum SectionOrder {
     Name,
     Alignment,
@@ -174,7 +168,7 @@ pub struct Options {
     pub strip: Strip,
     pub discard: Discard,
     pub retained_symbols_file: Option<PathBuf>,
-    pub compress_debug: Option<Compression>,
+    pub compress_debug: Option<CompressionType>,
     pub emit_relocations: bool,
     pub pack_relative_relocations: bool,
 
@@ -285,16 +279,6 @@ fn choose<T: Clone>(option: &str, value: &OsStr, choices: &[(&str, T)]) -> Resul
     }
     let names: Vec<&str> = choices.iter().map(|(name, _)| *name).collect();
     bail!("'{}' is not supported for {option}; the choices are {}", value.display(), names.join(", "))
-}
-
-/// A number in C's notation.
-pub fn number(value: &OsStr) -> Result<u64> {
-    let text = value.to_string_lossy();
-    if text.starts_with("0x") || text.starts_with("0X") {
-        return hexadecimal(value);
-    }
-    u64::from_str_radix(&text, if text.starts_with('0') { 8 } else { 10 })
-        .map_err(|_| error!("invalid number '{text}'"))
 }
 
 /// An address, which is hexadecimal with or without `0x`.

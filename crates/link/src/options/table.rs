@@ -1,6 +1,7 @@
 //! Every option that the linker takes.
 
 use super::*;
+use crate::elf::{DF_1_GROUP, ELFCOMPRESS_ZLIB, ELFCOMPRESS_ZSTD};
 use base::options::{Dialect, Row, Table, flag, joined, value};
 use std::hash::{BuildHasher, RandomState};
 
@@ -93,7 +94,7 @@ const DYNAMIC: &[Row<Options>] = &[
     value(&["--audit"], "LIBRARY", "Have LIBRARY audit the loader", |o, v| add(&mut o.audit_libraries, keep(v))),
     value(&["-P", "--depaudit"], "LIBRARY", "", |o, v| add(&mut o.dependency_audit_libraries, keep(v))),
     value(&["--hash-style"], "STYLE", "Index dynamic symbols for the loader: gnu, sysv or both", hash_style),
-    flag(&["-Bgroup"], "", |o| o.dynamic_flags_1 |= crate::elf::DF_1_GROUP),
+    flag(&["-Bgroup"], "", |o| o.dynamic_flags_1 |= DF_1_GROUP),
 ];
 
 #[rustfmt::skip]
@@ -235,7 +236,7 @@ fn build_id(options: &mut Options, suffix: &OsStr) -> Result<()> {
 }
 
 fn compression(options: &mut Options, format: &OsStr) -> Result<()> {
-    let (zlib, zstd) = (Some(Compression::Zlib), Some(Compression::Zstd));
+    let (zlib, zstd) = (Some(ELFCOMPRESS_ZLIB), Some(ELFCOMPRESS_ZSTD));
     let choices = [("none", None), ("zlib", zlib), ("zlib-gabi", zlib), ("zstd", zstd)];
     set(&mut options.compress_debug, choose("--compress-debug-sections", format, &choices)?)
 }

@@ -15,7 +15,7 @@ mod search;
 pub use definitions::Common;
 
 use crate::elf::{ELFMAG, ET_DYN, FileHeader};
-use crate::input::archive::{self, Archive};
+use crate::input::archive::Archive;
 use crate::input::library::{LibraryId, Query};
 use crate::input::object::Object;
 use crate::input::{FileName, Source, as_path, embedded};
@@ -160,7 +160,7 @@ impl Resolver<'_> {
         }
         if mode.binary {
             self.enqueue([embedded::data(source, self.link.port)])
-        } else if archive::is_archive(source.bytes) {
+        } else if binary::archive::is_archive(source.bytes) {
             self.archive(source, mode)
         } else if FileHeader::of(source.bytes).is_some_and(|(_, header)| header.kind == ET_DYN) {
             self.library(source, default_soname, mode)

@@ -10,6 +10,9 @@ use std::path::Path;
 /// Real scripts nest a few levels deep. This keeps a malformed one from overflowing the stack.
 const DEEPEST_NESTING: u32 = 500;
 
+/// Scripts pasted from web pages have these. As part of a pattern, one would make it match nothing.
+const NO_BREAK_SPACE: &[u8] = "\u{a0}".as_bytes();
+
 #[derive(Clone, Copy)]
 pub enum Word {
     /// A symbol, a number or a keyword.
@@ -63,7 +66,8 @@ impl<'a> Lexer<'a> {
             rest = rest.trim_ascii_start();
             let end = match rest {
                 [b'/', b'*', comment @ ..] => comment.windows(2).position(|pair| pair == b"*/").map(|end| end + 4),
-                [b'#', ..] => Some(memchr::memchr(b'\n', rest).unwrap_or(rest.len())),
+                [b'#', ..] => Some(memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len())),
+                _ if rest.starts_with(NO_BREAK_SPACE) => Some(NO_BREAK_SPACE.len()),
                 _ => None,
             };
             let Some(end) = end else { break };
@@ -93,7 +97,7 @@ impl<'a> Lexer<'a> {
         loop {
             length += match self.rest[length..] {
                 [b':', b':', ..] if matches!(kind, Word::Versioned) => 2,
-                [byte, ..] if kind.allows(byte) => 1,
+                [byte, ..] if kind.allows(byte) && !self.rest[length..].starts_with(NO_BREAK_SPACE) => 1,
                 _ => return &self.rest[..length],
             };
         }

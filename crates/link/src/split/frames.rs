@@ -144,15 +144,15 @@ fn section_of(object: &Object, relocation: &Relocation) -> u32 {
 }
 
 pub fn drop_unused(link: &mut Link) {
-    link.crew.map(
-        link.objects.iter_mut().filter(|object| !object.frames.is_empty()).collect::<Vec<_>>().into_iter(),
-        |object| {
-            for index in 0..object.sections.len() {
-                let Section { form, extra, .. } = object.sections[index];
-                if form == Form::Frames {
-                    object.sections[index].size = object.frames[extra as usize].keep_live(&object.sections);
-                }
-            }
-        },
-    );
+    let objects: Vec<_> = link.objects.iter_mut().filter(|object| !object.frames.is_empty()).collect();
+    link.crew.map(objects.into_iter(), drop_unused_in);
+}
+
+fn drop_unused_in(object: &mut Object) {
+    for index in 0..object.sections.len() {
+        let Section { form, extra, .. } = object.sections[index];
+        if form == Form::Frames {
+            object.sections[index].size = object.frames[extra as usize].keep_live(&object.sections);
+        }
+    }
 }

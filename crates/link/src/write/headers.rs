@@ -33,7 +33,7 @@ fn entry_point(image: &Image) -> u64 {
     let Some(name) = link.entry_name().filter(|_| !link.options.is_relocatable()) else { return 0 };
     let symbol = link.symbols.find(name).filter(|id| link.symbols[*id].definition.is_own());
     let address = symbol.and_then(|id| image.locate(SymbolRef::Global(id), 0)).map(|location| location.address);
-    address.or_else(|| crate::options::number(text(name).as_ref().as_ref()).ok()).unwrap_or_else(|| {
+    address.or_else(|| binary::number(text(name).as_ref().as_ref()).ok()).unwrap_or_else(|| {
         let start = image.layout.filled_output(b".text").map_or(0, |code| image.layout.outputs[code].header.address);
         link.report.warn(format_args!("cannot find entry symbol {}; defaulting to {start:016x}", text(name)));
         start

@@ -1,8 +1,10 @@
-//! x86 instructions as text: the prefixes, mnemonics and registers that AT&T and Intel syntax share.
+//! x86 instructions as text: what AT&T and Intel syntax share, from the mnemonic to the encoder.
 
 mod att;
 mod intel;
 mod operands;
+mod prefixes;
+mod registers;
 
 use crate::machine::FixupKind;
 use crate::object::Fill;
@@ -11,10 +13,9 @@ use crate::parse::Parser;
 use crate::parse::cursor::{Cursor, is_in_name, parse_digits, show};
 use base::{HashMap, Result, bail, error};
 use isa::Modifier;
-use isa::x86::{
-    Instruction, Mnemonic, Mode, Operand, Preference, Prefixes, Register, RegisterClass, Rounding, Spelling,
-};
+use isa::x86::{Instruction, Mnemonic, Mode, Operand, Register, RegisterClass, Rounding, Spelling};
 use operands::Draft;
+use prefixes::{Prefix, prefer};
 
 #[derive(Default)]
 pub struct State {
@@ -39,81 +40,6 @@ impl State {
     pub fn is_register_alias(&self, name: &[u8]) -> bool {
         self.aliases.contains_key(name)
     }
-}
-
-/// A prefix that is written as a word.
-#[derive(Clone, Copy)]
-enum Prefix {
-    Flag(Prefixes, u8),
-    Segment(Register),
-    Rex(u8),
-}
-
-impl Prefix {
-    fn named(word: &[u8]) -> Option<Prefix> {
-        Some(match word.to_ascii_lowercase().as_slice() {
-            b"lock" => Prefix::Flag(Prefixes::LOCK, 0xf0),
-            b"rep" | b"repe" | b"repz" | b"xrelease" => Prefix::Flag(Prefixes::REP, 0xf3),
-            b"repne" | b"repnz" | b"xacquire" | b"bnd" => Prefix::Flag(Prefixes::REPNE, 0xf2),
-            b"notrack" | b"ht" => Prefix::Flag(Prefixes::NOTRACK, 0x3e),
-            b"data16" | b"data32" | b"word" | b"dword" => Prefix::Flag(Prefixes::DATA_SIZE, 0x66),
-            b"addr16" | b"addr32" | b"aword" | b"adword" => Prefix::Flag(Prefixes::ADDRESS_SIZE, 0x67),
-            [b'r', b'e', b'x', bits @ ..] => Prefix::Rex(rex_bits(bits)?),
-            name => Prefix::Segment(Register::named(name).filter(|register| register.class == RegisterClass::Segment)?),
-        })
-    }
-
-    fn byte(self) -> u8 {
-        match self {
-            Prefix::Flag(_, byte) | Prefix::Rex(byte) => byte,
-            Prefix::Segment(segment) => segment.segment_prefix(),
-        }
-    }
-
-    /// Returns whether the instruction had no such prefix already.
-    fn add_to(self, instruction: &mut Instruction) -> bool {
-        match self {
-            Prefix::Flag(flag, _) => {
-                let old = instruction.prefixes;
-                instruction.prefixes.0 |= flag.0;
-                !old.has(flag)
-            }
-            Prefix::Segment(segment) => instruction.memory.segment.replace(segment).is_none(),
-            Prefix::Rex(byte) => {
-                instruction.extras.rex |= byte;
-                true
-            }
-        }
-    }
-}
-
-/// The prefix that is written `rex.WRXB` or `rex64xyz`, with any of the letters left out.
-fn rex_bits(letters: &[u8]) -> Option<u8> {
-    let (start, names, letters): (u8, &[u8], _) = match letters {
-        [b'.', letters @ ..] => (0x40, b"bxrw", letters),
-        [b'6', b'4', letters @ ..] => (0x48, b"zyx", letters),
-        _ => (0x40, b"zyx", letters),
-    };
-    letters.iter().try_fold(start, |byte, letter| Some(byte | 1 << names.iter().position(|name| name == letter)?))
-}
-
-/// Applies a pseudo-prefix, which chooses among encodings.
-fn prefer(name: &[u8], instruction: &mut Instruction) -> Option<()> {
-    let extras = &mut instruction.extras;
-    match name.to_ascii_lowercase().as_slice() {
-        b"vex" | b"vex2" => extras.preference = Some(Preference::Vex),
-        b"vex3" => extras.preference = Some(Preference::LongVex),
-        b"evex" => extras.preference = Some(Preference::Evex),
-        b"load" => extras.preference = Some(Preference::Load),
-        b"store" => extras.preference = Some(Preference::Store),
-        b"disp8" | b"d8" => extras.displacement_size = 1,
-        b"disp16" => extras.displacement_size = 2,
-        b"disp32" | b"d32" => extras.displacement_size = 4,
-        b"rex" => extras.rex |= 0x40,
-        b"nooptimize" => {}
-        _ => return None,
-    }
-    Some(())
 }
 
 #[inline]
@@ -249,68 +175,6 @@ impl Parser<'_> {
             _ => bail!("unknown vector operation `{{{}}}'", show(name)),
         }
         cursor.expect(b'}')
-    }
-
-    /// Takes a register, if there is one here.
-    #[inline]
-    pub(crate) fn x86_register(&self, cursor: &mut Cursor) -> Option<Register> {
-        let state = &self.state.x86;
-        cursor.attempt(|cursor| {
-            let has_prefix = cursor.eat(b'%');
-            if !has_prefix && !state.has_named_registers() {
-                return None;
-            }
-            let name = cursor.word();
-            let own = Register::named(name)
-                .filter(|register| (has_prefix || state.is_naked) && register.exists_in(self.out.x86_mode));
-            match own {
-                Some(top) if top.class == RegisterClass::X87 && cursor.eat(b'(') => {
-                    let number = parse_digits(cursor.word(), 10).filter(|&number| number < 8 && cursor.eat(b')'))?;
-                    Some(Register { number: number as u8, ..top })
-                }
-                _ => own.or_else(|| state.aliases.get(name).copied()),
-            }
-        })
-    }
-
-    fn expect_register(&self, cursor: &mut Cursor) -> Result<Register> {
-        self.x86_register(cursor).ok_or_else(|| match cursor.eat(b'%') {
-            true => error!("bad register name `%{}'", show(cursor.word())),
-            false => cursor.expected("a register"),
-        })
-    }
-
-    /// For `.cfi_*`, where no `%` is needed: if there is a register here, its DWARF number.
-    pub(crate) fn x86_frame_register(&self, cursor: &mut Cursor) -> Option<Option<u16>> {
-        let mode = super::mode(self.out.machine.word_size);
-        cursor.attempt(|cursor| {
-            if cursor.peek().is_ascii_digit() {
-                return None;
-            } else if let Some(register) = self.x86_register(cursor) {
-                return Some(register.dwarf_number(mode));
-            }
-            cursor.eat(b'%');
-            match cursor.word() {
-                b"rflags" | b"eflags" => Some(Some(if mode == Mode::Bits64 { 49 } else { 9 })),
-                b"fs.base" => Some(Some(58)),
-                b"gs.base" => Some(Some(59)),
-                b"mxcsr" => Some(Some(if mode == Mode::Bits64 { 64 } else { 39 })),
-                name => Register::named(name).map(|register| register.dwarf_number(mode)),
-            }
-        })
-    }
-
-    /// Makes `name` stand for the register that comes next, if one does.
-    pub(crate) fn x86_register_alias(&mut self, name: &[u8], cursor: &mut Cursor) -> bool {
-        let register = cursor.attempt(|cursor| {
-            let has_parentheses = cursor.eat(b'(');
-            self.x86_register(cursor).filter(|_| !has_parentheses || cursor.eat(b')'))
-        });
-        match register {
-            Some(register) => _ = self.state.x86.aliases.insert(name.into(), register),
-            None => _ = self.state.x86.aliases.remove(name),
-        }
-        register.is_some()
     }
 
     pub(crate) fn x86_directive(&mut self, name: &[u8], cursor: &mut Cursor) -> Option<Result<()>> {

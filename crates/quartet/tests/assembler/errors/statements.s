@@ -21,3 +21,10 @@ twice: # error: already defined
 	.intel_syntax noprefix
 	inc [rax] # error: ambiguous operand size
 	.if 1 # error: without .endif
+	.section first, "a"
+	.section first
+	.section first, "aw" # error: changed section attributes
+	.section first, "a", @nobits # error: changed section attributes
+	.section merged, "aM", @progbits, 1
+	.section merged, "aM", @progbits, 2 # error: changed section entity size
+	push %rax # error: no-break space

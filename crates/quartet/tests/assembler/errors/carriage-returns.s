@@ -1,0 +1,1 @@
+nopret # error: carriage returns
