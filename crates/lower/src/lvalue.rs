@@ -117,6 +117,9 @@ impl Body<'_> {
 
     fn member(&mut self, record: ExpressionId, id: FieldId) -> Lvalue {
         let mut lvalue = self.lvalue(record);
+        if self.types.may_alias(self.type_of(record)) {
+            lvalue = lvalue.punned();
+        }
         let TypeKind::Record(record) = self.types.kind(self.type_of(record)) else {
             unreachable!("only records have members")
         };
