@@ -38,17 +38,18 @@ impl Body<'_> {
     }
 
     pub(super) fn goto(&mut self, label: LabelId) {
-        let outside = self.inlining.last().map_or(0, |call| call.guards);
-        let kept = match self.tree.labels[label].guard {
-            // gcc lets a jump enter a cleanup's scope, and then no scope is known to end.
-            Some(guard) => {
-                self.exits.guards.iter().rposition(|&active| active == guard).map_or(usize::MAX, |index| index + 1)
-            }
-            None => outside,
-        };
-        self.end_guards_from(kept);
+        self.end_guards_from(self.guards_kept_at(label));
         let block = self.label_block(label);
         self.builder.jump(block);
+    }
+
+    /// How many of the guards in force are also in force at `label`. The label may have others of its
+    /// own, since gcc lets a jump enter a cleanup's scope.
+    fn guards_kept_at(&self, label: LabelId) -> usize {
+        let outside = self.inlining.last().map_or(0, |call| call.guards);
+        std::iter::successors(self.tree.labels[label].guard, |&inner| self.tree.locals[inner].outer_guard)
+            .find_map(|guard| self.exits.guards.iter().rposition(|&active| active == guard))
+            .map_or(outside, |index| index + 1)
     }
 
     pub(super) fn computed_goto(&mut self, address: ExpressionId) {

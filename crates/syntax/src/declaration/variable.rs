@@ -196,7 +196,7 @@ impl Parser<'_> {
             self.forbid_jumps_in();
         }
         if self.types().has_variable_size(declarator.ty) || self.unit.bodies.locals[local].cleanup.is_some() {
-            self.function.guard = Some(local);
+            self.unit.bodies.locals[local].outer_guard = self.function.guard.replace(local);
         }
         self.push_statement(StatementKind::Declare { local, initializers }, position);
         Ok(())

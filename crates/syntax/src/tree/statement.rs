@@ -43,6 +43,8 @@ pub struct Local {
     pub align: u32,
     /// The call that `__attribute__((cleanup))` asks for.
     pub cleanup: Option<ExpressionId>,
+    /// If this is a [guard](Label::guard), the innermost other one in whose scope it is declared.
+    pub outer_guard: Option<LocalId>,
     /// The register in `register int x asm("r10")`.
     pub register: Option<StringId>,
     /// Declared `register`.
@@ -66,6 +68,7 @@ impl Local {
             ty,
             align,
             cleanup: None,
+            outer_guard: None,
             register: None,
             is_register: false,
             may_be_unused: false,
