@@ -37,7 +37,9 @@ impl Body<'_> {
             }
             Builtin::Alloca => {
                 let align = operands.get(1).map_or(1, |_| self.known(word(1)));
-                self.allocate(word(0), align as u32).into()
+                let address = self.allocate(word(0), align as u32);
+                self.keep_stack_until_return();
+                address.into()
             }
             Builtin::StackSave => self.builder.push(self.word, Op::Special(ir::Special::StackPointer)).into(),
             Builtin::StackRestore => {

@@ -3,7 +3,7 @@
 use crate::body::{Body, Home};
 use crate::lvalue::Lvalue;
 use base::List;
-use ir::{Access, Binary, Op, Special, Value};
+use ir::{Access, Binary, Op, Value};
 use syntax::tree::{Initializer, LocalId, SymbolId};
 
 impl Body<'_> {
@@ -12,9 +12,8 @@ impl Body<'_> {
         self.describe_local(id);
         if let Home::Behind(slot) = home {
             self.at(local.position);
-            let (size, before) =
-                (self.size_of(local.ty), self.builder.push(self.word, Op::Special(Special::StackPointer)));
-            self.builder.store(slot, self.word.size() as i32, before, Access::ANY);
+            let size = self.size_of(local.ty);
+            self.note_stack_pointer(slot);
             let address = self.allocate(size, local.align);
             self.builder.store(slot, 0, address, Access::ANY);
         }

@@ -3,7 +3,7 @@
 
 use crate::body::{Body, Home};
 use crate::operand::Operand;
-use ir::{Access, Block, Hint, Op, Value};
+use ir::{Access, Block, Hint, Op, Special, Value};
 use smallvec::SmallVec;
 use syntax::tree::{ExpressionId, LocalId};
 
@@ -60,6 +60,21 @@ impl Body<'_> {
         if let Home::Behind(slot) = self.home(guard) {
             let before = self.builder.load(self.word, slot, self.word.size() as i32, Access::ANY);
             self.builder.effect(Op::RestoreStack(before));
+        }
+    }
+
+    /// Has the stack come back to where it is now, when the scope of the array behind `slot` ends.
+    pub(super) fn note_stack_pointer(&mut self, slot: Value) {
+        let pointer = self.builder.push(self.word, Op::Special(Special::StackPointer));
+        self.builder.store(slot, self.word.size() as i32, pointer, Access::ANY);
+    }
+
+    /// What `alloca` gives lasts until the function returns, so the arrays above it can no longer be freed.
+    pub fn keep_stack_until_return(&mut self) {
+        for index in 0..self.exits.guards.len() {
+            if let Home::Behind(slot) = self.home(self.exits.guards[index]) {
+                self.note_stack_pointer(slot);
+            }
         }
     }
 
