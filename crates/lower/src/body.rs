@@ -175,6 +175,7 @@ impl<'a> Body<'a> {
             let operand = self.receive(&passing, parameter.passed_as, Self::incoming);
             self.bind(parameter, operand);
         }
+        self.check_argument_size(cursor, self.function.position);
         if signature.is_variadic {
             self.variadic = Some((cursor, self.abi.save_variadic_arguments(self, cursor)));
         }

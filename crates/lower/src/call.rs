@@ -4,12 +4,14 @@ use crate::abi::{Class, Passing};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::{Join, Operand};
+use crate::symbols::is_library_function;
+use base::source::Position;
 use base::{Id, List};
 use ir::{Argument, CallTraits, Callee, Effect, Exit, Op, Place, Reach, Return, Value};
 use smallvec::SmallVec;
 use syntax::tree::{
     self, Builtin, Contents, ExpressionId, ExpressionKind, Function, Linkage, Shape, StatementId, StatementKind,
-    SymbolId,
+    Symbol, SymbolId,
 };
 use target::CodeModel;
 
@@ -29,66 +31,93 @@ pub struct Expansion {
     pub pack: Vec<(Operand, Class)>,
 }
 
+/// All of a call but its arguments.
+struct Call {
+    callee: Value,
+    prototype: Prototype,
+    result: Class,
+    traits: CallTraits,
+    position: Position,
+}
+
+/// What the caller knows of how many arguments the callee takes.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Prototype {
+    Fixed,
+    Variadic {
+        named: usize,
+    },
+    /// The callee may turn out to be variadic.
+    Missing,
+}
+
+impl Prototype {
+    fn of(signature: tree::Signature) -> Prototype {
+        match (signature.has_prototype, signature.is_variadic) {
+            (false, _) => Prototype::Missing,
+            (true, true) => Prototype::Variadic { named: signature.parameters.len() },
+            (true, false) => Prototype::Fixed,
+        }
+    }
+}
+
 impl<'a> Body<'a> {
     pub fn signature_of(&self, function: tree::Type) -> tree::Signature {
         self.types.signature(function).expect("only functions are called")
     }
 
     pub fn call(&mut self, id: ExpressionId, callee: ExpressionId, arguments: List<ExpressionId>) -> Operand {
-        let tree::Expression { ty, position, .. } = self.tree.expressions[id];
-        let signature = self.signature_of(self.pointee_type(self.type_of(callee)));
         let symbol = self.named_function(callee);
-        let attributes = symbol.map(|symbol| self.unit.symbols[symbol].attributes).unwrap_or_default();
-        if let Some(function) =
-            symbol.filter(|_| attributes.always_inline).and_then(|symbol| self.body_to_inline(symbol, arguments))
-        {
-            let arguments = self.arguments(arguments);
-            self.at(position);
-            return self.inline(function, arguments, ty);
-        }
-        if let Some(result) =
-            symbol.filter(|_| self.is_optimized()).and_then(|symbol| self.mathematical_call(symbol, arguments))
-        {
+        if let Some(result) = symbol.and_then(|symbol| self.avoid_call(id, symbol, arguments)) {
             return result;
         }
+        let tree::Expression { ty, position, .. } = self.tree.expressions[id];
+        let symbol = symbol.map(|symbol| &self.unit.symbols[symbol]);
+        let prototype = Prototype::of(self.signature_of(self.pointee_type(self.type_of(callee))));
         let (callee, arguments) = (self.value(callee).scalar(), self.arguments(arguments));
-        let effect = match () {
-            () if attributes.reads_nothing && !attributes.no_return => Effect::None,
-            () if attributes.writes_nothing && !attributes.no_return => Effect::Reads,
-            () => Effect::Writes,
-        };
         self.at(position);
-        self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
-        let known = match () {
-            () if attributes.cold => Callee::Cold,
-            () if symbol.is_some_and(|symbol| {
-                self.unit.symbols[symbol].is_library && self.unit.symbols[symbol].assembly_name.is_none()
-            }) =>
-            {
-                Callee::Library
+        let call = Call { callee, prototype, result: self.class(ty), traits: self.call_traits(symbol), position };
+        let result = self.emit_call(call, &arguments);
+        if let Some(Symbol { attributes, .. }) = symbol {
+            self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
+            if attributes.no_return {
+                self.builder.exit(Exit::Unreachable, SmallVec::new());
             }
-            () => Callee::Unknown,
-        };
-        let traits = CallTraits {
-            effect,
-            callee: known,
-            returns: if self.has_cleanups_for_exceptions() { Return::Catching } else { Return::Ordinary },
-        };
-        let result = self.emit_call(
-            callee,
-            &arguments,
-            self.class(ty),
-            if signature.has_prototype {
-                signature.is_variadic.then_some(signature.parameters.len())
-            } else {
-                Some(usize::MAX)
-            },
-            traits,
-        );
-        if attributes.no_return {
-            self.builder.exit(Exit::Unreachable, SmallVec::new());
         }
         result
+    }
+
+    /// Does the callee's work in the place of the call `id`, if that is asked for or is better.
+    fn avoid_call(&mut self, id: ExpressionId, callee: SymbolId, arguments: List<ExpressionId>) -> Option<Operand> {
+        if self.unit.symbols[callee].attributes.always_inline
+            && let Some(function) = self.body_to_inline(callee, arguments)
+        {
+            let tree::Expression { ty, position, .. } = self.tree.expressions[id];
+            let arguments = self.arguments(arguments);
+            self.at(position);
+            return Some(self.inline(function, arguments, ty));
+        }
+        if self.is_optimized() { self.mathematical_call(callee, arguments) } else { None }
+    }
+
+    /// `callee` is `None` for a call through a pointer.
+    fn call_traits(&self, callee: Option<&Symbol>) -> CallTraits {
+        let returns = if self.has_cleanups_for_exceptions() { Return::Catching } else { Return::Ordinary };
+        let Some(symbol @ Symbol { attributes, .. }) = callee else {
+            return CallTraits { returns, ..CallTraits::ORDINARY };
+        };
+        let effect = match () {
+            () if attributes.no_return => Effect::Writes,
+            () if attributes.reads_nothing => Effect::None,
+            () if attributes.writes_nothing => Effect::Reads,
+            () => Effect::Writes,
+        };
+        let callee = match () {
+            () if attributes.cold => Callee::Cold,
+            () if is_library_function(symbol) => Callee::Library,
+            () => Callee::Unknown,
+        };
+        CallTraits { effect, callee, returns }
     }
 
     fn named_function(&self, callee: ExpressionId) -> Option<SymbolId> {
@@ -109,15 +138,8 @@ impl<'a> Body<'a> {
         arguments
     }
 
-    /// If the callee may be variadic, `named` is how many parameters it has.
-    fn emit_call(
-        &mut self,
-        callee: Value,
-        arguments: &[(Operand, Class)],
-        result: Class,
-        named: Option<usize>,
-        mut traits: CallTraits,
-    ) -> Operand {
+    fn emit_call(&mut self, call: Call, arguments: &[(Operand, Class)]) -> Operand {
+        let Call { callee, prototype, result, mut traits, position } = call;
         let (mut cursor, mut placed) = (self.new_cursor(), SmallVec::<[Argument; 8]>::new());
         let returning = self.abi.result(self.types, result, &mut cursor);
         let mut result_memory = None;
@@ -127,14 +149,15 @@ impl<'a> Body<'a> {
             traits.effect = Effect::Writes;
         }
         for (index, &(operand, class)) in arguments.iter().enumerate() {
-            cursor.has_wide_vectors &= named != Some(index);
+            cursor.has_wide_vectors &= prototype != Prototype::Variadic { named: index };
             let passing = self.abi.argument(self.types, class, &mut cursor);
             if !matches!(passing, Passing::Pieces(_)) && traits.effect == Effect::None {
                 traits.effect = Effect::Reads;
             }
             self.send(&passing, class, operand, &mut placed);
         }
-        if named.is_some() {
+        self.check_argument_size(cursor, position);
+        if prototype != Prototype::Fixed {
             placed.extend(self.abi.variadic_marker(self, cursor));
         }
         let arguments = self.builder.function.arguments.add(placed);
@@ -185,7 +208,11 @@ impl<'a> Body<'a> {
         let symbol = self.lowerer.named_symbol(self.context, name);
         let reach = if self.lowerer.options.code_model == CodeModel::Fixed { Reach::Direct } else { Reach::Indirect };
         let callee = self.address(symbol, reach);
-        self.emit_call(callee, arguments, result, None, CallTraits { effect, ..CallTraits::ORDINARY })
+        let traits = CallTraits { effect, ..CallTraits::ORDINARY };
+        self.emit_call(
+            Call { callee, prototype: Prototype::Fixed, result, traits, position: Position::NOWHERE },
+            arguments,
+        )
     }
 
     /// Calls a support function on scalars, which depends on nothing else.

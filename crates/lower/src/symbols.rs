@@ -57,6 +57,11 @@ fn linker_name(symbol: &Symbol) -> Option<Name> {
     symbol.assembly_name.or(symbol.name.filter(|_| symbol.linkage != Linkage::None))
 }
 
+/// Whether it is the C library's function of its name, which an `asm` label may have changed.
+pub fn is_library_function(symbol: &Symbol) -> bool {
+    symbol.is_library && symbol.assembly_name.is_none()
+}
+
 fn is_defined(symbol: &Symbol) -> bool {
     !symbol.is_inline_only && !matches!(symbol.contents, Contents::Declared | Contents::WeakReference(_))
 }

@@ -7,10 +7,17 @@ use crate::Lowerer;
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::{Integer, Operand};
+use base::diagnostic::Message;
+use base::source::Position;
 use ir::{Argument, Place, Type, Unary, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Shape, Types};
 use target::{Architecture, FloatFormat};
+
+/// Arguments on the stack are reached by 32-bit offsets. gcc has the same limit.
+const MAX_ARGUMENT_BYTES: u32 = 1 << 30;
+
+const ARGUMENTS_TOO_LARGE: Message = Message::error("arguments of {} bytes or more cannot be passed by value");
 
 /// What a convention needs to know of a value. Support functions take scalars that have no C type.
 #[derive(Clone, Copy)]
@@ -24,6 +31,7 @@ pub enum Class {
 pub struct Cursor {
     pub integers: u8,
     pub floats: u8,
+    /// It stops at [`MAX_ARGUMENT_BYTES`].
     pub stack: u32,
     /// The most alignment that any argument on the stack asks for.
     pub stack_align: u32,
@@ -111,6 +119,14 @@ impl Body<'_> {
         match self.types.shape(ty) {
             Shape::Aggregate | Shape::Complex | Shape::Vector => Class::Object(ty),
             scalar => Class::Scalar(scalar),
+        }
+    }
+
+    /// Complains if the arguments that `cursor` has passed are out of reach.
+    #[inline]
+    pub fn check_argument_size(&mut self, cursor: Cursor, position: Position) {
+        if cursor.stack >= MAX_ARGUMENT_BYTES {
+            self.error(position, ARGUMENTS_TOO_LARGE, &[&MAX_ARGUMENT_BYTES]);
         }
     }
 

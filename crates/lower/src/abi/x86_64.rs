@@ -5,7 +5,7 @@
 //! is larger or misaligned, the whole of it goes on the stack. `long double` goes on the stack, but
 //! comes back in the x87's registers.
 
-use super::{Abi, Allowed, Class, Cursor, Passing, Piece};
+use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::{Operand, float_type};
@@ -191,7 +191,9 @@ fn in_registers(pieces: &[(u8, Type)], integers: &[u8], cursor: &mut Cursor) -> 
 /// The size and alignment of an argument on the stack. A typedef cannot raise a scalar's alignment.
 fn stack_layout(types: &Types, class: Class) -> (u32, u32) {
     match class {
-        Class::Object(ty) => (types.size(ty) as u32, types.align(types.plain(ty)).max(8)),
+        Class::Object(ty) => {
+            (types.size(ty).min(MAX_ARGUMENT_BYTES.into()) as u32, types.align(types.plain(ty)).max(8))
+        }
         Class::Scalar(Shape::Integer { size: 16, .. } | Shape::Float(FloatFormat::Extended | FloatFormat::Quad)) => {
             (16, 16)
         }
@@ -211,7 +213,7 @@ impl Abi for SystemV {
         }
         let (size, align) = stack_layout(types, class);
         let start = cursor.stack.next_multiple_of(align);
-        cursor.stack = start + size.next_multiple_of(8);
+        cursor.stack = MAX_ARGUMENT_BYTES.min(start + size.next_multiple_of(8));
         cursor.stack_align = cursor.stack_align.max(align);
         let on_stack =
             |&(offset, ty): &(u8, Type)| Piece { offset, ty, place: Place::Stack(start + u32::from(offset)) };

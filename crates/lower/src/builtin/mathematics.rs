@@ -3,6 +3,7 @@
 use crate::abi::Class;
 use crate::body::Body;
 use crate::operand::Operand;
+use crate::symbols::is_library_function;
 use base::List;
 use ir::{Condition, Effect, Hint, Unary};
 use syntax::tree::{ExpressionId, ExpressionKind, Shape, SymbolId};
@@ -10,8 +11,7 @@ use target::FloatFormat::{Double, Single};
 
 impl Body<'_> {
     pub fn mathematical_call(&mut self, callee: SymbolId, arguments: List<ExpressionId>) -> Option<Operand> {
-        let symbol =
-            Some(&self.unit.symbols[callee]).filter(|symbol| symbol.is_library && symbol.assembly_name.is_none())?;
+        let symbol = Some(&self.unit.symbols[callee]).filter(|symbol| is_library_function(symbol))?;
         let &[argument] = &self.tree.expression_lists[arguments] else { return None };
         let shape = self.types.shape(self.type_of(argument));
         match (self.context.names.bytes(symbol.name?), shape) {

@@ -15,6 +15,11 @@ const UNKNOWN_CONSTRAINT: Message = Message::error("invalid constraint '{}' in '
 const IMPOSSIBLE_CONSTRAINT: Message =
     Message::error("impossible constraint '{}' in 'asm': the operand fits no register");
 
+const TOO_MANY_OPERANDS: Message = Message::error("more than {} operands and labels in 'asm'");
+
+/// The IR numbers them with a byte. gcc allows 30.
+const MAX_OPERANDS: usize = 200;
+
 /// An operand, with its argument, and where its result goes if it has one.
 struct Prepared {
     operand: ir::AssemblyOperand,
@@ -24,6 +29,9 @@ struct Prepared {
 
 impl Body<'_> {
     pub(super) fn assembly(&mut self, statement: &tree::Assembly, position: Position) {
+        if statement.outputs.len() + statement.inputs.len() + statement.labels.len() > MAX_OPERANDS {
+            return self.error(position, TOO_MANY_OPERANDS, &[&MAX_OPERANDS]);
+        }
         let outputs = statement.outputs.iter().map(|output| (output, true));
         let all = outputs.chain(statement.inputs.iter().map(|input| (input, false)));
         let Some(prepared) =
