@@ -159,8 +159,10 @@ pub struct Access {
 }
 
 impl Access {
+    const VOLATILE_BIT: u8 = 0x80;
+
     pub const ANY: Access = Access { class: 0, member: [0; 2] };
-    pub const VOLATILE: Access = Access { class: 0x80, member: [0; 2] };
+    pub const VOLATILE: Access = Access { class: Access::VOLATILE_BIT, member: [0; 2] };
 
     /// Two accesses that name different struct members never overlap. `member` is 0 if not known.
     #[inline]
@@ -174,7 +176,7 @@ impl Access {
     }
 
     pub fn class(self) -> AliasClass {
-        AliasClass::ALL[usize::from(self.class & 0x7f)]
+        AliasClass::ALL[usize::from(self.class & !Access::VOLATILE_BIT)]
     }
 
     pub fn member(self) -> u16 {
@@ -192,6 +194,7 @@ pub struct CallTraits {
 impl CallTraits {
     pub const ORDINARY: CallTraits =
         CallTraits { effect: Effect::Writes, callee: Callee::Unknown, returns: Return::Ordinary };
+    /// The number of the [`Op::Result`] that holds what a [catching](Return::Catching) call has caught.
     pub const EXCEPTION: u8 = u8::MAX;
 
     pub fn catches(self) -> bool {

@@ -1,23 +1,22 @@
-//! One function's body: its parameters, its variables' homes, and the ways out of it.
+//! One function's body: the state of its lowering, its parameters, and the ways out of it.
 
 use crate::Lowerer;
 use crate::abi::{Abi, Cursor, Passing};
-use crate::call::Expansion;
 use crate::debug::Scopes;
+use crate::expansion::Expansion;
+use crate::home::{Frame, Home};
 use crate::lvalue::Lvalue;
 use crate::operand::Operand;
 use crate::statement::{Exits, Jumps};
 use base::diagnostic::Message;
 use base::source::Position;
 use base::{Context, Id};
-use ir::{Access, Argument, Binary, Block, Builder, Exit, Inlining, Item, Level, Op, Place, SlotData, Type, Value};
+use ir::{Argument, Block, Builder, Exit, Inlining, Item, Level, Place, Type, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Bodies, ExpressionId, Function, LocalId, Shape, SymbolId, Types, Unit};
 
 /// Chains of operators nest in the tree, so this is far above the parser's limit on brackets.
 const MAX_DEPTH: u32 = 300_000;
-/// Slots are reached by 32-bit offsets, so locals past this many bytes are allocated at run time.
-const MAX_FRAME: u64 = 1 << 30;
 
 const TOO_DEEP: Message = Message::fatal("expression has more than {} levels of operators");
 
@@ -48,23 +47,9 @@ pub struct Body<'a> {
     pub scopes: Scopes,
     /// The variables that have been described, all but where they live.
     pub homeless: Vec<(ir::debug::LocalId, LocalId)>,
-    /// The bytes in slots so far, and the instructions that make room for what did not fit.
-    frame_size: u64,
-    allocations: Vec<Value>,
+    pub frame: Frame,
+    /// How many expressions are around the one being lowered.
     depth: u32,
-}
-
-/// Where a local lives.
-#[derive(Clone, Copy)]
-pub enum Home {
-    At(Value),
-    /// At the first multiple of `align` from here on, since the stack is less aligned than that.
-    Aligned {
-        room: Value,
-        align: u32,
-    },
-    /// A variable-length array. This slot holds its address, then the stack pointer from before it.
-    Behind(Value),
 }
 
 impl<'a> Body<'a> {
@@ -81,10 +66,7 @@ impl<'a> Body<'a> {
             has_strict_aliasing: lowerer.options.strict_aliasing && !attributes.no_strict_aliasing,
             abi: lowerer.abi(),
             word: Type::integer(lowerer.target.word_size.into()),
-            builder: Builder::new(
-                definition,
-                64 + (function.end.0.saturating_sub(function.position.0) as usize / 6).min(4096),
-            ),
+            builder: Builder::new(definition, likely_values(function)),
             lowerer,
             context,
             unit,
@@ -99,8 +81,7 @@ impl<'a> Body<'a> {
             references: Vec::new(),
             scopes: Scopes::default(),
             homeless: Vec::new(),
-            frame_size: 0,
-            allocations: Vec::new(),
+            frame: Frame::default(),
             depth: 0,
         };
         body.builder.function.traits = body.traits();
@@ -242,7 +223,7 @@ impl<'a> Body<'a> {
         self.describe_homes();
         let mut function = self.builder.finish();
         let entry = function.entry();
-        function.blocks[entry].instructions.splice(0..0, self.allocations);
+        function.blocks[entry].instructions.splice(0..0, self.frame.allocations);
         let mut reachable = if self.references.is_empty() { Vec::new() } else { function.order.clone() };
         reachable.sort_unstable();
         for (block, symbol) in self.references.into_iter().rev() {
@@ -253,62 +234,6 @@ impl<'a> Body<'a> {
         self.lowerer.items.push(Item::Function(Box::new(function)));
         // Its static variables may hold the addresses of its labels, which are about to be forgotten.
         self.lowerer.define_static_locals(self.unit, self.context);
-    }
-
-    #[inline]
-    pub fn local_address(&mut self, id: LocalId) -> Value {
-        let home = self.home(id);
-        self.home_address(home)
-    }
-
-    /// Homes are made on first use, because a jump may skip a declaration.
-    #[inline]
-    pub fn home(&mut self, id: LocalId) -> Home {
-        if let Some(home) = *self.lowerer.homes.entry(id) {
-            return home;
-        }
-        let local = &self.tree.locals[id];
-        let home = if self.types.has_variable_size(local.ty) {
-            Home::Behind(self.new_slot(2 * u64::from(self.word.size()), self.word.size(), false))
-        } else {
-            let align = local.align.max(self.abi.variable_align(self.types, local.ty));
-            self.new_home(self.types.size(local.ty), align, self.types.shape(local.ty) == Shape::Aggregate)
-        };
-        *self.lowerer.homes[id].insert(home)
-    }
-
-    pub fn new_home(&mut self, size: u64, align: u32, is_buffer: bool) -> Home {
-        let stack_align = self.lowerer.target.max_align.into();
-        match align.checked_sub(stack_align) {
-            None | Some(0) => Home::At(self.new_slot(size, align.max(1), is_buffer)),
-            Some(slack) => {
-                Home::Aligned { room: self.new_slot(size + u64::from(slack), stack_align, is_buffer), align }
-            }
-        }
-    }
-
-    fn new_slot(&mut self, size: u64, align: u32, is_buffer: bool) -> Value {
-        if size > MAX_FRAME - self.frame_size {
-            let size = self.word_constant(size.next_multiple_of(self.lowerer.target.max_align.into()) as i64);
-            return *self.allocations.push_mut(self.builder.function.add_value(self.word, Op::Allocate(size)));
-        }
-        self.frame_size += size;
-        let slot = self.builder.function.slots.push(SlotData { size, align, is_buffer });
-        self.builder.function.add_value(self.word, Op::Slot(slot))
-    }
-
-    #[inline]
-    pub fn home_address(&mut self, home: Home) -> Value {
-        match home {
-            Home::At(address) => address,
-            Home::Aligned { room, align } => self.round_up(room, align),
-            Home::Behind(slot) => self.builder.load(self.word, slot, 0, Access::ANY),
-        }
-    }
-
-    pub fn round_up(&mut self, value: Value, align: u32) -> Value {
-        let past = self.builder.binary_with(Binary::Add, value, i64::from(align) - 1);
-        self.builder.binary_with(Binary::And, past, -i64::from(align))
     }
 
     #[inline]
@@ -331,4 +256,11 @@ impl<'a> Body<'a> {
     pub fn error(&mut self, position: Position, message: Message, arguments: &[&dyn std::fmt::Display]) {
         self.context.report(position, message, arguments);
     }
+}
+
+/// A guess at how many values a function will have, from the length of its text.
+fn likely_values(function: &Function) -> usize {
+    const BYTES_PER_VALUE: usize = 6;
+    let length = function.end.0.saturating_sub(function.position.0) as usize;
+    64 + (length / BYTES_PER_VALUE).min(4096)
 }

@@ -61,7 +61,7 @@ impl Integer {
     }
 
     #[inline]
-    pub fn from_shape(shape: Shape) -> Option<Integer> {
+    fn from_shape(shape: Shape) -> Option<Integer> {
         if let Shape::Integer { size, bits, signed } = shape { Some(Integer { size, bits, signed }) } else { None }
     }
 }

@@ -31,24 +31,29 @@ impl Body<'_> {
                 let ones = self.count_ones(operand);
                 self.builder.binary_with(Binary::And, ones, 1)
             }
-            Builtin::FindFirstSet => {
-                let zeros = self.count_zeros(Unary::TrailingZeros, operand);
-                let (place, none) =
-                    (self.builder.binary_with(Binary::Add, zeros, 1), self.builder.constant(Type::I32, 0));
-                let zero = self.integer_constant(integer.size, 0);
-                let has_any = self.integer_compare(tree::Comparison::NotEqual, operand, zero, false);
-                self.builder.select(has_any, place, none)
-            }
+            Builtin::FindFirstSet => self.find_first_set(operand, integer),
             _ => {
-                // A bit differs from the one below it first at the end of the run of sign bits.
-                let (raised, one) = (self.shift_by(operand, 1, integer), self.integer_constant(integer.size, 1));
-                let changes = self.wrapping(BinaryOperator::Xor, operand, raised, integer);
-                let marked = self.wrapping(BinaryOperator::Or, changes, one, integer);
-                let zeros = self.count_zeros(Unary::LeadingZeros, marked);
-                self.builder.binary_with(Binary::Add, zeros, -spare)
+                let repeats = self.count_redundant_sign_bits(operand, integer);
+                self.builder.binary_with(Binary::Add, repeats, -spare)
             }
         };
         self.resize_integer(count.into(), true, self.integer(ty).size)
+    }
+
+    fn find_first_set(&mut self, operand: Operand, integer: Integer) -> Value {
+        let zeros = self.count_zeros(Unary::TrailingZeros, operand);
+        let (place, none) = (self.builder.binary_with(Binary::Add, zeros, 1), self.builder.constant(Type::I32, 0));
+        let zero = self.integer_constant(integer.size, 0);
+        let has_any = self.integer_compare(tree::Comparison::NotEqual, operand, zero, false);
+        self.builder.select(has_any, place, none)
+    }
+
+    /// A bit differs from the one below it first at the end of the run of sign bits.
+    fn count_redundant_sign_bits(&mut self, operand: Operand, integer: Integer) -> Value {
+        let (raised, one) = (self.shift_by(operand, 1, integer), self.integer_constant(integer.size, 1));
+        let changes = self.wrapping(BinaryOperator::Xor, operand, raised, integer);
+        let marked = self.wrapping(BinaryOperator::Or, changes, one, integer);
+        self.count_zeros(Unary::LeadingZeros, marked)
     }
 
     fn count_zeros(&mut self, operator: Unary, operand: Operand) -> Value {

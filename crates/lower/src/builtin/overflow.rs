@@ -38,13 +38,12 @@ impl Body<'_> {
     }
 
     fn always_fits(&self, operand: Operand, source: Integer, target: Integer) -> bool {
-        let is_small_constant = matches!(operand, Operand::Scalar(value) if matches!(self.builder.function.constant(value), Some(0..0x8000_0000)));
-        is_small_constant
-            || if source.signed == target.signed {
-                source.bits <= target.bits
-            } else {
-                target.signed && source.bits < target.bits
-            }
+        let constant = if let Operand::Scalar(value) = operand { self.builder.function.constant(value) } else { None };
+        match constant {
+            Some(0..0x8000_0000) => true,
+            _ if source.signed == target.signed => source.bits <= target.bits,
+            _ => target.signed && source.bits < target.bits,
+        }
     }
 
     fn overflow_in_one_type(

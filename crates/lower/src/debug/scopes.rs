@@ -2,7 +2,8 @@
 //! generator works out from the lines which addresses each scope covers.
 
 use super::{Detail, spelling, static_home};
-use crate::body::{Body, Home};
+use crate::body::Body;
+use crate::home::Home;
 use base::List;
 use base::name::Name;
 use base::source::Position;

@@ -1,7 +1,7 @@
 //! Pointer arithmetic, which counts in elements.
 
 use crate::body::Body;
-use ir::{Binary, Op, Unary, Value};
+use ir::{Binary, Unary, Value};
 use syntax::tree::{self, ExpressionId};
 
 impl Body<'_> {
@@ -52,10 +52,6 @@ impl Body<'_> {
             return shifted;
         }
         let inverse = (0..5).fold(odd, |guess, _| guess.wrapping_mul(2i64.wrapping_sub(odd.wrapping_mul(guess))));
-        let inverse = self.word_constant(inverse);
-        self.builder.push(
-            self.word,
-            Op::Binary { operator: Binary::Multiply, left: shifted, right: inverse, no_overflow: false },
-        )
+        self.builder.binary_with(Binary::Multiply, shifted, inverse)
     }
 }

@@ -61,12 +61,16 @@ impl Body<'_> {
                 _ => self.builder.store(lvalue.address, lvalue.offset, value, lvalue.raw_access()),
             }
         }
-        for (taken, (number, &label)) in taken.into_iter().cycle().zip((1..).zip(&statement.labels)) {
-            let (jump, next, is_taken) = (
-                self.builder.new_block(),
-                self.builder.new_block(),
-                self.builder.compare_with(Condition::Equal, taken, number),
-            );
+        if let Some(taken) = taken {
+            self.follow_assembly_jump(taken, &statement.labels);
+        }
+    }
+
+    /// Goes to the label whose number, from 1, is `taken`; or carries on if that is 0.
+    fn follow_assembly_jump(&mut self, taken: Value, labels: &[tree::LabelId]) {
+        for (number, &label) in (1..).zip(labels) {
+            let (jump, next) = (self.builder.new_block(), self.builder.new_block());
+            let is_taken = self.builder.compare_with(Condition::Equal, taken, number);
             self.builder.branch(is_taken, jump, next, Hint::Unlikely);
             self.builder.start(jump);
             self.goto(label);

@@ -1,6 +1,7 @@
 //! Declarations in blocks, and the initializers of automatic objects.
 
-use crate::body::{Body, Home};
+use crate::body::Body;
+use crate::home::Home;
 use crate::lvalue::Lvalue;
 use base::List;
 use ir::{Access, Binary, Op, Value};

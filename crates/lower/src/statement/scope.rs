@@ -1,7 +1,8 @@
 //! Leaving scopes. A local with a cleanup, or a variable-length array, is a guard: however control
 //! leaves its scope, something has to be done on the way.
 
-use crate::body::{Body, Home};
+use crate::body::Body;
+use crate::home::Home;
 use crate::operand::Operand;
 use ir::{Access, Block, Hint, Op, Special, Value};
 use smallvec::SmallVec;
