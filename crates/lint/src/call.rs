@@ -3,7 +3,7 @@
 use crate::check::Check;
 use base::diagnostic::Warning;
 use base::messages;
-use syntax::tree::{Expression, ExpressionId, Flags, Symbol};
+use syntax::tree::{Builtin, Expression, ExpressionId, ExpressionKind, Flags, Symbol};
 
 messages! {
     NULL_ARGUMENT = warning(Nonnull, "argument {} of '{}' is null where non-null is expected");
@@ -23,6 +23,8 @@ impl<'a> Check<'a> {
         if let Some(distance) = function.advice.sentinel {
             self.sentinel(node, function, arguments.iter().rev().nth(distance.into()));
         }
+        let declared = self.types.signature(function.ty).map_or(0, |signature| signature.parameters.len());
+        arguments.iter().skip(declared).for_each(|&argument| self.promoted_float(argument));
         self.library_call(function, arguments);
     }
 
@@ -51,7 +53,6 @@ impl<'a> Check<'a> {
 
     /// `__builtin_va_arg_pack()`, which stands for any number of arguments.
     pub fn is_argument_pack(&self, argument: ExpressionId) -> bool {
-        use syntax::tree::{Builtin, ExpressionKind};
         matches!(self.node(argument).kind, ExpressionKind::Builtin { builtin: Builtin::VaArgPack, .. })
     }
 

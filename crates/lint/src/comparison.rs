@@ -2,6 +2,7 @@
 
 use crate::check::Check;
 use crate::range::Range;
+use crate::reading::{HORIZON, for_each_operand};
 use base::diagnostic::Warning;
 use base::messages;
 use syntax::tree::Comparison::{self, *};
@@ -47,6 +48,7 @@ impl Check<'_> {
         self.comparison_precedence(node, comparison, operands);
         let ty = self.node(operands[0]).ty;
         if self.types.is_float(ty) {
+            operands.into_iter().for_each(|operand| self.promoted_float(operand));
             if matches!(comparison, Equal | NotEqual) {
                 self.report(node.position, FLOATS, &[]);
             }
@@ -123,18 +125,20 @@ impl Check<'_> {
     /// Whether any part of it comes from a macro, which may differ in another configuration.
     fn involves_macro(&self, node: &Expression) -> bool {
         let mut waiting = vec![node];
-        for _ in 0..4 * crate::reading::HORIZON {
+        for _ in 0..4 * HORIZON {
             let Some(node) = waiting.pop() else { return false };
             if node.position.is_in_macro() {
                 break;
             }
-            crate::reading::for_each_operand(self.bodies, node, |operand| waiting.push(self.node(operand)));
+            for_each_operand(self.bodies, node, |operand| waiting.push(self.node(operand)));
         }
         true
     }
 
     fn compared_pointers(&mut self, node: &Expression, operands: [ExpressionId; 2]) {
         let arrays = operands.map(|operand| self.decayed_array(operand).map(|array| self.node(array)));
+        let is_variable =
+            |array: &Expression| matches!(array.kind, ExpressionKind::Local(_) | ExpressionKind::Symbol(_));
         let is_null = |operand| self.unit.constant(operand) == Some(0);
         if let Some(null) = operands.iter().position(|&operand| is_null(operand)) {
             if !node.position.is_in_macro() {
@@ -142,9 +146,7 @@ impl Check<'_> {
             }
         } else if arrays.iter().flatten().any(|array| matches!(array.kind, ExpressionKind::String(_))) {
             self.report(node.position, STRING, &[]);
-        } else if arrays.iter().all(|array| {
-            array.is_some_and(|it| matches!(it.kind, ExpressionKind::Local(_) | ExpressionKind::Symbol(_)))
-        }) {
+        } else if arrays.iter().all(|array| array.is_some_and(is_variable)) {
             self.report(node.position, ARRAYS, &[]);
         }
     }

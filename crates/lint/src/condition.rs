@@ -3,7 +3,7 @@
 use crate::check::Check;
 use base::messages;
 use syntax::tree::ExpressionKind::*;
-use syntax::tree::{BinaryOperator, Expression, ExpressionId, Flags};
+use syntax::tree::{self, BinaryOperator, Contents, Expression, ExpressionId, Flags};
 
 messages! {
     ASSIGNMENT = warning(Parentheses, "suggest parentheses around an assignment used as a truth value");
@@ -12,6 +12,10 @@ messages! {
     CONSTANT_CHOICE = warning(IntInBoolContext, "'?:' of integer constants in a boolean context is always true");
     COMPLEMENT = warning(BoolOperation, "'~' on a boolean expression; did you mean '!'?");
     STEP = warning(BoolOperation, "increment or decrement of a boolean expression");
+}
+
+fn is_weak(symbol: &tree::Symbol) -> bool {
+    symbol.attributes.weak || matches!(symbol.contents, Contents::WeakReference(_))
 }
 
 impl Check<'_> {
@@ -43,10 +47,7 @@ impl Check<'_> {
     pub fn null_test(&mut self, pointer: ExpressionId) {
         let pointer = self.node(pointer);
         let AddressOf(object) = pointer.kind else { return };
-        let is_weak = matches!(self.whole_object(object).kind, Symbol(symbol) if {
-            let symbol = &self.unit.symbols[symbol];
-            symbol.attributes.weak || matches!(symbol.contents, syntax::tree::Contents::WeakReference(_))
-        });
+        let is_weak = matches!(self.whole_object(object).kind, Symbol(symbol) if is_weak(&self.unit.symbols[symbol]));
         let position = self.node(object).position;
         if let Some(name) = self.name_of(self.node(object)).filter(|_| !is_weak && !position.is_in_macro()) {
             self.report(pointer.position, NEVER_NULL, &[&self.show_name(Some(name))]);
@@ -60,9 +61,9 @@ impl Check<'_> {
     }
 
     /// `++`, `--` or a compound assignment.
-    pub fn update(&mut self, node: &Expression, target: ExpressionId, value: ExpressionId) {
+    pub fn update(&mut self, node: &Expression, value: ExpressionId) {
         if !self.types.is_bool(node.ty) {
-            self.narrowing_update(node, target, value);
+            self.narrowing_update(node, value);
         } else if self.is_spelt(node, "++") || self.is_spelt(node, "--") {
             self.report(node.position, STEP, &[]);
         }

@@ -12,7 +12,7 @@ messages! {
     NARROWING = warning(Conversion, "conversion from '{}' to '{}' may change the value");
     SIGN = warning(SignConversion, "conversion from '{}' to '{}' may change the sign");
     FLOATING = warning(FloatConversion, "conversion from '{}' to '{}' may change the value");
-    PROMOTION = warning(DoublePromotion, "implicit conversion from '{}' to '{}'");
+    PROMOTION = warning(DoublePromotion, "implicit conversion from 'float' to 'double'");
     CHAR_SUBSCRIPT = warning(CharSubscripts, "array subscript has type 'char'");
     FUNCTION_CAST = warning(CastFunctionType, "cast between the incompatible function types '{}' and '{}'");
 }
@@ -30,17 +30,30 @@ impl Check<'_> {
     }
 
     /// `target op= value` converts its result back to the target's type.
-    pub fn narrowing_update(&mut self, node: &Expression, target: ExpressionId, value: ExpressionId) {
+    pub fn narrowing_update(&mut self, node: &Expression, value: ExpressionId) {
         use BinaryOperator::*;
-        let Update { operator: Add | Subtract | Multiply | Or | Xor, computation, .. } = node.kind else { return };
-        let ty = self.node(target).ty;
-        if self.types.plain(ty) != self.types.plain(computation) {
-            self.lossy_conversion(node, self.written(value), ty);
+        let Update { operator: Add | Subtract | Multiply | Or | Xor, .. } = node.kind else { return };
+        let (value, types) = (self.written(value), self.types);
+        let given = self.node(value).ty;
+        if types.size(given) > types.size(node.ty) || types.is_float(given) {
+            self.lossy_conversion(node, value, node.ty);
+        }
+    }
+
+    /// An operand of arithmetic or a variadic argument, where nothing in the source asks for a `double`.
+    #[inline]
+    pub fn promoted_float(&mut self, operand: ExpressionId) {
+        let node = self.node(operand);
+        if self.wants(Warning::DoublePromotion)
+            && self.types.plain(node.ty) == Type::DOUBLE
+            && self.unconverted(node).is_some_and(|written| self.types.plain(self.node(written).ty) == Type::FLOAT)
+        {
+            self.report(node.position, PROMOTION, &[]);
         }
     }
 
     fn lossy_conversion(&mut self, node: &Expression, operand: ExpressionId, to: Type) {
-        if (self.wants_any(LOSSES) || self.wants(Warning::DoublePromotion))
+        if self.wants_any(LOSSES)
             && let Some(message) = self.loss(operand, to)
         {
             self.report(node.position, message, &[&self.show_type(self.node(operand).ty), &self.show_type(to)]);
@@ -57,8 +70,7 @@ impl Check<'_> {
             _ if self.unit.constant(operand).is_some() => (!self.unit.converts_exactly(operand, to))
                 .then_some(if types.is_float(from) { FLOATING } else { NARROWING }),
             (true, false) => Some(FLOATING),
-            (true, true) if types.size(to) < types.size(from) => Some(FLOATING),
-            (true, true) => (types.plain(from) == Type::FLOAT && types.plain(to) == Type::DOUBLE).then_some(PROMOTION),
+            (true, true) => (types.size(to) < types.size(from)).then_some(FLOATING),
             (false, true) => {
                 let exact = 1 << if types.size(to) <= 4 { f32::MANTISSA_DIGITS } else { f64::MANTISSA_DIGITS };
                 let is_exact = types.size(to) > 8 || self.fits(operand, Range { low: -exact, high: exact }, HORIZON);
@@ -73,14 +85,12 @@ impl Check<'_> {
         if is_enumeration(from) || is_enumeration(to) || self.fits(operand, self.range_of_type(to), HORIZON) {
             return None;
         }
-        match self.unit.integer(operand) {
-            // The parser has reported a constant that is too large for either sign.
-            Some(value) => self
-                .range_of_type(types.with_sign(to, !types.is_signed(to)))
-                .contains(Range::single(value))
-                .then_some(SIGN),
-            None => Some(if types.width(to) < types.width(from) { NARROWING } else { SIGN }),
+        let [signed, unsigned] = [true, false].map(|sign| self.range_of_type(types.with_sign(to, sign)));
+        if types.width(to) >= types.width(from) || self.fits(operand, signed.union(unsigned), HORIZON) {
+            return Some(SIGN);
         }
+        // The parser has reported a constant that is too large for either sign.
+        self.unit.constant(operand).is_none().then_some(NARROWING)
     }
 
     /// As in gcc, arithmetic on operands that fit counts as fitting, or `c = c + 1` could not be written.

@@ -29,12 +29,11 @@ impl Check<'_> {
     /// As in gcc, a cast to `void` satisfies `nodiscard` but not `warn_unused_result`.
     #[inline]
     pub fn dropped_result(&mut self, expression: ExpressionId) {
-        let (node, is_voided) = match self.node(expression) {
-            node @ &syntax::tree::Expression { kind: Convert(operand), .. } if self.types.is_void(node.ty) => {
-                (self.node(operand), true)
-            }
-            node => (node, false),
-        };
+        let mut node = self.node(expression);
+        let is_voided = self.types.is_void(node.ty);
+        if let (Convert(operand), true) = (node.kind, is_voided) {
+            node = self.node(operand);
+        }
         let Call { callee, .. } = node.kind else { return };
         let Some(function) = self.called(callee) else { return };
         let attribute = match function.advice.result {

@@ -30,7 +30,7 @@ impl Range {
         self.low <= other.low && other.high <= self.high
     }
 
-    fn union(self, other: Range) -> Range {
+    pub fn union(self, other: Range) -> Range {
         Range { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
@@ -90,6 +90,8 @@ impl Check<'_> {
             }
             Conditional { then, otherwise, .. } => Some(range(then).union(range(otherwise))),
             Comma(_, value) | Assign { value, .. } | Block { result: Some(value), .. } => Some(range(value)),
+            // A temporary of the parser's, such as the middle of `a ?: b`.
+            Local(local) if self.bodies.locals[local].name.is_none() => Some(Range::TRUTH),
             Local(local) => self.bodies.locals[local].constant.map(range),
             _ => self.is_natural(node).then_some(Range { low: 0, ..whole }),
         };

@@ -187,12 +187,15 @@ impl Check<'_> {
     fn operation(&mut self, node: &Expression) {
         use ExpressionKind::*;
         match node.kind {
+            Binary(_, left, right) if self.types.is_float(node.ty) => {
+                [left, right].into_iter().for_each(|operand| self.promoted_float(operand))
+            }
             Binary(operator, left, right) => self.arithmetic_precedence(node, operator, [left, right]),
             Compare(comparison, left, right) => self.comparison(node, comparison, [left, right]),
             Or(left, right) => self.logical_precedence([left, right]),
             Conditional { then, otherwise, .. } => self.mixed_choice([then, otherwise]),
             Unary(UnaryOperator::Complement, operand) => self.complement(node, operand),
-            Update { target, value, .. } => self.update(node, target, value),
+            Update { value, .. } => self.update(node, value),
             Dereference(address) if node.flags.has(Flags::SUBSCRIPT) => self.char_subscript(node, address),
             Convert(operand) if node.flags.has(Flags::CAST) => self.function_cast(node, operand),
             Call { callee, arguments } => self.call(node, callee, &self.bodies.expression_lists[arguments]),
@@ -225,6 +228,12 @@ impl Check<'_> {
             Update { .. } if self.types.is_pointer(node.ty) => Role::Adapted,
             _ => Role::Used,
         };
-        for_each_operand(self.bodies, node, |operand| waiting.push((operand, inherited)));
+        for_each_operand(self.bodies, node, |operand| {
+            // Half of all nodes are names and plain constants, about which there is nothing to say.
+            let Expression { kind, origin, .. } = &self.bodies.expressions[operand];
+            if !matches!(kind, Local(_) | Symbol(_) | Integer(_)) || origin.is_some() {
+                waiting.push((operand, inherited));
+            }
+        });
     }
 }

@@ -4,7 +4,7 @@ use super::{Flow, Reach};
 use base::diagnostic::Warning;
 use base::messages;
 use base::source::Position;
-use syntax::tree::{ExpressionKind, Spelling, Statement, StatementKind};
+use syntax::tree::{ExpressionId, ExpressionKind, Spelling, Statement, StatementKind};
 
 messages! {
     FALLS = warning(ImplicitFallthrough, "this statement may fall through");
@@ -15,6 +15,8 @@ messages! {
 pub struct State {
     /// The latest statement that did something, or jumped.
     last_statement: Position,
+    /// The same, or the `if` that it ends.
+    pub culprit: Position,
     /// A statement and the label that it falls to. That is harmless if all that follows is a jump.
     suspect: Option<(Position, Position)>,
 }
@@ -29,14 +31,14 @@ impl Flow<'_, '_> {
             Expression(value) if self.is_idle(value) => {}
             If { condition, .. } if self.check.unit.constant(condition).is_some() => {}
             Break | Continue | Goto(_) | Return(None) => {
-                self.fall = State { last_statement: statement.position, suspect: None }
+                (self.fall.last_statement, self.fall.suspect) = (statement.position, None)
             }
             _ => self.work(statement.position),
         }
     }
 
     /// What a macro such as `assert` leaves behind when it is turned off.
-    fn is_idle(&self, expression: syntax::tree::ExpressionId) -> bool {
+    fn is_idle(&self, expression: ExpressionId) -> bool {
         use ExpressionKind::{Integer, Local, Symbol};
         matches!(self.check.node(self.check.uncast(expression)).kind, Integer(_) | Local(_) | Symbol(_))
     }
@@ -45,7 +47,7 @@ impl Flow<'_, '_> {
         if let Some((statement, label)) = self.fall.suspect.take() {
             self.check.report_with_note(statement, FALLS, &[], Some((label, HERE)));
         }
-        self.fall.last_statement = position;
+        (self.fall.last_statement, self.fall.culprit) = (position, position);
         if self.reach > Reach::Never {
             self.reach = Reach::Worked;
         }
@@ -57,7 +59,7 @@ impl Flow<'_, '_> {
             && self.check.wants(Warning::ImplicitFallthrough)
             && !self.is_excused(statement, label)
         {
-            self.fall.suspect = Some((statement, label));
+            self.fall.suspect = Some((self.fall.culprit, label));
         }
     }
 

@@ -206,6 +206,7 @@ impl Flow<'_, '_> {
             next = otherwise;
         }
         (self.conditions, self.reach) = (conditions, self.reach.max(joined));
+        self.fall.culprit = self.check.bodies.statements[first].position;
     }
 
     fn in_loop(&mut self, turn: impl FnOnce(&mut Self)) {

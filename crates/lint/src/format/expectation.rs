@@ -2,6 +2,7 @@
 
 use super::directive::Directive;
 use crate::check::Check;
+use base::diagnostic::Warning;
 use syntax::tree::{ExpressionId, FormatStyle, IntegerKind, Type, TypeKind};
 
 #[derive(Clone, Copy)]
@@ -92,9 +93,11 @@ impl Check<'_> {
         }
     }
 
-    pub(super) fn has_other_sign(&self, argument: ExpressionId, wanted: Expectation) -> bool {
+    pub(super) fn has_other_sign(&self, directive: &Directive, argument: ExpressionId, wanted: Expectation) -> bool {
         let (types, given) = (self.types, self.node(argument).ty);
         match wanted {
+            _ if !self.wants(Warning::FormatSignedness) => false,
+            _ if matches!(directive.conversion, Some(b'c' | b'C')) || self.unit.constant(argument).is_some() => false,
             // An unsigned type that is promoted to `int` suits either sign.
             Expectation::Value(ty) if types.is_integer(ty) => {
                 let written = self.node(self.written(argument)).ty;

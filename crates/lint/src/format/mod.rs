@@ -152,9 +152,7 @@ impl<'a> Check<'a> {
         };
         let message = match self.meets(argument.ty, wanted) {
             false => MISMATCH,
-            true if self.wants(Warning::FormatSignedness) && self.has_other_sign(arguments[index], wanted) => {
-                WRONG_SIGN
-            }
+            true if self.has_other_sign(directive, arguments[index], wanted) => WRONG_SIGN,
             true => return,
         };
         // An argument from a system macro, such as `NULL`, is still the program's mistake.

@@ -5,7 +5,8 @@
 int falls(int n) {
     switch (n) {
     case 1: n += 2; //! warning: this statement may
-    case 2: if (n) return 1; //! warning: this statement may
+    case 2: if (n) //! warning: this statement may
+                return 1;
     case 3: { n++; } /* and on */ //! warning: this statement may
     default: n--;
     }

@@ -14,5 +14,5 @@ void lossy(int i, unsigned u, long long wide, char c, float f, double d) {
 void exact(int i, unsigned u, long long wide, unsigned char c, float f, double d, int *p) {
     wide = u, d = i, f = 0.5, f = c, u = 1, i = (int)wide;
     c = i & 0xff, c = c + 1, c++, c = i > 0, u = c;
-    i = p[u], p += u;
+    i = p[u], p += u, d = f;
 }

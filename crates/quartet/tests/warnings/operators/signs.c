@@ -17,5 +17,6 @@ void safe(int *r, int i, unsigned u, unsigned char c, long long wide, struct bit
     *r = (i & 7) < u && (c << 8 | c) < u && c + 1 < u && (i < 0) < u;
     *r = u < (i ? 1 : 2);
     *r = i ? u : 0;
+    *r = u > 0 ?: u;
     *r = __builtin_abs(i) < u && (i < 0 ? -i : i) < u;
 }
