@@ -17,6 +17,8 @@ pub struct State {
     last_statement: Position,
     /// The same, or the `if` that it ends.
     pub culprit: Position,
+    /// How many `if (0)` are open. Cases inside one are woven together on purpose.
+    pub false_branches: u32,
     /// A statement and the label that it falls to. That is harmless if all that follows is a jump.
     suspect: Option<(Position, Position)>,
 }
@@ -56,6 +58,7 @@ impl Flow<'_, '_> {
     pub(super) fn case_label(&mut self, label: Position) {
         let statement = self.fall.last_statement;
         if self.reach == Reach::Worked
+            && self.fall.false_branches == 0
             && self.check.wants(Warning::ImplicitFallthrough)
             && !self.is_excused(statement, label)
         {

@@ -200,7 +200,9 @@ impl Flow<'_, '_> {
                 break;
             };
             let truth = self.value(condition);
+            self.fall.false_branches += u32::from(truth == Some(false));
             let (skipping, ()) = self.branch(truth, true, |flow| flow.body(then));
+            self.fall.false_branches -= u32::from(truth == Some(false));
             joined = joined.max(std::mem::replace(&mut self.reach, skipping));
             self.conditions += u32::from(truth.is_none());
             next = otherwise;

@@ -27,7 +27,8 @@ int means_to(int n) {
     case 9: (void)0;
     case 10: n++;
     case 11: break;
-    case 12: n++;
+    case 12: if (0) { case 13: n++; case 14: return n; }
+    n++;
     default: ;
     }
     return n;
