@@ -174,6 +174,8 @@ named_enums! {
         Cold = "cold",
         /// It is the C library's function of that name.
         Library = "library",
+        /// It is the real definition, called from a body that stands in for it.
+        Original = "original",
     }
 
     /// How a call comes back.

@@ -22,7 +22,7 @@ fn arm<'a>(function: &'a Function, predecessors: &Predecessors, edge: &'a Edge) 
     let data = &function.blocks[edge.target];
     let is_cheap = |&value: &Value| match function.op(value) {
         Op::Binary { operator, .. } if operator.is_division() || operator >= Binary::FloatAdd => false,
-        op => uses::is_speculable(function, op) && function.ty(value).is_integer() && !converts_float(function, op),
+        op => uses::is_speculable(function, op) && function.ty(value).is_integer() && !uses::may_raise(function, op),
     };
     let is_own = predecessors.edges(edge.target).len() == 1 && data.parameters.is_empty();
     if is_own && data.exit == Exit::Jump && data.instructions.iter().all(is_cheap) {
@@ -30,13 +30,6 @@ fn arm<'a>(function: &'a Function, predecessors: &Predecessors, edge: &'a Edge) 
     } else {
         (&[], edge)
     }
-}
-
-/// Anything that reads a float may raise an exception.
-fn converts_float(function: &Function, op: Op) -> bool {
-    let mut reads_float = false;
-    op.each_operand(|operand| reads_float |= !function.ty(operand).is_integer());
-    reads_float
 }
 
 fn convert(function: &mut Function, predecessors: &Predecessors, block: Block) -> Option<()> {

@@ -50,6 +50,9 @@ struct Run<'a> {
 
 /// Gets a function into shape to be measured, before anything is inlined.
 pub fn prepare(function: &mut Function, module: &Module) {
+    if function.traits.is_inline_only {
+        module::mark_calls_to_original(function);
+    }
     if function.traits.level != Level::None {
         function.sort_blocks();
         Run { function, module }.clean_up();

@@ -102,3 +102,10 @@ pub fn is_speculable(function: &Function, op: Op) -> bool {
         _ => op.is_computation(),
     }
 }
+
+/// Anything that reads a float may raise an exception.
+pub fn may_raise(function: &Function, op: Op) -> bool {
+    let mut reads_float = false;
+    op.each_operand(|operand| reads_float |= !function.ty(operand).is_integer());
+    reads_float
+}

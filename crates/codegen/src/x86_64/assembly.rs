@@ -175,7 +175,7 @@ impl Emitter<'_, '_, X86_64> {
     }
 
     fn fixed_text(&mut self, value: Value, modifier: Option<u8>) -> Vec<u8> {
-        let text = match self.function.op(value) {
+        let text = match fixed_op(self.function, value) {
             Op::Address { symbol, offset: 0, .. } => self.unit.spelling(symbol),
             Op::Address { symbol, offset, .. } => [self.unit.spelling(symbol), format!("{offset:+}").into()].concat(),
             Op::Constant(number) if modifier == Some(b'n') => number.wrapping_neg().to_string().into(),
@@ -187,4 +187,15 @@ impl Emitter<'_, '_, X86_64> {
             _ => [b"$", &text[..]].concat(),
         }
     }
+}
+
+/// An operand's op, with a constant that was added to an address made part of that address.
+pub fn fixed_op(function: &ir::Function, value: Value) -> Op {
+    if let Op::Binary { operator: ir::Binary::Add, left, right, .. } = function.op(value)
+        && let Op::Address { symbol, reach, offset: 0 } = function.op(left)
+        && let Some(Ok(offset)) = function.constant(right).map(i32::try_from)
+    {
+        return Op::Address { symbol, reach, offset };
+    }
+    function.op(value)
 }

@@ -35,10 +35,14 @@ pub fn hoist(function: &mut Function, module: &Module) -> bool {
         (Frequencies::of(function, &flow), Aliases::of(function, module), Homes::of(function), false);
     for shape in shapes(&flow) {
         let (hoister, mut hoisted) = (Hoister::new(function, shape, &aliases), Vec::new());
+        let last_certain = shape.last_certain_block(function);
         for block in busy_blocks(&shape, &frequencies) {
+            let is_certain = flow.dominators.dominates(block, last_certain);
             let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
             instructions.retain(|&value| {
-                let moves = hoisted.len() < MAX_HOISTED && hoister.can_move(function, module, &homes, value);
+                let is_harmless = is_certain || !uses::may_raise(function, function.op(value));
+                let moves =
+                    hoisted.len() < MAX_HOISTED && is_harmless && hoister.can_move(function, module, &homes, value);
                 if moves {
                     homes.set(*hoisted.push_mut(value), shape.preheader);
                 }
@@ -105,15 +109,9 @@ impl<'a> Hoister<'a> {
         }
     }
 
-    /// A struct is there from its start up to any member that is touched.
     fn is_readable(&self, function: &Function, module: &Module, read: Location) -> bool {
         let size = module.bytes_at(function, read.base);
-        let reaches = |known: &Location| {
-            known.covers(read)
-                || known.access.member() != 0
-                    && Location { offset: 0, size: known.end().max(0) as u32, ..*known }.covers(read)
-        };
-        read.offset >= 0 && read.end() as u64 <= size || self.touched.iter().any(reaches)
+        read.offset >= 0 && read.end() as u64 <= size || self.touched.iter().any(|known| known.covers(read))
     }
 }
 

@@ -249,7 +249,10 @@ impl<'a> Aliases<'a> {
         match (Location::read_by(function, value), function.op(value)) {
             (Some(read), _) => self.may_overlap(function, read, location),
             (None, Op::Store { .. } | Op::Clear { .. }) => false,
-            (None, op) => op.has_effect() && !self.is_private(function, location),
+            // A call may leave by `longjmp`, after which the caller sees what a `restrict` parameter points to.
+            (None, op) => {
+                op.has_effect() && !(self.is_private(function, location) && self.slot(function, location).is_some())
+            }
         }
     }
 }

@@ -4,7 +4,7 @@
 use super::{Module, splice};
 use crate::uses;
 use base::IdVec;
-use ir::{Argument, Binding, Block, Flow, Frequencies, Function, Inlining, Level, Op, Place, Value};
+use ir::{Argument, Binding, Block, Callee, Flow, Frequencies, Function, Inlining, Level, Op, Place, Value};
 
 /// A function stops taking in others, except those that insist, once it has grown to this cost.
 const MAX_CALLER: usize = 12_000;
@@ -40,6 +40,19 @@ pub fn inline(function: &mut Function, module: &Module) -> bool {
     true
 }
 
+/// When a body that is only for inlining calls its own name, it means the real definition.
+pub fn mark_calls_to_original(function: &mut Function) {
+    let own = function.definition.symbol;
+    for value in function.values.ids() {
+        if let Op::Call { callee, arguments, traits } = function.op(value)
+            && matches!(function.op(callee), Op::Address { symbol, .. } if symbol == own)
+        {
+            let traits = ir::CallTraits { callee: Callee::Original, ..traits };
+            function.values[value].op = Op::Call { callee, arguments, traits };
+        }
+    }
+}
+
 /// A function that says `inline` is taken at its word, even if the loader could replace it.
 fn callee_of<'a>(function: &Function, module: &'a Module, address: Value) -> Option<&'a Function> {
     let Op::Address { symbol, offset: 0, .. } = function.op(address) else { return None };
@@ -72,7 +85,8 @@ fn judge<'a>(
                 && fits_in_a_frame(callee)
         }
     };
-    (is_wanted && !traits.catches() && is_possible(caller, callee, arguments)).then_some(callee)
+    (is_wanted && !traits.catches() && traits.callee != Callee::Original && is_possible(caller, callee, arguments))
+        .then_some(callee)
 }
 
 /// The largest callee that is worth inlining at this call.

@@ -6,7 +6,7 @@ mod inline;
 mod splice;
 mod variables;
 
-pub use inline::inline;
+pub use inline::{inline, mark_calls_to_original};
 pub use variables::Datum;
 
 use crate::Options;

@@ -17,6 +17,8 @@ impl Simplifier<'_> {
             (FloatToFloat, Op::Binary { operator, left, right, .. }) if ty == Type::F32 => {
                 return self.in_single_precision(operator, left, right);
             }
+            // Not a matter for `fold`: being constant on each way in is not enough.
+            (IsConstant, Op::Constant(_)) => self.constant(ty, 1),
             (ObjectSize, _) if let Some(room) = self.room_after(operand) => self.constant(ty, room),
             (IsConstant | ObjectSize, _) if self.function.traits.is_final => {
                 self.constant(ty, if operator == IsConstant { 0 } else { -1 })

@@ -157,7 +157,7 @@ impl Selector<'_, X86_64> {
                 }
                 _ => Address::based(pool.take(allowed, true, true)?, 0),
             }));
-        } else if !operand.is_written && accepts_constant(&operand.letters, self.op(value)) {
+        } else if !operand.is_written && accepts_constant(&operand.letters, assembly::fixed_op(self.function, value)) {
             return Ok(Bound::Fixed(value));
         } else if allowed.is_empty() && operand.letters.contains(['t', 'u', 'f']) && !operand.ty.is_integer() {
             return Ok(Bound::Stacked(u8::from(operand.letters.contains('u'))));
