@@ -28,6 +28,8 @@ pub enum Item {
         priority: u16,
         at_exit: bool,
     },
+    /// The unit runs code that it writes on the stack.
+    ExecutableStack,
     /// Assembly text at file scope, with the file and line that it came from.
     Assembly {
         text: Box<[u8]>,

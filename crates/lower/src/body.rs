@@ -6,6 +6,7 @@ use crate::debug::Scopes;
 use crate::expansion::Expansion;
 use crate::home::{Frame, Home};
 use crate::lvalue::Lvalue;
+use crate::nested::Closure;
 use crate::operand::Operand;
 use crate::statement::{Exits, Jumps};
 use base::diagnostic::Message;
@@ -40,6 +41,7 @@ pub struct Body<'a> {
     pub variadic: Option<(Cursor, SmallVec<[Value; 2]>)>,
     pub exits: Exits,
     pub jumps: Jumps,
+    pub closure: Closure,
     /// The calls being expanded in line, outermost first.
     pub inlining: Vec<Expansion>,
     /// Symbols that will be needed if these blocks turn out to be reachable.
@@ -77,6 +79,7 @@ impl<'a> Body<'a> {
             variadic: None,
             exits: Exits::default(),
             jumps: Jumps::default(),
+            closure: Closure::default(),
             inlining: Vec::new(),
             references: Vec::new(),
             scopes: Scopes::default(),
@@ -160,6 +163,7 @@ impl<'a> Body<'a> {
         if signature.is_variadic {
             self.variadic = Some((cursor, self.abi.save_variadic_arguments(self, cursor)));
         }
+        self.open_environment();
         self.instrument("__cyg_profile_func_enter");
     }
 

@@ -17,6 +17,8 @@ pub type Arguments = SmallVec<[(Operand, Class); 8]>;
 /// All of a call but its arguments.
 struct Call {
     callee: Value,
+    /// The hidden argument of a nested function.
+    chain: Option<Argument>,
     prototype: Prototype,
     result: Class,
     traits: CallTraits,
@@ -55,11 +57,14 @@ impl Body<'_> {
             return result;
         }
         let tree::Expression { ty, position, .. } = self.tree.expressions[id];
-        let symbol = symbol.map(|symbol| &self.unit.symbols[symbol]);
         let prototype = Prototype::of(self.signature_of(self.pointee_type(self.type_of(callee))));
-        let (callee, arguments) = (self.value(callee).scalar(), self.arguments(arguments));
+        let (callee, chain) = match symbol {
+            Some(symbol) => (self.symbol_address(symbol), self.static_chain(symbol)),
+            None => (self.value(callee).scalar(), None),
+        };
+        let (symbol, arguments) = (symbol.map(|symbol| &self.unit.symbols[symbol]), self.arguments(arguments));
         self.at(position);
-        let call = Call { callee, prototype, result: self.class(ty), traits: self.call_traits(symbol), position };
+        let call = Call { callee, chain, prototype, result: self.class(ty), traits: self.call_traits(symbol), position };
         let result = self.emit_call(call, &arguments);
         if let Some(Symbol { attributes, .. }) = symbol {
             self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
@@ -90,7 +95,7 @@ impl Body<'_> {
             return CallTraits { returns, ..CallTraits::ORDINARY };
         };
         let effect = match () {
-            () if attributes.no_return => Effect::Writes,
+            () if attributes.no_return || symbol.nesting.is_some() => Effect::Writes,
             () if attributes.reads_nothing => Effect::None,
             () if attributes.writes_nothing => Effect::Reads,
             () => Effect::Writes,
@@ -122,7 +127,7 @@ impl Body<'_> {
     }
 
     fn emit_call(&mut self, call: Call, arguments: &[(Operand, Class)]) -> Operand {
-        let Call { callee, prototype, result, mut traits, position } = call;
+        let Call { callee, chain, prototype, result, mut traits, position } = call;
         let (mut cursor, mut placed) = (self.new_cursor(), SmallVec::<[Argument; 8]>::new());
         let returning = self.abi.result(self.types, result, &mut cursor);
         let mut result_memory = None;
@@ -139,6 +144,7 @@ impl Body<'_> {
             }
             self.send(&passing, class, operand, &mut placed);
         }
+        placed.extend(chain);
         self.check_argument_size(cursor, position);
         if prototype != Prototype::Fixed {
             placed.extend(self.abi.variadic_marker(self, cursor));
@@ -193,7 +199,7 @@ impl Body<'_> {
         let callee = self.address(symbol, reach);
         let traits = CallTraits { effect, ..CallTraits::ORDINARY };
         self.emit_call(
-            Call { callee, prototype: Prototype::Fixed, result, traits, position: Position::NOWHERE },
+            Call { callee, chain: None, prototype: Prototype::Fixed, result, traits, position: Position::NOWHERE },
             arguments,
         )
     }

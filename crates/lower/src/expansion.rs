@@ -37,6 +37,8 @@ impl<'a> Body<'a> {
             (function.labels.start.index()..function.labels.end.index()).map(|index| &self.tree.labels[Id::new(index)]);
         let signature = self.signature(function);
         let is_possible = !is_recursive
+            && !function.has_nested
+            && symbol.nesting.is_none()
             && self.inlining.len() < MAX_INLINE_DEPTH
             && self.builder.function.traits.cpu.includes(self.cpu_of(id))
             && self.lowerer.symbols.is_offered(id)

@@ -40,7 +40,7 @@ impl Body<'_> {
     /// Homes are made on first use, because a jump may skip a declaration.
     #[inline]
     pub fn home(&mut self, id: LocalId) -> Home {
-        if let Some(home) = *self.lowerer.homes.entry(id) {
+        if let Some(home) = self.outer_home(id).or_else(|| *self.lowerer.homes.entry(id)) {
             return home;
         }
         let local = &self.tree.locals[id];

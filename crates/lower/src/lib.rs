@@ -15,6 +15,7 @@ mod expression;
 mod home;
 mod lines;
 mod lvalue;
+mod nested;
 mod operand;
 mod statement;
 mod symbols;

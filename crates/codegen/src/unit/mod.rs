@@ -23,14 +23,15 @@ pub struct Unit<'a> {
     sections: sections::Sections,
     constants: HashMap<([u128; 2], u32), Symbol>,
     personality: Option<Symbol>,
+    runs_stack: bool,
 }
 
 impl<'a> Unit<'a> {
     pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Unit<'a> {
         stream.directive(Directive::SourceFile(&options.source));
-        let (names, symbols, sections, constants) = Default::default();
+        let (names, symbols, sections, constants, personality, runs_stack) = Default::default();
         let mut unit =
-            Unit { options, stream, debug: None, target, names, symbols, sections, constants, personality: None };
+            Unit { options, stream, debug: None, target, names, symbols, sections, constants, personality, runs_stack };
         unit.debug =
             options.debug.as_ref().map(|debug| Box::new(debug::Writer::new(debug, target.word_size, &mut unit)));
         unit
@@ -45,6 +46,7 @@ impl<'a> Unit<'a> {
                 let symbol = self.symbol(symbol);
                 self.describe(symbol, if is_weak { Binding::Weak } else { Binding::Local }, visibility);
             }
+            Item::ExecutableStack => self.runs_stack = true,
             &Item::Initializer { function, priority, at_exit } => {
                 self.enter_initializers(priority, at_exit);
                 let function = self.symbol(function);
@@ -69,7 +71,7 @@ impl<'a> Unit<'a> {
         self.emit_constants();
         self.emit_personality();
         self.directive(Directive::Identification(base::SIGNATURE.as_bytes()));
-        self.enter(Contents::StackNote);
+        self.enter(Contents::StackNote { is_executable: self.runs_stack });
     }
 
     #[inline]

@@ -22,8 +22,10 @@ pub enum Contents {
     ExceptionTables,
     /// Notes that tell the linker which protections the code is fit for.
     Properties,
-    /// An empty section that tells the linker that the stack need not be executable.
-    StackNote,
+    /// An empty section that tells the linker whether the stack must be executable.
+    StackNote {
+        is_executable: bool,
+    },
 }
 
 #[derive(Default)]
@@ -58,7 +60,9 @@ impl Contents {
             Contents::Constants(_) => (".rodata.cst16", "aM", Bytes, 16),
             Contents::ExceptionTables => (".gcc_except_table", "a", Bytes, 0),
             Contents::Properties => (".note.gnu.property", "a", Note, 0),
-            Contents::StackNote => (".note.GNU-stack", "", Bytes, 0),
+            Contents::StackNote { is_executable } => {
+                (".note.GNU-stack", if is_executable { "x" } else { "" }, Bytes, 0)
+            }
         };
         Section { name: name.as_bytes(), flags: Some(flags), kind, entry_size, group: None }
     }

@@ -241,7 +241,9 @@ impl Emitter<'_, '_, X86_64> {
             }
         };
         if traits.is_tail() {
-            return self.leave(|emitter| transfer(emitter, Mnemonic::Jmp));
+            // r11 holds an indirect callee, and r10 may hold a direct one's static chain.
+            let scratch = if symbol.is_some() { super::registers::R11 } else { super::registers::R10 };
+            return self.leave(scratch, |emitter| transfer(emitter, Mnemonic::Jmp));
         }
         let start = traits.catches().then(|| self.unit.label_here());
         transfer(self, Mnemonic::Call);

@@ -3,7 +3,7 @@
 use super::X86_64;
 use super::operation::Operand::{Immediate, Memory, Read, Update, Write};
 use super::operation::{Address, Anchor};
-use super::registers::{R10, R11, RBP, RSP, to_dwarf};
+use super::registers::{R11, RBP, RSP, to_dwarf};
 use crate::emit::Emitter;
 use crate::register::Register;
 use crate::unit::{Contents, Unit};
@@ -32,9 +32,9 @@ impl Emitter<'_, '_, X86_64> {
         self.frame.saved.iter().for_each(|register| self.save(register, &mut depth, !self.frame.has_frame_pointer));
         self.grow_stack(self.frame.size - self.frame.pushed);
         if let Some(canary) = self.canary() {
-            self.load(R10, Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64);
-            self.write(Mnemonic::Mov, [Memory(canary, I64), Read(R10, I64)]);
-            self.write(Mnemonic::Xor, [Write(R10, I64), Read(R10, I64)]);
+            self.load(R11, Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64);
+            self.write(Mnemonic::Mov, [Memory(canary, I64), Read(R11, I64)]);
+            self.write(Mnemonic::Xor, [Write(R11, I64), Read(R11, I64)]);
         }
     }
 
@@ -100,16 +100,16 @@ impl Emitter<'_, '_, X86_64> {
         self.frame.canary.map(|offset| Address::at(Anchor::Incoming, offset))
     }
 
-    /// Takes the frame down, and has `depart` write the return or the tail call.
-    pub(super) fn leave(&mut self, depart: impl FnOnce(&mut Self)) {
+    /// Takes the frame down, and has `depart` write the return or the tail call, which must not need `scratch`.
+    pub(super) fn leave(&mut self, scratch: Register, depart: impl FnOnce(&mut Self)) {
         if !self.has_frame {
             return depart(self);
         } else if let Some(canary) = self.canary() {
             let smashed = *self.stack_smashed.get_or_insert_with(|| self.unit.stream.temporary());
-            self.load(R10, canary, I64);
+            self.load(scratch, canary, I64);
             self.write(
                 Mnemonic::Sub,
-                [Update(R10, I64), Memory(Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64)],
+                [Update(scratch, I64), Memory(Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64)],
             );
             self.jump(Mnemonic::Jne, smashed);
         }

@@ -123,7 +123,7 @@ impl Machine for X86_64 {
     }
 
     fn emit_return(emitter: &mut Emitter<Self>) {
-        emitter.leave(|emitter| emitter.bare(isa::x86::Mnemonic::Ret));
+        emitter.leave(registers::R11, |emitter| emitter.bare(isa::x86::Mnemonic::Ret));
     }
 
     fn emit_jump(emitter: &mut Emitter<Self>, target: isa::Symbol) {

@@ -167,7 +167,8 @@ impl Flow<'_, '_> {
             self.reach = self.reach.max(self.exits.cases).min(Reach::Fresh);
         } else {
             self.variables.may_come_again();
-            if label.address_taken || self.entered[id.index() - self.function.labels.start.index()] {
+            if label.address_taken || label.is_captured || self.entered[id.index() - self.function.labels.start.index()]
+            {
                 self.reach = self.reach.max(Reach::Fresh);
             }
         }

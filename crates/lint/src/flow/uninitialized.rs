@@ -99,7 +99,7 @@ impl Flow<'_, '_> {
     pub(super) fn declare_unset(&mut self, id: LocalId) {
         let local = &self.check.bodies.locals[id];
         let is_fixed = !local.ty.is_volatile() && !self.check.types.has_variable_size(local.ty);
-        let is_ordinary = local.name.is_some() && local.register.is_none() && is_fixed;
+        let is_ordinary = local.name.is_some() && local.register.is_none() && !local.is_captured && is_fixed;
         if let Some(state) = self.variables.state(id).filter(|_| is_ordinary) {
             *state = State::Unset;
         }

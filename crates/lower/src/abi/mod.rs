@@ -96,6 +96,12 @@ pub trait Abi: Sync {
     /// What one of the target's own constraint letters allows.
     fn constraint(&self, letter: u8) -> Option<Allowed>;
 
+    /// Where a nested function is passed its enclosing function's environment.
+    fn static_chain(&self) -> Place;
+
+    /// Writes code at `address` that goes to `function` with this static chain.
+    fn write_trampoline(&self, body: &mut Body, address: Value, function: Value, chain: Value);
+
     /// `__builtin_setjmp` and `__builtin_longjmp`, as assembly whose last operand is the buffer.
     fn nonlocal_jump(&self, is_set: bool) -> ir::Assembly;
 }

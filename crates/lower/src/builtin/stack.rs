@@ -40,7 +40,7 @@ impl Body<'_> {
         self.builder.load(self.word, frame, self.word.size() as i32, Access::ANY)
     }
 
-    fn nonlocal_jump(&mut self, is_set: bool, buffer: Value) -> Operand {
+    pub fn nonlocal_jump(&mut self, is_set: bool, buffer: Value) -> Operand {
         let unset = self.builder.function.add_value(Type::I32, Op::Undefined);
         self.emit_assembly(self.abi.nonlocal_jump(is_set), [unset, buffer]);
         if !is_set {

@@ -65,7 +65,10 @@ impl Body<'_> {
         let tree::Expression { kind, ty, .. } = self.tree.expressions[id];
         let lvalue = match kind {
             ExpressionKind::Local(local) => Lvalue::typed(self.local_address(local)),
-            ExpressionKind::Symbol(symbol) => Lvalue::typed(self.symbol_address(symbol)),
+            ExpressionKind::Symbol(symbol) => {
+                let address = self.symbol_address(symbol);
+                Lvalue::typed(self.trampoline(symbol, address).unwrap_or(address))
+            }
             ExpressionKind::String(string) => Lvalue::typed(self.string_address(string)),
             ExpressionKind::Dereference(pointer) => self.nested(id, |body| body.pointee(pointer)),
             ExpressionKind::Member { record, field } => self.nested(id, |body| body.member(record, field)),

@@ -39,6 +39,7 @@ impl Body<'_> {
         let size = self.builder.binary_with(Binary::Add, size, align.saturating_sub(stack_align).into());
         let size = self.round_up(size, stack_align);
         let address = self.builder.push(self.word, Op::Allocate(size));
+        self.note_stack_growth();
         if align > stack_align { self.round_up(address, align) } else { address }
     }
 

@@ -13,6 +13,7 @@ use syntax::tree::{ExpressionId, LabelId};
 pub struct LabelState {
     block: Option<Block>,
     symbol: Option<ir::Symbol>,
+    is_placed: bool,
 }
 
 #[derive(Default)]
@@ -28,16 +29,20 @@ impl Lowerer {
 }
 
 impl Body<'_> {
-    pub(super) fn label_block(&mut self, label: LabelId) -> Block {
+    pub fn label_block(&mut self, label: LabelId) -> Block {
         *self.lowerer.labels.entry(label).block.get_or_insert_with(|| self.builder.new_block())
     }
 
     pub(super) fn label(&mut self, label: LabelId) {
         let block = self.label_block(label);
+        self.lowerer.labels[label].is_placed = true;
         self.builder.start(block);
     }
 
     pub(super) fn goto(&mut self, label: LabelId) {
+        if self.inlining.is_empty() && self.tree.labels[label].function != Some(self.function.symbol) {
+            return self.jump_outwards(label);
+        }
         self.end_guards_from(self.guards_kept_at(label));
         let block = self.label_block(label);
         self.builder.jump(block);
@@ -62,10 +67,22 @@ impl Body<'_> {
         self.builder.jump(Edge { target: dispatch, arguments: vec![address] });
     }
 
+    /// Leaves out those of nested functions.
+    pub fn own_labels(&self) -> impl Iterator<Item = LabelId> {
+        let all = (self.function.labels.start.index()..self.function.labels.end.index()).map(LabelId::new);
+        all.filter(|&label| self.tree.labels[label].function == Some(self.function.symbol))
+    }
+
     /// Names the labels whose addresses are taken. Each gets a landing block for the dispatch alone.
     pub fn connect_computed_gotos(&mut self) {
-        let all = (self.function.labels.start.index()..self.function.labels.end.index()).map(LabelId::new);
-        let taken: Vec<LabelId> = all.filter(|&label| self.tree.labels[label].address_taken).collect();
+        let taken: Vec<LabelId> = self.own_labels().filter(|&label| self.tree.labels[label].address_taken).collect();
+        for &label in &taken {
+            // It was in an operand that has been folded away.
+            if !self.lowerer.labels.entry(label).is_placed {
+                self.label(label);
+                self.builder.exit(Exit::Unreachable, Default::default());
+            }
+        }
         let mut landings: Vec<Block> = taken.iter().map(|&label| self.label_block(label)).collect();
         if let Some(dispatch) = self.jumps.dispatch {
             let targets = std::mem::replace(&mut landings, taken.iter().map(|_| self.builder.new_block()).collect());

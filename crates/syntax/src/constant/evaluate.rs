@@ -145,7 +145,9 @@ impl<'a> Evaluator<'a> {
 
     fn address(&self, object: ExpressionId) -> Option<Value> {
         match self.node(object).kind {
-            ExpressionKind::Symbol(symbol) if !self.unit.symbols[symbol].is_thread_local => {
+            ExpressionKind::Symbol(symbol)
+                if !self.unit.symbols[symbol].is_thread_local && self.unit.symbols[symbol].nesting.is_none() =>
+            {
                 Some(Value::Address(AddressBase::Symbol(symbol), 0))
             }
             ExpressionKind::String(string) => Some(Value::Address(AddressBase::String(string), 0)),

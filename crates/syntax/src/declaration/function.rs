@@ -23,7 +23,7 @@ use preprocess::Kind;
 use std::ops::Range;
 
 messages! {
-    BAD_STORAGE = error("invalid storage class for function '{}'");
+    pub(super) BAD_STORAGE = error("invalid storage class for function '{}'");
     INCOMPLETE_RESULT = error("the return type '{}' is incomplete");
     INCOMPLETE_PARAMETER = error("parameter '{}' has incomplete type '{}'");
     COUNT_MISMATCH = error("the number of parameters of '{}' does not match its prototype");
@@ -47,10 +47,7 @@ impl Parser<'_> {
     pub(super) fn at_function_body(&mut self, declarator: &Declarator) -> bool {
         let Some(Derivation::Function(signature)) = declarator.outermost else { return false };
         self.at(Kind::LeftBrace)
-            || !signature.has_prototype
-                && self.scopes.is_file()
-                && !self.file.parameters.identifiers.is_empty()
-                && self.at_declaration()
+            || !signature.has_prototype && !self.file.parameters.identifiers.is_empty() && self.at_declaration()
     }
 
     pub(super) fn declare_function(
@@ -112,12 +109,6 @@ impl Parser<'_> {
     /// function-definition: specifiers declarator parameter-declaration* compound-statement
     pub(super) fn function_definition(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
         let (Some(name), position) = (declarator.name, declarator.position) else { return Ok(()) };
-        if !self.scopes.is_file() {
-            self.report(position, super::NESTED_FUNCTION, &[]);
-            self.scopes.bind(name, Meaning::Undeclared, position);
-            self.skip_item();
-            return Ok(());
-        }
         self.check_implicit_int(specifiers, declarator);
         self.check_definition(name, specifiers, declarator);
         let ty = self.defined_type(name, specifiers, declarator.ty);
@@ -272,7 +263,7 @@ impl Parser<'_> {
         result
     }
 
-    fn function_body(
+    pub(super) fn function_body(
         &mut self,
         id: SymbolId,
         position: Position,
@@ -290,7 +281,9 @@ impl Parser<'_> {
         if symbol.is_inline {
             self.file.kept = self.unit.bodies.mark();
         }
-        self.ready.push_back(Definition::Function(function));
+        if symbol.nesting.is_none() {
+            self.ready.push_back(Definition::Function(function));
+        }
         Ok(())
     }
 
@@ -324,7 +317,16 @@ impl Parser<'_> {
         self.check_jumps();
         let locals = base::Id::new(self.file.first_local)..self.unit.bodies.locals.next_id();
         let labels = first_label..self.unit.bodies.labels.next_id();
-        Ok(Function { symbol: id, position, end, parameters: passed, body, locals, labels })
+        Ok(Function {
+            symbol: id,
+            position,
+            end,
+            parameters: passed,
+            body,
+            locals,
+            labels,
+            has_nested: self.function.has_nested,
+        })
     }
 
     fn rebind_parameters(&mut self, parameters: &Parameters) {

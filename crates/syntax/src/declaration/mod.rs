@@ -9,6 +9,7 @@ mod declarator;
 mod enumeration;
 mod function;
 mod layout;
+mod nested;
 mod parameter;
 mod record;
 mod specifier;
@@ -49,7 +50,6 @@ messages! {
     CONFLICTING_TYPEDEF = error("conflicting types for '{}': '{}' here, '{}' before");
     REDEFINED_VARIABLE_TYPEDEF = error("redefinition of typedef '{}' with a variably modified type");
     SEVERAL_INFERRED = error("a declaration with an inferred type may have only one declarator");
-    NESTED_FUNCTION = error("nested functions are not supported");
 }
 
 impl Parser<'_> {
@@ -93,9 +93,13 @@ impl Parser<'_> {
             self.run_preludes(preludes);
             return self.expect(Kind::Semicolon).map(drop);
         }
+        let start = (self.unit.bodies.locals.len(), self.unit.bodies.expressions.len());
         let mut declarator = self.declarator(&specifiers, Naming::Declaration)?;
         if self.at_function_body(&declarator) {
-            return self.function_definition(&specifiers, &declarator);
+            return match declarator.name.filter(|_| self.function.symbol.is_some()) {
+                Some(name) => self.nested_definition(name, &specifiers, &declarator, start),
+                None => self.function_definition(&specifiers, &declarator),
+            };
         }
         if specifiers.is_empty && self.scopes.is_file() {
             self.report(declarator.position, NO_TYPE_OR_STORAGE, &[]);
@@ -141,7 +145,10 @@ impl Parser<'_> {
             self.declare_typedef(name, specifiers, declarator);
             "typedef"
         } else if self.types().is_function(declarator.ty) {
-            self.declare_function(name, specifiers, declarator, false);
+            match (specifiers.storage, self.function.symbol) {
+                (Some(Storage::Auto), Some(_)) => self.declare_nested(name, specifiers, declarator),
+                _ => self.declare_function(name, specifiers, declarator, false),
+            };
             "function"
         } else {
             return self.variable(name, specifiers, declarator);

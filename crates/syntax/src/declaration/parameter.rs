@@ -59,7 +59,7 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn parameter_list(&mut self, may_define: bool) -> Parsed<Signature> {
         let position = self.advance();
-        let may_define = may_define && self.scopes.is_file();
+        let may_define = may_define && self.scopes.kind() != ScopeKind::Prototype;
         if may_define {
             self.file.parameters.clear();
         }
@@ -106,7 +106,8 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn check_function_declaration(&mut self, declarator: &Declarator) {
         let Some(Derivation::Function(signature)) = declarator.outermost else { return };
-        if self.scopes.is_file() && !signature.has_prototype {
+        self.file.parameters.locals.drain(..).for_each(|local| self.unit.bodies.locals[local].may_be_unused = true);
+        if !signature.has_prototype {
             let is_empty = self.file.parameters.identifiers.is_empty();
             self.report(declarator.position, if is_empty { NOT_PROTOTYPE } else { NAMES_WITHOUT_TYPES }, &[]);
         }

@@ -17,6 +17,7 @@ messages! {
     ONE_ELEMENT = warning(Unnamed, "array '{}' is assumed to have one element");
     UNDEFINED_TARGET = error("'{}' is aliased to the undefined symbol '{}'");
     STATIC_IN_INLINE = violation(Unnamed, "'{}' is static, but is used in an inline function that is not");
+    NESTED_NEVER_DEFINED = error("nested function '{}' is declared but never defined");
     NEVER_DEFINED = violation(Unnamed, "'{}' is used but never defined");
 }
 
@@ -113,7 +114,8 @@ impl Parser<'_> {
         for id in std::mem::take(&mut self.file.awaited) {
             let symbol = &self.unit.symbols[id];
             if !symbol.is_defined() {
-                self.report(symbol.position, NEVER_DEFINED, &[&{ symbol.name }]);
+                let message = if symbol.nesting.is_some() { NESTED_NEVER_DEFINED } else { NEVER_DEFINED };
+                self.report(symbol.position, message, &[&{ symbol.name }]);
             }
         }
     }

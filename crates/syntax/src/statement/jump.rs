@@ -26,6 +26,7 @@ messages! {
     DUPLICATE_LABEL = error("duplicate label '{}'");
     UNDEFINED_LABEL = error("label '{}' is used but not defined");
     LABEL_OUTSIDE_FUNCTION = error("label '{}' is referred to outside a function");
+    OUTER_LABEL = error("label '{}' belongs to an enclosing function, and only a plain 'goto' can reach it");
     STRAY_BREAK = error("'break' is not within a loop or a switch");
     STRAY_CONTINUE = error("'continue' is not within a loop");
     NOT_POINTER = error("a computed goto needs a pointer, not '{}'");
@@ -72,6 +73,11 @@ impl Jumps {
         }
     }
 
+    /// A nested function has checked its own labels.
+    pub(super) fn pass_over_labels(&mut self, end: usize) {
+        self.placements.resize(end - self.first_label, Placement { is_defined: true, barrier: None });
+    }
+
     fn raise_barrier(&mut self, complaint: Message) {
         self.barrier =
             Some(self.barriers.push(Barrier { outer: self.barrier, jumps: self.gotos.len()..usize::MAX, complaint }));
@@ -109,6 +115,8 @@ impl Parser<'_> {
         self.unit.bodies.labels.push(Label {
             name,
             position,
+            function: self.function.symbol,
+            is_captured: false,
             guard: None,
             address_taken: false,
             is_jumped_to: false,
@@ -117,7 +125,9 @@ impl Parser<'_> {
     }
 
     fn label_named(&mut self, name: Name, position: Position) -> LabelId {
-        if let Some(Meaning::Label(label)) = self.scopes.find(Space::Label, name) {
+        if let Some(Meaning::Label(label)) = self.scopes.find(Space::Label, name)
+            && self.outer_label(name).is_none()
+        {
             return label;
         }
         self.function.jumps.named.get(&name).copied().unwrap_or_else(|| {
@@ -125,6 +135,28 @@ impl Parser<'_> {
             self.function.jumps.named.insert(name, label);
             label
         })
+    }
+
+    /// A label that an enclosing function has declared with `__label__`.
+    fn outer_label(&self, name: Name) -> Option<LabelId> {
+        let Some(Meaning::Label(label)) = self.scopes.find(Space::Label, name) else { return None };
+        (self.unit.bodies.labels[label].function != self.function.symbol).then_some(label)
+    }
+
+    /// The label that is named, other than in a definition or a plain `goto`.
+    fn own_label(&mut self, name: Name, position: Position) -> LabelId {
+        if self.outer_label(name).is_some() {
+            self.report(position, OUTER_LABEL, &[&name]);
+        }
+        self.label_named(name, position)
+    }
+
+    fn goto_target(&mut self) -> Parsed<LabelId> {
+        let Some(id) = self.at_identifier().and_then(|name| self.outer_label(name)) else { return self.jump_target() };
+        self.advance();
+        let label = &mut self.unit.bodies.labels[id];
+        (label.is_jumped_to, label.is_captured) = (true, true);
+        Ok(id)
     }
 
     /// label-declaration: "__label__" identifier ("," identifier)* ";"
@@ -188,7 +220,7 @@ impl Parser<'_> {
     /// The identifier after `goto`, or in the label list of an `asm goto`.
     pub(super) fn jump_target(&mut self) -> Parsed<LabelId> {
         let (name, position) = self.identifier()?;
-        let label = self.label_named(name, position);
+        let label = self.own_label(name, position);
         self.unit.bodies.labels[label].is_jumped_to = true;
         self.function.jumps.gotos.push((label, position));
         Ok(label)
@@ -202,7 +234,7 @@ impl Parser<'_> {
             return Ok(self.fail(position, LABEL_OUTSIDE_FUNCTION, &[&name]));
         }
         self.extension(position, "taking the address of a label");
-        let (label, ty) = (self.label_named(name, position), self.unit.types.pointer_to(Type::VOID));
+        let (label, ty) = (self.own_label(name, position), self.unit.types.pointer_to(Type::VOID));
         self.unit.bodies.labels[label].address_taken = true;
         Ok(self.add(ExpressionKind::LabelAddress(label), ty, position))
     }
@@ -218,7 +250,7 @@ impl Parser<'_> {
             }
             Some(Keyword::Continue) => (StatementKind::Continue, (!targets.is_in_loop).then_some(STRAY_CONTINUE)),
             _ if self.eat(Kind::Star) => (StatementKind::ComputedGoto(self.computed_target(position)?), None),
-            _ => (StatementKind::Goto(self.jump_target()?), None),
+            _ => (StatementKind::Goto(self.goto_target()?), None),
         };
         if let Some(complaint) = complaint {
             self.report(position, complaint, &[]);

@@ -33,6 +33,7 @@ pub(crate) struct FunctionState {
     pub name: Option<StringId>,
     /// The innermost local that needs work on leaving its scope.
     pub guard: Option<LocalId>,
+    pub has_nested: bool,
     targets: Targets,
     jumps: jump::Jumps,
 }
@@ -53,6 +54,7 @@ impl Default for FunctionState {
             last_parameter: None,
             name: None,
             guard: None,
+            has_nested: false,
             targets,
             jumps,
         }
@@ -65,6 +67,12 @@ impl Parser<'_> {
             self.types().signature(self.unit.symbols[symbol].ty).map_or(Type::ERROR, |signature| signature.result);
         (self.function.symbol, self.function.result, self.function.name) = (Some(symbol), result, None);
         self.function.jumps.reset(self.unit.bodies.labels.len());
+    }
+
+    /// Goes on with a function after one that is nested in it.
+    pub(crate) fn resume_function(&mut self, outer: FunctionState) {
+        self.function = FunctionState { has_nested: true, ..outer };
+        self.function.jumps.pass_over_labels(self.unit.bodies.labels.len());
     }
 
     pub(crate) fn leave_function(&mut self) {

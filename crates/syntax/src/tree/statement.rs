@@ -25,6 +25,8 @@ pub struct Function {
     /// Every local and label of the function has an id in these ranges.
     pub locals: Range<LocalId>,
     pub labels: Range<LabelId>,
+    /// It has functions inside it, whose locals and labels lie among its own.
+    pub has_nested: bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -57,6 +59,8 @@ pub struct Local {
     pub constant: Option<ExpressionId>,
     /// A parameter that was written as an array.
     pub is_array_parameter: bool,
+    /// A nested function may use it.
+    pub is_captured: bool,
 }
 
 impl Local {
@@ -75,6 +79,7 @@ impl Local {
             mentions: 0,
             constant: None,
             is_array_parameter: false,
+            is_captured: false,
         }
     }
 }
@@ -87,6 +92,9 @@ pub struct Label {
     /// The innermost local in scope here that needs work on leaving its scope: one with a cleanup, or
     /// a variable-length array. A jump here ends those declared after it.
     pub guard: Option<LocalId>,
+    pub function: Option<SymbolId>,
+    /// A nested function jumps to it.
+    pub is_captured: bool,
     pub address_taken: bool,
     /// Whether a `goto` or an `asm goto` names it.
     pub is_jumped_to: bool,

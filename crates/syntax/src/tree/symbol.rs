@@ -1,6 +1,6 @@
 //! Functions and static variables: the things that get a symbol in the object file.
 
-use super::{FunctionId, LabelId, StringId, Type};
+use super::{FunctionId, LabelId, LocalId, StringId, Type};
 use base::define_id;
 use base::name::Name;
 use base::source::Position;
@@ -31,6 +31,7 @@ pub struct Symbol {
     pub is_library: bool,
     /// How often the program names it, even where that is not evaluated or was folded away.
     pub mentions: u32,
+    pub nesting: Option<Nesting>,
     pub attributes: Attributes,
     pub advice: Advice,
     pub(crate) history: History,
@@ -52,6 +53,7 @@ impl Symbol {
             is_inline_only: false,
             is_library: false,
             mentions: 0,
+            nesting: None,
             attributes: Attributes::default(),
             advice: Advice::default(),
             history: History::default(),
@@ -62,6 +64,14 @@ impl Symbol {
     pub fn is_defined(&self) -> bool {
         !matches!(self.contents, Contents::Declared) || self.history.is_tentative || self.history.is_deferred
     }
+}
+
+/// Where a nested function belongs.
+#[derive(Clone, Copy)]
+pub struct Nesting {
+    pub enclosing: SymbolId,
+    /// Once it is defined: a local of the enclosing function, with room for the code that its address points to.
+    pub trampoline: Option<LocalId>,
 }
 
 /// What checking the next declaration needs to know of the earlier ones.
@@ -134,7 +144,7 @@ pub enum FormatStyle {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Linkage {
-    /// A static local or a compound literal, whose name is not unique in the unit.
+    /// A static local, a compound literal or a nested function, whose name is not unique in the unit.
     None,
     Internal,
     External,

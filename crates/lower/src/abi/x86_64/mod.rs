@@ -12,7 +12,7 @@ use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use classify::pieces;
-use ir::{Argument, AssemblyOperand, Place, Type, Value};
+use ir::{Access, Argument, AssemblyOperand, Place, Type, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Shape, TypeKind, Types};
 use target::FloatFormat;
@@ -22,6 +22,7 @@ pub struct SystemV;
 // DWARF's register numbers.
 const RAX: u8 = 0;
 const RDX: u8 = 1;
+const R10: u8 = 10;
 /// rdi, rsi, rdx, rcx, r8 and r9.
 const INTEGER_ARGUMENTS: &[u8] = &[5, 4, 1, 2, 8, 9];
 const XMM0: u8 = 17;
@@ -135,6 +136,19 @@ impl Abi for SystemV {
         let register = b"abcdSDAqQRlUxvYzftuyk".contains(&letter);
         let constant = b"IJKLMNOeZGC".contains(&letter);
         (register || constant).then_some(Allowed { register, memory: false, constant })
+    }
+
+    fn static_chain(&self) -> Place {
+        Place::Register(R10)
+    }
+
+    fn write_trampoline(&self, body: &mut Body, address: Value, function: Value, chain: Value) {
+        // endbr64; movabs $function, %r11; movabs $chain, %r10; jmp *%r11
+        let opcodes = [(0, Type::I32, 0xfa1e_0ff3), (4, Type::I16, 0xbb49), (14, Type::I16, 0xba49), (24, Type::I32, 0xe3_ff41)];
+        let opcodes = opcodes.map(|(offset, ty, bytes)| (offset, body.builder.constant(ty, bytes)));
+        for (offset, value) in opcodes.into_iter().chain([(6, function), (16, chain)]) {
+            body.builder.store(address, offset, value, Access::VOLATILE);
+        }
     }
 
     fn nonlocal_jump(&self, is_set: bool) -> ir::Assembly {

@@ -22,6 +22,6 @@ void blocks(int parameter) {
     extern int valued = 1; //! error: both 'extern' and an initializer
     static int function(void); //! error: invalid storage class
     void nothing; //! error: incomplete
-    int nested(void) { return 1; } //! error: nested functions are not supported
+    static int nested(void) { return 1; } //! error: invalid storage class for function 'nested'
 }
 int outside; //! error: conflicting types for 'outside'
