@@ -64,7 +64,8 @@ impl Body<'_> {
         };
         let (symbol, arguments) = (symbol.map(|symbol| &self.unit.symbols[symbol]), self.arguments(arguments));
         self.at(position);
-        let call = Call { callee, chain, prototype, result: self.class(ty), traits: self.call_traits(symbol), position };
+        let call =
+            Call { callee, chain, prototype, result: self.class(ty), traits: self.call_traits(symbol), position };
         let result = self.emit_call(call, &arguments);
         if let Some(Symbol { attributes, .. }) = symbol {
             self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;

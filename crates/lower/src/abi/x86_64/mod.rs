@@ -144,7 +144,8 @@ impl Abi for SystemV {
 
     fn write_trampoline(&self, body: &mut Body, address: Value, function: Value, chain: Value) {
         // endbr64; movabs $function, %r11; movabs $chain, %r10; jmp *%r11
-        let opcodes = [(0, Type::I32, 0xfa1e_0ff3), (4, Type::I16, 0xbb49), (14, Type::I16, 0xba49), (24, Type::I32, 0xe3_ff41)];
+        let opcodes =
+            [(0, Type::I32, 0xfa1e_0ff3), (4, Type::I16, 0xbb49), (14, Type::I16, 0xba49), (24, Type::I32, 0xe3_ff41)];
         let opcodes = opcodes.map(|(offset, ty, bytes)| (offset, body.builder.constant(ty, bytes)));
         for (offset, value) in opcodes.into_iter().chain([(6, function), (16, chain)]) {
             body.builder.store(address, offset, value, Access::VOLATILE);
