@@ -145,7 +145,9 @@ impl Check<'_> {
                 self.null_test(operands[1 - null]);
             }
         } else if arrays.iter().flatten().any(|array| matches!(array.kind, ExpressionKind::String(_))) {
-            self.report(node.position, STRING, &[]);
+            if !node.position.is_in_macro() {
+                self.report(node.position, STRING, &[]);
+            }
         } else if arrays.iter().all(|array| array.is_some_and(is_variable)) {
             self.report(node.position, ARRAYS, &[]);
         }

@@ -182,6 +182,7 @@ impl Parser<'_> {
         self.clear(sink, slot, position);
         let (mut levels, mut progress): (Levels, _) =
             (smallvec::smallvec![Level { whole: slot, index: 0 }], Progress::default());
+        let followed_designator = sink.follows_designator;
         let elements = self.nested(|parser| {
             while !parser.at(Kind::RightBrace) {
                 parser.element(sink, &mut levels, &mut progress)?;
@@ -195,6 +196,7 @@ impl Parser<'_> {
             Ok(_) => self.check_braces(&mut levels, &progress, sink, position),
             Err(_) => self.skip_past(Kind::RightBrace),
         }
+        sink.follows_designator = followed_designator;
         Ok(progress.extent)
     }
 
@@ -209,7 +211,7 @@ impl Parser<'_> {
         }
         let types = self.types();
         if let [level] = &mut levels[..]
-            && !progress.is_designated
+            && !sink.follows_designator
             && level.slot(types).is_some_and(|next| types.size(next.ty) > 0)
             && let Some(&field) = types.fields_of(level.whole.ty).get(level.index as usize)
         {
@@ -224,6 +226,7 @@ impl Parser<'_> {
         progress.values += 1;
         let is_designated = self.at_designation();
         progress.is_designated |= is_designated;
+        sink.follows_designator |= is_designated;
         if is_designated && !self.designation(sink, levels)? {
             sink.ranges.truncate(ranges);
             return self.skip_initializer();

@@ -42,6 +42,8 @@ pub(super) struct Sink {
     chosen: HashMap<(u64, Type), u64>,
     filled: Filled,
     pub has_missed_braces: bool,
+    /// One has been seen in these braces or those around them, so members are left out on purpose.
+    pub follows_designator: bool,
     /// Where the last member of the whole object starts: the only place for a flexible array to grow.
     pub tail: Option<u64>,
 }
@@ -79,6 +81,7 @@ impl Sink {
             chosen: HashMap::default(),
             filled: Filled::default(),
             has_missed_braces: false,
+            follows_designator: false,
             tail: None,
         }
     }
