@@ -310,7 +310,7 @@ impl SourceMap {
     }
 
     /// The whole line that holds [`outermost(position)`](Self::outermost), without its ending.
-    pub fn line_text(&self, position: Position) -> &[u8] {
+    pub(crate) fn line_text(&self, position: Position) -> &[u8] {
         let position = self.outermost(position);
         let Some((file, _)) = self.file_at(position) else { return &[] };
         let rest = &self.text[self.line_of(file, position).start as usize..];

@@ -1,6 +1,6 @@
 //! `#define` and `#undef`: from a definition's text to a body that is ready to be filled in.
 
-use crate::include::Event;
+use crate::event::Event;
 use crate::macros::{Body, Form, Macro, MacroId};
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, Syntax, message, scan};

@@ -2,7 +2,7 @@
 //!
 //! A resource can be megabytes long, so it stays one token that holds its bytes.
 
-use crate::include::HeaderName;
+use crate::header_name::HeaderName;
 use crate::search::as_path;
 use crate::token::{Kind, Token, flag};
 use crate::{Folder, Preprocessor, message};

@@ -301,7 +301,7 @@ impl Preprocessor<'_> {
     }
 
     /// When a token expands to nothing, the white space before it stays.
-    pub(crate) fn pass_spacing_on(&mut self, vanished: Token) {
+    fn pass_spacing_on(&mut self, vanished: Token) {
         if vanished.has(flag::SPACING) {
             let next = self.unexpanded();
             self.pending.push(next.with_flags(next.flags | vanished.flags & flag::SPACING));

@@ -1,6 +1,8 @@
 //! The stack of open files: `#include`, the end of a file, and what is read before the main one.
 
 use crate::directive::Directive;
+use crate::event::{Event, Step};
+use crate::header_name::HeaderName;
 use crate::lex::Cursor;
 use crate::precompiled::Mark;
 use crate::search::{Found, Start, as_path};
@@ -12,7 +14,6 @@ use base::source::{FileId, LineMarker, Position};
 use base::{Dependency, Error};
 use std::collections::VecDeque;
 use std::os::unix::ffi::OsStrExt;
-
 use std::path::{Path, PathBuf};
 
 /// The same as gcc's limit.
@@ -48,43 +49,6 @@ enum Waiting {
     Definition(Definition),
     Forced(Forced),
     Main(Input),
-}
-
-/// Something that leaves no token, but that `-E` or `-g3` shows.
-pub enum Event {
-    /// Reading goes on at `to`, because of what stands at `from`.
-    Move {
-        step: Step,
-        from: Position,
-        to: Position,
-    },
-    /// `text` is what follows `#define`.
-    Define {
-        position: Position,
-        text: Vec<u8>,
-    },
-    Undefine {
-        position: Position,
-        name: Name,
-    },
-    /// A directive that is passed on as it is.
-    Verbatim {
-        position: Position,
-        text: Vec<u8>,
-    },
-}
-
-/// How the depth of inclusion changes.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Step {
-    Stay,
-    Enter,
-    Return,
-}
-
-pub struct HeaderName {
-    pub path: Vec<u8>,
-    pub is_angled: bool,
 }
 
 impl Files {
@@ -238,53 +202,6 @@ impl Preprocessor<'_> {
             return self.stop(position, message::NO_LIBRARY, &[&path.display(), &self.options.library_package]);
         }
         self.stop(position, message::NOT_FOUND, &[&path.display()]);
-    }
-
-    /// header-name: "<" characters ">" | '"' characters '"' | tokens that expand to either
-    pub(crate) fn header_name(&mut self, directive: Token) -> Option<HeaderName> {
-        let name = self.plain_header_name().or_else(|| self.computed_header_name());
-        let name = name.filter(|name| !name.path.is_empty());
-        name.or_else(|| self.refuse(directive, message::EXPECTED_HEADER_NAME))
-    }
-
-    /// A name that is written out is not made of tokens: `//` and `\` are just characters in it.
-    fn plain_header_name(&mut self) -> Option<HeaderName> {
-        let text = self.context.sources.text();
-        let open = scan::indentation_end(text, self.cursor.at);
-        let closer = match text[open] {
-            _ if !self.pending.is_empty() => return None,
-            b'<' => b'>',
-            b'"' => b'"',
-            _ => return None,
-        };
-        let close = open + 1 + memchr::memchr2(closer, b'\n', &text[open + 1..])?;
-        (text[close] == closer).then(|| {
-            self.cursor.at = close + 1;
-            HeaderName { path: text[open + 1..close].to_vec(), is_angled: closer == b'>' }
-        })
-    }
-
-    fn computed_header_name(&mut self) -> Option<HeaderName> {
-        if let Some(literal) = self.take_expanded(Kind::String) {
-            let path = self.spelling(literal).strip_prefix(b"\"")?.strip_suffix(b"\"")?.to_vec();
-            return Some(HeaderName { path, is_angled: false });
-        }
-        self.take_expanded(Kind::Less)?;
-        let mut tokens = Vec::new();
-        loop {
-            match self.nested(Self::expanded)? {
-                Token { kind: Kind::Greater, .. } => break,
-                end if end.is_end() => return self.give_back(end),
-                token => tokens.push(token),
-            }
-        }
-        Some(HeaderName { path: self.text_of(&tokens), is_angled: true })
-    }
-
-    /// Fails, leaving `token` to be read again.
-    pub(crate) fn give_back<T>(&mut self, token: Token) -> Option<T> {
-        self.pending.push(token);
-        None
     }
 
     /// Starts on a header, unless it is known to have nothing more to say. Returns whether it did.

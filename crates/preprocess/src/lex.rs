@@ -31,7 +31,7 @@ impl Cursor {
     }
 
     /// For reading the rest of a directive, or text that stands for one.
-    pub fn inside_directive(range: Range<u32>) -> Cursor {
+    fn inside_directive(range: Range<u32>) -> Cursor {
         Cursor { flags: 0, in_directive: true, ..Cursor::at_start_of(range) }
     }
 

@@ -1,131 +1,124 @@
 //! Everything that the preprocessor can say.
 
-use base::diagnostic::{Kind, Message, Warning};
-
-macro_rules! messages {
-    ($($name:ident = $kind:ident $(($warning:ident))? $text:literal;)*) => {
-        $(pub const $name: Message = Message { kind: Kind::$kind $((Warning::$warning))?, text: $text };)*
-    };
-}
-
-messages! {
+base::messages! {
     // Tokens.
-    NULL_CHARACTER = Warning(Unnamed) "null character ignored";
-    UNTERMINATED_COMMENT = Error "unterminated comment";
-    LINE_COMMENT = Error "C++ style comments are not allowed in ISO C90";
-    GNU_LINE_COMMENT = Violation(Pedantic) "C++ style comments are not allowed in ISO C90";
-    CONTINUED_COMMENT = Warning(Comment) "multi-line comment";
-    NESTED_COMMENT = Warning(Comment) "\"/*\" within comment";
-    UNTERMINATED_QUOTE = Violation(Unnamed) "missing terminating {} character";
-    NOT_IN_IDENTIFIER = Error "universal character \\{} is not valid in an identifier";
+    pub NULL_CHARACTER = warning(Unnamed, "null character ignored");
+    pub UNTERMINATED_COMMENT = error("unterminated comment");
+    pub LINE_COMMENT = error("C++ style comments are not allowed in ISO C90");
+    pub GNU_LINE_COMMENT = violation(Pedantic, "C++ style comments are not allowed in ISO C90");
+    pub CONTINUED_COMMENT = warning(Comment, "multi-line comment");
+    pub NESTED_COMMENT = warning(Comment, "\"/*\" within comment");
+    pub UNTERMINATED_QUOTE = violation(Unnamed, "missing terminating {} character");
+    pub NOT_IN_IDENTIFIER = error("universal character \\{} is not valid in an identifier");
 
     // Literals.
-    INVALID_DIGIT = Error "invalid digit \"{}\" in integer constant";
-    INVALID_SUFFIX = Error "invalid suffix \"{}\" on integer constant";
-    EMPTY_CHARACTER = Error "empty character constant";
-    LONG_CHARACTER = Warning(Unnamed) "character constant too long for its type";
-    LONG_UTF8_CHARACTER = Error "character constant too long for its type";
-    MULTIPLE_CHARACTERS = Warning(Multichar) "multi-character character constant";
-    NOT_UTF8 = Error "a wide literal must be written in UTF-8";
-    GNU_ESCAPE = Violation(Pedantic) "non-ISO-standard escape sequence '\\{}'";
-    UNKNOWN_ESCAPE = Violation(Unnamed) "unknown escape sequence '\\{}'";
-    EMPTY_HEX_ESCAPE = Error "\\x used with no following hex digits";
-    ESCAPE_RANGE = Violation(Unnamed) "{} escape sequence out of range";
-    INCOMPLETE_UNIVERSAL = Error "incomplete universal character name after \\{}";
-    INVALID_UNIVERSAL = Error "\\{} is not a valid universal character";
+    pub INVALID_DIGIT = error("invalid digit \"{}\" in integer constant");
+    pub INVALID_SUFFIX = error("invalid suffix \"{}\" on integer constant");
+    pub EMPTY_CHARACTER = error("empty character constant");
+    pub LONG_CHARACTER = warning(Unnamed, "character constant too long for its type");
+    pub LONG_UTF8_CHARACTER = error("character constant too long for its type");
+    pub MULTIPLE_CHARACTERS = warning(Multichar, "multi-character character constant");
+    pub NOT_UTF8 = error("a wide literal must be written in UTF-8");
+    pub GNU_ESCAPE = violation(Pedantic, "non-ISO-standard escape sequence '\\{}'");
+    pub UNKNOWN_ESCAPE = violation(Unnamed, "unknown escape sequence '\\{}'");
+    pub EMPTY_HEX_ESCAPE = error("\\x used with no following hex digits");
+    pub ESCAPE_RANGE = violation(Unnamed, "{} escape sequence out of range");
+    pub INCOMPLETE_UNIVERSAL = error("incomplete universal character name after \\{}");
+    pub INVALID_UNIVERSAL = error("\\{} is not a valid universal character");
 
     // Definitions.
-    NO_MACRO_NAME = Error "no macro name given in #{} directive";
-    BAD_MACRO_NAME = Error "macro names must be identifiers";
-    RESERVED_MACRO_NAME = Error "'{}' cannot be used as a macro name";
-    NO_SPACE_AFTER_NAME = Violation(Unnamed) "white space is required after the macro name";
-    EXPECTED_PARAMETER = Error "expected a parameter name";
-    TOO_MANY_PARAMETERS = Error "a macro may have at most 65535 parameters";
-    DUPLICATE_PARAMETER = Error "duplicate macro parameter '{}'";
-    UNCLOSED_PARAMETERS = Error "expected ')' to end the macro's parameters";
-    NAMED_VARIADIC = Violation(VariadicMacros) "ISO C does not permit named variadic macros";
-    EARLY_VARIADIC = Violation(VariadicMacros) "variadic macros were introduced in C99";
-    PASTE_AT_END = Error "'##' needs an operand on each side";
-    STRINGIZE_WITHOUT_PARAMETER = Error "'#' is not followed by a macro parameter";
-    MISPLACED_OPTION = Error "'__VA_OPT__' must be followed by '(', and cannot be nested";
-    UNCLOSED_OPTION = Error "unterminated '__VA_OPT__'";
-    NOT_VARIADIC = Violation(Unnamed) "'{}' can only appear in the expansion of a variadic macro";
-    REDEFINED = Violation(Unnamed) "\"{}\" redefined";
-    PREVIOUS_DEFINITION = Note "this is the location of the previous definition";
-    BUILTIN_REDEFINED = Warning(BuiltinMacroRedefined) "\"{}\" redefined";
-    BUILTIN_UNDEFINED = Warning(BuiltinMacroRedefined) "undefining \"{}\"";
-    UNUSED_MACRO = Warning(UnusedMacros) "macro '{}' is not used";
+    pub NO_MACRO_NAME = error("no macro name given in #{} directive");
+    pub BAD_MACRO_NAME = error("macro names must be identifiers");
+    pub RESERVED_MACRO_NAME = error("'{}' cannot be used as a macro name");
+    pub NO_SPACE_AFTER_NAME = violation(Unnamed, "white space is required after the macro name");
+    pub EXPECTED_PARAMETER = error("expected a parameter name");
+    pub TOO_MANY_PARAMETERS = error("a macro may have at most 65535 parameters");
+    pub DUPLICATE_PARAMETER = error("duplicate macro parameter '{}'");
+    pub UNCLOSED_PARAMETERS = error("expected ')' to end the macro's parameters");
+    pub NAMED_VARIADIC = violation(VariadicMacros, "ISO C does not permit named variadic macros");
+    pub EARLY_VARIADIC = violation(VariadicMacros, "variadic macros were introduced in C99");
+    pub PASTE_AT_END = error("'##' needs an operand on each side");
+    pub STRINGIZE_WITHOUT_PARAMETER = error("'#' is not followed by a macro parameter");
+    pub MISPLACED_OPTION = error("'__VA_OPT__' must be followed by '(', and cannot be nested");
+    pub UNCLOSED_OPTION = error("unterminated '__VA_OPT__'");
+    pub NOT_VARIADIC = violation(Unnamed, "'{}' can only appear in the expansion of a variadic macro");
+    pub REDEFINED = violation(Unnamed, "\"{}\" redefined");
+    pub PREVIOUS_DEFINITION = note("this is the location of the previous definition");
+    pub BUILTIN_REDEFINED = warning(BuiltinMacroRedefined, "\"{}\" redefined");
+    pub BUILTIN_UNDEFINED = warning(BuiltinMacroRedefined, "undefining \"{}\"");
+    pub UNUSED_MACRO = warning(UnusedMacros, "macro '{}' is not used");
 
     // Expansion.
-    TOO_FEW_ARGUMENTS = Error "too few arguments to macro '{}': {} given, but it needs {}";
-    TOO_MANY_ARGUMENTS = Error "too many arguments to macro '{}': {} given, but it takes {}";
-    NO_VARIABLE_ARGUMENTS = Violation(Pedantic) "before C23, the \"...\" of macro '{}' needs at least one argument";
-    DEFINED_HERE = Note "macro '{}' defined here";
-    UNCLOSED_CALL = Error "unterminated argument list invoking macro '{}'";
-    INVALID_PASTE = Error "pasting \"{}\" and \"{}\" does not give a valid preprocessing token";
-    FINAL_BACKSLASH = Warning(Unnamed) "invalid string literal, ignoring final '\\'";
-    POISONED = Error "attempt to use poisoned '{}'";
-    DATE_TIME = Warning(DateTime) "macro '{}' might prevent reproducible builds";
-    OUTSIDE_DIRECTIVE = Error "'{}' used outside of a preprocessing directive";
-    MALFORMED_QUERY = Error "'{}' needs a name in parentheses";
-    NESTED_TOO_DEEPLY = Fatal "macro calls or operators are nested more than {} deep";
-    TOO_MANY_TOKENS = Fatal "the expansion of this macro takes more than {} tokens";
-    OUT_OF_ROOM = Fatal "{}";
+    pub TOO_FEW_ARGUMENTS = error("too few arguments to macro '{}': {} given, but it needs {}");
+    pub TOO_MANY_ARGUMENTS = error("too many arguments to macro '{}': {} given, but it takes {}");
+    pub NO_VARIABLE_ARGUMENTS =
+        violation(Pedantic, "before C23, the \"...\" of macro '{}' needs at least one argument");
+    pub DEFINED_HERE = note("macro '{}' defined here");
+    pub UNCLOSED_CALL = error("unterminated argument list invoking macro '{}'");
+    pub INVALID_PASTE = error("pasting \"{}\" and \"{}\" does not give a valid preprocessing token");
+    pub FINAL_BACKSLASH = warning(Unnamed, "invalid string literal, ignoring final '\\'");
+    pub POISONED = error("attempt to use poisoned '{}'");
+    pub DATE_TIME = warning(DateTime, "macro '{}' might prevent reproducible builds");
+    pub OUTSIDE_DIRECTIVE = error("'{}' used outside of a preprocessing directive");
+    pub MALFORMED_QUERY = error("'{}' needs a name in parentheses");
+    pub NESTED_TOO_DEEPLY = fatal("macro calls or operators are nested more than {} deep");
+    pub TOO_MANY_TOKENS = fatal("the expansion of this macro takes more than {} tokens");
+    pub OUT_OF_ROOM = fatal("{}");
 
     // Conditionals.
-    WITHOUT_IF = Error "#{} without #if";
-    AFTER_ELSE = Error "#{} after #else";
-    CONDITIONAL_BEGAN = Note "the conditional began here";
-    UNTERMINATED_CONDITIONAL = Error "unterminated #if";
-    ENDIF_LABEL = Violation(EndifLabels) "extra tokens at end of #{} directive";
-    EXPECTED_OPERATOR = Error "missing binary operator before token '{}'";
-    EXPECTED_IN_CONDITION = Error "expected '{}' in preprocessor expression";
-    MISSING_OPERAND = Error "expected a value in preprocessor expression";
-    INVALID_OPERAND = Error "token '{}' is not valid here in a preprocessor expression";
-    MALFORMED_DEFINED = Error "operator 'defined' requires an identifier, alone or in parentheses";
-    DEFINED_FROM_MACRO = Warning(ExpansionToDefined) "this use of 'defined' may not be portable";
-    UNDEFINED_IN_CONDITION = Warning(Undef) "\"{}\" is not defined, evaluates to 0";
-    NOT_AN_INTEGER = Error "'{}' is not an integer, so it cannot be in a preprocessor expression";
-    CONSTANT_TOO_LARGE = Violation(Unnamed) "integer constant is too large for its type";
-    CONSTANT_IS_UNSIGNED = Violation(Unnamed) "integer constant is so large that it is unsigned";
-    DIVISION_BY_ZERO = Error "division by zero in #if";
-    OVERFLOW = Violation(Unnamed) "integer overflow in preprocessor expression";
-    COMMA_IN_CONDITION = Violation(Pedantic) "comma operator in operand of #if";
+    pub WITHOUT_IF = error("#{} without #if");
+    pub AFTER_ELSE = error("#{} after #else");
+    pub CONDITIONAL_BEGAN = note("the conditional began here");
+    pub UNTERMINATED_CONDITIONAL = error("unterminated #if");
+    pub ENDIF_LABEL = violation(EndifLabels, "extra tokens at end of #{} directive");
+    pub EXPECTED_OPERATOR = error("missing binary operator before token '{}'");
+    pub EXPECTED_IN_CONDITION = error("expected '{}' in preprocessor expression");
+    pub MISSING_OPERAND = error("expected a value in preprocessor expression");
+    pub INVALID_OPERAND = error("token '{}' is not valid here in a preprocessor expression");
+    pub MALFORMED_DEFINED = error("operator 'defined' requires an identifier, alone or in parentheses");
+    pub DEFINED_FROM_MACRO = warning(ExpansionToDefined, "this use of 'defined' may not be portable");
+    pub UNDEFINED_IN_CONDITION = warning(Undef, "\"{}\" is not defined, evaluates to 0");
+    pub NOT_AN_INTEGER = error("'{}' is not an integer, so it cannot be in a preprocessor expression");
+    pub CONSTANT_TOO_LARGE = violation(Unnamed, "integer constant is too large for its type");
+    pub CONSTANT_IS_UNSIGNED = violation(Unnamed, "integer constant is so large that it is unsigned");
+    pub DIVISION_BY_ZERO = error("division by zero in #if");
+    pub OVERFLOW = violation(Unnamed, "integer overflow in preprocessor expression");
+    pub COMMA_IN_CONDITION = violation(Pedantic, "comma operator in operand of #if");
 
     // Files.
-    NOT_FOUND = Fatal "{}: No such file or directory";
-    NO_LIBRARY = Fatal "{}: No such file or directory; on Debian the C library's headers are in the package {}";
-    UNREADABLE = Fatal "{}: {}";
-    INCLUDED_TOO_DEEPLY = Fatal "#include is nested more than {} deep";
-    EXPECTED_HEADER_NAME = Error "expected \"FILENAME\" or <FILENAME>";
-    NEXT_IN_MAIN = Warning(Unnamed) "#include_next in primary source file";
-    PRECOMPILED_NOT_USED = Warning(InvalidPch) "{} is not used, because {}";
-    IMPORT = Warning(Deprecated) "#import is a deprecated GCC extension";
-    MALFORMED_EMBED = Error "malformed or repeated #embed parameter";
-    UNKNOWN_PARAMETER = Error "unknown #embed parameter '{}'";
-    NEGATIVE_COUNT = Error "the operand of '{}' is negative";
+    pub NOT_FOUND = fatal("{}: No such file or directory");
+    pub NO_LIBRARY = fatal("{}: No such file or directory; on Debian the C library's headers are in the package {}");
+    pub UNREADABLE = fatal("{}: {}");
+    pub INCLUDED_TOO_DEEPLY = fatal("#include is nested more than {} deep");
+    pub EXPECTED_HEADER_NAME = error("expected \"FILENAME\" or <FILENAME>");
+    pub NEXT_IN_MAIN = warning(Unnamed, "#include_next in primary source file");
+    pub PRECOMPILED_NOT_USED = warning(InvalidPch, "{} is not used, because {}");
+    pub IMPORT = warning(Deprecated, "#import is a deprecated GCC extension");
+    pub MALFORMED_EMBED = error("malformed or repeated #embed parameter");
+    pub UNKNOWN_PARAMETER = error("unknown #embed parameter '{}'");
+    pub NEGATIVE_COUNT = error("the operand of '{}' is negative");
 
     // Other directives.
-    INVALID_DIRECTIVE = Error "invalid preprocessing directive #{}";
-    EXTENSION_DIRECTIVE = Violation(Pedantic) "#{} is an extension to this standard";
-    MALFORMED_DIRECTIVE = Error "invalid #{} directive";
-    EXTRA_TOKENS = Violation(Unnamed) "extra tokens at end of #{} directive";
-    ERROR_DIRECTIVE = Error "#error {}";
-    WARNING_DIRECTIVE = Warning(Cpp) "#warning {}";
-    BAD_LINE_NUMBER = Error "'{}' is not a line number";
-    LINE_OUT_OF_RANGE = Violation(Pedantic) "line number out of range";
-    BAD_FILE_NAME = Error "'{}' is not a valid file name";
-    BAD_MARKER_FLAG = Error "invalid flag '{}' in line marker";
+    pub INVALID_DIRECTIVE = error("invalid preprocessing directive #{}");
+    pub EXTENSION_DIRECTIVE = violation(Pedantic, "#{} is an extension to this standard");
+    pub MALFORMED_DIRECTIVE = error("invalid #{} directive");
+    pub EXTRA_TOKENS = violation(Unnamed, "extra tokens at end of #{} directive");
+    pub ERROR_DIRECTIVE = error("#error {}");
+    pub WARNING_DIRECTIVE = warning(Cpp, "#warning {}");
+    pub BAD_LINE_NUMBER = error("'{}' is not a line number");
+    pub LINE_OUT_OF_RANGE = violation(Pedantic, "line number out of range");
+    pub BAD_FILE_NAME = error("'{}' is not a valid file name");
+    pub BAD_MARKER_FLAG = error("invalid flag '{}' in line marker");
 
     // Pragmas.
-    MALFORMED_PRAGMA_OPERATOR = Error "_Pragma takes a parenthesized string literal";
-    PRAGMA_NEEDS_STRING = Warning(Pragmas) "this pragma needs a string";
-    PRAGMA_WARNING = Warning(Unnamed) "{}";
-    PRAGMA_ERROR = Error "{}";
-    ONCE_IN_MAIN = Warning(Unnamed) "#pragma once in main file";
-    SYSTEM_HEADER_IN_MAIN = Warning(Unnamed) "#pragma system_header ignored outside include file";
-    POISONING_MACRO = Warning(Unnamed) "poisoning existing macro '{}'";
-    MALFORMED_DIAGNOSTIC = Warning(Pragmas) "expected push, pop, or ignored, warning or error and a \"-W\" option";
-    UNKNOWN_WARNING = Warning(Pragmas) "unknown option '{}' after '#pragma GCC diagnostic'";
-    PRAGMA_MESSAGE = Remark "#pragma message: {}";
+    pub MALFORMED_PRAGMA_OPERATOR = error("_Pragma takes a parenthesized string literal");
+    pub PRAGMA_NEEDS_STRING = warning(Pragmas, "this pragma needs a string");
+    pub PRAGMA_WARNING = warning(Unnamed, "{}");
+    pub PRAGMA_ERROR = error("{}");
+    pub ONCE_IN_MAIN = warning(Unnamed, "#pragma once in main file");
+    pub SYSTEM_HEADER_IN_MAIN = warning(Unnamed, "#pragma system_header ignored outside include file");
+    pub POISONING_MACRO = warning(Unnamed, "poisoning existing macro '{}'");
+    pub MALFORMED_DIAGNOSTIC = warning(Pragmas, "expected push, pop, or ignored, warning or error and a \"-W\" option");
+    pub UNKNOWN_WARNING = warning(Pragmas, "unknown option '{}' after '#pragma GCC diagnostic'");
+    pub PRAGMA_MESSAGE = remark("#pragma message: {}");
 }

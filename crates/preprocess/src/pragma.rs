@@ -1,7 +1,7 @@
 //! `#pragma` and `_Pragma`. The preprocessor obeys those about files, macros and diagnostics, and
 //! passes the rest on between a [`Pragma`](Kind::Pragma) token and an end of directive.
 
-use crate::include::Step;
+use crate::event::Step;
 use crate::macros::Form;
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, Syntax, message};

@@ -4,7 +4,7 @@
 //! reports the same places. Short gaps are filled with newlines; long ones, and changes of file, get
 //! a line marker: `# LINE "FILE"`, then 1 for entering, 2 for returning and 3 for a system header.
 
-use crate::include::{Event, Step};
+use crate::event::{Event, Step};
 use crate::macros::Form;
 use crate::substitute::escape;
 use crate::token::{Kind, Token, flag};

@@ -86,7 +86,7 @@ pub fn count_newlines(text: &[u8], start: usize, end: usize) -> u32 {
 }
 
 #[inline]
-pub fn is_blank(byte: u8) -> bool {
+fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t' | b'\r' | 0x0b | 0x0c)
 }
 

@@ -3,7 +3,7 @@
 //! On a small file, system calls are much of the whole compilation. So each path is opened once at
 //! most, and a subfolder such as `bits/` that is missing from one place is not tried there again.
 
-use crate::include::HeaderName;
+use crate::header_name::HeaderName;
 use crate::{Folder, Preprocessor, headers, message, scan};
 use base::name::Name;
 use base::source::{self, FileId, Position, SourceMap};

@@ -91,11 +91,15 @@ impl Parser<'_> {
                     self.pragmas.pushed_options.pop().ok_or(NOTHING_PUSHED)?
             }
             ["GCC", "reset_options"] => (self.pragmas.optimization, self.pragmas.target) = Default::default(),
-            ["scalar_storage_order", order, ..] => self.pragmas.is_big_endian = order == "big",
+            ["scalar_storage_order", order @ ("big" | "little" | "default"), ..] => {
+                self.pragmas.is_big_endian = order == "big"
+            }
             // Hints, and promises about floating point that Quartet keeps without being asked.
             [] | ["GCC", "unroll" | "ivdep" | "novector", ..] => {}
             ["STDC", "FP_CONTRACT" | "CX_LIMITED_RANGE", ..] | ["region" | "endregion", ..] => {}
-            ["pack" | "weak" | "redefine_extname", ..] | ["GCC", "visibility", ..] => return Err(MALFORMED),
+            ["pack" | "weak" | "redefine_extname" | "scalar_storage_order", ..] | ["GCC", "visibility", ..] => {
+                return Err(MALFORMED);
+            }
             _ => return Err(UNKNOWN),
         }
         Ok(())

@@ -68,6 +68,10 @@ impl Message {
     pub const fn note(text: &'static str) -> Message {
         Message { kind: Kind::Note, text }
     }
+
+    pub const fn remark(text: &'static str) -> Message {
+        Message { kind: Kind::Remark, text }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -18,12 +18,7 @@ impl Parser<'_> {
                 let lists = [self.va_list_address(call, 0)?, self.va_list_address(call, 1)?];
                 Some(self.builtin_node(Builtin::VaCopy, &lists, Type::VOID, call.position))
             }
-            Generic::ClearPadding => {
-                self.argument_type(call, 0, "a pointer to a complete and modifiable object", |types, pointer| {
-                    types.pointee(pointer).is_some_and(|ty| types.is_complete(ty) && !ty.is_const())
-                })?;
-                Some(self.builtin_node(Builtin::ClearPadding, call.arguments, Type::VOID, call.position))
-            }
+            Generic::ClearPadding => self.clear_padding(call),
             Generic::Classify(class) => self.classify(class, call),
             Generic::Compare(comparison) => self.quiet_comparison(comparison, call),
             Generic::Complex => self.complex_of_parts(call),
@@ -35,6 +30,20 @@ impl Parser<'_> {
             Generic::Atomic(atomic) => self.atomic_builtin(atomic, call),
             Generic::Sync(sync) => self.sync_builtin(sync, call),
         }
+    }
+
+    fn clear_padding(&mut self, call: Call) -> Option<ExpressionId> {
+        self.argument_type(call, 0, "a pointer to a complete and modifiable object", |types, pointer| {
+            types.pointee(pointer).is_some_and(|ty| types.is_complete(ty) && !ty.is_const())
+        })?;
+        // An array is cleared by a loop, but each byte of its element is looked at while compiling.
+        self.argument_type(
+            call,
+            0,
+            "a pointer to an object of at most 16 MiB, or to an array of them",
+            |types, pointer| types.pointee(pointer).is_some_and(|ty| types.size(types.innermost(ty)) <= 16 << 20),
+        )?;
+        Some(self.builtin_node(Builtin::ClearPadding, call.arguments, Type::VOID, call.position))
     }
 
     /// The type of an argument, which has to pass a test.

@@ -38,20 +38,9 @@ impl Parser<'_> {
                 Some(self.int(self.types().are_compatible_unqualified(first, second).into(), position))
             }
             Special::Choose => self.choose_expression()?,
-            Special::IsConstant => {
-                let operand = self.alternative(false).map(|operand| self.value(operand))?;
-                let value = self.unit.evaluate(operand, Reading::Literals);
-                let is_constant = matches!(
-                    value,
-                    Some(Value::Number(_) | Value::Complex(..) | Value::Address(AddressBase::String(_), 0))
-                );
-                Some(match is_constant || !self.context().language.is_optimized {
-                    true => self.int(is_constant.into(), position),
-                    false => self.builtin_node(Builtin::IsConstant, &[operand], Type::INT, position),
-                })
-            }
+            Special::IsConstant => Some(self.constant_p(call)?),
             Special::ClassifyType => {
-                let operand = self.alternative(false).map(|operand| self.value(operand))?;
+                let operand = self.unevaluated_argument()?;
                 Some(self.int(type_class(self.types(), self.type_of(operand)), position))
             }
             Special::ObjectSize => self.object_size(call)?,
@@ -66,6 +55,10 @@ impl Parser<'_> {
 
     fn value_argument(&mut self) -> Parsed<ExpressionId> {
         self.assignment_expression().map(|argument| self.value(argument))
+    }
+
+    fn unevaluated_argument(&mut self) -> Parsed<ExpressionId> {
+        self.alternative(false).map(|argument| self.value(argument))
     }
 
     fn argument_list(&mut self) -> Parsed<Vec<ExpressionId>> {
@@ -159,15 +152,29 @@ impl Parser<'_> {
         Ok(is_first.map(|is_first| self.flagged(if is_first { first } else { second }, Flags::PARENTHESIZED)))
     }
 
+    /// What is not constant as written may become so by inlining, so the optimizer has the last word.
+    fn constant_p(&mut self, call: Call) -> Parsed<ExpressionId> {
+        let operand = self.unevaluated_argument()?;
+        let is_constant = matches!(
+            self.unit.evaluate(operand, Reading::Literals),
+            Some(Value::Number(_) | Value::Complex(..) | Value::Address(AddressBase::String(_), 0))
+        );
+        if is_constant || !self.context().language.is_optimized {
+            return Ok(self.int(is_constant.into(), call.position));
+        }
+        Ok(self.builtin_node(Builtin::IsConstant, &[operand], Type::INT, call.position))
+    }
+
     /// The bytes from a pointer to the end of its object, where the expression itself shows the object.
-    /// Bit 0 of the mode asks about the nearest member, and bit 1 for 0 instead of -1 when unsure.
+    /// Otherwise the optimizer is asked. Bit 0 of the mode asks about the nearest member, and bit 1
+    /// for 0 instead of -1 when unsure.
     fn object_size(&mut self, call: Call) -> Parsed<Option<ExpressionId>> {
-        let pointer = self.alternative(false).map(|pointer| self.value(pointer))?;
+        let pointer = self.unevaluated_argument()?;
         self.expect(Kind::Comma)?;
         let Some(mode @ 0..=3) = self.integer_constant_expression("the mode of an object size")? else {
             return Ok(self.bad_argument(call, 1, "from 0 to 3"));
         };
-        let unknown = if mode & 2 == 0 { 2 * self.types().size_limit() + 1 } else { 0 };
+        let unknown = if mode & 2 == 0 { self.types().size_max() } else { 0 };
         Ok(Some(match self.room_after(pointer, mode & 1 != 0) {
             None if mode < 2
                 && self.context().language.is_optimized
@@ -195,8 +202,8 @@ impl Parser<'_> {
                 follow(pointer)
             }
             ExpressionKind::PointerOffset { pointer, index, subtract } if is_object(pointer) => {
-                let distance = self.unit.integer(index)? * i128::from(types.size(types.pointee(ty)?));
-                Some(follow(pointer)? - if subtract { -distance } else { distance })
+                let distance = self.unit.integer(index)?.checked_mul(types.size(types.pointee(ty)?).into())?;
+                if subtract { follow(pointer)?.checked_add(distance) } else { follow(pointer)?.checked_sub(distance) }
             }
             ExpressionKind::Member { record, .. } if is_nearest => follow(record).and(own_size),
             ExpressionKind::Member { record, field } => Some(follow(record)? - i128::from(types.fields[field].offset)),

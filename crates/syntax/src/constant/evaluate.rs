@@ -54,7 +54,7 @@ impl<'a> Evaluator<'a> {
             Kind::Convert(operand) => self.converted(self.value(operand)?, self.node(operand).ty, ty),
             Kind::Unary(UnaryOperator::Not, operand) => Some(truth(!self.condition(operand)?)),
             Kind::Unary(operator, operand) => self.unary(operator, self.value(operand)?, ty),
-            Kind::Binary(operator, left, right) => self.binary(operator, self.value(left)?, self.value(right)?, ty),
+            Kind::Binary(..) => self.chain(expression),
             Kind::Compare(comparison, left, right) => self.compare(comparison, left, right).map(truth),
             Kind::And(left, right) => Some(truth(self.condition(left)? && self.condition(right)?)),
             Kind::Or(left, right) => Some(truth(self.condition(left)? || self.condition(right)?)),
@@ -65,21 +65,9 @@ impl<'a> Evaluator<'a> {
                 let distance = (self.number(index)? as i64).wrapping_mul(self.stride(pointer)?);
                 self.offset(self.value(pointer)?, if subtract { distance.wrapping_neg() } else { distance })
             }
-            Kind::PointerDifference(left, right) => {
-                match (
-                    self.binary(BinaryOperator::Subtract, self.value(left)?, self.value(right)?, ty)?,
-                    self.stride(left)?,
-                ) {
-                    (Value::Number(bytes), stride) => {
-                        Some(Value::Number((bytes as i128).checked_div(stride.into())? as u128))
-                    }
-                    (difference, stride) => (stride == 1).then_some(difference),
-                }
-            }
+            Kind::PointerDifference(left, right) => self.pointer_difference(left, right, ty),
             Kind::Builtin { builtin: Builtin::IsConstant, .. } => Some(truth(false)),
-            Kind::Builtin { builtin: Builtin::ObjectSize, .. } => {
-                Some(Value::Number((2 * self.types.size_limit() + 1).into()))
-            }
+            Kind::Builtin { builtin: Builtin::ObjectSize, .. } => Some(Value::Number(self.types.size_max().into())),
             Kind::Builtin { builtin: Builtin::Complex, arguments } => {
                 let parts = &self.unit.bodies.expression_lists[arguments];
                 Some(Value::Complex(self.number(parts[0])?, self.number(parts[1])?))
@@ -106,6 +94,25 @@ impl<'a> Evaluator<'a> {
             }
             Kind::Symbol(_) | Kind::Dereference(_) | Kind::Member { .. } if !ty.is_volatile() => self.read(expression),
             _ => None,
+        }
+    }
+
+    /// `a + b + c` leans to the left and may be of any length, so it is walked with a loop.
+    fn chain(&self, mut first: ExpressionId) -> Option<Value> {
+        let mut steps = Vec::new();
+        while let Expression { kind: ExpressionKind::Binary(operator, left, right), ty, .. } = *self.node(first) {
+            steps.push((operator, self.value(right)?, ty));
+            first = left;
+        }
+        let apply = |left, (operator, right, ty)| self.binary(operator, left, right, ty);
+        steps.into_iter().rev().try_fold(self.value(first)?, apply)
+    }
+
+    fn pointer_difference(&self, left: ExpressionId, right: ExpressionId, ty: Type) -> Option<Value> {
+        let stride = self.stride(left)?;
+        match self.binary(BinaryOperator::Subtract, self.value(left)?, self.value(right)?, ty)? {
+            Value::Number(bytes) => Some(Value::Number((bytes as i128).checked_div(stride.into())? as u128)),
+            between_labels => (stride == 1).then_some(between_labels),
         }
     }
 

@@ -6,7 +6,8 @@
 use super::declarator::{Declarator, Derivation};
 use super::parameter::{NOT_PROTOTYPE, Parameters};
 use super::specifier::Specifiers;
-use super::symbol::{REDEFINED, apply_optimization};
+use super::symbol::REDEFINED;
+use super::symbol_attribute::apply_optimization;
 use crate::Parser;
 use crate::keyword::Storage;
 use crate::report::messages;

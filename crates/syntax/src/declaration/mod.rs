@@ -4,6 +4,7 @@
 //! each of which derives a type from the base and gives it a name.
 
 mod attribute;
+mod attribute_argument;
 mod attribute_table;
 mod declarator;
 mod enumeration;
@@ -14,6 +15,7 @@ mod parameter;
 mod record;
 mod specifier;
 mod symbol;
+mod symbol_attribute;
 mod type_attribute;
 mod type_specifier;
 mod unit;

@@ -124,7 +124,7 @@ impl Parser<'_> {
     }
 
     /// Takes the qualifiers from an array's elements too.
-    pub(crate) fn wholly_unqualified(&mut self, ty: Type) -> Type {
+    fn wholly_unqualified(&mut self, ty: Type) -> Type {
         match self.types().kind(ty) {
             TypeKind::Array { element, length } if !ty.qualifiers().is_empty() => {
                 let element = self.wholly_unqualified(element);

@@ -144,7 +144,7 @@ impl Parser<'_> {
 
     /// An initializer can complete an array, but no other type.
     #[inline]
-    pub(crate) fn initializable_type(&mut self, ty: Type, name: Option<Name>, position: Position) -> Type {
+    fn initializable_type(&mut self, ty: Type, name: Option<Name>, position: Position) -> Type {
         if self.types().is_unsized_array(ty) { ty } else { self.complete_type(ty, name, position) }
     }
 

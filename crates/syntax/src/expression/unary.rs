@@ -95,7 +95,7 @@ impl Parser<'_> {
 
     /// The object that `expression` is a member of, at any depth, and its offset in that.
     #[inline]
-    pub(crate) fn whole_object(&self, mut expression: ExpressionId) -> (ExpressionKind, u64) {
+    fn whole_object(&self, mut expression: ExpressionId) -> (ExpressionKind, u64) {
         let mut offset = 0_u64;
         while let ExpressionKind::Member { record, field } = self.node(expression).kind {
             (expression, offset) = (record, offset.wrapping_add(self.types().fields[field].offset));

@@ -9,7 +9,7 @@ mod jump;
 mod switch;
 
 use crate::Parser;
-use crate::keyword::{Keyword, Storage};
+use crate::keyword::Keyword;
 use crate::report::messages;
 use crate::scope::Meaning;
 use crate::tokens::Parsed;
@@ -235,19 +235,24 @@ impl Parser<'_> {
         Ok((condition.map(|condition| self.condition(condition)), step))
     }
 
+    /// Until C23 it may declare only automatic variables (C17 6.8.5).
     fn for_declaration(&mut self, position: Position) -> Parsed<()> {
-        let is_lasting =
-            matches!(self.keyword, Some(Keyword::Storage(Storage::Static | Storage::Extern | Storage::Typedef)));
         if self.standard < Standard::C99 {
             self.report(position, DECLARATION_IN_FOR, &[]);
-        } else if is_lasting && self.standard < Standard::C23 {
-            self.report(position, NOT_AUTOMATIC, &[]);
         }
         self.block_declaration(None)?;
-        if self.standard < Standard::C23
-            && !is_lasting
-            && self.scopes.here().iter().any(|binding| !matches!(binding.meaning, Meaning::Local(_)))
-        {
+        let mut declared = self.scopes.here().iter().map(|binding| binding.meaning);
+        if self.standard >= Standard::C23 || declared.clone().all(|meaning| matches!(meaning, Meaning::Local(_))) {
+            return Ok(());
+        }
+        // A function may be here only because an initializer calls it without a declaration.
+        let is_refused = declared.any(|meaning| match meaning {
+            Meaning::Symbol(symbol) => !self.types().is_function(self.unit.symbols[symbol].ty),
+            _ => matches!(meaning, Meaning::Typedef(_)),
+        });
+        if is_refused {
+            self.report(position, NOT_AUTOMATIC, &[]);
+        } else {
             self.extension(position, "declaring anything but variables in a 'for'");
         }
         Ok(())

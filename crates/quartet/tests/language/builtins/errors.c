@@ -14,3 +14,6 @@ void misuse(int n, _Bool flag, __builtin_va_list list) {
     __sync_fetch_and_add(&flag, 1); //! error: '_Bool'
     (void)__builtin_unreachable; //! error: must be called directly
 }
+
+struct vast { char tag; long values[1L << 40]; };
+void clears(struct vast *vast) { __builtin_clear_padding(vast); } //! error: at most 16 MiB
