@@ -17,6 +17,8 @@ use isa::x86::Mnemonic;
 const IMPOSSIBLE: &str = "impossible constraint in 'asm'";
 const TOO_MANY: &str = "'asm' operands need more registers than there are";
 
+const X87_DEPTH: u8 = 8;
+
 /// The registers that a constraint allows.
 fn allowed_registers(operand: &AssemblyOperand) -> Registers {
     if let Some(name) = operand.letters.strip_prefix('{') {
@@ -138,6 +140,7 @@ impl Selector<'_, X86_64> {
                 None => self.bind(operand, values[index], is_shared, pool)?,
             };
         }
+        stack_free_inputs(assembly, &mut bound);
         Ok(bound)
     }
 
@@ -174,7 +177,7 @@ impl Selector<'_, X86_64> {
         let inputs = || {
             (0..values.len()).filter(|&index| assembly.operands[index].is_read || assembly.operands[index].in_memory)
         };
-        for depth in [1, 0] {
+        for depth in (0..X87_DEPTH).rev() {
             for value in inputs()
                 .filter(|&index| matches!(bound[index], Bound::Stacked(own) if own == depth))
                 .map(|index| values[index])
@@ -187,11 +190,11 @@ impl Selector<'_, X86_64> {
             }
         }
         let mut reads = Registers::EMPTY;
-        for index in inputs() {
-            if let Bound::Register(register, _) | Bound::Memory(Address { base: Some(register), .. }) = bound[index] {
-                self.move_value(register, values[index]);
-                reads.insert(register);
-            }
+        let mut moves: Vec<_> = inputs().filter_map(|index| Some((register_of(bound[index])?, values[index]))).collect();
+        moves.sort_by_key(|&(register, _)| is_scratch(register));
+        for (register, value) in moves {
+            self.move_value(register, value);
+            reads.insert(register);
         }
         reads
     }
@@ -214,6 +217,8 @@ impl Selector<'_, X86_64> {
 
     fn take_outputs(&mut self, assembly: &Assembly, bound: &[Bound], outcome: Option<Register>) {
         let mut stacked = Vec::new();
+        let register = |number: u8| bound.get(usize::from(number)).and_then(|&bound| register_of(bound));
+        self.results.sort_by_key(|&(number, _)| register(number).is_some_and(is_scratch));
         while let Some((number, value)) = self.results.pop() {
             match bound.get(usize::from(number)).copied().or(outcome.map(Bound::Flag)) {
                 Some(Bound::Register(register, ty)) if ty.is_integer() != (register < XMM0) => {
@@ -232,9 +237,8 @@ impl Selector<'_, X86_64> {
         // An input stays on the x87's stack unless an output replaced it or a clobber says that it was popped.
         let is_left = |&(operand, bound): &(&AssemblyOperand, &Bound)| match *bound {
             Bound::Stacked(depth) => {
-                let names = [["st", "st(0)"], ["st(1)"; 2]][usize::from(depth)];
-                let is_popped =
-                    assembly.clobbers.iter().any(|clobber| names.contains(&clobber.trim_start_matches('%')));
+                let is_named = |name: &str| name == format!("st({depth})") || depth == 0 && name == "st";
+                let is_popped = assembly.clobbers.iter().any(|clobber| is_named(clobber.trim_start_matches('%')));
                 !operand.is_written && tied_to(operand).is_none() && !is_popped
             }
             _ => false,
@@ -242,6 +246,29 @@ impl Selector<'_, X86_64> {
         for _ in assembly.operands.iter().zip(bound).filter(is_left) {
             self.emit(Mnemonic::Fstp, [Stacked(0)]);
         }
+    }
+}
+
+fn register_of(bound: Bound) -> Option<Register> {
+    match bound {
+        Bound::Register(register, _) | Bound::Flag(register) => Some(register),
+        Bound::Memory(address) => address.base,
+        _ => None,
+    }
+}
+
+/// The quick allocator works in these alone, so they are the last to be filled and the first to be emptied.
+fn is_scratch(register: Register) -> bool {
+    register < XMM0 && !PRESERVED.contains(register)
+}
+
+/// Inputs that may be anywhere on the x87's stack go under those that must be on top.
+fn stack_free_inputs(assembly: &Assembly, bound: &mut [Bound]) {
+    let stacked = assembly.operands.iter().zip(bound).filter(|(operand, bound)| operand.is_read && matches!(bound, Bound::Stacked(_)));
+    let (fixed, free): (Vec<_>, Vec<_>) =
+        stacked.partition(|(operand, _)| operand.letters.contains(['t', 'u']) || tied_to(operand).is_some());
+    for (depth, (_, bound)) in (fixed.len() as u8..X87_DEPTH).zip(free) {
+        *bound = Bound::Stacked(depth);
     }
 }
 
