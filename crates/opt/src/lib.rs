@@ -3,6 +3,7 @@
 //!
 //! This crate must not know of C, nor of a target beyond the size of its addresses.
 
+mod bisect;
 mod clone;
 mod constants;
 mod dead_code;

@@ -1,16 +1,12 @@
 //! Which passes run at each level, and in what order.
-//!
-//! To find the pass that breaks a program, set `QUARTET_PASSES` to a number: each function then gets
-//! only that many, and the last is named on standard error. `QUARTET_FUNCTION` narrows that to one
-//! function, and shows its IR after every pass.
 
+use crate::bisect::Verdict;
 use crate::module::{self, Module};
 use crate::{
-    Options, constants, dead_code, if_convert, loops, memory, merge_tests, shrink_wrap, simplify, sink, tables,
+    Options, bisect, constants, dead_code, if_convert, loops, memory, merge_tests, shrink_wrap, simplify, sink, tables,
     tail_calls, thread, tidy,
 };
 use ir::{Function, Item, Level};
-use std::sync::OnceLock;
 
 /// A pass says whether it changed anything worth cleaning up after.
 type Pass = fn(&mut Function, &Module) -> bool;
@@ -148,36 +144,17 @@ impl Run<'_> {
     fn pass(&mut self, name: &str) -> bool {
         let (_, pass) =
             PASSES.iter().find(|(known, _)| *known == name).expect("the pipelines name only passes that exist");
-        let Some(is_traced) = self.permit(name) else { return false };
+        let verdict = bisect::judge(self.function, self.module, name);
+        if verdict == Verdict::Skip {
+            return false;
+        }
         let changed = pass(self.function, self.module);
         let text = || ir::text::print(self.function, &self.module.names);
-        if is_traced {
+        if verdict == Verdict::Show {
             eprintln!("; after {name}\n{}", text());
         }
         debug_assert_eq!(ir::verify(self.function), Ok(()), "after {name} in\n{}", text());
         changed
-    }
-
-    /// Whether to show the result of the next pass, or `None` to skip it.
-    fn permit(&mut self, name: &str) -> Option<bool> {
-        static SETTINGS: OnceLock<(Option<u16>, Option<String>)> = OnceLock::new();
-        let read = || {
-            (
-                std::env::var("QUARTET_PASSES").ok().and_then(|count| count.parse().ok()),
-                std::env::var("QUARTET_FUNCTION").ok(),
-            )
-        };
-        let (limit, chosen) = SETTINGS.get_or_init(read);
-        let own_name = self.module.name(self.function.definition.symbol);
-        if chosen.as_ref().is_some_and(|chosen| chosen.as_bytes() != own_name) {
-            return Some(false);
-        }
-        let count = &mut self.function.traits.passes_run;
-        *count = count.saturating_add(1);
-        if *limit == Some(*count) {
-            eprintln!("{}: pass {count} is {name}", own_name.escape_ascii());
-        }
-        limit.is_none_or(|limit| *count <= limit).then_some(chosen.is_some())
     }
 }
 

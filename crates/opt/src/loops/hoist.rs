@@ -4,8 +4,7 @@ use super::{Shape, shapes, with_preheaders};
 use crate::memory::{Aliases, History, Location};
 use crate::module::Module;
 use crate::uses::{self, Homes};
-use base::HashMap;
-use ir::{Binary, Block, Frequencies, Function, Op, Type, Unary, Value};
+use ir::{Block, Frequencies, Function, Op, Value};
 
 /// A load is checked against every write in its loop, if there are no more than this.
 const MAX_WRITES: usize = 200;
@@ -21,7 +20,7 @@ struct Hoister<'a> {
 }
 
 /// The loop's own blocks that run more often than it is entered.
-fn busy_blocks<'a>(shape: &'a Shape, frequencies: &'a Frequencies) -> impl Iterator<Item = Block> {
+pub(super) fn busy_blocks<'a>(shape: &'a Shape, frequencies: &'a Frequencies) -> impl Iterator<Item = Block> {
     let is_busy = |&block: &Block| {
         shape.flow.loops.innermost(block) == Some(shape.id)
             && frequencies.blocks[block] > frequencies.blocks[shape.preheader]
@@ -112,42 +111,5 @@ impl<'a> Hoister<'a> {
     fn is_readable(&self, function: &Function, module: &Module, read: Location) -> bool {
         let size = module.bytes_at(function, read.base);
         read.offset >= 0 && read.end() as u64 <= size || self.touched.iter().any(|known| known.covers(read))
-    }
-}
-
-/// Gives a register, outside the loop, to each constant that would take an instruction on every round.
-/// If registers turn out to be short, the allocator simply makes the constant again.
-pub fn hoist_constants(function: &mut Function, _: &Module) -> bool {
-    let Some(flow) = with_preheaders(function) else { return false };
-    let frequencies = Frequencies::of(function, &flow);
-    for shape in shapes(&flow) {
-        let mut kept: HashMap<(Op, Type), Value> = HashMap::default();
-        let users: Vec<Value> =
-            busy_blocks(&shape, &frequencies).flat_map(|block| &function.blocks[block].instructions).copied().collect();
-        for user in users {
-            let (mut op, original) = (function.op(user), function.op(user));
-            op.each_operand_mut(|operand| {
-                if needs_register(function, original, *operand) {
-                    let ir::Instruction { op, ty, .. } = function.values[*operand];
-                    *operand = *kept.entry((op, ty)).or_insert_with(|| {
-                        let value = function.add_value(ty, Op::Unary(Unary::Keep, *operand));
-                        *function.blocks[shape.preheader].instructions.push_mut(value)
-                    });
-                }
-            });
-            function.values[user].op = op;
-        }
-    }
-    false
-}
-
-fn needs_register(function: &Function, user: Op, operand: Value) -> bool {
-    match (user, function.op(operand)) {
-        (Op::Binary { operator: Binary::Add, right, .. }, Op::Address { .. }) => function.constant(right).is_none(),
-        (Op::Load { .. } | Op::Store { .. }, Op::Address { reach, .. }) => reach == ir::Reach::Indirect,
-        (Op::Binary { .. } | Op::Compare(..), Op::Constant(number)) => {
-            function.ty(operand).is_integer() && i32::try_from(number).is_err()
-        }
-        _ => false,
     }
 }

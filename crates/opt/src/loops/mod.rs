@@ -1,13 +1,15 @@
 //! Passes over loops. Each first gives every loop a preheader: a block that does nothing but enter it,
 //! where work that is taken out of the loop can go.
 
+mod constants;
 mod hoist;
 mod induction;
 mod registers;
 mod rotate;
 mod unroll;
 
-pub use hoist::{hoist, hoist_constants};
+pub use constants::hoist_constants;
+pub use hoist::hoist;
 pub use induction::rewrite_induction;
 pub use registers::keep_in_registers;
 pub use rotate::rotate;

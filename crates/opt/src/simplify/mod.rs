@@ -11,8 +11,10 @@ mod divide;
 mod facts;
 mod library;
 mod memory;
+mod range;
 
-pub use facts::{implies, tested_range};
+pub use facts::implies;
+pub use range::tested_range;
 
 use crate::constants::chosen_edge;
 use crate::fold;

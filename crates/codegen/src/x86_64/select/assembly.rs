@@ -190,7 +190,8 @@ impl Selector<'_, X86_64> {
             }
         }
         let mut reads = Registers::EMPTY;
-        let mut moves: Vec<_> = inputs().filter_map(|index| Some((register_of(bound[index])?, values[index]))).collect();
+        let mut moves: Vec<_> =
+            inputs().filter_map(|index| Some((register_of(bound[index])?, values[index]))).collect();
         moves.sort_by_key(|&(register, _)| is_scratch(register));
         for (register, value) in moves {
             self.move_value(register, value);
@@ -264,7 +265,11 @@ fn is_scratch(register: Register) -> bool {
 
 /// Inputs that may be anywhere on the x87's stack go under those that must be on top.
 fn stack_free_inputs(assembly: &Assembly, bound: &mut [Bound]) {
-    let stacked = assembly.operands.iter().zip(bound).filter(|(operand, bound)| operand.is_read && matches!(bound, Bound::Stacked(_)));
+    let stacked = assembly
+        .operands
+        .iter()
+        .zip(bound)
+        .filter(|(operand, bound)| operand.is_read && matches!(bound, Bound::Stacked(_)));
     let (fixed, free): (Vec<_>, Vec<_>) =
         stacked.partition(|(operand, _)| operand.letters.contains(['t', 'u']) || tied_to(operand).is_some());
     for (depth, (_, bound)) in (fixed.len() as u8..X87_DEPTH).zip(free) {

@@ -1,17 +1,15 @@
-//! Loads and stores, block copies, atomics, and the stack and thread pointers.
+//! Loads, stores and block copies.
 
 use super::integer;
 use crate::code::{Action, Implicit, Instruction, Role};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Immediate, Memory, Read, Update, Write};
-use crate::x86_64::operation::{self, Address, Anchor, Operation};
-use crate::x86_64::registers::{CLOBBERED_BY_CALLS, RAX, RCX, RDI, RSI, RSP};
-use ir::{AtomicOperator, Op, Order, Special, Symbol, Type, Value};
-use isa::Modifier;
+use crate::x86_64::operation::Operand::{Immediate, Memory, Read, Write};
+use crate::x86_64::operation::{self, Address, Operation};
+use crate::x86_64::registers::{RAX, RCX, RDI, RSI};
+use ir::{Op, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
-use target::TlsModel;
 
 /// Longer blocks are left to the string instructions, which are slow to start.
 const MAX_UNROLLED: u32 = 256;
@@ -122,121 +120,6 @@ impl Selector<'_, X86_64> {
             [usize::from(locality & 3)];
         let address = self.address(address, 0);
         self.emit(mnemonic, [Memory(address, Type::I8)]);
-    }
-
-    /// The processor keeps every order but that of a store before a later load, which a locked
-    /// instruction adds.
-    pub(super) fn atomic_store(&mut self, address: Value, value: Value, order: Order) {
-        let (address, ty) = (self.address(address, 0), self.ty(value));
-        if order != Order::Sequential {
-            return self.store_to(address, value);
-        }
-        let register = self.temporary(ty);
-        self.copy_value(register, value);
-        self.emit(Mnemonic::Xchg, [Memory(address, ty), Update(register, ty)]);
-    }
-
-    pub(super) fn fence(&mut self, order: Order) {
-        if order == Order::Sequential {
-            self.emit_prefixed(
-                Prefixes::LOCK,
-                Mnemonic::Or,
-                [Memory(Address::at(Anchor::StackPointer, 0), Type::I64), Immediate(0)],
-            );
-        }
-    }
-
-    pub(super) fn atomic_update(&mut self, value: Value, operator: AtomicOperator, address: Value, operand: Value) {
-        let (result, address, ty) = (self.result(value), self.address(address, 0), self.ty(value));
-        let (prefixes, mnemonic) = match operator {
-            AtomicOperator::Exchange => (Prefixes::default(), Mnemonic::Xchg),
-            AtomicOperator::Add => (Prefixes::LOCK, Mnemonic::Xadd),
-        };
-        self.copy_value(result, operand);
-        self.emit_prefixed(prefixes, mnemonic, [Memory(address, ty), Update(result, ty)]);
-    }
-
-    pub(super) fn compare_exchange(&mut self, value: Value, address: Value, expected: Value, desired: Value) {
-        let (result, address, desired, ty) =
-            (self.result(value), self.address(address, 0), self.read(desired), self.ty(value));
-        self.copy_value(RAX, expected);
-        self.emit_prefixed(Prefixes::LOCK, Mnemonic::Cmpxchg, [Memory(address, ty), desired]);
-        self.implies(Implicit { reads: Registers::of(&[RAX]), writes: Registers::of(&[RAX]) });
-        self.copy(ty, result, RAX);
-    }
-
-    /// The first word of a thread's block holds the block's own address.
-    fn load_thread_pointer(&mut self, result: Register) {
-        self.load_from(result, Address::at(Anchor::ThreadPointer, 0), Type::I64);
-    }
-
-    pub(super) fn thread_local(&mut self, value: Value, symbol: Symbol, model: TlsModel) {
-        let result = self.result(value);
-        match model {
-            TlsModel::LocalExec => {
-                self.load_thread_pointer(result);
-                self.emit(
-                    Mnemonic::Lea,
-                    [
-                        Write(result, Type::I64),
-                        Memory(
-                            Address { base: Some(result), ..Address::at(Anchor::Symbol(symbol, Modifier::TpOff), 0) },
-                            Type::Void,
-                        ),
-                    ],
-                );
-            }
-            TlsModel::InitialExec => {
-                self.load_thread_pointer(result);
-                self.emit(
-                    Mnemonic::Add,
-                    [
-                        Update(result, Type::I64),
-                        Memory(Address::at(Anchor::Symbol(symbol, Modifier::GotTpOff), 0), Type::I64),
-                    ],
-                );
-            }
-            TlsModel::GlobalDynamic | TlsModel::LocalDynamic => {
-                self.code.needs.makes_calls = true;
-                self.push(Instruction::on_one(
-                    Action::Machine(Operation::FindThreadLocal(symbol)),
-                    Register::NONE,
-                    Role::Unused,
-                ));
-                self.implies(Implicit { reads: Registers::EMPTY, writes: CLOBBERED_BY_CALLS });
-                self.copy(Type::I64, result, RAX);
-            }
-        }
-    }
-
-    pub(super) fn special(&mut self, value: Value, special: Special) {
-        let result = self.result(value);
-        self.code.needs.frame_pointer |= special == Special::FramePointer;
-        match special {
-            Special::ThreadPointer => self.load_thread_pointer(result),
-            Special::StackPointer => self.take_address(result, Type::I64, Address::at(Anchor::StackPointer, 0)),
-            Special::FramePointer => self.take_address(result, Type::I64, Address::at(Anchor::FramePointer, 0)),
-        }
-    }
-
-    pub(super) fn allocate(&mut self, value: Value, size: Value) {
-        self.code.needs.moves_stack = true;
-        if self.options.probe_stack {
-            let remaining = self.temporary(Type::I64);
-            self.copy_value(remaining, size);
-            self.push(Instruction::on_one(Action::Machine(Operation::ProbeStack), remaining, Role::Update));
-        } else {
-            let size = self.register_or_immediate(size);
-            self.emit_pair(Mnemonic::Sub, Update(RSP, Type::I64), size);
-        }
-        let result = self.result(value);
-        self.take_address(result, Type::I64, Address::at(Anchor::AboveOutgoing, 0));
-    }
-
-    pub(super) fn restore_stack(&mut self, saved: Value) {
-        self.code.needs.moves_stack = true;
-        let saved = self.read(saved);
-        self.emit_pair(Mnemonic::Mov, Write(RSP, Type::I64), saved);
     }
 }
 

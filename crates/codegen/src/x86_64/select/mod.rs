@@ -2,6 +2,7 @@
 
 mod address;
 mod assembly;
+mod atomic;
 mod bits;
 mod call;
 mod compare;
@@ -9,6 +10,7 @@ mod float;
 mod integer;
 mod intrinsic;
 mod memory;
+mod special;
 mod x87;
 
 use super::X86_64;

@@ -1,0 +1,54 @@
+//! Atomic accesses and fences.
+
+use crate::code::Implicit;
+use crate::register::Registers;
+use crate::select::Selector;
+use crate::x86_64::X86_64;
+use crate::x86_64::operation::Operand::{Immediate, Memory, Update};
+use crate::x86_64::operation::{Address, Anchor};
+use crate::x86_64::registers::RAX;
+use ir::{AtomicOperator, Order, Type, Value};
+use isa::x86::{Mnemonic, Prefixes};
+
+impl Selector<'_, X86_64> {
+    /// The processor keeps every order but that of a store before a later load, which a locked
+    /// instruction adds.
+    pub(super) fn atomic_store(&mut self, address: Value, value: Value, order: Order) {
+        let (address, ty) = (self.address(address, 0), self.ty(value));
+        if order != Order::Sequential {
+            return self.store_to(address, value);
+        }
+        let register = self.temporary(ty);
+        self.copy_value(register, value);
+        self.emit(Mnemonic::Xchg, [Memory(address, ty), Update(register, ty)]);
+    }
+
+    pub(super) fn fence(&mut self, order: Order) {
+        if order == Order::Sequential {
+            self.emit_prefixed(
+                Prefixes::LOCK,
+                Mnemonic::Or,
+                [Memory(Address::at(Anchor::StackPointer, 0), Type::I64), Immediate(0)],
+            );
+        }
+    }
+
+    pub(super) fn atomic_update(&mut self, value: Value, operator: AtomicOperator, address: Value, operand: Value) {
+        let (result, address, ty) = (self.result(value), self.address(address, 0), self.ty(value));
+        let (prefixes, mnemonic) = match operator {
+            AtomicOperator::Exchange => (Prefixes::default(), Mnemonic::Xchg),
+            AtomicOperator::Add => (Prefixes::LOCK, Mnemonic::Xadd),
+        };
+        self.copy_value(result, operand);
+        self.emit_prefixed(prefixes, mnemonic, [Memory(address, ty), Update(result, ty)]);
+    }
+
+    pub(super) fn compare_exchange(&mut self, value: Value, address: Value, expected: Value, desired: Value) {
+        let (result, address, desired, ty) =
+            (self.result(value), self.address(address, 0), self.read(desired), self.ty(value));
+        self.copy_value(RAX, expected);
+        self.emit_prefixed(Prefixes::LOCK, Mnemonic::Cmpxchg, [Memory(address, ty), desired]);
+        self.implies(Implicit { reads: Registers::of(&[RAX]), writes: Registers::of(&[RAX]) });
+        self.copy(ty, result, RAX);
+    }
+}
