@@ -3,6 +3,7 @@
 use super::Call;
 use crate::Parser;
 use crate::report::messages;
+use crate::scope::Space;
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::name::Name;
@@ -69,6 +70,15 @@ impl Parser<'_> {
             None => self.processor_query(Call { name, position, arguments }),
         };
         Ok(Some(node.unwrap_or_else(|| self.error_node(position))))
+    }
+
+    /// An intrinsic has no address, but `(void) name;` is how configure scripts ask whether one is declared.
+    pub(crate) fn eat_uncalled_intrinsic(&mut self) -> bool {
+        let Some(name) = self.at_identifier().filter(|_| self.pragmas.has_intrinsics) else { return false };
+        let is_uncalled = self.scopes.find(Space::Ordinary, name).is_none()
+            && Intrinsic::named(self.target, self.bytes(name)).is_some()
+            && self.peek().kind == preprocess::Kind::Semicolon;
+        is_uncalled.then(|| self.advance()).is_some()
     }
 
     fn intrinsic_call(

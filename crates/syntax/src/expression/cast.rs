@@ -63,7 +63,8 @@ impl Parser<'_> {
         } else if name.is_static || name.is_constexpr || name.is_thread_local {
             return Err(self.expected("'{'"));
         }
-        let operand = self.operand()?;
+        let is_probe = name.ty == Type::VOID && self.eat_uncalled_intrinsic();
+        let operand = if is_probe { self.int(0, position) } else { self.operand()? };
         let cast = self.cast(operand, name.ty.unqualified(), position);
         Ok(self.after_preludes(preludes, cast))
     }

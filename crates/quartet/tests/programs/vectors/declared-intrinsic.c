@@ -1,0 +1,7 @@
+// Configure scripts ask whether an intrinsic is declared by casting its name to void.
+#include <immintrin.h>
+
+int main(void) {
+    (void)_mm_movemask_epi8;
+    return _mm_movemask_epi8(_mm_setzero_si128());
+}
