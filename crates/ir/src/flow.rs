@@ -81,6 +81,9 @@ pub struct Dominators {
 #[derive(Clone, Copy, Default)]
 struct Node {
     parent: Option<Block>,
+    /// A farther ancestor, chosen so that any climb takes logarithmic time (Myers, 1983).
+    leap: Option<Block>,
+    depth: u32,
     /// The place in reverse postorder.
     rank: u32,
     /// The place in `preorder`, and how many blocks from there on are dominated.
@@ -102,7 +105,7 @@ impl Dominators {
                 // Latest first: a long chain of tests that all lead here is then climbed only once.
                 let sources = predecessors.edges(block).iter().rev().map(|&(source, _)| source);
                 let known = sources.filter(|&source| source == order[0] || tree.parent(source).is_some());
-                let parent = known.reduce(|first, second| tree.common(first, second));
+                let parent = known.reduce(|first, second| tree.meet(first, second));
                 changed |= std::mem::replace(&mut tree.nodes[block].parent, parent) != parent;
             }
         }
@@ -123,7 +126,16 @@ impl Dominators {
             self.nodes[block].first = self.nodes[parent].first + taken[parent];
             taken[parent] += self.nodes[block].size;
             self.preorder[self.nodes[block].first as usize] = block;
+            (self.nodes[block].leap, self.nodes[block].depth) =
+                (Some(self.leap_below(parent)), self.nodes[parent].depth + 1);
         }
+    }
+
+    /// Two leaps of the same length make one from the next block down.
+    fn leap_below(&self, parent: Block) -> Block {
+        let leap = |block: Block| self.nodes[block].leap.unwrap_or(block);
+        let [near, middle, far] = [parent, leap(parent), leap(leap(parent))].map(|block| self.nodes[block].depth);
+        if near - middle == middle - far { leap(leap(parent)) } else { parent }
     }
 
     /// The immediate dominator.
@@ -145,7 +157,16 @@ impl Dominators {
     }
 
     /// The nearest block that dominates both.
-    pub fn common(&self, mut first: Block, mut second: Block) -> Block {
+    pub fn common(&self, mut first: Block, second: Block) -> Block {
+        while !self.dominates(first, second) {
+            let Node { leap, parent, .. } = self.nodes[first];
+            first = leap.filter(|&leap| !self.dominates(leap, second)).or(parent).expect("the entry dominates all");
+        }
+        first
+    }
+
+    /// The same, in a tree that is still being built.
+    fn meet(&self, mut first: Block, mut second: Block) -> Block {
         while first != second {
             let later = if self.nodes[first].rank > self.nodes[second].rank { &mut first } else { &mut second };
             *later = self.parent(*later).expect("only the entry has no dominator, and it is never the later");

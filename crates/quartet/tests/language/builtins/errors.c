@@ -2,7 +2,7 @@ _Static_assert(__has_builtin(__builtin_clzll) && __has_builtin(__atomic_fetch_ad
 _Static_assert(!__has_builtin(__builtin_unheard_of), "and no others");
 
 void misuse(int n, _Bool flag, __builtin_va_list list) {
-    __builtin_has_attribute(n, aligned); //! error: not supported
+    __builtin_unheard_of(n); //! error: not supported
     __builtin_va_start(list, n); //! error: fixed arguments
     __builtin_va_arg(n, int); //! error: must be a 'va_list'
     __builtin_va_arg(list, char); //! warning: promoted to 'int'
