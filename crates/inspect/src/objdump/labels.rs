@@ -20,7 +20,7 @@ pub struct Label<'a> {
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Origin {
-    Table,
+    Table(usize),
     DynamicTable(usize),
     /// Made up for an entry of the procedure linkage table.
     Stub,
@@ -55,7 +55,7 @@ impl<'a> Labels<'a> {
         slots.sort_by_key(|slot| slot.offset);
         let symbols = if is_stripped { &dump.dynamic_symbols } else { &dump.symbols };
         let label = |(index, symbol): (usize, &Symbol<'a>)| {
-            let origin = if is_stripped { Origin::DynamicTable(index) } else { Origin::Table };
+            let origin = if is_stripped { Origin::DynamicTable(index) } else { Origin::Table(index) };
             Label { address: view::address(elf, symbol), name: elf.name_of(symbol).into(), symbol: *symbol, origin }
         };
         let mut all: Vec<Label> =
@@ -78,6 +78,18 @@ impl<'a> Labels<'a> {
             label.symbol.place == Place::Section(section.index) && *self.dump.settings.spelling.of(&label.name) == *name
         };
         self.all.iter().find(is_it)
+    }
+
+    /// What `-l` calls code that has no debug information. Of a function's aliases, it takes the first in the table.
+    pub fn function_name(&self, label: &Label) -> Option<&[u8]> {
+        let from = self.all.partition_point(|other| other.address < label.address);
+        let aliases = self.all[from..].iter().take_while(|other| other.address == label.address);
+        let listed =
+            aliases.filter(|other| other.symbol.place == label.symbol.place).filter_map(|alias| match alias.origin {
+                Origin::Table(index) => Some((Reverse(alias.symbol.size), index, &*alias.name)),
+                _ => None,
+            });
+        listed.min().map(|(.., name)| name)
     }
 
     /// Among a section's own labels, the one that names `address`, and the first one past it.

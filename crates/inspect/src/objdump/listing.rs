@@ -6,7 +6,7 @@
 use super::Dump;
 use super::debug::DebugSections;
 use super::decode::{self, Decoder};
-use super::labels::{Label, Labels, Origin};
+use super::labels::{Label, Labels};
 use super::options::Part;
 use super::source::Source;
 use base::Result;
@@ -119,11 +119,11 @@ impl<'a> Listing<'a, '_> {
         out.put(":\n");
         let label = label.filter(|label| label.address <= address);
         let is_data = !settings.data_as_code && label.is_some_and(|label| label.symbol.kind == STT_OBJECT);
+        let function = label.filter(|_| settings.lines).and_then(|label| self.labels.function_name(label));
         let mut offset = range.start;
         while offset < range.end {
             let rest = &self.bytes[offset..range.end];
             if let Some(source) = &mut self.source {
-                let function = label.filter(|label| label.origin == Origin::Table).map(|label| &*label.name);
                 source.annotate(self.section, offset as u64, function, out);
             }
             offset += match self.skippable_zeros(offset, rest) {
