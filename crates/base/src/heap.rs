@@ -12,10 +12,14 @@ use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
 
+const PAGE: usize = 4096;
 const HUGE_PAGE: usize = 2 << 20;
 /// Blocks of this size and more are mappings of their own, which grow without being copied.
 const LARGE: usize = HUGE_PAGE;
 const CHUNK: usize = 4 * HUGE_PAGE;
+/// A thread keeps a few freed mappings of up to this size, since passes ask for the same tables again and again.
+const MAX_SPARE: usize = 8 * HUGE_PAGE;
+const SPARES: usize = 4;
 const GRAIN: usize = 16;
 const CLASSES: usize = 2 * LARGE.ilog2() as usize + 1;
 
@@ -27,11 +31,13 @@ struct Local {
     remaining: Cell<usize>,
     /// The first word of a free block points to the next one of its class.
     free: [Cell<*mut u8>; CLASSES],
+    /// Each with its size, or 0 for none.
+    spares: [Cell<(*mut u8, usize)>; SPARES],
 }
 
 thread_local! {
     static LOCAL: Local = const {
-        Local { next: Cell::new(null_mut()), remaining: Cell::new(0), free: [const { Cell::new(null_mut()) }; CLASSES] }
+        Local { next: Cell::new(null_mut()), remaining: Cell::new(0), free: [const { Cell::new(null_mut()) }; CLASSES], spares: [const { Cell::new((null_mut(), 0)) }; SPARES] }
     };
 }
 
@@ -67,6 +73,21 @@ fn map(size: usize) -> *mut u8 {
 }
 
 impl Local {
+    fn take_mapping(&self, size: usize) -> *mut u8 {
+        let spare = self.spares.iter().find(|spare| spare.get().1 == size);
+        spare.map_or_else(|| map(size), |spare| spare.replace((null_mut(), 0)).0)
+    }
+
+    /// Gives back the mapping that there is no room for, if any: this one, or the oldest spare.
+    fn keep_mapping(&self, block: *mut u8, size: usize) -> Option<(*mut u8, usize)> {
+        if size > MAX_SPARE {
+            return Some((block, size));
+        }
+        self.spares
+            .iter()
+            .try_fold((block, size), |moving, spare| Some(spare.replace(moving)).filter(|older| older.1 > 0))
+    }
+
     #[inline]
     fn carve(&self, size: usize, align: usize) -> *mut u8 {
         if self.remaining.get() < size + align {
@@ -94,7 +115,9 @@ unsafe impl GlobalAlloc for Heap {
         if layout.align() > HUGE_PAGE {
             return null_mut();
         } else if is_large(layout.size()) {
-            return map(layout.size().next_multiple_of(HUGE_PAGE));
+            let size = layout.size().next_multiple_of(HUGE_PAGE);
+            // A spare may have been moved by `realloc`, and is then aligned only to a small page.
+            return if layout.align() <= PAGE { LOCAL.with(|local| local.take_mapping(size)) } else { map(size) };
         }
         let (class, size) = class_of(layout.size());
         LOCAL.with(|local| {
@@ -110,10 +133,13 @@ unsafe impl GlobalAlloc for Heap {
 
     #[inline]
     unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
-        // SAFETY: the block has room for the layout. A large one is a fresh mapping, zero already.
+        if is_large(layout.size()) && layout.align() <= HUGE_PAGE {
+            return map(layout.size().next_multiple_of(HUGE_PAGE));
+        }
+        // SAFETY: the block has room for the layout.
         unsafe {
             let block = self.alloc(layout);
-            if !block.is_null() && !is_large(layout.size()) {
+            if !block.is_null() {
                 block.write_bytes(0, layout.size());
             }
             block
@@ -125,7 +151,10 @@ unsafe impl GlobalAlloc for Heap {
         // SAFETY: the caller gives the block up, and every block has room and alignment for a link.
         unsafe {
             if is_large(layout.size()) {
-                let _ = mm::munmap(block.cast(), layout.size().next_multiple_of(HUGE_PAGE));
+                let size = layout.size().next_multiple_of(HUGE_PAGE);
+                if let Some((unwanted, size)) = LOCAL.with(|local| local.keep_mapping(block, size)) {
+                    let _ = mm::munmap(unwanted.cast(), size);
+                }
             } else {
                 let (class, _) = class_of(layout.size());
                 LOCAL.with(|local| block.cast::<*mut u8>().write(local.free[class].replace(block)));
@@ -138,7 +167,7 @@ unsafe impl GlobalAlloc for Heap {
         // SAFETY: the caller owns the block, and promises that `new_size` makes a valid layout. A
         // mapping that moves stays aligned to a small page.
         unsafe {
-            if is_large(size) && is_large(new_size) && layout.align() <= 4096 {
+            if is_large(size) && is_large(new_size) && layout.align() <= PAGE {
                 let (old, new) = (size.next_multiple_of(HUGE_PAGE), new_size.next_multiple_of(HUGE_PAGE));
                 return mm::mremap(block.cast(), old, new, MremapFlags::MAYMOVE)
                     .map_or(null_mut(), |moved| moved.cast());

@@ -22,6 +22,8 @@ use syntax::tree::Definition;
 
 /// A batch has about this many IR values: enough to be worth waking a thread for.
 const BATCH: usize = 2000;
+/// Starting a thread costs about as much as a batch, which a short file would never win back.
+const BATCHES_BEFORE_THREAD: usize = 2;
 
 /// Gives nothing, assembly or an object, according to the last `stage`.
 pub fn compile(
@@ -57,7 +59,7 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
     let mut lowerer = Lowerer::new(options.target, generation.for_lowering());
     std::thread::scope(|scope| {
         let mut back_end = BackEnd::Here(Generator::new(options.target, &settings, stream));
-        let (mut batch, mut size) = (Vec::new(), 0);
+        let (mut batch, mut size, mut batches) = (Vec::new(), 0, 0);
         while let Some(definition) = next_definition(parser, &mut linter, options) {
             let (unit, context) = parser.parts();
             if !context.diagnostics.has_errors() {
@@ -65,8 +67,11 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
                 batch.extend(ready_items(&mut lowerer, options).inspect(|item| size += size_of(item)));
             }
             if size >= BATCH && generation.level == Level::None && !context.diagnostics.has_errors() {
-                back_end = back_end.take(std::mem::take(&mut batch), scope)?;
-                size = 0;
+                if batches >= BATCHES_BEFORE_THREAD {
+                    back_end = back_end.move_aside(scope)?;
+                }
+                back_end.take(std::mem::take(&mut batch))?;
+                (size, batches) = (0, batches + 1);
             }
         }
         if generation.debug_level >= 3 {
@@ -133,17 +138,24 @@ enum BackEnd<'scope> {
 }
 
 impl<'scope> BackEnd<'scope> {
-    fn take(self, mut batch: Vec<Item>, scope: &'scope Scope<'scope, '_>) -> Result<BackEnd<'scope>> {
+    /// Moves to a thread of its own, if a core is idle.
+    fn move_aside(self, scope: &'scope Scope<'scope, '_>) -> Result<BackEnd<'scope>> {
         match self {
             BackEnd::Here(generator) if let Some(permit) = Permit::acquire() => {
-                BackEnd::start(generator, permit, scope)?.take(batch, scope)
+                BackEnd::start(generator, permit, scope)
             }
-            BackEnd::Here(mut generator) => generator.items(&mut batch).map(|()| BackEnd::Here(generator)),
-            BackEnd::Beside { ref batches, ref finished, .. } => {
+            _ => Ok(self),
+        }
+    }
+
+    fn take(&mut self, mut batch: Vec<Item>) -> Result<()> {
+        match self {
+            BackEnd::Here(generator) => generator.items(&mut batch),
+            BackEnd::Beside { batches, finished, .. } => {
                 // If the thread has stopped, its error is collected at the end.
                 _ = batches.send(batch);
                 finished.try_iter().for_each(drop);
-                Ok(self)
+                Ok(())
             }
         }
     }
