@@ -2,7 +2,8 @@
 
 use crate::options::preprocessor::RuleUse;
 use crate::options::{Operand, Options, TempsPlace};
-use base::{Result, bail};
+use base::output::refuse_overwriting;
+use base::{HashSet, Result, bail};
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
@@ -96,6 +97,7 @@ impl<'a> Plan<'a> {
             plan.link_inputs.clear();
         }
         plan.check_outputs(options)?;
+        plan.discard_superseded_outputs();
         Ok(plan)
     }
 
@@ -125,7 +127,10 @@ impl<'a> Plan<'a> {
     }
 
     fn check_outputs(&self, options: &Options) -> Result<()> {
-        let Some(output) = &options.output else { return Ok(()) };
+        let Some(output) = &options.output else {
+            let check = |job: &Job| job.output.iter().try_for_each(|output| refuse_overwriting(output, [job.path]));
+            return self.jobs.iter().try_for_each(check);
+        };
         let outputs = self.jobs.iter().filter(|job| job.output.is_some()).count();
         if outputs + usize::from(!self.link_inputs.is_empty()) > 1 {
             bail!("cannot use -o with -c, -S or -E when there are several files");
@@ -134,7 +139,17 @@ impl<'a> Plan<'a> {
             Operand::File { path, .. } => Some(path.as_path()),
             Operand::ForLinker(_) => None,
         });
-        base::output::refuse_overwriting(output, inputs)
+        refuse_overwriting(output, inputs)
+    }
+
+    /// Jobs run side by side, but of `a/x.c` and `b/x.c` it must be the last that makes `x.o`.
+    fn discard_superseded_outputs(&mut self) {
+        let mut taken = HashSet::default();
+        for output in self.jobs.iter_mut().rev().filter_map(|job| job.output.as_mut()) {
+            if output != Path::new("-") && !taken.insert(output.clone()) {
+                *output = "/dev/null".into();
+            }
+        }
     }
 }
 

@@ -43,9 +43,8 @@ pub struct Generation {
     /// `None` leaves it to the level of optimization.
     pub omit_frame_pointer: Option<bool>,
     pub strict_aliasing: Option<bool>,
-    pub keep_null_checks: bool,
-    /// `-frounding-math` or `-fsignaling-nans`: floating arithmetic depends on the environment.
-    pub strict_floating_point: bool,
+    rounding_math: bool,
+    signaling_nans: bool,
     pub no_red_zone: bool,
     pub cpu: Cpu,
     /// `-march`, and the `-m` options that name features. They are looked up once the target is known.
@@ -118,12 +117,12 @@ pub const ROWS: Rows = &[
     flag(&["-fno-strict-aliasing"], "Let pointers of any types alias", |options| {
         options.generation.strict_aliasing = Some(false)
     }),
-    flag(&["-fno-delete-null-pointer-checks"], "", |options| options.generation.keep_null_checks = true),
-    flag(&["-fdelete-null-pointer-checks"], "", |options| options.generation.keep_null_checks = false),
-    flag(&["-frounding-math", "-fsignaling-nans"], "", |options| options.generation.strict_floating_point = true),
-    flag(&["-fno-rounding-math", "-fno-signaling-nans"], "", |options| {
-        options.generation.strict_floating_point = false
-    }),
+    // No pointer is taken to be non-null because it was dereferenced.
+    flag(&["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"], "", |_| {}),
+    flag(&["-frounding-math"], "", |options| options.generation.rounding_math = true),
+    flag(&["-fno-rounding-math"], "", |options| options.generation.rounding_math = false),
+    flag(&["-fsignaling-nans"], "", |options| options.generation.signaling_nans = true),
+    flag(&["-fno-signaling-nans"], "", |options| options.generation.signaling_nans = false),
     flag(&["-mno-red-zone"], "", |options| options.generation.no_red_zone = true),
     flag(&["-mred-zone"], "", |options| options.generation.no_red_zone = false),
     joined(
@@ -220,7 +219,7 @@ impl Generation {
             trust_definitions: self.no_semantic_interposition,
             keep_variables: self.no_toplevel_reorder,
             no_jump_tables: self.no_jump_tables,
-            strict_floats: self.strict_floating_point,
+            strict_floats: self.rounding_math || self.signaling_nans,
             visibility: self.visibility,
             tls_model: self.tls_model,
             common: self.common,
@@ -280,7 +279,8 @@ impl Generation {
             CodeModel::Pie => (table, table),
         };
         let macros = [
-            (if self.level == Level::None { "__NO_INLINE__" } else { "__OPTIMIZE__" }, 1),
+            ("__NO_INLINE__", (self.level == Level::None || self.no_inline).into()),
+            ("__OPTIMIZE__", (self.level > Level::None).into()),
             ("__OPTIMIZE_SIZE__", (self.level == Level::Size).into()),
             ("__pic__", pic),
             ("__PIC__", pic),

@@ -190,7 +190,7 @@ fn typed(name: &[u8]) -> Option<Intrinsic> {
         b"alloca_with_align_and_max" => (AlignedAlloca, "pzzz"),
         b"stack_save" => (Node(Builtin::StackSave), "p"),
         b"stack_restore" => (Node(Builtin::StackRestore), "vp"),
-        b"prefetch" => (Prefetch, "vP."),
+        b"prefetch" => (Prefetch, "vV."),
         b"frame_address" => (Levelled(Builtin::FrameAddress), "pI"),
         b"return_address" => (Levelled(Builtin::ReturnAddress), "pI"),
         b"extract_return_addr" | b"frob_return_addr" => (Identity, "pp"),
