@@ -11,6 +11,8 @@ use rustix::mm::{self, Advice, MapFlags, MremapFlags, ProtFlags};
 use std::alloc::{GlobalAlloc, Layout};
 use std::cell::Cell;
 use std::ptr::{self, null_mut};
+use std::sync::atomic::AtomicPtr;
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 const PAGE: usize = 4096;
 const HUGE_PAGE: usize = 2 << 20;
@@ -36,9 +38,17 @@ struct Local {
 }
 
 thread_local! {
-    static LOCAL: Local = const {
-        Local { next: Cell::new(null_mut()), remaining: Cell::new(0), free: [const { Cell::new(null_mut()) }; CLASSES], spares: [const { Cell::new((null_mut(), 0)) }; SPARES] }
-    };
+    static LOCAL: Local = const { Local::empty() };
+}
+
+/// What finished threads have left for later ones.
+static BEQUESTS: [AtomicPtr<Local>; 64] = [const { AtomicPtr::new(null_mut()) }; 64];
+
+/// Leaves this thread's free memory to the next that starts. Call it just before the thread ends.
+pub(crate) fn bequeath() {
+    let bequest = Box::leak(Box::new(Local::empty()));
+    LOCAL.with(|local| local.exchange(bequest));
+    let _ = BEQUESTS.iter().any(|place| place.compare_exchange(null_mut(), bequest, Release, Relaxed).is_ok());
 }
 
 /// Rounds a size up to a power of two or to three quarters of one, and numbers the result.
@@ -73,6 +83,36 @@ fn map(size: usize) -> *mut u8 {
 }
 
 impl Local {
+    const fn empty() -> Local {
+        let (free, spares) =
+            ([const { Cell::new(null_mut()) }; CLASSES], [const { Cell::new((null_mut(), 0)) }; SPARES]);
+        Local { next: Cell::new(null_mut()), remaining: Cell::new(0), free, spares }
+    }
+
+    fn exchange(&self, other: &Local) {
+        self.next.swap(&other.next);
+        self.remaining.swap(&other.remaining);
+        self.free.iter().zip(&other.free).for_each(|(ours, theirs)| ours.swap(theirs));
+        self.spares.iter().zip(&other.spares).for_each(|(ours, theirs)| ours.swap(theirs));
+    }
+
+    /// Finds room for `size` bytes, or says that there is none.
+    #[cold]
+    fn refill(&self, size: usize) -> bool {
+        // SAFETY: a bequest is never freed, and the swap makes this thread its only user.
+        let claim = |place: &AtomicPtr<Local>| unsafe { place.swap(null_mut(), Acquire).as_ref() };
+        if self.next.get().is_null()
+            && let Some(bequest) = BEQUESTS.iter().find_map(claim)
+        {
+            self.exchange(bequest);
+        }
+        if self.remaining.get() < size {
+            self.next.set(map(CHUNK));
+            self.remaining.set(if self.next.get().is_null() { 0 } else { CHUNK });
+        }
+        self.remaining.get() >= size
+    }
+
     fn take_mapping(&self, size: usize) -> *mut u8 {
         let spare = self.spares.iter().find(|spare| spare.get().1 == size);
         spare.map_or_else(|| map(size), |spare| spare.replace((null_mut(), 0)).0)
@@ -90,13 +130,8 @@ impl Local {
 
     #[inline]
     fn carve(&self, size: usize, align: usize) -> *mut u8 {
-        if self.remaining.get() < size + align {
-            let chunk = map(CHUNK);
-            if chunk.is_null() {
-                return chunk;
-            }
-            self.next.set(chunk);
-            self.remaining.set(CHUNK);
+        if self.remaining.get() < size + align && !self.refill(size + align) {
+            return null_mut();
         }
         let padding = self.next.get().addr().wrapping_neg() & (align - 1);
         let block = self.next.get().wrapping_add(padding);

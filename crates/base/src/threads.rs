@@ -63,7 +63,7 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec
     let mut results = std::thread::scope(|scope| {
         let start = |permit: Permit| {
             let thread = std::thread::Builder::new().stack_size(STACK_SIZE);
-            thread.spawn_scoped(scope, || (drain(), drop(permit)).0).ok()
+            thread.spawn_scoped(scope, || (drain(), crate::heap::bequeath(), drop(permit)).0).ok()
         };
         let helpers: Vec<_> = permits.into_iter().filter_map(start).collect();
         let mut results = drain();

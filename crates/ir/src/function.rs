@@ -47,6 +47,8 @@ pub struct Traits {
     pub has_strict_floats: bool,
     /// A bit for each of the first parameters that is a `restrict` pointer.
     pub restricted: u32,
+    /// The longest chain of calls that has been inlined into it.
+    pub inlined_depth: u8,
     /// Inlining is over, so passes may do what would hide its meaning from a caller's.
     pub is_final: bool,
     /// The frame is needed only in the blocks that this one dominates.

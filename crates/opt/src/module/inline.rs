@@ -8,6 +8,8 @@ use ir::{Argument, Binding, Block, Callee, Flow, Frequencies, Function, Inlining
 
 /// A function stops taking in others, except those that insist, once it has grown to this cost.
 const MAX_CALLER: usize = 12_000;
+/// Each link of a chain of functions that are called once would otherwise be optimized again in all its callers.
+const MAX_DEPTH: u8 = 8;
 /// The most stack that a callee may add to its caller's frame.
 const MAX_FRAME: u64 = 1024;
 
@@ -36,6 +38,8 @@ pub fn inline(function: &mut Function, module: &Module) -> bool {
         function.order = laid_out;
         return false;
     }
+    let deepest = chosen.iter().flatten().map(|callee| callee.traits.inlined_depth.saturating_add(1));
+    function.traits.inlined_depth = deepest.fold(function.traits.inlined_depth, u8::max);
     splice::splice_calls(function, &blocks, module.options.word, |call| chosen.get(call).copied().flatten());
     true
 }
@@ -100,7 +104,7 @@ fn allowance(caller: &Function, module: &Module, callee: &Function, arguments: &
     let usual = match caller.traits.level {
         Level::None | Level::Debug => return call,
         _ if frequency < COLD => return call,
-        _ if is_only_call => return 3000,
+        _ if is_only_call && callee.traits.inlined_depth < MAX_DEPTH => return 3000,
         Level::Size => return call,
         Level::Basic => 8,
         Level::Speed => 24,
