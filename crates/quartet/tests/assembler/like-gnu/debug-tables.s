@@ -1,4 +1,4 @@
-	.file 0 "/work" "src/a.c"
+	.file 0 "/project" "src/a.c"
 	.file 1 "a.c"
 	.file 2 "/usr/include/b.h"
 	.cfi_sections .eh_frame, .debug_frame
