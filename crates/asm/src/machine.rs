@@ -61,7 +61,10 @@ impl FixupKind {
 impl Machine {
     pub fn of(target: &Target, options: &Options) -> &'static Machine {
         match target.architecture {
-            Architecture::X86_64 => crate::x86::machine(options.x86.word_size.unwrap_or(target.word_size)),
+            Architecture::X86_64 | Architecture::I686 => {
+                crate::x86::machine(options.x86.word_size.unwrap_or(target.word_size))
+            }
+            other => unreachable!("{other:?} has no assembler yet"),
         }
     }
 }

@@ -73,6 +73,7 @@ impl<'a> Generator<'a> {
     pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Generator<'a> {
         let functions = match target.architecture {
             Architecture::X86_64 => Box::<Pipeline<x86_64::X86_64>>::default(),
+            other => unreachable!("{other:?} has no code generator yet"),
         };
         Generator { unit: Unit::new(target, options, stream), functions }
     }

@@ -115,6 +115,7 @@ impl Intrinsic {
 
 fn rows_of(target: &Target) -> std::ops::Range<usize> {
     match target.architecture {
-        Architecture::X86_64 => X86,
+        Architecture::X86_64 | Architecture::I686 => X86,
+        Architecture::Aarch64 | Architecture::Arm | Architecture::Riscv64 => 0..0,
     }
 }

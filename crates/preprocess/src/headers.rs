@@ -25,7 +25,8 @@ const X86: &[Header] = headers!("x86/":
 /// Every header that `target` has.
 pub fn all(target: &Target) -> impl Iterator<Item = &'static Header> {
     let particular = match target.architecture {
-        Architecture::X86_64 => X86,
+        Architecture::X86_64 | Architecture::I686 => X86,
+        Architecture::Aarch64 | Architecture::Arm | Architecture::Riscv64 => &[],
     };
     COMMON.iter().chain(particular)
 }

@@ -67,6 +67,14 @@ impl Parser<'_> {
                 let tag = self.predefined_struct("__va_list_tag", &[offsets, areas].concat());
                 self.unit.types.array_of(tag, Length::Known(1))
             }
+            Architecture::I686 => self.unit.types.pointer_to(Type::CHAR),
+            Architecture::Aarch64 => {
+                let areas = [("__stack", pointer), ("__gr_top", pointer), ("__vr_top", pointer)];
+                let offsets = [("__gr_offs", Type::INT), ("__vr_offs", Type::INT)];
+                self.predefined_struct("__va_list", &[&areas[..], &offsets].concat())
+            }
+            Architecture::Arm => self.predefined_struct("__va_list", &[("__ap", pointer)]),
+            Architecture::Riscv64 => pointer,
         }
     }
 

@@ -3,21 +3,33 @@
 //!
 //! This crate knows nothing of code generation.
 
+mod aarch64;
+mod arm;
 mod cpu;
+mod i686;
 mod linkage;
 mod macros;
 mod platform;
+mod riscv64;
 mod x86_64;
 
+pub use aarch64::AARCH64;
+pub use arm::ARM;
 pub use cpu::{Cpu, Feature};
+pub use i686::I686;
 pub use linkage::{CodeModel, TlsModel, Visibility};
 pub use macros::GCC_VERSION;
 pub use platform::Platform;
+pub use riscv64::RISCV64;
 pub use x86_64::X86_64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Architecture {
     X86_64,
+    I686,
+    Aarch64,
+    Arm,
+    Riscv64,
 }
 
 /// The binary formats of C's floating types.
@@ -68,7 +80,7 @@ pub struct Target {
 }
 
 /// Every target. All are always built in.
-pub static ALL: &[&Target] = &[&X86_64];
+pub static ALL: &[&Target] = &[&X86_64, &I686, &AARCH64, &ARM, &RISCV64];
 
 impl Target {
     /// The target when none is named.

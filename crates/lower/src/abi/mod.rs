@@ -110,6 +110,7 @@ impl Lowerer {
     pub(crate) fn abi(&self) -> &'static dyn Abi {
         match self.target.architecture {
             Architecture::X86_64 => &x86_64::SystemV,
+            other => unreachable!("{other:?} has no calling convention yet"),
         }
     }
 }
