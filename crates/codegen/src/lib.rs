@@ -14,7 +14,7 @@ mod optimized;
 mod register;
 mod select;
 mod unit;
-mod x86_64;
+mod x86;
 
 pub use debug::DebugOptions;
 
@@ -72,7 +72,7 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Generator<'a> {
         let functions = match target.architecture {
-            Architecture::X86_64 => Box::<Pipeline<x86_64::X86_64>>::default(),
+            Architecture::X86_64 => Box::<Pipeline<x86::X86>>::default(),
             other => unreachable!("{other:?} has no code generator yet"),
         };
         Generator { unit: Unit::new(target, options, stream), functions }

@@ -1,14 +1,14 @@
 //! Comparisons. Each is made right before the branch, `set` or `cmov` that reads its flags.
 
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::condition::Flags;
-use crate::x86_64::operation::Operand::{Immediate, Read, Update, Write};
-use crate::x86_64::operation::widened;
+use crate::x86::X86;
+use crate::x86::condition::Flags;
+use crate::x86::operation::Operand::{Immediate, Read, Update, Write};
+use crate::x86::operation::widened;
 use ir::{Binary, Condition, Op, Type, Value};
 use isa::x86::Mnemonic;
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     /// Sets the flags, and says how they show that `value` is not zero.
     pub(super) fn test(&mut self, value: Value) -> Flags {
         match self.op(value) {

@@ -1,6 +1,6 @@
 //! Small improvements to instructions that can be seen only once registers have been allocated.
 
-use super::X86_64;
+use super::X86;
 use super::condition::Flags;
 use super::operation::{Anchor, Operation, Plain};
 use super::registers;
@@ -79,7 +79,7 @@ pub fn needs_frame(operation: &Operation) -> bool {
 }
 
 /// Arithmetic has already set the zero flag, so a branch on its result needs no test.
-pub fn improve(code: &mut Code<X86_64>) {
+pub fn improve(code: &mut Code<X86>) {
     for index in 0..code.blocks.len() {
         let block = &code.blocks[index];
         if let (Ending::Branch(Flags::Equal | Flags::NotEqual), [test, arithmetic, ..]) =

@@ -2,15 +2,15 @@
 
 use crate::register::Register;
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Memory, Write};
-use crate::x86_64::operation::{Address, Anchor};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Memory, Write};
+use crate::x86::operation::{Address, Anchor};
 use ir::{Binary, Op, Reach, Type, Value};
 use isa::Modifier;
 use isa::x86::Mnemonic;
 use target::{CodeModel, TlsModel};
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     /// The operand for `value + offset`, which does as much of the arithmetic as it can.
     #[inline]
     pub(super) fn address(&mut self, value: Value, offset: i32) -> Address {

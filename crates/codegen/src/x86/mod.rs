@@ -22,9 +22,9 @@ use ir::{Block, Op, Slot, Type, Unary, Value};
 use operation::Operation;
 
 #[derive(Default)]
-pub struct X86_64;
+pub struct X86;
 
-impl Machine for X86_64 {
+impl Machine for X86 {
     type Operation = Operation;
     type Condition = Flags;
     type Extra = Vec<assembly::Statement>;

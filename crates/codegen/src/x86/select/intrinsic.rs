@@ -7,11 +7,11 @@
 use crate::code::Implicit;
 use crate::register::Registers;
 use crate::select::Selector;
-use crate::x86_64::condition::Flags;
-use crate::x86_64::operation::Operand::{self, Immediate, Memory, Read, Update, Write};
-use crate::x86_64::operation::{Address, Anchor};
-use crate::x86_64::registers::{RAX, RCX, RDX, VECTOR, XMM0};
-use crate::x86_64::{X86_64, vector};
+use crate::x86::condition::Flags;
+use crate::x86::operation::Operand::{self, Immediate, Memory, Read, Update, Write};
+use crate::x86::operation::{Address, Anchor};
+use crate::x86::registers::{RAX, RCX, RDX, VECTOR, XMM0};
+use crate::x86::{X86, vector};
 use base::error;
 use intrinsics::{Opcode, OperandKind};
 use ir::{Argument, Op, Type, Value};
@@ -40,7 +40,7 @@ struct Choice {
     sources: SmallVec<[Source; 3]>,
 }
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(super) fn intrinsic(&mut self, value: Value, opcode: Opcode, operands: [Option<Value>; 3]) {
         if let (Opcode::CAST, Some(operand)) = (opcode, operands[0]) {
             let result = self.result(value);

@@ -4,11 +4,11 @@
 use crate::code::{Action, Implicit, Instruction, Role};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::assembly::{self, Bound, Statement};
-use crate::x86_64::operation::Operand::{Read, Stacked, Write};
-use crate::x86_64::operation::{Address, Anchor, Operation};
-use crate::x86_64::registers::{GENERAL, PRESERVED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, VECTOR, XMM0};
+use crate::x86::X86;
+use crate::x86::assembly::{self, Bound, Statement};
+use crate::x86::operation::Operand::{Read, Stacked, Write};
+use crate::x86::operation::{Address, Anchor, Operation};
+use crate::x86::registers::{GENERAL, PRESERVED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, VECTOR, XMM0};
 use base::List;
 use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Reach, Type, Value};
 use isa::Modifier;
@@ -91,7 +91,7 @@ impl Pool {
     }
 }
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
         let assembly = &self.function.assemblies[id];
         let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();

@@ -3,16 +3,16 @@
 use crate::code::{Action, Implicit, Instruction, Role};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Memory, Update, Write};
-use crate::x86_64::operation::{Address, Anchor, Operation};
-use crate::x86_64::registers::{CLOBBERED_BY_CALLS, RAX, RSP};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Memory, Update, Write};
+use crate::x86::operation::{Address, Anchor, Operation};
+use crate::x86::registers::{CLOBBERED_BY_CALLS, RAX, RSP};
 use ir::{Special, Symbol, Type, Value};
 use isa::Modifier;
 use isa::x86::Mnemonic;
 use target::TlsModel;
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     /// The first word of a thread's block holds the block's own address.
     fn load_thread_pointer(&mut self, result: Register) {
         self.load_from(result, Address::at(Anchor::ThreadPointer, 0), Type::I64);

@@ -1,6 +1,6 @@
 //! Prologues and epilogues, with the unwind rules that describe them and the checks that harden them.
 
-use super::X86_64;
+use super::X86;
 use super::operation::Operand::{Immediate, Memory, Read, Update, Write};
 use super::operation::{Address, Anchor};
 use super::registers::{R11, RBP, RSP, to_dwarf};
@@ -15,7 +15,7 @@ const PAGE: u32 = 4096;
 /// Where glibc keeps the canary's value, from the thread pointer.
 const CANARY_OFFSET: i32 = 40;
 
-impl Emitter<'_, '_, X86_64> {
+impl Emitter<'_, '_, X86> {
     pub(super) fn landing(&mut self) {
         if self.unit.options.protect_branches {
             self.bare(Mnemonic::Endbr64);

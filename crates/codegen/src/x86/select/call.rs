@@ -3,10 +3,10 @@
 use crate::code::{Action, Ending, Implicit, Instruction, Role};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
-use crate::x86_64::condition::Flags;
-use crate::x86_64::operation::{Address, Anchor, Operation};
-use crate::x86_64::registers::{self, CLOBBERED_BY_CALLS, R11};
-use crate::x86_64::{X86_64, emit};
+use crate::x86::condition::Flags;
+use crate::x86::operation::{Address, Anchor, Operation};
+use crate::x86::registers::{self, CLOBBERED_BY_CALLS, R11};
+use crate::x86::{X86, emit};
 use base::List;
 use ir::{Argument, Block, CallTraits, Op, Place, Type, Value};
 
@@ -14,7 +14,7 @@ fn register_of(place: Place) -> Option<Register> {
     if let Place::Register(number) = place { registers::from_dwarf(number) } else { None }
 }
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(crate) fn parameters(&mut self) {
         let function = self.function;
         let all = function.blocks[function.entry()].parameters.iter().copied().zip(function.parameters.iter().copied());

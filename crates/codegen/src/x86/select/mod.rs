@@ -13,7 +13,7 @@ mod memory;
 mod special;
 mod x87;
 
-use super::X86_64;
+use super::X86;
 use super::condition::Flags;
 use super::operation::Operand::{self, Immediate, Memory, Read, Update, Write};
 use super::operation::{self, Address, Anchor};
@@ -22,7 +22,7 @@ use crate::select::Selector;
 use ir::{Block, Exit, Op, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     #[inline(always)]
     fn emit<const N: usize>(&mut self, mnemonic: Mnemonic, operands: [Operand; N]) {
         self.push(operation::instruction(mnemonic, operands));

@@ -4,17 +4,17 @@ use super::integer;
 use crate::code::{Action, Implicit, Instruction, Role};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Immediate, Memory, Read, Write};
-use crate::x86_64::operation::{self, Address, Operation};
-use crate::x86_64::registers::{RAX, RCX, RDI, RSI};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Immediate, Memory, Read, Write};
+use crate::x86::operation::{self, Address, Operation};
+use crate::x86::registers::{RAX, RCX, RDI, RSI};
 use ir::{Op, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
 
 /// Longer blocks are left to the string instructions, which are slow to start.
 const MAX_UNROLLED: u32 = 256;
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     #[inline]
     pub(super) fn load(&mut self, value: Value, address: Value, offset: i32) {
         let (result, address) = (self.result(value), self.accessed_address(address, offset));

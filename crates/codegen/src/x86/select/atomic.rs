@@ -3,14 +3,14 @@
 use crate::code::Implicit;
 use crate::register::Registers;
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Immediate, Memory, Update};
-use crate::x86_64::operation::{Address, Anchor};
-use crate::x86_64::registers::RAX;
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Immediate, Memory, Update};
+use crate::x86::operation::{Address, Anchor};
+use crate::x86::registers::RAX;
 use ir::{AtomicOperator, Order, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     /// The processor keeps every order but that of a store before a later load, which a locked
     /// instruction adds.
     pub(super) fn atomic_store(&mut self, address: Value, value: Value, order: Order) {

@@ -5,10 +5,10 @@ use crate::code::Implicit;
 use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Immediate, Read, Update, Write};
-use crate::x86_64::operation::{Address, widened};
-use crate::x86_64::registers::{RAX, RCX, RDX};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Immediate, Read, Update, Write};
+use crate::x86::operation::{Address, widened};
+use crate::x86::registers::{RAX, RCX, RDX};
 use ir::{Binary, Level, Op, Type, Unary, Value};
 use isa::x86::Mnemonic;
 
@@ -24,7 +24,7 @@ pub(super) fn in_place(operator: Binary) -> Option<Mnemonic> {
     })
 }
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
         let (result, ty) = (self.result(value), self.ty(value));
         let (left, right) = if operator.is_commutative() { self.in_best_order(left, right) } else { (left, right) };
@@ -185,7 +185,7 @@ impl Selector<'_, X86_64> {
         let (result, ty) = (self.result(value), self.ty(value));
         match operator {
             Unary::ZeroExtend
-                if X86_64::clears_upper_bits(self.op(operand), self.ty(operand))
+                if X86::clears_upper_bits(self.op(operand), self.ty(operand))
                     && self.foldable_load(operand).is_none() =>
             {
                 self.copy_value(result, operand)

@@ -1,6 +1,6 @@
 //! Filling in the template of an `asm` statement, once its operands have been given places.
 
-use super::X86_64;
+use super::X86;
 use super::operation::{Address, Anchor};
 use super::registers::{self, XMM0};
 use crate::emit::Emitter;
@@ -63,7 +63,7 @@ pub fn error(assembly: &ir::Assembly, problem: &str) -> Error {
     Error::Reported
 }
 
-impl Emitter<'_, '_, X86_64> {
+impl Emitter<'_, '_, X86> {
     pub(super) fn assembly(&mut self, statement: &Statement) -> Result<()> {
         let assembly = &self.function.assemblies[statement.id];
         let unique = self.unit.stream.temporary().index();

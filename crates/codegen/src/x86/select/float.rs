@@ -1,9 +1,9 @@
 //! `float` and `double`, in SSE registers.
 
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Memory, Update, Write};
-use crate::x86_64::operation::{Address, Anchor};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Memory, Update, Write};
+use crate::x86::operation::{Address, Anchor};
 use ir::{Binary, Type, Unary, Value};
 use isa::x86::Mnemonic::{self, *};
 
@@ -12,7 +12,7 @@ fn for_type(ty: Type, single: Mnemonic, double: Mnemonic) -> Mnemonic {
     if ty == Type::F32 { single } else { double }
 }
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(super) fn float_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
         let (result, ty) = (self.result(value), self.ty(value));
         let mnemonic = match operator {

@@ -2,16 +2,16 @@
 //! slots, and pass through that stack only to be worked on.
 
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Immediate, Memory, Read, Stacked, Update, Write};
-use crate::x86_64::operation::{self, Address, Anchor};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Immediate, Memory, Read, Stacked, Update, Write};
+use crate::x86::operation::{self, Address, Anchor};
 use ir::{Binary, Op, Type, Unary, Value};
 use isa::x86::Mnemonic::{self, *};
 
 /// How many operations in a row may leave their results on the stack.
 const MAX_CHAIN: u8 = 6;
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(super) fn extended(&mut self, value: Value) {
         self.compute_extended(value, MAX_CHAIN);
         self.pop_extended(value);

@@ -1,6 +1,6 @@
 //! From allocated instructions to the assembler's.
 
-use super::X86_64;
+use super::X86;
 use super::condition::Flags;
 use super::operation::{self, Address, Anchor, Operand, Operation, Plain, widened};
 use super::registers::{self, RAX, RBP, RCX, RDI, RSP};
@@ -21,7 +21,7 @@ const FS: x86::Register = x86::Register { class: RegisterClass::Segment, number:
 /// Where the exception is left by a call that catches one.
 pub const EXCEPTION: Register = RCX;
 
-impl Emitter<'_, '_, X86_64> {
+impl Emitter<'_, '_, X86> {
     #[inline]
     pub(super) fn instruction(&mut self, instruction: &Instruction<Operation>) -> Result<()> {
         let [first, second, ..] = instruction.registers;

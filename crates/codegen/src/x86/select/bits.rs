@@ -2,13 +2,13 @@
 
 use crate::register::Register;
 use crate::select::Selector;
-use crate::x86_64::X86_64;
-use crate::x86_64::operation::Operand::{Immediate, Read, Write};
+use crate::x86::X86;
+use crate::x86::operation::Operand::{Immediate, Read, Write};
 use ir::{Binary, Type, Value};
 use isa::x86::Mnemonic;
 use target::Cpu;
 
-impl Selector<'_, X86_64> {
+impl Selector<'_, X86> {
     pub(super) fn has_lzcnt(&self, ty: Type) -> bool {
         self.function.traits.cpu.includes(Cpu::LZCNT) && ty >= Type::I32
     }
