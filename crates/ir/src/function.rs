@@ -55,6 +55,8 @@ pub struct Traits {
     pub frame_block: Option<Block>,
     /// Counted for the sake of finding a faulty one.
     pub passes_run: u16,
+    /// Bytes at the top of its frame, where it stores arguments from registers next to those on the stack.
+    pub argument_room: u8,
     /// It has no prologue or epilogue.
     pub is_naked: bool,
     /// It gets no stack protector.

@@ -12,7 +12,7 @@ use crate::statement::{Exits, Jumps};
 use base::diagnostic::Message;
 use base::source::Position;
 use base::{Context, Id};
-use ir::{Argument, Block, Builder, Exit, Inlining, Item, Level, Place, Type, Value};
+use ir::{Access, Argument, Block, Builder, Exit, Inlining, Item, Level, Place, Type, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Bodies, ExpressionId, Function, LocalId, Shape, SymbolId, Types, Unit};
 
@@ -158,6 +158,9 @@ impl<'a> Body<'a> {
             }
             let operand = self.receive(&passing, parameter.passed_as, Self::incoming);
             self.bind(parameter, operand);
+            if let (Passing::Reference(_), Operand::Memory(copy)) = (passing, operand) {
+                self.keep_address(parameter.local, copy);
+            }
         }
         self.check_argument_size(cursor, self.function.position);
         if signature.is_variadic {
@@ -183,6 +186,16 @@ impl<'a> Body<'a> {
                 let address = self.local_address(parameter.local);
                 self.store(Lvalue::untyped(address), ty, scalar);
             }
+        }
+    }
+
+    /// A parameter that is passed by reference has its address kept in a slot, where a debugger can find it.
+    fn keep_address(&mut self, parameter: LocalId, copy: Lvalue) {
+        if !self.tree.locals[parameter].is_captured {
+            let (slot, address) =
+                (self.scratch(self.word.size().into(), self.word.size()).address, self.address_of(copy));
+            self.builder.store(slot, 0, address, Access::ANY);
+            self.lowerer.homes[parameter] = Some(Home::Behind(slot));
         }
     }
 

@@ -138,11 +138,14 @@ impl Body<'_> {
             traits.effect = Effect::Writes;
         }
         for (index, &(operand, class)) in arguments.iter().enumerate() {
-            cursor.has_wide_vectors &= prototype != Prototype::Variadic { named: index };
+            cursor.is_unnamed |= prototype == Prototype::Variadic { named: index };
+            cursor.has_wide_vectors &= !cursor.is_unnamed;
             let passing = self.abi.argument(self.types, class, &mut cursor);
-            if !matches!(passing, Passing::Pieces(_)) && traits.effect == Effect::None {
-                traits.effect = Effect::Reads;
-            }
+            traits.effect = traits.effect.max(match passing {
+                Passing::Pieces(_) => Effect::None,
+                Passing::Copy(_) => Effect::Reads,
+                Passing::Reference(_) => Effect::Writes,
+            });
             self.send(&passing, class, operand, &mut placed);
         }
         placed.extend(chain);

@@ -18,6 +18,7 @@ pub enum Home {
         align: u32,
     },
     /// A variable-length array. This slot holds its address, then the stack pointer from before it.
+    /// For a parameter that is passed by reference, it holds only the address.
     Behind(Value),
 }
 

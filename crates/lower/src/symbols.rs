@@ -155,15 +155,15 @@ impl Lowerer {
     pub(crate) fn reach(&self, unit: &Unit, id: SymbolId) -> Reach {
         let symbol = &unit.symbols[id];
         // The linker gives a program its own copy of any library variable that it uses directly.
+        let may_be_absent = symbol.attributes.weak || matches!(symbol.contents, Contents::WeakReference(_));
         let can_be_copied = || {
-            let may_be_absent = symbol.attributes.weak || matches!(symbol.contents, Contents::WeakReference(_));
-            !may_be_absent && unit.types.shape(symbol.ty) != Shape::Function
+            self.target.copies_variables_into_pie() && !may_be_absent && unit.types.shape(symbol.ty) != Shape::Function
         };
         match self.options.code_model {
-            CodeModel::Fixed => Reach::Direct,
+            CodeModel::Fixed if !may_be_absent || !self.target.has_only_relative_addresses() => Reach::Direct,
             _ if self.is_in_module(symbol) => Reach::Direct,
             CodeModel::Pie if can_be_copied() => Reach::Direct,
-            CodeModel::Pie | CodeModel::Pic => Reach::Indirect,
+            _ => Reach::Indirect,
         }
     }
 

@@ -1,6 +1,6 @@
 //! The optional parts of an instruction set, as `-march=` and `-mFEATURE` choose them.
 
-use crate::Target;
+use crate::{Architecture, Target, aarch64, riscv64, x86_64};
 
 #[derive(Debug)]
 pub struct Feature {
@@ -17,6 +17,21 @@ impl Feature {
     }
 }
 
+/// The bit of a [`Cpu`] that stands for an architecture's first feature. No two share a bit, so a set can be
+/// asked about without naming its target.
+const fn first_bit(architecture: Architecture) -> usize {
+    match architecture {
+        Architecture::X86_64 | Architecture::I686 => 0,
+        Architecture::Aarch64 => 40,
+        Architecture::Arm => 48,
+        Architecture::Riscv64 => 56,
+    }
+}
+
+fn bit(target: &Target, index: usize) -> u64 {
+    1 << (first_bit(target.architecture) + index)
+}
+
 /// A set of one target's features.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Cpu(u64);
@@ -25,14 +40,24 @@ impl Cpu {
     pub const AVX: Cpu = Cpu::x86("avx");
     pub const BMI2: Cpu = Cpu::x86("bmi2");
     pub const LZCNT: Cpu = Cpu::x86("lzcnt");
+    const SSE2: Cpu = Cpu::x86("sse2");
+    const SIMD: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "simd");
+    pub const CRC: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "crc");
+    pub const LSE: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "lse");
+    pub const ZBA: Cpu = Cpu::only(Architecture::Riscv64, riscv64::FEATURES, "zba");
+    pub const ZBB: Cpu = Cpu::only(Architecture::Riscv64, riscv64::FEATURES, "zbb");
+
+    const fn x86(name: &str) -> Cpu {
+        Cpu::only(Architecture::X86_64, x86_64::FEATURES, name)
+    }
 
     /// One feature, without what it implies.
-    const fn x86(name: &str) -> Cpu {
+    const fn only(architecture: Architecture, features: &[Feature], name: &str) -> Cpu {
         let mut index = 0;
-        while !crate::x86_64::FEATURES[index].name.as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
+        while !features[index].name.as_bytes().eq_ignore_ascii_case(name.as_bytes()) {
             index += 1;
         }
-        Cpu(1 << index)
+        Cpu(1 << (first_bit(architecture) + index))
     }
 
     #[inline]
@@ -40,10 +65,14 @@ impl Cpu {
         self.0 & other.0 == other.0
     }
 
-    /// The size in bytes of its vector registers.
+    /// The size in bytes of its vector registers, or 0 if it has none.
     #[inline]
     pub fn widest_vector(self) -> u64 {
-        if self.includes(Cpu::AVX) { 32 } else { 16 }
+        match () {
+            () if self.includes(Cpu::AVX) => 32,
+            () if self.includes(Cpu::SSE2) || self.includes(Cpu::SIMD) => 16,
+            () => 0,
+        }
     }
 
     /// What every processor of the target has.
@@ -51,15 +80,32 @@ impl Cpu {
         Cpu::described(target, target.processors[0].1)
     }
 
-    /// The processor that `-march=` calls `name`.
+    /// The processor that `-march=` calls `name`. Extensions may follow, as in `armv8-a+crc` and `rv64gc_zbb`.
     pub fn named(target: &Target, name: &str) -> Option<Cpu> {
-        if name == "native" {
+        if let Some((base, extension)) = name.rsplit_once(['+', '_']) {
+            return Cpu::named(target, base)?.extended(target, extension);
+        } else if name == "native" && first_bit(target.architecture) == 0 {
             return Some(Cpu(
                 Cpu::baseline(target).0 | Cpu::described(target, &crate::x86_64::host_features().join(" ")).0
             ));
         }
         let (_, features) = target.processors.iter().find(|(names, _)| names.split(' ').any(|known| known == name))?;
         Some(Cpu::described(target, features))
+    }
+
+    fn extended(self, target: &Target, extension: &str) -> Option<Cpu> {
+        let idle = match target.architecture {
+            Architecture::Aarch64 => aarch64::IDLE_EXTENSIONS,
+            Architecture::Riscv64 => riscv64::IDLE_EXTENSIONS,
+            _ => "",
+        };
+        let removed = extension.strip_prefix("no");
+        match removed {
+            Some("fp") => None,
+            _ if idle.split_whitespace().any(|known| known == removed.unwrap_or(extension)) => Some(self),
+            Some(name) => self.switched(target, &format!("no-{name}")),
+            None => self.switched(target, extension),
+        }
     }
 
     fn described(target: &Target, words: &str) -> Cpu {
@@ -71,7 +117,7 @@ impl Cpu {
     /// One feature, with all that it implies.
     fn feature(target: &Target, name: &str) -> Option<Cpu> {
         let index = target.features.iter().position(|feature| feature.name == name)?;
-        Some(Cpu(1 << index | Cpu::described(target, target.features[index].implies).0))
+        Some(Cpu(bit(target, index) | Cpu::described(target, target.features[index].implies).0))
     }
 
     /// Obeys `avx` or `no-avx`, as in `-mavx` and in a `target` attribute. Turning a feature off also
@@ -80,16 +126,19 @@ impl Cpu {
         let Some(name) = switch.strip_prefix("no-") else { return Some(Cpu(self.0 | Cpu::feature(target, switch)?.0)) };
         let index = target.features.iter().position(|feature| feature.name == name)?;
         let needs_it =
-            |feature: &Feature| Cpu::feature(target, feature.name).is_some_and(|all| all.0 >> index & 1 == 1);
+            |feature: &Feature| Cpu::feature(target, feature.name).is_some_and(|all| all.0 & bit(target, index) != 0);
         let lost = target.features.iter().enumerate().filter(|(_, feature)| needs_it(feature));
-        Some(Cpu(lost.fold(self.0, |kept, (index, _)| kept & !(1 << index))))
+        Some(Cpu(lost.fold(self.0, |kept, (index, _)| kept & !bit(target, index))))
     }
 
     /// Obeys the options of a `target` attribute, which have commas between them, or gives the one that it cannot.
     pub fn changed<'a>(self, target: &Target, options: &'a str) -> Result<Cpu, &'a str> {
         let obey = |cpu: Cpu, option: &'a str| match option.split_once('=').unwrap_or((option, "")) {
-            ("arch", name) => Cpu::named(target, name).ok_or(option),
+            ("arch" | "cpu", name) => Cpu::named(target, name).ok_or(option),
             ("" | "default" | "tune" | "prefer-vector-width", _) | ("fpmath", "sse") => Ok(cpu),
+            _ if option.starts_with('+') => {
+                option.split('+').skip(1).try_fold(cpu, |cpu, extension| cpu.extended(target, extension)).ok_or(option)
+            }
             ("sse4", _) => cpu.switched(target, "sse4.2").ok_or(option),
             ("abm", _) => cpu.changed(target, "lzcnt,popcnt"),
             // The calling convention needs SSE2, and what is never used need not be turned off.
@@ -104,7 +153,7 @@ impl Cpu {
             .features
             .iter()
             .enumerate()
-            .filter(move |(index, _)| self.0 >> index & 1 == 1)
+            .filter(move |(index, _)| self.0 & bit(target, *index) != 0)
             .map(|(_, feature)| feature)
     }
 

@@ -6,6 +6,7 @@
 mod aarch64;
 mod arm;
 mod cpu;
+mod habits;
 mod i686;
 mod linkage;
 mod macros;
@@ -71,7 +72,7 @@ pub struct Target {
     pub emulation: &'static str,
     /// Debian's name for the architecture, as in `libc6-dev-amd64-cross`.
     pub package_architecture: &'static str,
-    /// The macros that name the architecture. Each is defined as 1.
+    /// The macros that name the architecture. Each is defined as 1, unless a value follows its name.
     identity_macros: &'static [&'static str],
     /// The optional parts of the instruction set.
     pub features: &'static [Feature],

@@ -82,7 +82,7 @@ impl Definitions {
     }
 
     fn flags(&mut self, names: &[&str]) {
-        self.0.extend(names.iter().flat_map(|name| ["#define ", name, " 1\n"]));
+        self.0.extend(names.iter().flat_map(|name| ["#define ", name, if name.contains(' ') { "\n" } else { " 1\n" }]));
     }
 
     fn size(&mut self, name: &str, size: u8) {
@@ -164,7 +164,9 @@ impl Definitions {
         self.floating_type("FLT", FloatFormat::Single, "", "F");
         self.floating_type("DBL", FloatFormat::Double, "((double)", "L)");
         self.floating_type("LDBL", long_double, "", "L");
-        self.floating_type("FLT16", FloatFormat::Half, "", "F16");
+        if target.has_float16() {
+            self.floating_type("FLT16", FloatFormat::Half, "", "F16");
+        }
         self.floating_type("FLT32", FloatFormat::Single, "", "F32");
         self.floating_type("FLT64", FloatFormat::Double, "", "F64");
         self.floating_type("FLT32X", FloatFormat::Double, "", "F32x");

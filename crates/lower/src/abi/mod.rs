@@ -1,15 +1,19 @@
 //! Calling conventions. A target says which pieces of a value travel where; taking values apart and
 //! putting them together again is the same for all.
 
+mod aarch64;
+mod contiguous;
+mod homogeneous;
+mod riscv64;
 mod x86_64;
 
 use crate::Lowerer;
 use crate::body::Body;
 use crate::lvalue::Lvalue;
-use crate::operand::{Integer, Operand};
+use crate::operand::{Integer, Operand, float_type};
 use base::diagnostic::Message;
 use base::source::Position;
-use ir::{Argument, Place, Type, Unary, Value};
+use ir::{Access, Argument, AssemblyOperand, Place, Type, Unary, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Shape, Types};
 use target::{Architecture, FloatFormat};
@@ -37,6 +41,19 @@ pub struct Cursor {
     pub stack_align: u32,
     /// The vector registers have 32 bytes.
     pub has_wide_vectors: bool,
+    /// The arguments from here on match a prototype's `...`.
+    pub is_unnamed: bool,
+}
+
+impl Cursor {
+    /// The offset of the next argument on the stack.
+    #[inline]
+    fn take_stack(&mut self, size: u32, align: u32) -> u32 {
+        let start = self.stack.next_multiple_of(align);
+        self.stack = MAX_ARGUMENT_BYTES.min(start + size);
+        self.stack_align = self.stack_align.max(align);
+        start
+    }
 }
 
 pub enum Passing {
@@ -47,12 +64,20 @@ pub enum Passing {
     Reference(Place),
 }
 
-/// The bytes of a value from `offset` on, as many as `ty` holds or the value has.
+/// The bytes of a value from `offset` on, at the low end of a `ty`: `size` of them, or as many as the value has.
 #[derive(Clone, Copy)]
 pub struct Piece {
     pub offset: u8,
+    pub size: u8,
     pub ty: Type,
     pub place: Place,
+}
+
+impl Piece {
+    #[inline]
+    fn new(offset: u8, ty: Type, place: Place) -> Piece {
+        Piece { offset, size: ty.size() as u8, ty, place }
+    }
 }
 
 /// What an `asm` constraint lets an operand be.
@@ -70,10 +95,14 @@ pub trait Abi: Sync {
     fn result(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing;
 
     /// Where a function that returns its result in memory also returns the address.
-    fn returned_address(&self) -> Option<Place>;
+    fn returned_address(&self) -> Option<Place> {
+        None
+    }
 
     /// A hidden argument that variadic functions expect.
-    fn variadic_marker(&self, body: &mut Body, cursor: Cursor) -> Option<Argument>;
+    fn variadic_marker(&self, _: &mut Body, _: Cursor) -> Option<Argument> {
+        None
+    }
 
     /// Makes the unnamed arguments reachable in memory, and gives the addresses that `va_start` needs.
     fn save_variadic_arguments(&self, body: &mut Body, named: Cursor) -> SmallVec<[Value; 2]>;
@@ -91,10 +120,17 @@ pub trait Abi: Sync {
     fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue;
 
     /// The least alignment of a whole variable of this type.
-    fn variable_align(&self, types: &Types, ty: tree::Type) -> u32;
+    fn variable_align(&self, _: &Types, _: tree::Type) -> u32 {
+        1
+    }
 
     /// What one of the target's own constraint letters allows.
     fn constraint(&self, letter: u8) -> Option<Allowed>;
+
+    /// Where the caller's frame pointer and the return address are saved, from the frame pointer.
+    fn frame_record(&self, word_size: i32) -> [i32; 2] {
+        [0, word_size]
+    }
 
     /// Where a nested function is passed its enclosing function's environment.
     fn static_chain(&self) -> Place;
@@ -106,10 +142,37 @@ pub trait Abi: Sync {
     fn nonlocal_jump(&self, is_set: bool) -> ir::Assembly;
 }
 
+/// The statement for [`Abi::nonlocal_jump`], given the constraints of its result and of its buffer.
+fn jump_statement(
+    template: &str,
+    [result, buffer]: [&str; 2],
+    word: Type,
+    clobbers: impl Iterator<Item = String>,
+) -> ir::Assembly {
+    let operand = |letters: &str, is_read: bool, ty| AssemblyOperand {
+        letters: letters.into(),
+        in_memory: false,
+        is_read,
+        is_written: true,
+        is_early: !is_read,
+        ty,
+    };
+    ir::Assembly {
+        template: template.into(),
+        is_basic: false,
+        operands: vec![operand(result, false, Type::I32), operand(buffer, true, word)],
+        clobbers: clobbers.chain(["memory".into()]).collect(),
+        labels: 0,
+        origin: Default::default(),
+    }
+}
+
 impl Lowerer {
     pub(crate) fn abi(&self) -> &'static dyn Abi {
         match self.target.architecture {
             Architecture::X86_64 => &x86_64::SystemV,
+            Architecture::Aarch64 => &aarch64::Aapcs64,
+            Architecture::Riscv64 => &riscv64::Lp64d,
             other => unreachable!("{other:?} has no calling convention yet"),
         }
     }
@@ -137,10 +200,30 @@ impl Body<'_> {
         }
     }
 
+    /// Writes instructions of four bytes and then the words that they load, and makes them fit to run.
+    fn write_code(&mut self, address: Value, instructions: &[u32], words: [Value; 2]) {
+        let instructions: Vec<Value> =
+            instructions.iter().map(|&bits| self.builder.constant(Type::I32, bits.into())).collect();
+        let mut offset = 0;
+        for value in instructions.into_iter().chain(words) {
+            self.builder.store(address, offset, value, Access::VOLATILE);
+            offset += self.builder.ty(value).size() as i32;
+        }
+        let (end, flags) = (self.builder.binary_with(ir::Binary::Add, address, offset.into()), self.word_constant(0));
+        self.call_with_words(self.lowerer.target.cache_flusher(), &[address, end, flags]);
+    }
+
     /// Takes a value apart for its journey.
     #[inline]
     pub fn send(&mut self, passing: &Passing, class: Class, operand: Operand, placed: &mut SmallVec<[Argument; 8]>) {
         match (passing, class) {
+            (Passing::Pieces(pieces), Class::Scalar(Shape::Float(_))) if pieces.len() > 1 => {
+                let whole = self.scratch(16, 16).address;
+                self.builder.store(whole, 0, operand.scalar(), Access::ANY);
+                for &Piece { offset, ty, place, .. } in pieces {
+                    placed.push(Argument { value: self.builder.load(ty, whole, offset.into(), Access::ANY), place });
+                }
+            }
             (Passing::Pieces(pieces), _) => {
                 for piece in pieces {
                     placed.push(Argument { value: self.piece_of(operand, class, piece), place: piece.place });
@@ -165,6 +248,10 @@ impl Body<'_> {
                 self.builder.resize(value, piece.ty, signed)
             }
             (Operand::Scalar(bits), Class::Scalar(Shape::Float(FloatFormat::Half))) => self.integer_as(bits, piece.ty),
+            (Operand::Scalar(float), Class::Scalar(Shape::Float(_))) if piece.ty.is_integer() => {
+                let bits = self.as_integer(float);
+                self.builder.resize(bits, piece.ty, false)
+            }
             (Operand::Pair(low, high), _) => [low, high][usize::from(piece.offset > 0)],
             (Operand::Memory(whole), Class::Object(ty)) => self.load_piece(whole, ty, piece),
             _ => operand.scalar(),
@@ -193,7 +280,7 @@ impl Body<'_> {
 
     /// The bytes that are left for a piece, if they do not fill it.
     fn short_piece(&self, ty: tree::Type, piece: &Piece) -> Option<u8> {
-        let left = self.types.size(ty) - u64::from(piece.offset);
+        let left = (self.types.size(ty) - u64::from(piece.offset)).min(piece.size.into());
         (left < piece.ty.size().into()).then_some(left as u8)
     }
 
@@ -247,6 +334,12 @@ impl Body<'_> {
                 }
                 Operand::Memory(whole)
             }
+            (Class::Scalar(Shape::Float(format)), &[low, high]) => {
+                let whole = self.scratch(16, 16).address;
+                self.builder.store(whole, 0, low, Access::ANY);
+                self.builder.store(whole, self.word.size() as i32, high, Access::ANY);
+                self.builder.load(float_type(format), whole, 0, Access::ANY).into()
+            }
             (_, &[low, high]) => Operand::Pair(low, high),
             (Class::Scalar(Shape::Integer { size, .. }), &[value]) => {
                 self.builder.resize(value, Type::integer(size.into()), false).into()
@@ -254,6 +347,9 @@ impl Body<'_> {
             (Class::Scalar(Shape::Float(FloatFormat::Half)), &[value]) => {
                 let bits = self.as_integer(value);
                 self.builder.resize(bits, Type::I16, false).into()
+            }
+            (Class::Scalar(Shape::Float(format)), &[bits]) if self.builder.ty(bits).is_integer() => {
+                self.integer_as(bits, float_type(format)).into()
             }
             (_, &[value]) => value.into(),
             _ => Operand::Void,

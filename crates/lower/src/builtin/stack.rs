@@ -32,12 +32,13 @@ impl Body<'_> {
     fn frame_address(&mut self, level: i64) -> Value {
         const MAX_LEVEL: i64 = 1 << 16;
         let own = self.builder.push(self.word, Op::Special(Special::FramePointer));
-        (0..level.min(MAX_LEVEL)).fold(own, |frame, _| self.builder.load(self.word, frame, 0, Access::ANY))
+        let [saved, _] = self.abi.frame_record(self.word.size() as i32);
+        (0..level.min(MAX_LEVEL)).fold(own, |frame, _| self.builder.load(self.word, frame, saved, Access::ANY))
     }
 
     pub fn return_address(&mut self, level: i64) -> Value {
-        let frame = self.frame_address(level);
-        self.builder.load(self.word, frame, self.word.size() as i32, Access::ANY)
+        let (frame, [_, saved]) = (self.frame_address(level), self.abi.frame_record(self.word.size() as i32));
+        self.builder.load(self.word, frame, saved, Access::ANY)
     }
 
     pub fn nonlocal_jump(&mut self, is_set: bool, buffer: Value) -> Operand {

@@ -78,9 +78,20 @@ impl Body<'_> {
             return value;
         } else if [from, to].iter().all(|format| (Single..=Extended).contains(format)) {
             return self.builder.unary(Unary::FloatToFloat, float_type(to), value);
+        } else if let Some(converted) = self.convert_half(value, from, to) {
+            return converted;
         }
         let name = format!("__{}{}f{}f2", if from < to { "extend" } else { "trunc" }, float_mode(from), float_mode(to));
         self.compute_with(&name, &[(value.into(), Shape::Float(from))], Shape::Float(to)).scalar()
+    }
+
+    /// Converts to or from `_Float16`, if the processor can.
+    fn convert_half(&mut self, value: Value, from: FloatFormat, to: FloatFormat) -> Option<Value> {
+        match (from, to) {
+            (Half, Single | Double) => self.follow(&format!("from_half.f{}", float_type(to).bits()), &[value]),
+            (Single | Double, Half) => self.follow(&format!("to_half.f{}", float_type(from).bits()), &[value]),
+            _ => None,
+        }
     }
 
     pub fn negate_float(&mut self, value: Value, format: FloatFormat) -> Value {

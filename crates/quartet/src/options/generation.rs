@@ -131,6 +131,10 @@ pub const ROWS: Rows = &[
         "Use the features of <processor>, or of this machine with 'native'",
         |options, name| set(&mut options.generation.processor, Some(name.to_string_lossy().into())),
     ),
+    joined(&["-mcpu="], "", "", |options, name| {
+        _ = options.generation.processor.get_or_insert(name.to_string_lossy().into());
+        Ok(())
+    }),
     joined(&["-m"], "<feature>", "Use a feature, such as avx2; also -mno-FEATURE", |options, name| {
         push(&mut options.generation.features, name.to_string_lossy().into())
     }),
@@ -191,7 +195,7 @@ impl Generation {
             Some(name) => Cpu::named(target, name).ok_or_else(|| error!("unknown processor in '-march={name}'"))?,
             None => Cpu::baseline(target),
         };
-        for switch in self.features.iter().filter(|switch| !other::is_idle_machine_option(switch)) {
+        for switch in self.features.iter().filter(|switch| !other::is_idle_machine_option(switch, target)) {
             let switch = match switch.as_str() {
                 "sse4" => "sse4.2",
                 "no-sse4" => "no-sse4.1",

@@ -4,6 +4,7 @@ use super::{Options, Rows};
 use base::options::{flag, joined, value};
 use base::{Result, bail};
 use std::ffi::OsStr;
+use target::{Architecture, Target};
 
 /// What follows `-f` or `-fno-` in the options that only tune gcc's optimizer or its messages, or
 /// that permit something that a compiler is free not to do.
@@ -29,6 +30,16 @@ const MACHINE_DEFAULTS: &str = "64 128bit-long-double 80387 abi=sysv align-data=
     direct-extern-access fp-ret-in-387 fpmath=sse function-return=keep glibc hard-float incoming-stack-boundary=4 \
     indirect-branch=keep long-double-80 no-3dnow no-fma4 no-ms-bitfields no-sse4a no-stackrealign no-tbm no-xop \
     preferred-stack-boundary=4 tls-dialect=gnu tls-direct-seg-refs";
+
+const AARCH64_DEFAULTS: &str = "abi=lp64 branch-protection=none cmodel=small cmodel=tiny glibc little-endian \
+    no-fix-cortex-a53-835769 no-fix-cortex-a53-843419 no-strict-align sign-return-address=none \
+    stack-protector-guard=global tls-dialect=desc tls-size=24";
+const AARCH64_TUNING: &str = "omit-leaf-frame-pointer outline-atomics override pc-relative-literal-loads tune";
+/// Code for any address serves as code for a low one too.
+const RISCV_DEFAULTS: &str =
+    "abi=lp64d cmodel=medany cmodel=medlow div fdiv glibc little-endian no-strict-align plt preferred-stack-boundary=4";
+const RISCV_TUNING: &str = "align-data branch-cost explicit-relocs inline-atomics isa-spec relax riscv-attribute \
+    save-restore shorten-memrefs small-data-limit tune";
 
 /// What follows `-f` in the options that ask for what Quartet does anyway.
 const DEFAULTS: &[&str] = &[
@@ -106,8 +117,14 @@ fn other_feature(_: &mut Options, feature: &OsStr) -> Result<()> {
 }
 
 /// Whether `-m` followed by `option` leaves the program as it is.
-pub fn is_idle_machine_option(option: &str) -> bool {
-    lists(MACHINE_DEFAULTS, option) || lists(MACHINE_TUNING, stem(option)) || option.starts_with("no-avx512")
+pub fn is_idle_machine_option(option: &str, target: &Target) -> bool {
+    let (defaults, tuning) = match target.architecture {
+        Architecture::Aarch64 => (AARCH64_DEFAULTS, AARCH64_TUNING),
+        Architecture::Riscv64 => (RISCV_DEFAULTS, RISCV_TUNING),
+        _ if option.starts_with("no-avx512") => return true,
+        _ => (MACHINE_DEFAULTS, MACHINE_TUNING),
+    };
+    lists(defaults, option) || lists(tuning, stem(option))
 }
 
 /// The same for `-g`.

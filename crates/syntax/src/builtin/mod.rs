@@ -217,7 +217,10 @@ impl Parser<'_> {
             }
             Typed::Conjugate => self.unary(UnaryOperator::Complement, arguments[0], ty, position),
             Typed::IntegerPower => self.integer_power(call, ty)?,
-            Typed::ClearCache => self.support_call("__clear_cache", "vpp", FloatKind::Double, arguments, position),
+            Typed::ClearCache => {
+                let arguments = [arguments[0], arguments[1], self.int(0, position)];
+                self.support_call(self.target.cache_flusher(), "vppi", FloatKind::Double, &arguments, position)
+            }
             Typed::Line => self.int(self.context().sources.locate(position)?.line as i32, position),
             Typed::File => {
                 let path = self.context().sources.locate(position)?.path.to_owned();

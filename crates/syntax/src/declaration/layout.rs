@@ -2,7 +2,7 @@
 //!
 //! - A member starts at the next multiple of its alignment, and the struct is as aligned as any member.
 //! - A bit-field takes the next free bits, unless it would then straddle a unit of its declared type.
-//! - A bit-field of width 0 skips to the next such unit. No unnamed bit-field aligns the struct.
+//! - A bit-field of width 0 skips to the next such unit. An unnamed bit-field aligns the struct only on Arm.
 //! - `packed` drops a member's alignment to 1, and `#pragma pack` caps it. Either lets bit-fields straddle.
 
 use super::declarator::TOO_LARGE;
@@ -44,6 +44,7 @@ pub(crate) struct Packing {
 struct Layout {
     packing: Packing,
     is_union: bool,
+    unnamed_bit_fields_align: bool,
     /// In bits.
     size: u128,
     align: u32,
@@ -82,6 +83,8 @@ impl Layout {
         self.size = self.size.max(start + member.width.map_or(type_bits, u128::from));
         if member.name.is_some() || member.width.is_none() {
             self.align = self.align.max(align);
+        } else if self.unnamed_bit_fields_align {
+            self.align = self.align.max(if member.width == Some(0) { align.max(natural) } else { align });
         }
         let Member { name, position, ty, deprecation, .. } = member;
         let number = types.innermost(ty);
@@ -100,7 +103,9 @@ impl Parser<'_> {
         let Some((is_union, position)) = types.record(ty).map(|record| (record.is_union, record.position)) else {
             return;
         };
-        let mut layout = Layout { packing, is_union, size: 0, align: packing.align.unwrap_or(1) };
+        let unnamed_bit_fields_align = self.target.unnamed_bit_fields_align();
+        let mut layout =
+            Layout { packing, is_union, unnamed_bit_fields_align, size: 0, align: packing.align.unwrap_or(1) };
         let first_field = types.fields.next_id();
         for member in self.stacks.members.drain(first..) {
             let field = layout.place(member, types);

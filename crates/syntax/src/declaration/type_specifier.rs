@@ -217,6 +217,9 @@ impl Parser<'_> {
             (Base::Word(TypeWord::Char), Size::Plain, _) => integer(IntegerKind::SignedChar),
             (Base::Word(TypeWord::Void), Size::Plain, None) => Type::VOID,
             (Base::Word(TypeWord::Float(FloatKind::Double)), Size::Long, None) => Type::LONG_DOUBLE,
+            (Base::Word(TypeWord::Float(FloatKind::Float16)), Size::Plain, None) if !self.target.has_float16() => {
+                self.fail_type(position, UNSUPPORTED, &[&"on this target, '_Float16' is"])
+            }
             (Base::Word(TypeWord::Float(kind)), Size::Plain, None) => {
                 if !matches!(kind, FloatKind::Float | FloatKind::Double) {
                     self.since(Standard::C23, position, "the '_FloatN' types");

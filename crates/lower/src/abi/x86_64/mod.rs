@@ -8,11 +8,11 @@
 mod classify;
 mod variadic;
 
-use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece};
+use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, jump_statement};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use classify::pieces;
-use ir::{Access, Argument, AssemblyOperand, Place, Type, Value};
+use ir::{Access, Argument, Place, Type, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, Shape, TypeKind, Types};
 use target::FloatFormat;
@@ -45,7 +45,7 @@ fn in_registers(pieces: &[(u8, Type)], integers: &[u8], cursor: &mut Cursor) -> 
             _ => (XMM0 + cursor.floats, &mut cursor.floats),
         };
         *taken += 1;
-        Piece { offset, ty, place: Place::Register(number) }
+        Piece::new(offset, ty, Place::Register(number))
     };
     Passing::Pieces(pieces.iter().map(&mut place).collect())
 }
@@ -74,11 +74,8 @@ impl Abi for SystemV {
             return in_registers(pieces, INTEGER_ARGUMENTS, cursor);
         }
         let (size, align) = stack_layout(types, class);
-        let start = cursor.stack.next_multiple_of(align);
-        cursor.stack = MAX_ARGUMENT_BYTES.min(start + size.next_multiple_of(8));
-        cursor.stack_align = cursor.stack_align.max(align);
-        let on_stack =
-            |&(offset, ty): &(u8, Type)| Piece { offset, ty, place: Place::Stack(start + u32::from(offset)) };
+        let start = cursor.take_stack(size.next_multiple_of(8), align);
+        let on_stack = |&(offset, ty): &(u8, Type)| Piece::new(offset, ty, Place::Stack(start + u32::from(offset)));
         match (class, pieces) {
             (Class::Scalar(_), Some(pieces)) => Passing::Pieces(pieces.iter().map(on_stack).collect()),
             _ => Passing::Copy(Place::Object { offset: start, size }),
@@ -153,35 +150,16 @@ impl Abi for SystemV {
     }
 
     fn nonlocal_jump(&self, is_set: bool) -> ir::Assembly {
-        let operand = |letters: &str, is_written: bool, ty| AssemblyOperand {
-            letters: letters.into(),
-            in_memory: false,
-            is_read: !is_written,
-            is_written,
-            is_early: is_written,
-            ty,
-        };
         let (template, clobbers) = match is_set {
             true => (
                 "leaq 1f(%%rip), %q0\n\tmovq %%rbp, (%1)\n\tmovq %q0, 8(%1)\n\tmovq %%rsp, 16(%1)\n\txorl %0, %0\n1:",
-                "rbx rcx rdx rsi r8 r9 r10 r11 r12 r13 r14 r15 memory",
+                "rbx rcx rdx rsi r8 r9 r10 r11 r12 r13 r14 r15",
             ),
-            false => (
-                "movl $1, %0\n\tmovq 8(%1), %%rcx\n\tmovq (%1), %%rbp\n\tmovq 16(%1), %%rsp\n\tjmp *%%rcx",
-                "rcx memory",
-            ),
+            false => {
+                ("movl $1, %0\n\tmovq 8(%1), %%rcx\n\tmovq (%1), %%rbp\n\tmovq 16(%1), %%rsp\n\tjmp *%%rcx", "rcx")
+            }
         };
-        let clobbers =
-            clobbers.split(' ').map(String::from).chain((0..16).map(|number| format!("xmm{number}"))).collect();
-        let operands =
-            vec![operand("a", true, Type::I32), AssemblyOperand { is_written: true, ..operand("D", false, Type::I64) }];
-        ir::Assembly {
-            template: template.into(),
-            is_basic: false,
-            operands,
-            clobbers,
-            labels: 0,
-            origin: Default::default(),
-        }
+        let clobbers = clobbers.split(' ').map(String::from).chain((0..16).map(|number| format!("xmm{number}")));
+        jump_statement(template, ["a", "D"], Type::I64, clobbers)
     }
 }

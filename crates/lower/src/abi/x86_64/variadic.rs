@@ -3,7 +3,7 @@
 
 use super::classify::pieces;
 use super::{FLOAT_ARGUMENTS, INTEGER_ARGUMENTS, XMM0, registers_needed, stack_layout};
-use crate::abi::{Class, Cursor, Piece};
+use crate::abi::{Class, Cursor, Piece, contiguous};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::Operand;
@@ -79,16 +79,13 @@ fn next_in_registers(body: &mut Body, list: Value, ty: tree::Type, pieces: &[(u8
     for &(offset, piece) in pieces {
         let address = next(body, piece);
         let value = body.builder.load(piece, address, 0, Access::ANY);
-        body.store_piece(whole, ty, &Piece { offset, ty: piece, place: Place::Stack(0) }, value);
+        body.store_piece(whole, ty, &Piece::new(offset, piece, Place::Stack(0)), value);
     }
     whole
 }
 
 fn next_on_stack(body: &mut Body, list: Value, ty: tree::Type) -> Lvalue {
     let (size, align) = stack_layout(body.types, body.class(ty));
-    let next = body.builder.load(Type::I64, list, STACK_AREA, Access::ANY);
-    let start = if align > 8 { body.round_up(next, align) } else { next };
-    let end = body.builder.binary_with(Binary::Add, start, size.next_multiple_of(8).into());
-    body.builder.store(list, STACK_AREA, end, Access::ANY);
-    Lvalue::untyped(start)
+    let field = body.builder.binary_with(Binary::Add, list, STACK_AREA.into());
+    Lvalue::untyped(contiguous::next(body, field, size, align))
 }

@@ -138,7 +138,9 @@ impl Types {
 
     pub(crate) fn vector_of(&mut self, element: Type, length: u32) -> Type {
         let (kind, size) = (TypeKind::Vector { element, length }, self.size(element) * u64::from(length));
-        self.intern(kind, |types| types.add(kind, Shape::Vector, size, size.min(1 << 28) as u32))
+        self.intern(kind, |types| {
+            types.add(kind, Shape::Vector, size, size.min(types.target.max_vector_align().into()) as u32)
+        })
     }
 
     pub(crate) fn complex_of(&mut self, element: Type) -> Type {

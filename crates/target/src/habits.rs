@@ -1,0 +1,37 @@
+//! Rules on which the psABIs, or gcc's ports, differ.
+
+use crate::Architecture::{Aarch64, Arm, Riscv64, X86_64};
+use crate::Target;
+
+impl Target {
+    /// Whether there is a `_Float16`. It needs libgcc's conversions, or the processor's.
+    pub fn has_float16(&self) -> bool {
+        matches!(self.architecture, X86_64 | Aarch64)
+    }
+
+    /// Whether a bit-field that has no name aligns its struct all the same.
+    pub fn unnamed_bit_fields_align(&self) -> bool {
+        matches!(self.architecture, Aarch64 | Arm)
+    }
+
+    /// A vector is as aligned as it is large, up to this.
+    pub fn max_vector_align(&self) -> u32 {
+        if matches!(self.architecture, Aarch64 | Arm) { self.max_align.into() } else { 1 << 28 }
+    }
+
+    /// Whether a position-independent program gets its own copy of a library's variable, and so needs no GOT for it.
+    pub fn copies_variables_into_pie(&self) -> bool {
+        self.architecture == X86_64
+    }
+
+    /// Whether even code at a fixed address finds symbols by their distance, which cannot give a null pointer.
+    pub fn has_only_relative_addresses(&self) -> bool {
+        matches!(self.architecture, Aarch64 | Riscv64)
+    }
+
+    /// The function that makes instructions that have just been written visible to the processor. Its arguments are
+    /// the start, the end, and a zero that only RISC-V's reads.
+    pub fn cache_flusher(&self) -> &'static str {
+        if self.architecture == Riscv64 { "__riscv_flush_icache" } else { "__clear_cache" }
+    }
+}
