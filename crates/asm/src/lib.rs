@@ -4,6 +4,7 @@
 //! This crate must not know of IR.
 
 mod dwarf;
+mod line_notes;
 mod machine;
 mod object;
 mod options;
@@ -13,7 +14,8 @@ mod text;
 mod tool;
 mod x86;
 
-pub use object::{ObjectWriter, write_leb128};
+pub use line_notes::LineNotes;
+pub use object::{Listed, ObjectWriter, assemble_and_list, write_leb128};
 pub use options::Options;
 pub use text::TextPrinter;
 pub use tool::{answer_queries, run};

@@ -17,6 +17,7 @@ pub struct TextPrinter {
     x86_mode: Mode,
     /// `is_stmt` holds until a `.loc` changes it.
     is_statement: bool,
+    pub notes: Option<crate::LineNotes>,
 }
 
 #[derive(Default)]
@@ -135,7 +136,7 @@ impl SymbolNames {
 impl TextPrinter {
     pub fn new(target: &Target) -> TextPrinter {
         let x86_mode = crate::x86::mode(target.word_size);
-        TextPrinter { text: Vec::new(), symbols: SymbolNames::default(), x86_mode, is_statement: true }
+        TextPrinter { text: Vec::new(), symbols: SymbolNames::default(), x86_mode, is_statement: true, notes: None }
     }
 
     pub fn finish(self) -> Result<Vec<u8>> {
@@ -225,6 +226,9 @@ impl Stream for TextPrinter {
     }
 
     fn directive(&mut self, directive: Directive) {
+        if self.notes.as_mut().is_some_and(|notes| notes.take(&directive, self.text.len())) {
+            return;
+        }
         match directive {
             Directive::Section(section) => self.section(section),
             Directive::Label(symbol) => put!(self, symbol, ":"),

@@ -15,6 +15,7 @@ pub mod name;
 pub mod options;
 pub mod output;
 pub mod source;
+pub mod stderr;
 pub mod teardown;
 pub mod threads;
 pub mod timer;

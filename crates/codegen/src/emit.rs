@@ -176,9 +176,11 @@ impl<M: Machine> Emitter<'_, '_, M> {
     fn set_line(&mut self, line: Option<LineId>) {
         if let Some(id) = line
             && self.line.replace(id) != line
-            && let Some(recorder) = &mut self.recorder
         {
-            recorder.reach(id, self.unit);
+            match &mut self.recorder {
+                Some(recorder) => recorder.reach(id, self.unit),
+                None => self.unit.mention_line(&self.function.lines[id]),
+            }
         }
     }
 

@@ -18,6 +18,7 @@ mod view;
 
 pub use file::file;
 pub use ldd::ldd;
+pub use names::relocation as relocation_name;
 pub use nm::nm;
 pub use objdump::objdump;
 pub use readelf::readelf;

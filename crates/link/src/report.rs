@@ -9,7 +9,6 @@ use crate::options::{Options, Severity};
 use crate::symbols::{Definition, SymbolId};
 use base::{Error, Result};
 use std::fmt::Display;
-use std::io::Write;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// After this many, errors are only counted.
@@ -32,7 +31,7 @@ impl Report {
     }
 
     pub fn note(&self, message: impl Display) {
-        let _ = std::io::stderr().write_all(format!("ld: {message}\n").as_bytes());
+        base::stderr::print(format!("ld: {message}\n"));
     }
 
     pub fn error(&self, message: impl Display) {

@@ -23,8 +23,10 @@ mod tail_calls;
 mod thread;
 mod tidy;
 mod uses;
+mod watch;
 
 pub use pipeline::run_passes;
+pub use watch::Watcher;
 
 use base::Id;
 use ir::{Function, Item, Op, Type};
@@ -40,6 +42,7 @@ pub struct Options {
     pub inline: bool,
     /// Not `-fno-optimize-sibling-calls`.
     pub tail_calls: bool,
+    pub watcher: Option<Watcher>,
 }
 
 /// Optimizes a function of a unit that is otherwise not optimized, knowing nothing of the rest.

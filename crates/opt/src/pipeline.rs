@@ -149,6 +149,9 @@ impl Run<'_> {
             return false;
         }
         let changed = pass(self.function, self.module);
+        if let Some(watcher) = &self.module.options.watcher {
+            watcher.0(self.function, name);
+        }
         let text = || ir::text::print(self.function, &self.module.names);
         if verdict == Verdict::Show {
             eprintln!("; after {name}\n{}", text());

@@ -138,7 +138,7 @@ impl Preprocessor<'_> {
 
     fn expand_special(&mut self, name: Token, id: MacroId) -> Option<Token> {
         if let Form::Builtin(builtin) = self.macros.all[id].form {
-            return self.expand_builtin(name, builtin);
+            return self.expand_builtin(name, builtin).inspect(|&result| self.trace_computed(name, result));
         }
         // A macro that was defined before the poisoning may go on using the name.
         if self.context.sources.spelling(name.position) > self.macros.all[id].position {
@@ -292,6 +292,9 @@ impl Preprocessor<'_> {
         } else {
             self.pending.extend(self.expansion.filled[start..].iter().rev().map(|token| token.whole()));
             self.expansion.filled.truncate(start);
+        }
+        if self.trace.is_some() {
+            self.trace_replacement(name, id, call, mark);
         }
         self.charge(name, self.pending.len() - mark + 1);
         match self.pending[mark..].last_mut() {

@@ -33,12 +33,14 @@ mod search;
 mod substitute;
 mod target_macros;
 mod token;
+mod trace;
 
 pub use dependencies::Rule;
 pub use event::{Event, Step};
 pub use options::{Definition, Features, Folder, Forced, Input, Options, SearchPath, Syntax};
 pub use print::{Listing, Macros};
 pub use token::{Kind, Token};
+pub use trace::{Replacement, Trace};
 
 use base::Context;
 use base::diagnostic::Message;
@@ -74,6 +76,7 @@ pub struct Preprocessor<'a> {
     conditionals: Vec<conditional::Conditional>,
     builtins: builtin::State,
     precompiled: precompiled::Notes,
+    trace: Option<Box<Trace>>,
     long_spellings: Vec<Range<u32>>,
     spelling_buffer: Vec<u8>,
     /// The tokens are going to the `-E` printer.
@@ -110,6 +113,7 @@ impl<'a> Preprocessor<'a> {
             conditionals: Vec::new(),
             builtins: builtin::State::default(),
             precompiled: precompiled::Notes::default(),
+            trace: options.record_trace.then(Box::default),
             long_spellings: Vec::new(),
             spelling_buffer: Vec::new(),
             is_printing: false,
@@ -155,10 +159,12 @@ impl<'a> Preprocessor<'a> {
         self.expansion.furthest = if self.pending.len() > 1 { self.furthest_output() } else { Position::NOWHERE };
         self.ready.clear();
         self.delivered = 0;
+        let earlier_errors = self.context.diagnostics.rejections();
         timer::time(Phase::Preprocess, || self.fill());
         if self.files.is_discarding {
             self.ready.retain(|token| token.kind == Kind::Event);
         }
+        self.trace_batch(earlier_errors);
         if self.context.diagnostics.has_stopped() {
             self.ready.clear();
             self.ready.push(Token::new(Kind::EndOfInput, Position::NOWHERE, 0));

@@ -30,6 +30,8 @@ pub struct Options {
     pub allow_missing: bool,
     /// Keep the [`history`](crate::Preprocessor::history) that `-g3` describes.
     pub record_history: bool,
+    /// Keep a [`trace`](crate::Preprocessor::trace) of the tokens and the macros' expansions.
+    pub record_trace: bool,
 }
 
 /// What the input is written in.

@@ -3,7 +3,7 @@
 use crate::options::{self, Operand, Options};
 use crate::plan::{FileType, Job, Plan, Stage, named_after};
 use crate::translate::{self, Outcome};
-use crate::{commands, linking, print_to_error, queries};
+use crate::{commands, linking, queries};
 use base::options::Table;
 use base::timer::{self, Phase};
 use base::{Error, Result, bail};
@@ -65,20 +65,20 @@ fn run(options: &Options, arguments: &[OsString], table: &Table<Options>, usage:
     }
     let is_shown = options.verbose || options.dry_run;
     if is_shown {
-        print_to_error(queries::banner(options).as_bytes());
+        base::stderr::print(queries::banner(options));
     }
     if is_shown && options.operands.is_empty() {
         return Ok(());
     }
     let plan = Plan::new(options)?;
     if is_shown {
-        print_to_error(&commands::describe(options, &plan, arguments)?);
+        base::stderr::print(commands::describe(options, &plan, arguments)?);
     }
     if options.time_report {
         timer::start();
     }
     let result = if options.dry_run { Ok(()) } else { build(options, &plan) };
-    print_to_error(timer::report().unwrap_or_default().as_bytes());
+    base::stderr::print(timer::report().unwrap_or_default());
     result
 }
 
@@ -101,7 +101,7 @@ fn build(options: &Options, plan: &Plan) -> Result<()> {
 fn translate_all(options: &Options, jobs: &[Job]) -> Result<Vec<Vec<u8>>> {
     let translate = |job| translate::translate(options, job, jobs.len() == 1);
     let report = |Outcome { diagnostics, result }| {
-        print_to_error(&diagnostics);
+        base::stderr::print(diagnostics);
         result.map_err(|error| crate::complain("quartet", &error)).ok()
     };
     // Jobs that share an output must take turns.

@@ -29,16 +29,11 @@ pub fn run(arguments: Vec<OsString>) -> bool {
 
 fn complain(tool: &str, error: &Error) {
     if let Error::Message(message) = error {
-        print_to_error(format!("{tool}: error: {message}\n").as_bytes());
+        base::stderr::print(format!("{tool}: error: {message}\n"));
     }
 }
 
 fn print(text: &[u8]) -> Result<()> {
     let written = io::stdout().write_all(text).and_then(|()| io::stdout().flush());
     written.map_err(|cause| Error::io("write", "standard output".as_ref(), &cause))
-}
-
-/// There is nowhere to report a failure to write here.
-fn print_to_error(text: &[u8]) {
-    let _ = io::stderr().write_all(text);
 }

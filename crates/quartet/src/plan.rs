@@ -120,7 +120,7 @@ impl<'a> Plan<'a> {
             None if file_type.is_some() => {}
             None => {
                 let warning = format!("quartet: warning: {}: unused, because linking is not done\n", path.display());
-                crate::print_to_error(warning.as_bytes());
+                base::stderr::print(warning);
             }
         }
         Ok(())

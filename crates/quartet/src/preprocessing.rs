@@ -32,6 +32,7 @@ pub fn preprocessor_options(options: &Options, file_type: FileType) -> Result<pr
         list_includes: given.list_includes,
         allow_missing: given.dependencies.allow_missing,
         record_history: options.generation.debug_level >= 3,
+        record_trace: false,
     })
 }
 

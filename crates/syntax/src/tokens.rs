@@ -65,6 +65,10 @@ impl Parser<'_> {
         if token.kind == Kind::Identifier { self.tokens.keywords.get(token.name()) } else { None }
     }
 
+    pub fn is_keyword(&self, token: Token) -> bool {
+        self.keyword_of(token).is_some()
+    }
+
     fn fetch(&mut self) -> Token {
         let token = self.preprocessor.next_token();
         self.past_interruptions(token)

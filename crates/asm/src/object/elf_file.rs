@@ -101,6 +101,7 @@ impl ObjectWriter {
         let sections: IdVec<SectionId, _> =
             self.sections.all.ids().map(|section| self.write_section(section, &mut file)).collect();
         let (numbers, symbol_table_number) = self.number_sections(&sections);
+        self.settle_listing(&numbers);
         let table = self.symbol_table(&numbers, &named_sections(&sections));
 
         file.headers.push(SectionHeader::default());

@@ -10,6 +10,7 @@ mod data;
 mod elf_file;
 mod expression;
 mod layout;
+mod listing;
 mod report;
 mod section;
 mod symbol;
@@ -18,6 +19,7 @@ mod symbol_table;
 pub use data::write_leb128;
 pub(crate) use data::{Fill, GapKind, LARGEST_SECTION};
 pub(crate) use expression::Operator;
+pub use listing::{Listed, assemble_and_list};
 pub(crate) use report::Origin;
 pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};
 pub(crate) use symbol::{Definition, Distance, Version};
@@ -43,6 +45,7 @@ pub struct ObjectWriter {
     pub(crate) frames: Frames,
     pub(crate) report: report::Report,
     pub(crate) parser_state: Option<Box<crate::parse::State>>,
+    pub(crate) listing: Option<listing::Listing>,
     layout: layout::Layout,
 }
 
@@ -59,12 +62,13 @@ impl ObjectWriter {
             frames: Frames::default(),
             report: report::Report::new(options.warnings),
             parser_state: None,
+            listing: None,
             layout: layout::Layout::default(),
         }
     }
 
     /// The object file. If there were errors, they have been printed.
-    pub fn finish(mut self) -> Result<Vec<u8>> {
+    pub fn finish(&mut self) -> Result<Vec<u8>> {
         timer::time(Phase::Assemble, || {
             self.finish_reading();
             self.mark_stack();

@@ -4,7 +4,6 @@ use crate::options::Warnings;
 use base::name::{Name, Names};
 use base::{Error, Result};
 use std::fmt::Display;
-use std::io::Write;
 
 /// After this many errors, the rest are not worth reading.
 const MOST_ERRORS: u32 = 1000;
@@ -69,7 +68,6 @@ impl Report {
 
     fn print(&self, origin: Origin, severity: &str, message: &dyn Display) {
         let place = origin.file.map_or("as".into(), |file| format!("{}:{}", self.files.show(file), origin.line));
-        // With no standard error to write to, the exit status must say it all.
-        let _ = std::io::stderr().write_all(format!("{place}: {severity}: {message}\n").as_bytes());
+        base::stderr::print(format!("{place}: {severity}: {message}\n"));
     }
 }

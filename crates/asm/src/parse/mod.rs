@@ -108,6 +108,9 @@ impl Parser<'_> {
         while self.state.stop.is_none() && !self.out.report.has_given_up() {
             let Some((text, origin)) = source.next(&mut self.out.report.files) else { break };
             self.out.report.origin = origin;
+            if self.out.listing.is_some() && self.state.nesting == 0 {
+                self.out.mark_statement(source.start);
+            }
             let cursor = &mut Cursor::new(&text);
             let result = if self.state.conditions.is_skipping() {
                 self.skipped_statement(cursor)

@@ -30,7 +30,7 @@ pub struct Recorder<'a> {
 impl<'a> Recorder<'a> {
     /// `None` if the function is not to be described.
     pub fn start(function: &'a Function, views: &'a Views, unit: &mut Unit) -> Option<Recorder<'a>> {
-        let body = function.debug.as_deref()?;
+        let body = function.debug.as_deref().filter(|_| unit.debug.is_some())?;
         Some(Recorder {
             function,
             body,

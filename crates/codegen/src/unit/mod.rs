@@ -87,6 +87,12 @@ impl<'a> Unit<'a> {
         })
     }
 
+    /// Lines without debug information are for a reader of the stream, such as `quartet explain`.
+    #[cold]
+    pub fn mention_line(&mut self, &ir::Line { file, line, column, .. }: &ir::Line) {
+        self.directive(Directive::Line { file, line, column, is_statement: true, ends_prologue: false });
+    }
+
     pub fn label_here(&mut self) -> Symbol {
         let label = self.stream.temporary();
         self.directive(Directive::Label(label));

@@ -59,7 +59,8 @@ pub fn register_named(name: &str) -> Option<Register> {
 }
 
 pub fn error(assembly: &ir::Assembly, problem: &str) -> Error {
-    eprintln!("{}:{}: error: {problem}", String::from_utf8_lossy(&assembly.origin.0), assembly.origin.1);
+    let (file, line) = &assembly.origin;
+    base::stderr::print(format!("{}:{line}: error: {problem}\n", String::from_utf8_lossy(file)));
     Error::Reported
 }
 

@@ -14,9 +14,11 @@
 
 mod parse;
 mod print;
+mod rows;
 
 pub use parse::parse;
-pub use print::print;
+pub use print::{Numbers, print};
+pub use rows::{Row, RowKind, rows};
 
 use crate::Symbol;
 use base::IdVec;

@@ -1,56 +1,75 @@
 //! Functions as text. Blocks and values are numbered afresh, in order, so that the text depends only
 //! on what the function is and not on how it was made.
 
-use super::Names;
+use super::{Names, RowKind};
 use crate::*;
 use base::{Id, IdVec, List};
 
 pub fn print(function: &Function, names: &Names) -> String {
-    let mut printer = Printer { function, names, blocks: IdVec::default(), values: IdVec::default() };
-    printer.number();
-    let places: Vec<_> = function.parameters.iter().map(|&place| self::place(place)).collect();
-    let mut text = format!("function @{} ({})\n", printer.symbol(function.definition.symbol), places.join(", "));
-    for (index, slot) in function.slots.iter().enumerate() {
-        text += &format!("slot{index} size {} align {}\n", slot.size, slot.align);
-    }
-    function.order.iter().for_each(|&block| text += &printer.block(block));
-    text
+    let line = |row: super::Row| match row.kind {
+        RowKind::Heading | RowKind::Label(_) => format!("{}\n", row.text),
+        RowKind::Instruction | RowKind::Exit(_) => format!("    {}\n", row.text),
+    };
+    super::rows(function, names, &mut Numbers::default()).into_iter().map(line).collect()
 }
 
-struct Printer<'a> {
-    function: &'a Function,
-    names: &'a Names,
+/// The numbers that a function's blocks and values go by in its text.
+#[derive(Default)]
+pub struct Numbers {
     blocks: IdVec<Block, Option<usize>>,
     values: IdVec<Value, Option<usize>>,
+    block_count: usize,
+    value_count: usize,
 }
 
-impl Printer<'_> {
-    fn number(&mut self) {
-        let mut next = 0..;
-        for (index, &block) in self.function.order.iter().enumerate() {
-            *self.blocks.entry(block) = Some(index);
-            let data = &self.function.blocks[block];
+impl Numbers {
+    /// Numbers whatever has no number yet.
+    pub(super) fn extend(&mut self, function: &Function) {
+        let next = |count: &mut usize| std::mem::replace(count, *count + 1);
+        for &block in &function.order {
+            self.blocks.entry(block).get_or_insert_with(|| next(&mut self.block_count));
+            let data = &function.blocks[block];
             for &value in data.parameters.iter().chain(&data.instructions) {
-                if self.function.ty(value) != Type::Void {
-                    *self.values.entry(value) = next.next();
+                if function.ty(value) != Type::Void {
+                    self.values.entry(value).get_or_insert_with(|| next(&mut self.value_count));
                 }
             }
         }
     }
 
-    fn block(&self, block: Block) -> String {
-        let data = &self.function.blocks[block];
-        let mut text = self.label(block, data.parameters.iter().map(|&parameter| self.definition(parameter))) + ":\n";
-        for &value in &data.instructions {
-            let has_value = self.function.ty(value) != Type::Void;
-            let defined = if has_value { self.definition(value) + " = " } else { String::new() };
-            text += &format!("    {defined}{}\n", self.instruction(self.function.op(value)).trim_end());
-        }
-        text + "    " + self.exit(data).trim_end() + "\n"
+    pub(super) fn of_block(&self, block: Block) -> Option<usize> {
+        *self.blocks.get(block)?
+    }
+}
+
+pub(super) struct Printer<'a> {
+    pub function: &'a Function,
+    pub names: &'a Names,
+    pub numbers: &'a Numbers,
+}
+
+impl Printer<'_> {
+    /// The function's first line, and one for each stack slot.
+    pub fn headings(&self) -> impl Iterator<Item = String> {
+        let places: Vec<_> = self.function.parameters.iter().map(|&place| self::place(place)).collect();
+        let first = format!("function @{} ({})", self.symbol(self.function.definition.symbol), places.join(", "));
+        let slot = |(index, slot): (usize, &SlotData)| format!("slot{index} size {} align {}", slot.size, slot.align);
+        std::iter::once(first).chain(self.function.slots.iter().enumerate().map(slot))
+    }
+
+    pub fn block_heading(&self, block: Block) -> String {
+        let parameters = self.function.blocks[block].parameters.iter();
+        self.label(block, parameters.map(|&parameter| self.definition(parameter))) + ":"
+    }
+
+    pub fn statement(&self, value: Value) -> String {
+        let has_value = self.function.ty(value) != Type::Void;
+        let defined = if has_value { self.definition(value) + " = " } else { String::new() };
+        defined + self.instruction(self.function.op(value)).trim_end()
     }
 
     fn label(&self, block: Block, values: impl Iterator<Item = String>) -> String {
-        let (name, values) = (numbered('b', self.blocks.get(block)), values.collect::<Vec<_>>());
+        let (name, values) = (numbered('b', self.numbers.blocks.get(block)), values.collect::<Vec<_>>());
         if values.is_empty() { name } else { format!("{name}({})", values.join(", ")) }
     }
 
@@ -105,7 +124,7 @@ impl Printer<'_> {
         }
     }
 
-    fn exit(&self, data: &BlockData) -> String {
+    pub fn exit(&self, data: &BlockData) -> String {
         let edge = |edge: &Edge| self.label(edge.target, edge.arguments.iter().map(|&value| self.value(value)));
         let edges = data.edges.iter().map(edge).collect::<Vec<_>>().join(", ");
         match data.exit {
@@ -147,7 +166,7 @@ impl Printer<'_> {
                     if offset == 0 { String::new() } else { format!("+{offset}") }
                 )
             }
-            _ => return numbered('v', self.values.get(value)),
+            _ => return numbered('v', self.numbers.values.get(value)),
         };
         format!("{fixed}:{}", ty.name())
     }

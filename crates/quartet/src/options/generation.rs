@@ -241,7 +241,13 @@ impl Generation {
 
     pub(crate) fn for_optimizer(&self, target: &Target) -> opt::Options {
         let word = ir::Type::integer(target.word_size.into());
-        opt::Options { word, unroll_loops: self.unroll_loops, inline: !self.no_inline, tail_calls: !self.no_tail_calls }
+        opt::Options {
+            word,
+            unroll_loops: self.unroll_loops,
+            inline: !self.no_inline,
+            tail_calls: !self.no_tail_calls,
+            watcher: None,
+        }
     }
 
     pub(crate) fn for_codegen(&self, source: &[u8]) -> codegen::Options {

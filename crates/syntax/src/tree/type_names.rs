@@ -71,7 +71,7 @@ impl Types {
     }
 
     /// As in a declaration of `name`. Typedef names are kept.
-    fn show_declaration(&self, mut ty: Type, name: &str, names: &Names) -> String {
+    pub fn show_declaration(&self, mut ty: Type, name: &str, names: &Names) -> String {
         let mut declarator = name.to_owned();
         while self.typedef(ty).is_none()
             && let Some(inner) = self.wrap_declarator(ty, &mut declarator, names)
