@@ -66,6 +66,21 @@ impl<I: Id, T> IdVec<I, T> {
         IdVec { items: Vec::with_capacity(capacity), id: PhantomData }
     }
 
+    /// A side table for `length` ids.
+    pub fn filled(length: usize, value: T) -> Self
+    where
+        T: Clone,
+    {
+        IdVec { items: vec![value; length], id: PhantomData }
+    }
+
+    /// Keeps only some items, which get new ids, and gives back the room that the rest took.
+    pub fn compact(&mut self, is_kept: impl Fn(I) -> bool) {
+        let mut ids = self.ids();
+        self.items.retain(|_| ids.next().is_some_and(&is_kept));
+        self.items.shrink_to_fit();
+    }
+
     #[inline]
     pub fn push(&mut self, item: T) -> I {
         let id = self.next_id();

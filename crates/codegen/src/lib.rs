@@ -84,9 +84,22 @@ impl<'a> Generator<'a> {
         self.functions.generate(items, &mut self.unit)
     }
 
-    pub fn finish(mut self) {
+    /// Takes the last items a batch at a time, so that the memory of each can serve the next.
+    pub fn finish(mut self, last: Vec<Item>) -> Result<()> {
+        const BATCH: usize = 30_000;
+        self.unit.debug.iter_mut().for_each(|writer| writer.note_definitions(&last));
+        let (mut batch, mut size) = (Vec::new(), 0);
+        for item in last {
+            size += batch.push_mut(item).size();
+            if size >= BATCH {
+                self.functions.generate(&mut std::mem::take(&mut batch), &mut self.unit)?;
+                size = 0;
+            }
+        }
+        self.functions.generate(&mut batch, &mut self.unit)?;
         self.functions.finish(&mut self.unit);
         self.unit.finish();
+        Ok(())
     }
 }
 

@@ -65,7 +65,7 @@ pub enum Type {
         origin: Origin,
         is_union: bool,
         size: Option<u64>,
-        members: Vec<Member>,
+        members: Box<[Member]>,
     },
     Enum {
         tag: Option<Name>,
@@ -270,6 +270,11 @@ impl Body {
             let new = self.latest(new);
             *self.successors.entry(old) = (new != old).then_some(new);
         }
+    }
+
+    /// Takes bindings that are up to date, so that no replacement need be remembered.
+    pub(crate) fn start_afresh(&mut self, bindings: ListPool<Binding>) {
+        (self.bindings, self.successors) = (bindings, IdVec::default());
     }
 
     fn latest(&self, mut value: Value) -> Value {

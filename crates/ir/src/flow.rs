@@ -106,7 +106,8 @@ impl Dominators {
                 let sources = predecessors.edges(block).iter().rev().map(|&(source, _)| source);
                 let known = sources.filter(|&source| source == order[0] || tree.parent(source).is_some());
                 let parent = known.reduce(|first, second| tree.meet(first, second));
-                changed |= std::mem::replace(&mut tree.nodes[block].parent, parent) != parent;
+                changed |= tree.parent(block) != parent;
+                parent.into_iter().for_each(|parent| tree.attach(block, parent));
             }
         }
         tree.number(order);
@@ -126,16 +127,15 @@ impl Dominators {
             self.nodes[block].first = self.nodes[parent].first + taken[parent];
             taken[parent] += self.nodes[block].size;
             self.preorder[self.nodes[block].first as usize] = block;
-            (self.nodes[block].leap, self.nodes[block].depth) =
-                (Some(self.leap_below(parent)), self.nodes[parent].depth + 1);
         }
     }
 
     /// Two leaps of the same length make one from the next block down.
-    fn leap_below(&self, parent: Block) -> Block {
+    fn attach(&mut self, block: Block, parent: Block) {
         let leap = |block: Block| self.nodes[block].leap.unwrap_or(block);
         let [near, middle, far] = [parent, leap(parent), leap(leap(parent))].map(|block| self.nodes[block].depth);
-        if near - middle == middle - far { leap(leap(parent)) } else { parent }
+        let leap = Some(if near - middle == middle - far { leap(leap(parent)) } else { parent });
+        self.nodes[block] = Node { parent: Some(parent), leap, depth: near + 1, ..self.nodes[block] };
     }
 
     /// The immediate dominator.
@@ -165,11 +165,14 @@ impl Dominators {
         first
     }
 
-    /// The same, in a tree that is still being built.
+    /// The same, in a tree that is still being built. What dominates both comes no later than either.
     fn meet(&self, mut first: Block, mut second: Block) -> Block {
         while first != second {
-            let later = if self.nodes[first].rank > self.nodes[second].rank { &mut first } else { &mut second };
-            *later = self.parent(*later).expect("only the entry has no dominator, and it is never the later");
+            if self.rank(first) < self.rank(second) {
+                (first, second) = (second, first);
+            }
+            let Node { leap, parent, .. } = self.nodes[first];
+            first = leap.filter(|&leap| self.rank(leap) >= self.rank(second)).or(parent).expect("the entry is first");
         }
         first
     }

@@ -30,17 +30,28 @@ pub enum Item {
     },
     /// The unit runs code that it writes on the stack.
     ExecutableStack,
-    /// Assembly text at file scope, with the file and line that it came from.
-    Assembly {
-        text: Box<[u8]>,
-        origin: (Vec<u8>, u32),
-    },
+    Assembly(Box<FileAssembly>),
     /// Gives a source file its number in [`Line`](crate::Line)s.
     File {
         number: u32,
         path: Box<[u8]>,
     },
     Debug(Box<crate::debug::Unit>),
+}
+
+impl Item {
+    /// A rough measure of the work that it is.
+    #[inline]
+    pub fn size(&self) -> usize {
+        if let Item::Function(function) = self { function.values.len() } else { 1 }
+    }
+}
+
+/// Assembly text at file scope, with the file and line that it came from.
+#[derive(Debug)]
+pub struct FileAssembly {
+    pub text: Box<[u8]>,
+    pub origin: (Vec<u8>, u32),
 }
 
 /// What functions, variables and aliases have in common.

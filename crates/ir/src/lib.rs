@@ -8,6 +8,7 @@
 //! This crate must not know of any pass.
 
 mod builder;
+mod compact;
 pub mod debug;
 mod edit;
 mod flow;

@@ -279,5 +279,5 @@ impl<'a> Body<'a> {
 fn likely_values(function: &Function) -> usize {
     const BYTES_PER_VALUE: usize = 6;
     let length = function.end.0.saturating_sub(function.position.0) as usize;
-    64 + (length / BYTES_PER_VALUE).min(4096)
+    16 + (length / BYTES_PER_VALUE).min(4096)
 }

@@ -89,7 +89,8 @@ impl Lowerer {
             Definition::Variable(symbol) => self.offer(unit, context, symbol),
             Definition::Assembly(text, position) => {
                 let text = data::string_contents(unit, text).into();
-                self.items.push(Item::Assembly { text, origin: lines::origin(context, position) });
+                let origin = lines::origin(context, position);
+                self.items.push(Item::Assembly(Box::new(ir::FileAssembly { text, origin })));
             }
         }
         self.define_needed(unit, context);

@@ -52,6 +52,7 @@ pub fn prepare(function: &mut Function, module: &Module) {
     if function.traits.level != Level::None {
         function.sort_blocks();
         Run { function, module }.clean_up();
+        function.compact();
     }
 }
 
@@ -78,6 +79,7 @@ pub fn improve(function: &mut Function, module: &Module) {
         run.repeat("thread", 2);
     }
     run.then_clean_up("dead_stores");
+    run.function.compact();
 }
 
 /// Fits the function to the machine. What it does would only hide things from a caller's passes.
@@ -113,6 +115,7 @@ pub fn finish(function: &mut Function, module: &Module) {
     if level >= Level::Speed {
         run.pass("shrink_wrap");
     }
+    run.function.compact();
 }
 
 impl Run<'_> {

@@ -11,6 +11,8 @@ use smallvec::SmallVec;
 
 /// How many blocks back to look for a test that has been made already.
 const MAX_LOOK_BACK: usize = 4;
+/// Copies that lead to one another, beside their originals, make a ladder, whose dominance frontiers are quadratic.
+const MAX_CHAIN: u8 = 12;
 
 struct Thread {
     source: Block,
@@ -29,13 +31,17 @@ pub fn thread_jumps(function: &mut Function, module: &Module) -> bool {
     clone::isolate(function, module.options.word, |block| is_copied[block].then_some(block.index() as u32));
     // Ways in that leave by the same edge share a copy. Later blocks go first, so that a copy inherits
     // what has been done to its original's edges.
-    let mut copies: HashMap<(Block, usize), Block> = HashMap::default();
+    let (mut copies, mut chains) = (HashMap::<(Block, usize), Block>::default(), IdVec::<Block, u8>::default());
     for Thread { source, edge, block, leaves_by } in threads.into_iter().rev() {
-        function.blocks[source].edges[edge].target = *copies.entry((block, leaves_by)).or_insert_with(|| {
-            let copy = clone::copy_blocks(function, &[block]).blocks[&block];
-            function.keep_edge(copy, leaves_by);
-            copy
-        });
+        let chain = *chains.entry(function.blocks[block].edges[leaves_by].target);
+        if chain < MAX_CHAIN {
+            function.blocks[source].edges[edge].target = *copies.entry((block, leaves_by)).or_insert_with(|| {
+                let copy = clone::copy_blocks(function, &[block]).blocks[&block];
+                function.keep_edge(copy, leaves_by);
+                *chains.entry(copy) = chain + 1;
+                copy
+            });
+        }
     }
     function.sort_blocks();
     true

@@ -64,7 +64,7 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
             let (unit, context) = parser.parts();
             if !context.diagnostics.has_errors() {
                 timer::time(Phase::Lower, || lowerer.define(unit, context, definition));
-                batch.extend(ready_items(&mut lowerer, options).inspect(|item| size += size_of(item)));
+                batch.extend(ready_items(&mut lowerer, options).inspect(|item| size += item.size()));
             }
             if size >= BATCH && generation.level == Level::None && !context.diagnostics.has_errors() {
                 if batches >= BATCHES_BEFORE_THREAD {
@@ -86,6 +86,8 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
         }
         batch.extend(ready_items(&mut lowerer, options));
         if generation.level > Level::None {
+            drop((lowerer, linter));
+            parser.release_unit();
             batch = timer::time(Phase::Optimize, || opt::optimize(batch, &generation.for_optimizer(options.target)));
         }
         back_end.finish(batch)
@@ -121,10 +123,6 @@ fn ready_items(lowerer: &mut Lowerer, options: &Options) -> impl Iterator<Item =
         }
         item
     })
-}
-
-fn size_of(item: &Item) -> usize {
-    if let Item::Function(function) = item { function.values.len() } else { 1 }
 }
 
 enum BackEnd<'scope> {
@@ -182,16 +180,14 @@ impl<'scope> BackEnd<'scope> {
         })
     }
 
-    fn finish(self, mut last: Vec<Item>) -> Result<()> {
-        let mut generator = match self {
+    fn finish(self, last: Vec<Item>) -> Result<()> {
+        let generator = match self {
             BackEnd::Here(generator) => generator,
             BackEnd::Beside { batches, thread, .. } => {
                 drop(batches);
                 thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?
             }
         };
-        generator.items(&mut last)?;
-        generator.finish();
-        Ok(())
+        generator.finish(last)
     }
 }

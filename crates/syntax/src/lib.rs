@@ -137,6 +137,12 @@ impl<'a> Parser<'a> {
         (&self.unit, self.preprocessor.context_mut())
     }
 
+    /// Frees the tree and the scopes, when the last definition has been dealt with.
+    pub fn release_unit(&mut self) {
+        self.unit = Unit::new(self.target, &self.context().language);
+        (self.scopes, self.stacks) = Default::default();
+    }
+
     pub fn preprocessor(&self) -> &Preprocessor<'a> {
         &self.preprocessor
     }

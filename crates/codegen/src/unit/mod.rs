@@ -52,7 +52,8 @@ impl<'a> Unit<'a> {
                 let function = self.symbol(function);
                 self.address(function);
             }
-            Item::Assembly { text, origin } => {
+            Item::Assembly(assembly) => {
+                let ir::FileAssembly { text, origin } = &**assembly;
                 self.enter(Contents::Code);
                 self.inline_assembly(text, origin);
             }

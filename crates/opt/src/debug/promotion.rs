@@ -53,18 +53,22 @@ fn promoted_locals(reviser: &Reviser, layouts: &Layouts) -> IdVec<ScopeId, Small
     locals
 }
 
-/// The variables whose assignments meet at each block, whether or not they are read again.
+/// The variables whose assignments meet at each block, whether or not they are read again. Outside the blocks
+/// that a common dominator of its assignments dominates, a variable has no known value to lose.
 fn meeting_places(function: &Function, variables: usize, promotion: &Promotion) -> PerBlock<Variable> {
-    let mut writers: IdVec<Variable, Vec<Block>> = std::iter::repeat_n(Vec::new(), variables).collect();
-    for &block in function.order.iter().filter(|&&block| !promotion.frontiers[block].is_empty()) {
+    let Promotion { dominators, frontiers, .. } = *promotion;
+    let mut writers: IdVec<Variable, Vec<Block>> = IdVec::filled(variables, Vec::new());
+    for &block in &function.order {
         let stores =
             function.blocks[block].instructions.iter().filter(|&&value| matches!(function.op(value), Op::Store { .. }));
-        stores.filter_map(|&store| *promotion.actions.get(store)?).for_each(|variable| writers[variable].push(block));
+        let written = stores.filter_map(|&store| *promotion.actions.get(store)?);
+        written.chain(promotion.merged[block].iter().copied()).for_each(|variable| writers[variable].push(block));
     }
-    let mut meetings: PerBlock<Variable> = function.blocks.iter().map(|_| SmallVec::new()).collect();
+    let mut meetings: PerBlock<Variable> = IdVec::filled(function.blocks.len(), SmallVec::new());
     for variable in writers.ids() {
-        while let Some(block) = writers[variable].pop() {
-            for &meeting in &promotion.frontiers[block] {
+        let top = writers[variable].iter().copied().reduce(|first, second| dominators.common(first, second));
+        while let Some((block, top)) = writers[variable].pop().zip(top) {
+            for &meeting in frontiers[block].iter().filter(|&&meeting| dominators.dominates(top, meeting)) {
                 if meetings[meeting].last() != Some(&variable) {
                     meetings[meeting].push(variable);
                     writers[variable].push(meeting);

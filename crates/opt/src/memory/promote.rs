@@ -19,10 +19,12 @@ pub fn promote(function: &mut Function, module: &Module) -> bool {
     for pieces in accesses.0.iter_mut() {
         pieces.take_if(|pieces| slots::partition(pieces, word).is_none());
     }
+    let is_free = |(slot, pieces): (Slot, &Option<_>)| pieces.is_some() && function.slots[slot].size > 0;
+    let Some(graph) = accesses.0.enumerate().any(is_free).then(|| ssa::Graph::of(function)).flatten() else {
+        return false;
+    };
     // A copy between two slots that show no structure waits, in case another copy reveals some.
-    if accesses.0.iter().any(Option::is_some)
-        && [false, false, true].map(|is_last| split_blocks(function, &mut accesses, word, is_last)).contains(&true)
-    {
+    if [false, false, true].map(|is_last| split_blocks(function, &mut accesses, word, is_last)).contains(&true) {
         accesses = Accesses::of(function);
         forbid_remaining_blocks(function, &mut accesses);
     }
@@ -42,7 +44,7 @@ pub fn promote(function: &mut Function, module: &Module) -> bool {
     }
     let mut actions = IdVec::default();
     rewrite_each(function, |writer, value| writer.access_variables(value, &layouts, &mut actions));
-    ssa::construct(function, &variables, &actions, &layouts);
+    ssa::construct(function, graph, &variables, &actions, &layouts);
     true
 }
 

@@ -24,17 +24,31 @@ struct Mentions {
     read_first_in: SmallVec<[Block; 2]>,
 }
 
-pub fn construct(function: &mut Function, variables: &IdVec<Variable, Type>, actions: &Actions, layouts: &Layouts) {
-    let predecessors = Predecessors::of(function);
-    let dominators = Dominators::of(function, &function.order, &predecessors);
-    let marks = || function.blocks.iter().map(|_| None).collect();
-    let mut placer = Placer {
-        frontiers: frontiers(function, &predecessors, &dominators),
-        predecessors,
-        writes: marks(),
-        live: marks(),
-        placed: marks(),
-    };
+/// What is needed of the control-flow graph.
+pub struct Graph {
+    predecessors: Predecessors,
+    dominators: Dominators,
+    frontiers: PerBlock<Block>,
+}
+
+impl Graph {
+    /// `None` if the graph is so tangled that the work would be quadratic.
+    pub fn of(function: &Function) -> Option<Graph> {
+        let predecessors = Predecessors::of(function);
+        let dominators = Dominators::of(function, &function.order, &predecessors);
+        Some(Graph { frontiers: frontiers(function, &predecessors, &dominators)?, predecessors, dominators })
+    }
+}
+
+pub fn construct(
+    function: &mut Function,
+    Graph { predecessors, dominators, frontiers }: Graph,
+    variables: &IdVec<Variable, Type>,
+    actions: &Actions,
+    layouts: &Layouts,
+) {
+    let marks = || IdVec::filled(function.blocks.len(), None);
+    let mut placer = Placer { frontiers, predecessors, writes: marks(), live: marks(), placed: marks() };
     let mut merged: PerBlock<Variable> = function.blocks.iter().map(|_| SmallVec::new()).collect();
     for (variable, mentions) in find_mentions(function, variables.len(), actions).enumerate() {
         for block in placer.meeting_places(variable, mentions) {
@@ -64,7 +78,8 @@ fn find_mentions(function: &Function, count: usize, actions: &Actions) -> IdVec<
 }
 
 /// For each block, those where its dominance ends.
-fn frontiers(function: &Function, predecessors: &Predecessors, dominators: &Dominators) -> PerBlock<Block> {
+fn frontiers(function: &Function, predecessors: &Predecessors, dominators: &Dominators) -> Option<PerBlock<Block>> {
+    let mut room = 500_000 + 32 * function.order.len();
     let mut frontiers: PerBlock<Block> = function.blocks.iter().map(|_| SmallVec::new()).collect();
     for &block in &function.order {
         for source in predecessors.blocks(block) {
@@ -73,11 +88,12 @@ fn frontiers(function: &Function, predecessors: &Predecessors, dominators: &Domi
                 above.filter(|&runner| above != dominators.parent(block) && frontiers[runner].last() != Some(&block))
             {
                 frontiers[runner].push(block);
+                room = room.checked_sub(1)?;
                 above = dominators.parent(runner);
             }
         }
     }
-    frontiers
+    Some(frontiers)
 }
 
 /// Each mark holds the last variable that it was set for, so that none has to be cleared.

@@ -3,27 +3,19 @@
 use super::{Module, definition_in, is_inline_only};
 use crate::uses;
 use base::IdVec;
-use ir::{Binding, Item, Op, Symbol};
+use ir::{Binding, Function, Item, Op, Symbol};
 
-fn mentions(item: &Item) -> Vec<Symbol> {
+pub(super) fn mentioned_by(function: &Function) -> Box<[Symbol]> {
     let mut symbols = Vec::new();
-    match item {
-        Item::Function(function) => {
-            uses::each_use(function, |value, _| {
-                symbols.extend(if let Op::Address { symbol, .. } = function.op(value) { Some(symbol) } else { None })
-            });
-            symbols.extend(function.instructions().filter_map(|value| {
-                if let Op::ThreadLocal { symbol, .. } = function.op(value) { Some(symbol) } else { None }
-            }));
-        }
-        Item::Variable(variable) => symbols.extend(
-            variable.references.iter().flat_map(|reference| [Some(reference.symbol), reference.minus]).flatten(),
-        ),
-        Item::Alias(alias) => symbols.push(alias.target),
-        Item::Initializer { function, .. } => symbols.push(*function),
-        _ => {}
-    }
-    symbols
+    uses::each_use(function, |value, _| {
+        symbols.extend(if let Op::Address { symbol, .. } = function.op(value) { Some(symbol) } else { None })
+    });
+    symbols.extend(
+        function.instructions().filter_map(|value| {
+            if let Op::ThreadLocal { symbol, .. } = function.op(value) { Some(symbol) } else { None }
+        }),
+    );
+    symbols.into()
 }
 
 /// Whether an item stays even if nothing here mentions it.
@@ -41,6 +33,21 @@ struct Step {
 }
 
 impl Module<'_> {
+    fn mentions_in(&self, index: usize) -> Vec<Symbol> {
+        match &self.items[index] {
+            Some(Item::Function(function)) => self.facts[function.definition.symbol].mentioned.to_vec(),
+            Some(Item::Variable(variable)) => variable
+                .references
+                .iter()
+                .flat_map(|reference| [Some(reference.symbol), reference.minus])
+                .flatten()
+                .collect(),
+            Some(Item::Alias(alias)) => vec![alias.target],
+            Some(Item::Initializer { function, .. }) => vec![*function],
+            _ => Vec::new(),
+        }
+    }
+
     /// Drops the functions and variables that nothing can reach, and counts the mentions of the rest.
     pub fn drop_unused(&mut self) {
         // A label's address keeps its function.
@@ -52,12 +59,24 @@ impl Module<'_> {
         let mut pending: Vec<usize> = (0..self.items.len()).filter(|&index| is_reached[index]).collect();
         self.facts.iter_mut().for_each(|facts| facts.mentions = facts.item.map_or(1, |index| is_reached[index].into()));
         while let Some(index) = pending.pop() {
-            for symbol in self.items[index].iter().flat_map(mentions) {
+            for symbol in self.mentions_in(index) {
                 self.facts[symbol].mentions += 1;
                 pending.extend(owners[symbol].filter(|&owner| !std::mem::replace(&mut is_reached[owner], true)));
             }
         }
         self.items.iter_mut().zip(is_reached).filter(|(_, is_reached)| !is_reached).for_each(|(item, _)| *item = None);
+    }
+
+    /// Takes mentions off the count. A function that has lost its last, by being inlined, need not wait to go.
+    pub(super) fn forget_mentions(&mut self, mut symbols: Vec<Symbol>) {
+        while let Some(symbol) = symbols.pop() {
+            self.facts[symbol].mentions -= 1;
+            let is_unnamed = self.function(symbol).is_some_and(|function| function.labels.is_empty());
+            if is_unnamed && self.facts[symbol].mentions == 0 {
+                drop(self.take(symbol));
+                symbols.extend(std::mem::take(&mut self.facts[symbol].mentioned));
+            }
+        }
     }
 
     /// The functions in groups, each after the groups of those that it mentions, recursion aside.
@@ -74,7 +93,7 @@ impl Module<'_> {
             };
             let wait = match next {
                 Some(symbol) if ready_after.entry(symbol).is_none() && self.function(symbol).is_some() => {
-                    path.push(Step { symbol, unvisited: self.item(symbol).map(mentions).unwrap_or_default(), wave: 0 });
+                    path.push(Step { symbol, unvisited: self.facts[symbol].mentioned.to_vec(), wave: 0 });
                     *ready_after[symbol].insert(0)
                 }
                 Some(symbol) => ready_after[symbol].unwrap_or(0),

@@ -21,7 +21,7 @@ pub struct Module<'a> {
     items: Vec<Option<Item>>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Facts {
     /// Where its definition is among the items.
     item: Option<usize>,
@@ -39,6 +39,8 @@ pub struct Facts {
     cost: usize,
     /// How many places mention it, the outside world being one.
     mentions: u32,
+    /// What a function mentions, once for each place.
+    mentioned: Box<[Symbol]>,
 }
 
 fn definition_in(item: &Item) -> Option<&Definition> {
@@ -66,8 +68,10 @@ impl<'a> Module<'a> {
             effect: Effect::Writes,
             cost: 0,
             mentions: 0,
+            mentioned: Box::default(),
         };
-        let mut module = Module { options, facts: names.iter().map(|_| unknown).collect(), names, items: Vec::new() };
+        let (facts, room) = (IdVec::filled(names.len(), unknown), Vec::with_capacity(items.len()));
+        let mut module = Module { options, facts, names, items: room };
         items.into_iter().for_each(|item| module.add(item));
         module
     }
@@ -121,9 +125,9 @@ impl<'a> Module<'a> {
             .filter_map(|item| if let Some(Item::Function(function)) = item { Some(&**function) } else { None })
     }
 
-    fn take(&mut self, symbol: Symbol) -> Option<Function> {
+    fn take(&mut self, symbol: Symbol) -> Option<Box<Function>> {
         self.function(symbol)?;
-        if let Item::Function(function) = self.items[self.facts[symbol].item?].take()? { Some(*function) } else { None }
+        if let Item::Function(function) = self.items[self.facts[symbol].item?].take()? { Some(function) } else { None }
     }
 
     pub fn transform_all(&mut self, transform: impl Fn(&mut Function, &Module) + Sync) {
@@ -135,17 +139,22 @@ impl<'a> Module<'a> {
     pub fn transform(&mut self, symbols: &[Symbol], transform: impl Fn(&mut Function, &Module) + Sync) {
         /// With less work than this, starting a thread costs more than it saves.
         const VALUES_PER_THREAD: usize = 500;
-        let functions: Vec<Function> = symbols.iter().filter_map(|&symbol| self.take(symbol)).collect();
-        let work = |mut function: Function| {
+        let functions: Vec<_> = symbols.iter().filter_map(|&symbol| self.take(symbol)).collect();
+        let work = |mut function: Box<Function>| {
             transform(&mut function, self);
-            (crate::uses::cost_of_blocks(&function, &function.order), effects::infer(&function, self), function)
+            let cost = crate::uses::cost_of_blocks(&function, &function.order);
+            (cost, effects::infer(&function, self), graph::mentioned_by(&function), function)
         };
         let is_small = functions.iter().map(|function| function.values.len()).sum::<usize>() < VALUES_PER_THREAD;
         let results = if is_small { functions.into_iter().map(work).collect() } else { threads::map(functions, work) };
-        for (cost, effect, function) in results {
+        let mut outdated = Vec::new();
+        for (cost, effect, mentioned, function) in results {
+            mentioned.iter().for_each(|&other| self.facts[other].mentions += 1);
             let facts = &mut self.facts[function.definition.symbol];
             (facts.cost, facts.effect) = (cost, if facts.is_final { effect } else { Effect::Writes });
-            self.items[facts.item.expect("it was taken from there")] = Some(Item::Function(Box::new(function)));
+            outdated.extend(std::mem::replace(&mut facts.mentioned, mentioned));
+            self.items[facts.item.expect("it was taken from there")] = Some(Item::Function(function));
         }
+        self.forget_mentions(outdated);
     }
 }

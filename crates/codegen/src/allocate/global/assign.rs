@@ -25,7 +25,7 @@ impl<M: Machine> Allocator<'_, M> {
             false => Some(block.span),
         };
         let frameless: Vec<Span> = self.program.blocks.iter().filter_map(outside).collect();
-        M::PRESERVED.iter().for_each(|register| self.occupancy.forbid(register, &frameless));
+        M::PRESERVED.iter().for_each(|register| self.occupancy.fixed.forbid(register, &frameless));
         for register in ranges.ids() {
             let live = std::mem::take(&mut ranges[register]);
             let parts = if frameless.is_empty() {
@@ -151,7 +151,7 @@ impl<M: Machine> Allocator<'_, M> {
             return true;
         }
         let (cost, witness) = (SAVE_COST * self.frame_frequency(), M::CLOBBERED_ONLY_BY_CALLS);
-        let calls = piece.live.spans.iter().flat_map(|&span| self.occupancy.fixed_in(witness, span));
+        let calls = piece.live.spans.iter().flat_map(|&span| self.occupancy.fixed.within(witness, span));
         let around_calls: f32 = calls.map(|span| 2.0 * self.program.frequency(span.from / 2)).sum();
         let are_calls_rare = around_calls > 0.0 && around_calls < 0.25 * cost && piece.generation == 0;
         self.cost_of_uses(&piece.live) > cost && !are_calls_rare

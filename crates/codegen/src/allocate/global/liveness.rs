@@ -3,7 +3,7 @@
 use super::program::Program;
 use crate::code::{Code, Role};
 use crate::machine::Machine;
-use crate::register::Register;
+use crate::register::{Class, Register, Registers};
 use base::{Id, IdVec};
 use smallvec::SmallVec;
 
@@ -173,12 +173,42 @@ fn add_block(live: &mut Live, block: Span, uses: &[Use], is_live_in: bool, is_li
     current.into_iter().for_each(|span| live.add(if is_live_out { Span { to: block.to, ..span } } else { span }));
 }
 
-/// Where instructions use each machine register by name. Such a use never crosses from block to block.
-pub fn of_machine_registers<M: Machine>(program: &Program<M>, code: &Code<M>) -> Vec<Vec<Span>> {
+/// Where instructions use machine registers by name. Such a use never crosses from block to block.
+pub struct Fixed {
+    own: Vec<Vec<Span>>,
+    /// The calls, which would otherwise be in the list of every register that they `clobber`.
+    calls: Vec<Span>,
+    clobbered: Registers,
+}
+
+impl Fixed {
+    pub fn within(&self, register: Register, span: Span) -> impl Iterator<Item = Span> {
+        let calls = if self.clobbered.contains(register) { &self.calls[..] } else { &[] };
+        [calls, &self.own[register.index()]].into_iter().flat_map(move |all| {
+            all[all.partition_point(|fixed| fixed.to <= span.from)..].iter().map_while(move |fixed| fixed.overlap(span))
+        })
+    }
+
+    /// Keeps every piece out of the register in these spans.
+    pub fn forbid(&mut self, register: Register, spans: &[Span]) {
+        let own = &mut self.own[register.index()];
+        own.retain(|known| spans.iter().all(|span| span.overlap(*known).is_none()));
+        own.extend(spans);
+        own.sort_unstable();
+    }
+}
+
+pub fn of_machine_registers<M: Machine>(program: &Program<M>, code: &Code<M>) -> Fixed {
     let (mut spans, mut needed_until) = (vec![Vec::new(); Register::PHYSICAL], [0; Register::PHYSICAL]);
+    let (mut calls, mut needed) = (Vec::new(), Registers::EMPTY);
+    let clobbered = (M::registers(Class::Integer) | M::registers(Class::Float)) & !M::PRESERVED;
     for (index, instruction) in program.instructions.iter().enumerate().rev() {
         let (fixed, point) = (code.fixed_by(instruction), 2 * index as u32 + 1);
-        for register in fixed.writes.iter() {
+        let is_call = fixed.writes & clobbered == clobbered;
+        calls.extend(is_call.then_some(Span { from: point, to: point + 1 }));
+        let listed = if is_call { fixed.writes & (needed | !clobbered) } else { fixed.writes };
+        needed = needed & !fixed.writes | fixed.reads;
+        for register in listed.iter() {
             spans[register.index()]
                 .push(Span { from: point, to: std::mem::take(&mut needed_until[register.index()]).max(point + 1) });
         }
@@ -191,5 +221,6 @@ pub fn of_machine_registers<M: Machine>(program: &Program<M>, code: &Code<M>) ->
         spans.extend((to > 0).then_some(Span { from: 0, to }));
         spans.reverse();
     }
-    spans
+    calls.reverse();
+    Fixed { own: spans, calls, clobbered }
 }

@@ -108,9 +108,11 @@ pub fn allocate<M: Machine>(function: &Function, frequencies: &Frequencies, code
     };
     allocator.start(ranges);
     allocator.assign_all();
-    let rewritten = allocator.rewrite();
+    let moves = allocator.rewrite();
     if let Some(original) = original {
+        let rewritten: Vec<_> = rewrite::merged(&allocator.program, &moves).collect();
         assert_eq!(check::check(&allocator.program, allocator.code, &original, &rewritten), Ok(()));
     }
-    allocator.finish(rewritten);
+    let Allocator { program, code, .. } = { allocator };
+    rewrite::hand_back(&program, &moves, code);
 }

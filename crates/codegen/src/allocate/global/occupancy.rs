@@ -1,26 +1,20 @@
 //! What each machine register holds, and when.
 
 use super::PieceId;
-use super::liveness::Span;
+use super::liveness::{Fixed, Span};
 use crate::register::Register;
 use base::Id;
 use std::collections::BTreeMap;
 
 pub struct Occupancy {
-    /// Where instructions need the register by name.
-    fixed: Vec<Vec<Span>>,
+    pub fixed: Fixed,
     /// The pieces that have been given it: by the end of each span, its start and its owner.
     given: Vec<BTreeMap<u32, (u32, PieceId)>>,
 }
 
 impl Occupancy {
-    pub fn new(fixed: Vec<Vec<Span>>) -> Occupancy {
-        Occupancy { given: vec![BTreeMap::new(); fixed.len()], fixed }
-    }
-
-    pub fn fixed_in(&self, register: Register, span: Span) -> impl Iterator<Item = Span> {
-        let all = &self.fixed[register.index()];
-        all[all.partition_point(|fixed| fixed.to <= span.from)..].iter().map_while(move |fixed| fixed.overlap(span))
+    pub fn new(fixed: Fixed) -> Occupancy {
+        Occupancy { given: vec![BTreeMap::new(); Register::PHYSICAL], fixed }
     }
 
     pub fn given_in(&self, register: Register, span: Span) -> impl Iterator<Item = (Span, PieceId)> {
@@ -29,25 +23,17 @@ impl Occupancy {
     }
 
     pub fn is_fixed(&self, register: Register, spans: &[Span]) -> bool {
-        spans.iter().any(|&span| self.fixed_in(register, span).next().is_some())
+        spans.iter().any(|&span| self.fixed.within(register, span).next().is_some())
     }
 
     pub fn is_free(&self, register: Register, spans: &[Span]) -> bool {
         spans.iter().all(|&span| {
-            self.fixed_in(register, span).next().is_none() && self.given_in(register, span).next().is_none()
+            self.fixed.within(register, span).next().is_none() && self.given_in(register, span).next().is_none()
         })
     }
 
     pub fn has_been_given(&self, register: Register) -> bool {
         !self.given[register.index()].is_empty()
-    }
-
-    /// Keeps every piece out of the register in these spans.
-    pub fn forbid(&mut self, register: Register, spans: &[Span]) {
-        let fixed = &mut self.fixed[register.index()];
-        fixed.retain(|known| spans.iter().all(|span| span.overlap(*known).is_none()));
-        fixed.extend(spans);
-        fixed.sort_unstable();
     }
 
     pub fn give(&mut self, register: Register, spans: &[Span], piece: PieceId) {

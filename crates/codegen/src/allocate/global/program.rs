@@ -32,9 +32,10 @@ pub struct Block {
 }
 
 impl<M: Machine> Program<M> {
-    pub fn new(function: &Function, frequencies: &Frequencies, code: &Code<M>) -> Program<M> {
-        let mut program =
-            Program { instructions: Vec::new(), blocks: Vec::new(), block_of: Vec::new(), calls_before: vec![0] };
+    /// Takes the instructions out of the code.
+    pub fn new(function: &Function, frequencies: &Frequencies, code: &mut Code<M>) -> Program<M> {
+        let instructions = Vec::with_capacity(code.instructions.len() + 2 * code.blocks.len());
+        let mut program = Program { instructions, blocks: Vec::new(), block_of: Vec::new(), calls_before: vec![0] };
         let mut numbers = IdVec::<ir::Block, u32>::default();
         for (number, block) in (0..).zip(code.blocks.iter().rev()) {
             let (from, marker) = (2 * program.instructions.len() as u32, Instruction::marker());
@@ -61,6 +62,7 @@ impl<M: Machine> Program<M> {
                 .successors()
                 .for_each(|next| program.blocks[numbers[next] as usize].predecessors.push(number));
         }
+        code.instructions = Vec::new();
         program.find_junctions();
         let is_call = |instruction| (code.implicit_of(instruction).writes.0.count_ones() > 8).into();
         program.calls_before.extend(

@@ -237,7 +237,7 @@ impl<M: Machine> Allocator<'_, M> {
     /// Also says how much work it was.
     fn conflicts(&self, live: &Live, network: &Network, register: Register) -> (Conflicts, usize) {
         let (mut conflicts, mut work): (Conflicts, _) = (vec![None; network.visits.len()], 0);
-        let fixed = live.spans.iter().flat_map(|&span| self.occupancy.fixed_in(register, span));
+        let fixed = live.spans.iter().flat_map(|&span| self.occupancy.fixed.within(register, span));
         let given = live.spans.iter().flat_map(|&span| self.occupancy.given_in(register, span)).map(|(span, _)| span);
         for taken in fixed.chain(given) {
             let first = network.visits.partition_point(|visit| visit.span.to <= taken.from);

@@ -1,14 +1,18 @@
 //! Puts the chosen registers into the instructions, and writes the moves between pieces.
 
 use super::liveness::Span;
+use super::program::Program;
 use super::{Allocator, PieceId, Place};
-use crate::code::{Action, Instruction, Role};
+use crate::code::{Action, Code, Instruction, Role};
 use crate::machine::Machine;
 use crate::register::{Class, Register};
 use base::HashSet;
 
 /// An instruction, with its index in the program unless the allocator added it.
 pub type Rewritten<Operation> = (Option<u32>, Instruction<Operation>);
+
+/// An instruction that the allocator has added, with the index of the one that it goes before.
+type Added<Operation> = (u32, Instruction<Operation>);
 
 /// Something to do for a virtual register just before an instruction.
 #[derive(Clone, Copy)]
@@ -27,7 +31,7 @@ struct Handover {
 }
 
 impl<M: Machine> Allocator<'_, M> {
-    pub(super) fn rewrite(&mut self) -> Vec<Rewritten<M::Operation>> {
+    pub(super) fn rewrite(&mut self) -> Vec<Added<M::Operation>> {
         let mut by_register: Vec<PieceId> =
             self.pieces.ids().filter(|&id| !self.pieces[id].live.spans.is_empty()).collect();
         by_register.sort_by_key(|&id| self.pieces[id].register);
@@ -46,15 +50,11 @@ impl<M: Machine> Allocator<'_, M> {
             });
         }
         moves.sort_by_key(|step| step.before);
-        let (mut output, mut rest) = (Vec::with_capacity(self.program.instructions.len() + moves.len()), &moves[..]);
-        for index in 0..self.program.instructions.len() as u32 {
-            if rest.first().is_some_and(|step| step.before == index) {
-                let here = rest.split_off(..rest.partition_point(|step| step.before == index)).unwrap_or_default();
-                output.extend(self.in_sequence(here).into_iter().map(|instruction| (None, instruction)));
-            }
-            output.push((Some(index), self.program.instructions[index as usize]));
+        let mut added = Vec::with_capacity(moves.len());
+        for here in moves.chunk_by(|first, second| first.before == second.before) {
+            added.extend(self.in_sequence(here).into_iter().map(|instruction| (here[0].before, instruction)));
         }
-        output
+        added
     }
 
     /// Pieces meet at the start of a block only by chance of layout, and at an odd point only where the
@@ -173,23 +173,36 @@ impl<M: Machine> Allocator<'_, M> {
         };
         Instruction::on_one(action, to, Role::Write)
     }
+}
 
-    /// Hands the instructions back, from last to first, without those that do nothing.
-    pub(super) fn finish(&mut self, rewritten: Vec<Rewritten<M::Operation>>) {
-        let (code, mut block, mut start) = (&mut *self.code, 0, 0);
-        code.instructions.clear();
-        for (index, instruction) in rewritten.into_iter().rev() {
-            let is_idle = matches!(instruction.action, Action::Marker)
-                || matches!(instruction.action, Action::Copy(_))
-                    && instruction.registers[0] == instruction.registers[1];
-            if !is_idle {
-                code.written |= code.fixed_by(&instruction).writes;
-                code.instructions.push(instruction);
-            }
-            if index.is_some_and(|index| index == 0 || self.program.is_last_in_block(index - 1)) {
-                let end = code.instructions.len() as u32;
-                (code.blocks[block].instructions, block, start) = (start..end, block + 1, end);
-            }
+/// The program's instructions with the added ones among them.
+pub fn merged<'a, M: Machine>(
+    program: &'a Program<M>,
+    mut added: &'a [Added<M::Operation>],
+) -> impl Iterator<Item = Rewritten<M::Operation>> {
+    (0..).zip(&program.instructions).flat_map(move |(index, &instruction)| {
+        let here = added.split_off(..added.iter().take_while(|(before, _)| *before == index).count());
+        here.into_iter().flatten().map(|&(_, step)| (None, step)).chain([(Some(index), instruction)])
+    })
+}
+
+/// Puts the instructions in the code, from last to first, without those that do nothing.
+pub fn hand_back<M: Machine>(program: &Program<M>, added: &[Added<M::Operation>], code: &mut Code<M>) {
+    let mut ends = vec![0];
+    merged(program, added).for_each(|(index, instruction)| {
+        let is_idle = matches!(instruction.action, Action::Marker)
+            || matches!(instruction.action, Action::Copy(_)) && instruction.registers[0] == instruction.registers[1];
+        if !is_idle {
+            code.written |= code.fixed_by(&instruction).writes;
+            code.instructions.push(instruction);
         }
+        ends.extend(
+            index.is_some_and(|index| program.is_last_in_block(index)).then_some(code.instructions.len() as u32),
+        );
+    });
+    code.instructions.reverse();
+    let total = code.instructions.len() as u32;
+    for (block, bounds) in code.blocks.iter_mut().rev().zip(ends.windows(2)) {
+        block.instructions = total - bounds[1]..total - bounds[0];
     }
 }
