@@ -6,6 +6,7 @@
 mod allocate;
 mod code;
 mod debug;
+mod double_word;
 mod emit;
 mod frame;
 mod layout;
@@ -40,6 +41,8 @@ pub struct Options {
     pub omit_frame_pointer: Option<bool>,
     /// `-mno-red-zone`: nothing is kept below the stack pointer.
     pub no_red_zone: bool,
+    /// `-fexcess-precision=standard`: the x87 rounds each result to its type before it goes on.
+    pub round_floats: bool,
     pub stack_protector: StackProtector,
     /// `-fstack-clash-protection`: the stack grows a page at a time.
     pub probe_stack: bool,
@@ -72,7 +75,8 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Generator<'a> {
         let functions = match target.architecture {
-            Architecture::X86_64 => Box::<Pipeline<x86::X86>>::default(),
+            Architecture::X86_64 => Box::<Pipeline<x86::X86<64>>>::default() as Box<dyn Functions>,
+            Architecture::I686 => Box::<Pipeline<x86::X86<32>>>::default(),
             other => unreachable!("{other:?} has no code generator yet"),
         };
         Generator { unit: Unit::new(target, options, stream), functions }

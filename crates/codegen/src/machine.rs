@@ -6,7 +6,7 @@ use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
-use ir::{Block, Op, Slot, Type, Value};
+use ir::{Block, Function, Op, Slot, Type, Value};
 
 pub trait Machine: Default + Sized + 'static {
     /// One of the target's instructions, apart from its registers.
@@ -28,10 +28,17 @@ pub trait Machine: Default + Sized + 'static {
 
     /// A register that hardly anything but a call changes.
     const CLOBBERED_ONLY_BY_CALLS: Register;
+    /// The registers that unoptimized code works in. It keeps out of the preserved ones, if there are enough others.
+    const QUICK_REGISTERS: Registers = Registers(!Self::PRESERVED.0);
 
     /// The registers that hold values of a class, the frame pointer included.
     fn registers(class: Class) -> Registers;
 
+    /// The registers that can be this operand of the instruction.
+    #[inline]
+    fn allowed_for(_instruction: &Instruction<Self::Operation>, _operand: usize) -> Registers {
+        !Registers::EMPTY
+    }
     fn dwarf_number(register: Register) -> u16;
 
     /// The register with a DWARF number, if it is one that holds values.
@@ -40,6 +47,12 @@ pub trait Machine: Default + Sized + 'static {
     /// Selects one instruction of the IR.
     fn select(selector: &mut Selector<Self>, value: Value);
 
+    /// Puts a fixed value in a register, and says so, if that takes another register. The allocator must
+    /// then keep the value, where it could otherwise make it again.
+    #[inline]
+    fn materialize(_selector: &mut Selector<Self>, _register: Register, _value: Value) -> bool {
+        false
+    }
     /// Moves the function's parameters from where they arrive.
     fn select_entry(selector: &mut Selector<Self>);
 
@@ -50,7 +63,7 @@ pub trait Machine: Default + Sized + 'static {
     fn clears_upper_bits(op: Op, ty: Type) -> bool;
 
     /// Whether values of this type are kept in slots and never in registers.
-    fn stays_in_memory(ty: Type) -> bool;
+    fn stays_in_memory(function: &Function, ty: Type) -> bool;
 
     /// Sets each parameter to its argument, all at once, for values that stay in memory.
     fn pass_in_memory(selector: &mut Selector<Self>, parameters_and_arguments: &[(Value, Value)]);

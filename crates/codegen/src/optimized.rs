@@ -4,7 +4,7 @@ use crate::code::{Action, Code};
 use crate::debug::locations::{self, Definitions};
 use crate::frame::{self, Frame};
 use crate::machine::Machine;
-use crate::register::Registers;
+use crate::register::{Class, Registers};
 use crate::{Options, allocate, layout, select};
 use base::Result;
 use ir::{Flow, Frequencies, Function, Op, Predecessors};
@@ -17,7 +17,10 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
     select::select(function, options, &mut selection, &mut code)?;
     definitions.iter_mut().for_each(|definitions| definitions.find(function, &selection, &mut code));
     let has_frame_pointer = frame::needs_frame_pointer(function, &code, options);
-    if !frame::needs_canary(function, &code, options.stack_protector) && !code.needs.moves_stack && !options.probe_stack
+    if has_room_without_frame::<M>()
+        && !frame::needs_canary(function, &code, options.stack_protector)
+        && !code.needs.moves_stack
+        && !options.probe_stack
     {
         narrow_frame(function, &flow, &mut code);
     }
@@ -51,6 +54,11 @@ pub fn split_critical_edges(function: &mut Function) {
         }
     }
     function.sort_blocks();
+}
+
+/// Before the prologue, code must do without the preserved registers.
+fn has_room_without_frame<M: Machine>() -> bool {
+    (M::registers(Class::Integer) & !M::PRESERVED).0.count_ones() >= 4
 }
 
 /// Shrink-wrapping: the prologue waits until the block that the optimizer has chosen for it.

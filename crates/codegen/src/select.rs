@@ -48,6 +48,8 @@ pub struct Selector<'a, M: Machine> {
     /// The results that follow the call or `asm` being selected, from last to first.
     pub results: SmallVec<[(u8, Value); 4]>,
     pub error: Option<Error>,
+    /// The instructions of the block that come before the one being selected.
+    pub earlier: &'a [Value],
     facts: &'a mut IdVec<Value, Facts>,
     first_epoch: u32,
     epoch: u32,
@@ -69,6 +71,7 @@ pub fn select<M: Machine>(
         code,
         results: SmallVec::new(),
         error: None,
+        earlier: &[],
         facts,
         first_epoch: 0,
         epoch: 0,
@@ -130,12 +133,13 @@ impl<M: Machine> Selector<'_, M> {
             Exit::Jump => selector.jump(&data.edges[0]),
             _ => M::select_exit(selector, block),
         });
-        for &value in data.instructions.iter().rev() {
+        for (position, &value) in data.instructions.iter().enumerate().rev() {
             let instruction = &self.function.values[value];
             if let Op::Result(number) = instruction.op {
                 self.results.push((number, value));
             } else if self.is_wanted(value) || instruction.op.has_effect() {
                 (self.epoch, self.line) = (self.facts[value].epoch, instruction.line);
+                self.earlier = &data.instructions[..position];
                 self.in_order(|selector| M::select(selector, value));
             }
         }
@@ -165,7 +169,7 @@ impl<M: Machine> Selector<'_, M> {
         let pairs = self.function.blocks[edge.target].parameters.iter().copied().zip(edge.arguments.iter().copied());
         let (in_memory, in_registers): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = pairs
             .filter(|&(parameter, argument)| parameter != argument && self.facts[parameter].uses > 0)
-            .partition(|&(parameter, _)| M::stays_in_memory(self.ty(parameter)));
+            .partition(|&(parameter, _)| M::stays_in_memory(self.function, self.ty(parameter)));
         M::pass_in_memory(self, &in_memory);
         let sources: SmallVec<[_; 4]> = in_registers
             .iter()
@@ -222,6 +226,19 @@ impl<M: Machine> Selector<'_, M> {
     #[inline]
     pub fn is_private(&self, value: Value) -> bool {
         self.facts[value].uses == 1 && self.is_near(value) && !self.is_wanted(value)
+    }
+
+    /// Whether nothing with an effect lies between the value and the instruction being selected.
+    #[inline]
+    pub fn is_current(&self, value: Value) -> bool {
+        self.facts[value].epoch == self.epoch
+    }
+
+    /// The register of an earlier value, which the caller computes in its stead. Nothing between the two may use it.
+    pub fn take_over(&mut self, value: Value) -> Register {
+        let register = self.result(value);
+        self.facts[value].home = Home::Unwanted;
+        register
     }
 
     /// The address and offset of a load that the instruction being selected may do itself.
@@ -317,7 +334,10 @@ impl<M: Machine> Selector<'_, M> {
     }
 
     #[inline]
-    fn materialize(&mut self, register: Register, value: Value) {
+    pub fn materialize(&mut self, register: Register, value: Value) {
+        if M::materialize(self, register, value) {
+            return;
+        }
         self.code.needs.exposes_slot |= matches!(self.op(value), Op::Slot(_));
         self.push(Instruction::on_one(Action::Materialize { value, keeps_flags: false }, register, Role::Write));
     }

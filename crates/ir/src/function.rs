@@ -210,6 +210,12 @@ impl Function {
         if let Op::Constant(number) = self.values[value].op { Some(number) } else { None }
     }
 
+    /// Where a value lies among the caller's arguments, if it is a parameter that arrives on the stack.
+    pub fn stack_offset_of(&self, value: Value) -> Option<u32> {
+        let index = self.blocks[self.entry()].parameters.iter().position(|&parameter| parameter == value)?;
+        if let Place::Stack(offset) = self.parameters[index] { Some(offset) } else { None }
+    }
+
     /// Makes a value that is in no block yet, or that needs none.
     #[inline]
     pub fn add_value(&mut self, ty: Type, op: Op) -> Value {

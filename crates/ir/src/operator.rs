@@ -62,6 +62,10 @@ named_enums! {
         IntegerToFloat = "integer_to_float",
         /// To a signed integer of 32 or 64 bits, rounding toward zero.
         FloatToInteger = "float_to_integer",
+        /// With words of 32 bits, an `f64` also serves to carry the bits of a `long long`. These two convert
+        /// from and to one.
+        LongToFloat = "long_to_float",
+        FloatToLong = "float_to_long",
         FloatToFloat = "float_to_float",
         /// Between an integer and a float of the same size.
         Reinterpret = "reinterpret",

@@ -127,6 +127,8 @@ fn is_unary_well_typed(operator: Unary, from: Type, to: Type) -> bool {
         Truncate => to < from && from.is_integer(),
         IntegerToFloat => is_register_sized(from) && !to.is_integer(),
         FloatToInteger => !from.is_integer() && is_register_sized(to),
+        LongToFloat => from == Type::F64 && !to.is_integer(),
+        FloatToLong => !from.is_integer() && to == Type::F64,
         FloatToFloat => from != to && !from.is_integer() && !to.is_integer(),
         Reinterpret => from.size() == to.size() && from.is_integer() != to.is_integer(),
     }

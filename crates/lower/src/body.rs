@@ -37,6 +37,8 @@ pub struct Body<'a> {
     pub has_strict_aliasing: bool,
     /// Where the caller wants a result that is returned in memory.
     result_address: Option<Value>,
+    /// What the function's returns must say of the arguments that they remove.
+    popped: Option<Argument>,
     /// What `va_start` needs: how far the named arguments reach, and the areas that hold the rest.
     pub variadic: Option<(Cursor, SmallVec<[Value; 2]>)>,
     pub exits: Exits,
@@ -76,6 +78,7 @@ impl<'a> Body<'a> {
             tree: &unit.bodies,
             function,
             result_address: None,
+            popped: None,
             variadic: None,
             exits: Exits::default(),
             jumps: Jumps::default(),
@@ -142,11 +145,16 @@ impl<'a> Body<'a> {
         self.signature_of(self.unit.symbols[function.symbol].ty)
     }
 
+    fn own_cursor(&self) -> Cursor {
+        let signature = self.signature(self.function);
+        self.new_cursor(signature.convention, signature.is_variadic)
+    }
+
     fn enter(&mut self) {
         if self.builder.function.traits.is_naked {
             return;
         }
-        let (signature, mut cursor) = (self.signature(self.function), self.new_cursor());
+        let (signature, mut cursor) = (self.signature(self.function), self.own_cursor());
         if let Passing::Reference(place) = self.abi.result(self.types, self.class(signature.result), &mut cursor) {
             self.result_address = Some(self.incoming(self.word, place));
         }
@@ -163,6 +171,7 @@ impl<'a> Body<'a> {
             }
         }
         self.check_argument_size(cursor, self.function.position);
+        self.popped = self.popped_argument(cursor, self.function.position);
         if signature.is_variadic {
             self.variadic = Some((cursor, self.abi.save_variadic_arguments(self, cursor)));
         }
@@ -219,10 +228,11 @@ impl<'a> Body<'a> {
             self.store(Lvalue::untyped(address), ty, operand);
             results.extend(self.abi.returned_address().map(|place| Argument { value: address, place }));
         } else if !matches!(operand, Operand::Void) {
-            let passing = self.abi.result(self.types, self.class(ty), &mut self.new_cursor());
+            let passing = self.abi.result(self.types, self.class(ty), &mut self.own_cursor());
             self.send(&passing, self.class(ty), operand, &mut results);
         }
         self.at(self.function.end);
+        results.extend(self.popped);
         let results = self.builder.function.arguments.add(results);
         self.builder.exit(Exit::Return(results), SmallVec::new());
     }

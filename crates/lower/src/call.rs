@@ -9,7 +9,7 @@ use base::List;
 use base::source::Position;
 use ir::{Argument, CallTraits, Callee, Effect, Exit, Op, Place, Reach, Return, Value};
 use smallvec::SmallVec;
-use syntax::tree::{self, Builtin, ExpressionId, ExpressionKind, Shape, Symbol, SymbolId};
+use syntax::tree::{self, Builtin, Convention, ExpressionId, ExpressionKind, Shape, Symbol, SymbolId};
 use target::CodeModel;
 
 pub type Arguments = SmallVec<[(Operand, Class); 8]>;
@@ -20,6 +20,7 @@ struct Call {
     /// The hidden argument of a nested function.
     chain: Option<Argument>,
     prototype: Prototype,
+    convention: Convention,
     result: Class,
     traits: CallTraits,
     position: Position,
@@ -57,15 +58,23 @@ impl Body<'_> {
             return result;
         }
         let tree::Expression { ty, position, .. } = self.tree.expressions[id];
-        let prototype = Prototype::of(self.signature_of(self.pointee_type(self.type_of(callee))));
+        let signature = self.signature_of(self.pointee_type(self.type_of(callee)));
+        let (prototype, convention) = (Prototype::of(signature), signature.convention);
         let (callee, chain) = match symbol {
             Some(symbol) => (self.symbol_address(symbol), self.static_chain(symbol)),
             None => (self.value(callee).scalar(), None),
         };
         let (symbol, arguments) = (symbol.map(|symbol| &self.unit.symbols[symbol]), self.arguments(arguments));
         self.at(position);
-        let call =
-            Call { callee, chain, prototype, result: self.class(ty), traits: self.call_traits(symbol), position };
+        let call = Call {
+            callee,
+            chain,
+            prototype,
+            convention,
+            result: self.class(ty),
+            traits: self.call_traits(symbol),
+            position,
+        };
         let result = self.emit_call(call, &arguments);
         if let Some(Symbol { attributes, .. }) = symbol {
             self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
@@ -128,12 +137,17 @@ impl Body<'_> {
     }
 
     fn emit_call(&mut self, call: Call, arguments: &[(Operand, Class)]) -> Operand {
-        let Call { callee, chain, prototype, result, mut traits, position } = call;
-        let (mut cursor, mut placed) = (self.new_cursor(), SmallVec::<[Argument; 8]>::new());
+        let Call { callee, chain, prototype, convention, result, mut traits, position } = call;
+        let mut cursor = self.new_cursor(convention, matches!(prototype, Prototype::Variadic { .. }));
+        let mut placed = SmallVec::<[Argument; 8]>::new();
         let returning = self.abi.result(self.types, result, &mut cursor);
         let mut result_memory = None;
-        if let (Passing::Reference(place), Class::Object(ty)) = (&returning, result) {
-            let memory = *result_memory.insert(self.temporary(ty));
+        if let Passing::Reference(place) = &returning {
+            let memory = *result_memory.insert(if let Class::Object(ty) = result {
+                self.temporary(ty)
+            } else {
+                self.scratch(16, 16)
+            });
             placed.push(Argument { value: memory.address, place: *place });
             traits.effect = Effect::Writes;
         }
@@ -143,7 +157,7 @@ impl Body<'_> {
             let passing = self.abi.argument(self.types, class, &mut cursor);
             traits.effect = traits.effect.max(match passing {
                 Passing::Pieces(_) => Effect::None,
-                Passing::Copy(_) => Effect::Reads,
+                Passing::Copy(_) | Passing::Divided(..) => Effect::Reads,
                 Passing::Reference(_) => Effect::Writes,
             });
             self.send(&passing, class, operand, &mut placed);
@@ -153,6 +167,7 @@ impl Body<'_> {
         if prototype != Prototype::Fixed {
             placed.extend(self.abi.variadic_marker(self, cursor));
         }
+        placed.extend(self.popped_argument(cursor, position));
         let arguments = self.builder.function.arguments.add(placed);
         let stack_before = self.align_stack(cursor.stack_align);
         self.builder.effect(Op::Call { callee, arguments, traits });
@@ -164,6 +179,7 @@ impl Body<'_> {
         }
         match (result_memory, result) {
             (Some(memory), Class::Object(ty)) => self.load(memory, ty),
+            (Some(memory), Class::Scalar(shape)) => self.load_shape(memory, shape, ir::Access::ANY),
             _ => self.assemble(&returning, result, &pieces),
         }
     }
@@ -203,7 +219,15 @@ impl Body<'_> {
         let callee = self.address(symbol, reach);
         let traits = CallTraits { effect, ..CallTraits::ORDINARY };
         self.emit_call(
-            Call { callee, chain: None, prototype: Prototype::Fixed, result, traits, position: Position::NOWHERE },
+            Call {
+                callee,
+                chain: None,
+                prototype: Prototype::Fixed,
+                convention: Convention::default(),
+                result,
+                traits,
+                position: Position::NOWHERE,
+            },
             arguments,
         )
     }

@@ -63,7 +63,7 @@ fn unary(operator: Unary, from: Type, to: Type, operand: i64) -> Option<i64> {
             (number.abs() < 2f64.powi(to.bits() as i32 - 1)).then_some(number as i64)?
         }
         Unary::FloatToFloat => float_bits(to, float(from, operand)?)?,
-        Unary::Keep | Unary::IsConstant | Unary::ObjectSize => return None,
+        Unary::Keep | Unary::IsConstant | Unary::ObjectSize | Unary::LongToFloat | Unary::FloatToLong => return None,
     })
 }
 

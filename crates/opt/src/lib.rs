@@ -42,6 +42,8 @@ pub struct Options {
     pub inline: bool,
     /// Not `-fno-optimize-sibling-calls`.
     pub tail_calls: bool,
+    /// A tail call can put its arguments where the function's own were on the stack.
+    pub reuses_argument_stack: bool,
     pub watcher: Option<Watcher>,
 }
 

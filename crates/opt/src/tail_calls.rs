@@ -15,10 +15,11 @@ pub fn mark(function: &mut Function, module: &Module) -> bool {
     {
         return false;
     }
+    let room = if module.options.reuses_argument_stack { argument_stack(function) } else { 0 };
     for index in 0..function.order.len() {
         let block = function.order[index];
         let Some(results) = returned_by(function, block) else { continue };
-        if let Some(call) = final_call(function, block, &results) {
+        if let Some(call) = final_call(function, block, &results, room) {
             if let Op::Call { traits, .. } = &mut function.values[call].op {
                 traits.returns = ir::Return::Tail;
             }
@@ -28,6 +29,16 @@ pub fn mark(function: &mut Function, module: &Module) -> bool {
     }
     function.sort_blocks();
     false
+}
+
+/// How many bytes of the stack the function's parameters take.
+fn argument_stack(function: &Function) -> u32 {
+    let parameters = function.blocks[function.entry()].parameters.iter().zip(&function.parameters);
+    parameters.filter_map(|(&value, &place)| stack_end(function, Argument { value, place })).max().unwrap_or(0)
+}
+
+fn stack_end(function: &Function, Argument { value, place }: Argument) -> Option<u32> {
+    if let Place::Stack(offset) = place { Some(offset + function.ty(value).size()) } else { None }
 }
 
 /// What the block returns, itself or by jumping to a block that does nothing else.
@@ -47,14 +58,19 @@ fn returned_by(function: &Function, block: Block) -> Option<Vec<Argument>> {
     })
 }
 
-fn final_call(function: &Function, block: Block, results: &[Argument]) -> Option<Value> {
+fn final_call(function: &Function, block: Block, results: &[Argument], room: u32) -> Option<Value> {
     let instructions = &function.blocks[block].instructions;
     let position = instructions.iter().rposition(|&value| !matches!(function.op(value), Op::Result(_)))?;
     let (call, own_results) = (instructions[position], &instructions[position + 1..]);
     let Op::Call { arguments, traits, .. } = function.op(call) else { return None };
     let is_unchanged = |result: &Argument| matches!((function.op(result.value), result.place), (Op::Result(from), Place::Register(to)) if from == to && own_results.contains(&result.value));
-    let fits_registers =
-        function.arguments[arguments].iter().all(|argument| matches!(argument.place, Place::Register(_)));
+    let fits = |&argument: &Argument| {
+        matches!(argument.place, Place::Register(_)) || stack_end(function, argument).is_some_and(|end| end <= room)
+    };
     let uses_x87 = own_results.iter().any(|&value| function.ty(value) == Type::F80);
-    (fits_registers && !traits.catches() && !uses_x87 && results.iter().all(is_unchanged)).then_some(call)
+    (function.arguments[arguments].iter().all(fits)
+        && !traits.catches()
+        && !uses_x87
+        && results.iter().all(is_unchanged))
+    .then_some(call)
 }

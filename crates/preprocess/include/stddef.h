@@ -14,6 +14,9 @@
 typedef struct {
     long long __long_long __attribute__((__aligned__(__alignof__(long long))));
     long double __long_double __attribute__((__aligned__(__alignof__(long double))));
+#ifdef __i386__
+    __float128 __quad;
+#endif
 } max_align_t;
 #endif
 

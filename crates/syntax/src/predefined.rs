@@ -96,6 +96,7 @@ impl Parser<'_> {
         match encoding {
             Encoding::Plain => Type::CHAR,
             Encoding::Utf8 if self.standard < Standard::C23 => Type::CHAR,
+            Encoding::Wide if self.target.wchar_is_long() && !language.short_wchar => Type::LONG,
             _ => {
                 let (size, signed) = (encoding.unit_size(language), encoding.is_signed(language, self.target));
                 self.types().integer_of_size(size as u64, signed).unwrap_or(Type::INT)

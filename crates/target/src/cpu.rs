@@ -1,6 +1,6 @@
 //! The optional parts of an instruction set, as `-march=` and `-mFEATURE` choose them.
 
-use crate::{Architecture, Target, aarch64, riscv64, x86_64};
+use crate::{Architecture, Target, aarch64, arm, riscv64, x86_64};
 
 #[derive(Debug)]
 pub struct Feature {
@@ -40,10 +40,12 @@ impl Cpu {
     pub const AVX: Cpu = Cpu::x86("avx");
     pub const BMI2: Cpu = Cpu::x86("bmi2");
     pub const LZCNT: Cpu = Cpu::x86("lzcnt");
-    const SSE2: Cpu = Cpu::x86("sse2");
+    pub const SSE2: Cpu = Cpu::x86("sse2");
     const SIMD: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "simd");
     pub const CRC: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "crc");
     pub const LSE: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "lse");
+    pub const THUMB: Cpu = Cpu::only(Architecture::Arm, arm::FEATURES, "thumb");
+    pub const DIVIDE: Cpu = Cpu::only(Architecture::Arm, arm::FEATURES, "idiv");
     pub const ZBA: Cpu = Cpu::only(Architecture::Riscv64, riscv64::FEATURES, "zba");
     pub const ZBB: Cpu = Cpu::only(Architecture::Riscv64, riscv64::FEATURES, "zbb");
 
@@ -97,6 +99,7 @@ impl Cpu {
         let idle = match target.architecture {
             Architecture::Aarch64 => aarch64::IDLE_EXTENSIONS,
             Architecture::Riscv64 => riscv64::IDLE_EXTENSIONS,
+            Architecture::Arm => arm::IDLE_EXTENSIONS,
             _ => "",
         };
         let removed = extension.strip_prefix("no");
@@ -139,6 +142,8 @@ impl Cpu {
             _ if option.starts_with('+') => {
                 option.split('+').skip(1).try_fold(cpu, |cpu, extension| cpu.extended(target, extension)).ok_or(option)
             }
+            ("arm", _) => cpu.switched(target, "no-thumb").ok_or(option),
+            ("fpu", unit) if target.architecture == Architecture::Arm && arm::is_float_unit(unit) => Ok(cpu),
             ("sse4", _) => cpu.switched(target, "sse4.2").ok_or(option),
             ("abm", _) => cpu.changed(target, "lzcnt,popcnt"),
             // The calling convention needs SSE2, and what is never used need not be turned off.

@@ -1,12 +1,22 @@
 //! Rules on which the psABIs, or gcc's ports, differ.
 
-use crate::Architecture::{Aarch64, Arm, Riscv64, X86_64};
+use crate::Architecture::{Aarch64, Arm, I686, Riscv64, X86_64};
 use crate::Target;
 
 impl Target {
     /// Whether there is a `_Float16`. It needs libgcc's conversions, or the processor's.
     pub fn has_float16(&self) -> bool {
         matches!(self.architecture, X86_64 | Aarch64)
+    }
+
+    /// The bits in two words.
+    pub fn widest_integer(&self) -> u32 {
+        16 * u32::from(self.word_size)
+    }
+
+    /// Whether `wchar_t` is `long`, and not `int`.
+    pub fn wchar_is_long(&self) -> bool {
+        self.architecture == I686
     }
 
     /// Whether a bit-field that has no name aligns its struct all the same.

@@ -1,6 +1,6 @@
 //! 32-bit x86, under the System V psABI.
 
-use crate::{Architecture, FloatFormat, Layout, Target};
+use crate::{Architecture, FloatFormat, Layout, Target, x86_64};
 
 pub static I686: Target = Target {
     architecture: Architecture::I686,
@@ -15,7 +15,16 @@ pub static I686: Target = Target {
     wchar_is_signed: true,
     emulation: "elf_i386",
     package_architecture: "i386",
-    identity_macros: &["__i386__", "__i386", "__i686__", "__i686"],
-    features: &[],
-    processors: &[("i686", "")],
+    identity_macros: &[
+        "__i386__",
+        "__i386",
+        "__i686__",
+        "__i686",
+        "__pentiumpro__",
+        "__pentiumpro",
+        "__code_model_32__",
+        "__GCC_ASM_FLAG_OUTPUTS__",
+    ],
+    features: x86_64::FEATURES,
+    processors: x86_64::PROCESSORS,
 };

@@ -3,7 +3,7 @@
 //!
 //! This runs at every start, so it only joins static strings.
 
-use crate::{FloatFormat, Target};
+use crate::{Architecture, Cpu, FloatFormat, Target};
 use base::language::{Language, Standard};
 
 /// The version of gcc whose language and options Quartet follows.
@@ -114,7 +114,11 @@ impl Definitions {
     fn integers(&mut self, target: &Target, language: &Language) {
         let (word, widest) = if target.word_size == 8 { (LONG, LONG) } else { (INT, LONG_LONG) };
         let long = Integer { size: target.word_size, ..LONG };
-        let (wide, wide_is_signed) = if language.short_wchar { (SHORT, false) } else { (INT, target.wchar_is_signed) };
+        let (wide, wide_is_signed) = if language.short_wchar {
+            (SHORT, false)
+        } else {
+            (if target.wchar_is_long() { long } else { INT }, target.wchar_is_signed)
+        };
         for (name, integer) in
             [("SCHAR", CHAR), ("SHRT", SHORT), ("INT", INT), ("LONG", long), ("LONG_LONG", LONG_LONG)]
         {
@@ -187,10 +191,11 @@ impl Definitions {
         self.size("LONG", target.word_size);
         self.size("POINTER", target.word_size);
         self.reserved(&["BIGGEST_ALIGNMENT"], &[&target.max_align.to_string()]);
+        self.reserved(&["BITINT_MAXWIDTH"], &[&target.widest_integer().to_string()]);
         if target.word_size == 8 {
             self.flags(&["_LP64", "__LP64__"]);
             self.size("INT128", 16);
-        } else {
+        } else if target.architecture == Architecture::I686 {
             self.flags(&["_ILP32", "__ILP32__"]);
         }
     }
@@ -220,6 +225,19 @@ impl Target {
         definitions.0
     }
 
+    /// The macros that follow from the processor's features, besides the one that each has, with their values.
+    pub fn processor_macros(&self, cpu: Cpu) -> Vec<(&'static str, u8)> {
+        let uses_x87 = self.architecture == Architecture::I686 && !cpu.includes(Cpu::SSE2);
+        let method = if uses_x87 { 2 } else { 0 };
+        let mut macros = vec![("__FLT_EVAL_METHOD__", method), ("__FLT_EVAL_METHOD_TS_18661_3__", method)];
+        match self.architecture {
+            Architecture::I686 if !uses_x87 => macros.extend([("__SSE_MATH__", 1), ("__SSE2_MATH__", 1)]),
+            Architecture::Arm => macros.extend(crate::arm::macros(cpu)),
+            _ => {}
+        }
+        macros
+    }
+
     /// `#define` lines for assembly that goes through the preprocessor.
     pub fn predefined_macros_for_assembly(&self, language: &Language) -> String {
         let mut definitions = self.common_macros(language);
@@ -234,6 +252,9 @@ impl Target {
         definitions.floating_types(self);
         definitions.reserved(&["STDC_HOSTED"], &[if language.hosted { "1" } else { "0" }]);
         definitions.flags(if language.gnu { &["linux", "unix"] } else { &["__STRICT_ANSI__"] });
+        if language.gnu && self.architecture == Architecture::I686 {
+            definitions.flags(&["i386"]);
+        }
         if !language.signed_char.unwrap_or(self.char_is_signed) {
             definitions.flags(&["__CHAR_UNSIGNED__"]);
         }

@@ -13,8 +13,6 @@
 #define __ELF__ 1
 #define __FINITE_MATH_ONLY__ 0
 #define __FLOAT_WORD_ORDER__ __ORDER_LITTLE_ENDIAN__
-#define __FLT_EVAL_METHOD_TS_18661_3__ 0
-#define __FLT_EVAL_METHOD__ 0
 #define __FLT_RADIX__ 2
 #define __GCC_ATOMIC_BOOL_LOCK_FREE 2
 #define __GCC_ATOMIC_CHAR16_T_LOCK_FREE 2
@@ -66,7 +64,6 @@
 #define __linux__ 1
 #define __unix 1
 #define __unix__ 1
-#define __BITINT_MAXWIDTH__ 128
 #define __STDC_EMBED_NOT_FOUND__ 0
 #define __STDC_EMBED_FOUND__ 1
 #define __STDC_EMBED_EMPTY__ 2

@@ -29,7 +29,7 @@ pub static X86_64: Target = Target {
         "__GCC_ASM_FLAG_OUTPUTS__",
     ],
     features: FEATURES,
-    processors: PROCESSORS,
+    processors: PROCESSORS.split_at(ONLY_32_BIT).1,
 };
 
 pub(crate) const FEATURES: &[Feature] = &[
@@ -63,9 +63,15 @@ pub(crate) const FEATURES: &[Feature] = &[
     Feature::new("sahf", "__LAHF_SAHF__", ""),
 ];
 
+/// How many rows of [`PROCESSORS`] have no 64-bit mode.
+const ONLY_32_BIT: usize = 3;
+
 /// A processor may be described by an earlier one. Features that are not in the table above, such as
 /// AVX-512, are left out: code for the rest runs there too.
-const PROCESSORS: &[(&str, &str)] = &[
+pub(crate) const PROCESSORS: &[(&str, &str)] = &[
+    ("i686 pentiumpro pentium2 pentium3 pentium3m athlon athlon-xp athlon-4 athlon-mp c3-2 geode", "sahf"),
+    ("pentium4 pentium4m pentium-m", "i686 mmx fxsr sse2"),
+    ("prescott", "pentium4 sse3"),
     ("x86-64 k8 opteron athlon64", "mmx fxsr sse2"),
     ("nocona k8-sse3", "x86-64 sse3"),
     ("amdfam10 barcelona", "nocona popcnt lzcnt cx16 sahf"),

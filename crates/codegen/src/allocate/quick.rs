@@ -69,6 +69,10 @@ impl<M: Machine> Quick<M> {
         if is_copy && named[0].is_virtual() && self.states[named[0]].register == named[1] {
             displaced = Registers::EMPTY;
         }
+        let barred = [0, 1].map(|index| !M::allowed_for(&instruction, index));
+        for index in (0..2).filter(|&index| !barred[index].is_empty() && named[index].is_virtual()) {
+            displaced |= barred[index] & self.occupied & Registers::of(&[self.states[named[index]].register]);
+        }
         self.evict_all(displaced, code);
         let mut busy = fixed.reads | fixed.writes;
         for index in (0..4).filter(|&index| named[index].is_virtual()) {
@@ -77,7 +81,8 @@ impl<M: Machine> Quick<M> {
         let written = (0..2).filter(|&index| roles[index].writes() && named[index].is_virtual());
         for index in written.clone() {
             let taken = if roles[index].reads() { fixed.reads | fixed.writes } else { fixed.writes };
-            instruction.registers[index] = self.assign(named[index], Register::NONE, taken, &mut busy, code);
+            instruction.registers[index] =
+                self.assign(named[index], Register::NONE, taken | barred[index], &mut busy, code);
             fixed.writes.insert(instruction.registers[index]);
         }
         for index in written {
@@ -90,7 +95,8 @@ impl<M: Machine> Quick<M> {
             busy = Registers::EMPTY;
         }
         for index in (0..4).filter(|&index| roles[index] == Role::Read && named[index].is_virtual()) {
-            instruction.registers[index] = self.assign(named[index], hint, Registers::EMPTY, &mut busy, code);
+            let taken = barred.get(index).copied().unwrap_or_default();
+            instruction.registers[index] = self.assign(named[index], hint, taken, &mut busy, code);
         }
         if !is_copy || instruction.registers[0] != instruction.registers[1] {
             self.output.push(instruction);
@@ -112,7 +118,7 @@ impl<M: Machine> Quick<M> {
             return self.states[value].register;
         }
         let data = code.registers[value];
-        let usable = M::registers(Class::of(data.ty)) & !M::PRESERVED & !self.reserved & !taken;
+        let usable = M::registers(Class::of(data.ty)) & M::QUICK_REGISTERS & !self.reserved & !taken;
         let (free, arrival) = (usable & !self.occupied, data.hint.map_or(Register::NONE, |hint| Register(hint.into())));
         let register = match [hint, arrival].into_iter().find(|&hint| free.contains(hint)).or(free.first()) {
             Some(register) => register,

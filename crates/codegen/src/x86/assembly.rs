@@ -20,6 +20,8 @@ pub struct Statement {
 #[derive(Clone, Copy)]
 pub enum Bound {
     Register(Register, Type),
+    /// Eight bytes in two registers of four, the low one first.
+    Pair([Register; 2]),
     Memory(Address),
     Fixed(Value),
     /// One of the x87's registers.
@@ -64,7 +66,8 @@ pub fn error(assembly: &ir::Assembly, problem: &str) -> Error {
     Error::Reported
 }
 
-impl Emitter<'_, '_, X86> {
+impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
+    const FROM_HERE: &'static str = if BITS == 64 { "(%rip)" } else { "" };
     pub(super) fn assembly(&mut self, statement: &Statement) -> Result<()> {
         let assembly = &self.function.assemblies[statement.id];
         let unique = self.unit.stream.temporary().index();
@@ -142,19 +145,21 @@ impl Emitter<'_, '_, X86> {
     fn operand(&mut self, bound: Bound, modifier: Option<u8>) -> Option<Vec<u8>> {
         let name = |register, ty| register_name(register, registers::part_for(ty));
         Some(match (bound, modifier) {
+            (Bound::Pair([low, _]), _) => return self.operand(Bound::Register(low, Type::I32), modifier),
             (Bound::Register(_, ty), Some(b'z')) => vec![*b"bwlq".get(ty as usize)?],
-            (Bound::Register(register, _), Some(b'a')) => format!("(%{})", name(register, Type::I64)).into(),
-            (Bound::Register(register, _), Some(b'A')) => format!("*%{}", name(register, Type::I64)).into(),
+            (Bound::Register(register, _), Some(b'a')) => format!("(%{})", name(register, Self::WORD)).into(),
+            (Bound::Register(register, _), Some(b'A')) => format!("*%{}", name(register, Self::WORD)).into(),
             (Bound::Register(register, ty), Some(b'V')) => name(register, ty).into(),
             (Bound::Register(register, ty), _) => {
                 let part = match modifier {
                     Some(b't') => RegisterClass::Ymm,
                     None if register >= XMM0 && ty == Type::V256 => RegisterClass::Ymm,
                     _ if register >= XMM0 => RegisterClass::Xmm,
-                    None | Some(b'P' | b'p' | b'X') => registers::part_for(ty),
+                    None | Some(b'P' | b'p' | b'X') => registers::part_for(Type::integer(ty.size()).min(Self::WORD)),
                     Some(b'h') => RegisterClass::HighByte,
                     Some(size) => registers::part_for(
-                        [Type::I8, Type::I16, Type::I32, Type::I64][b"bwkq".iter().position(|&known| known == size)?],
+                        [Type::I8, Type::I16, Type::I32, Type::I64][b"bwkq".iter().position(|&known| known == size)?]
+                            .min(Self::WORD),
                     ),
                 };
                 format!("%{}", register_name(register, part)).into()
@@ -168,11 +173,12 @@ impl Emitter<'_, '_, X86> {
 
     fn memory_text(&mut self, address: Address) -> Vec<u8> {
         if let Anchor::Symbol(symbol, _) = address.anchor {
-            return [self.unit.spelling(symbol), format!("{:+}(%rip)", address.displacement).into()].concat();
+            return [self.unit.spelling(symbol), format!("{:+}{}", address.displacement, Self::FROM_HERE).into()]
+                .concat();
         }
         let memory = self.memory(address);
         let base = Register(memory.base.map_or(0, |base| base.number.into()));
-        format!("{}(%{})", memory.displacement.addend, register_name(base, RegisterClass::Quadword)).into()
+        format!("{}(%{})", memory.displacement.addend, register_name(base, registers::part_for(Self::WORD))).into()
     }
 
     fn fixed_text(&mut self, value: Value, modifier: Option<u8>) -> Vec<u8> {
@@ -183,7 +189,7 @@ impl Emitter<'_, '_, X86> {
             _ => self.function.constant(value).unwrap_or(0).to_string().into(),
         };
         match modifier {
-            Some(b'a') if self.function.constant(value).is_none() => [&text[..], b"(%rip)"].concat(),
+            Some(b'a') if self.function.constant(value).is_none() => [&text[..], Self::FROM_HERE.as_bytes()].concat(),
             Some(b'c' | b'n' | b'a' | b'P' | b'p' | b'l') => text,
             _ => [b"$", &text[..]].concat(),
         }

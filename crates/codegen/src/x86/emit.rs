@@ -3,12 +3,13 @@
 use super::X86;
 use super::condition::Flags;
 use super::operation::{self, Address, Anchor, Operand, Operation, Plain, widened};
-use super::registers::{self, RAX, RBP, RCX, RDI, RSP};
+use super::registers::{self, RAX, RBP, RBX, RCX, RDI, RSP};
 use super::vector::{self, Fourth};
 use crate::code::{Action, Instruction};
 use crate::emit::{CallSite, Emitter};
+use crate::machine::Machine;
 use crate::register::Register;
-use asm::stream::Directive;
+use asm::stream::{Directive, Frame};
 use base::Result;
 use ir::{CallTraits, Op, Reach, Type};
 use isa::x86::{self, Memory, Mnemonic, RegisterClass};
@@ -16,12 +17,15 @@ use isa::{Modifier, Symbol, Value};
 use target::{CodeModel, Cpu};
 
 const RIP: x86::Register = x86::Register { class: RegisterClass::InstructionPointer, number: 0 };
-const FS: x86::Register = x86::Register { class: RegisterClass::Segment, number: 4 };
 
 /// Where the exception is left by a call that catches one.
 pub const EXCEPTION: Register = RCX;
 
-impl Emitter<'_, '_, X86> {
+impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
+    pub(super) const WORD: Type = X86::<BITS>::WORD;
+    /// fs or gs, which starts at the thread pointer.
+    const THREAD: x86::Register =
+        x86::Register { class: RegisterClass::Segment, number: if BITS == 64 { 4 } else { 5 } };
     #[inline]
     pub(super) fn instruction(&mut self, instruction: &Instruction<Operation>) -> Result<()> {
         let [first, second, ..] = instruction.registers;
@@ -33,14 +37,17 @@ impl Emitter<'_, '_, X86> {
             }
             Action::Materialize { value, keeps_flags } => self.materialize(first, value, keeps_flags),
             Action::Spill(slot, ty) => {
-                let (address, ty) = (Address::at(Anchor::Slot(slot), 0), ty.max(Type::I64));
+                let (address, ty) = (Address::at(Anchor::Slot(slot), 0), ty.max(Self::WORD));
                 self.write(operation::storer(ty), [Operand::Memory(address, ty), Operand::Read(second, ty)]);
             }
-            Action::Reload(slot, ty) => self.load(first, Address::at(Anchor::Slot(slot), 0), ty.max(Type::I64)),
-            Action::Machine(Operation::Call { symbol, traits }) => self.call(symbol, first, traits),
+            Action::Reload(slot, ty) => self.load(first, Address::at(Anchor::Slot(slot), 0), ty.max(Self::WORD)),
+            Action::Machine(Operation::Call { symbol, traits, popped }) => self.call(symbol, first, traits, popped),
+            Action::Machine(Operation::FindTable) => self.find_table(first),
             Action::Machine(Operation::FindThreadLocal(symbol)) => self.find_thread_local(symbol),
             Action::Machine(Operation::ProbeStack) => self.probe_stack(first),
-            Action::Machine(Operation::Assembly(index)) => return self.assembly(&self.code.extra[index as usize]),
+            Action::Machine(Operation::Assembly(index)) => {
+                return self.assembly(&self.code.extra.statements[index as usize]);
+            }
             Action::Machine(Operation::ZeroVector) => self.zero_vector(first),
             Action::Marker => {}
         }
@@ -96,7 +103,7 @@ impl Emitter<'_, '_, X86> {
 
     #[inline]
     pub(super) fn memory(&mut self, address: Address) -> Memory {
-        let whole = |register| registers::named(register, Type::I64);
+        let whole = |register| registers::named(register, Self::WORD);
         let (base, index, number) =
             (address.base.map(whole), address.index.map(whole), i64::from(address.displacement));
         let mut memory =
@@ -118,25 +125,34 @@ impl Emitter<'_, '_, X86> {
     /// The register and displacement for an offset from the CFA.
     #[inline]
     pub(super) fn in_frame(&self, offset: i32) -> (Register, i32) {
-        if self.frame.has_frame_pointer { (RBP, offset + 16) } else { (RSP, offset + self.frame.size as i32) }
+        if self.frame.has_frame_pointer {
+            (RBP, offset + 2 * Self::WORD.size() as i32)
+        } else {
+            (RSP, offset + self.frame.size as i32)
+        }
     }
 
     fn outside_frame(&mut self, anchor: Anchor, memory: Memory) -> Memory {
         let (symbol, modifier) = match anchor {
             Anchor::Symbol(symbol, modifier) => (self.unit.symbol(symbol), modifier),
-            Anchor::ThreadLocal(symbol) => (self.unit.symbol(symbol), Modifier::TpOff),
+            Anchor::ThreadLocal(symbol) => {
+                (self.unit.symbol(symbol), if BITS == 64 { Modifier::TpOff } else { Modifier::NtpOff })
+            }
             Anchor::Constant(value) => (self.constant(value), Modifier::None),
             Anchor::SignMask { ty, inverted } => {
                 let sign = 1u128 << (ty.bits() - 1);
                 (self.unit.constant([if inverted { !sign } else { sign }, 0], 16), Modifier::None)
             }
             Anchor::JumpTable(block) => (self.jump_table(block), Modifier::None),
-            _ => return Memory { segment: Some(FS), ..memory },
+            _ => return Memory { segment: Some(Self::THREAD), ..memory },
         };
+        let is_from_table =
+            BITS == 32 && modifier == Modifier::None && self.unit.options.code_model != CodeModel::Fixed;
+        let modifier = if is_from_table { Modifier::GotOff } else { modifier };
         let memory = Memory { displacement: Value { symbol: Some(symbol), modifier, ..memory.displacement }, ..memory };
         match anchor {
-            Anchor::ThreadLocal(_) => Memory { segment: Some(FS), ..memory },
-            _ if memory.base.is_some() || memory.index.is_some() => memory,
+            Anchor::ThreadLocal(_) => Memory { segment: Some(Self::THREAD), ..memory },
+            _ if BITS == 32 || memory.base.is_some() || memory.index.is_some() => memory,
             _ => Memory { base: Some(RIP), ..memory },
         }
     }
@@ -154,7 +170,7 @@ impl Emitter<'_, '_, X86> {
     fn materialize(&mut self, register: Register, value: ir::Value, keeps_flags: bool) {
         let ty = self.function.ty(value);
         let lea = |emitter: &mut Self, address| {
-            emitter.write(Mnemonic::Lea, [Operand::Write(register, Type::I64), Operand::Memory(address, Type::Void)])
+            emitter.write(Mnemonic::Lea, [Operand::Write(register, Self::WORD), Operand::Memory(address, Type::Void)])
         };
         match self.function.op(value) {
             Op::Undefined => {}
@@ -166,11 +182,16 @@ impl Emitter<'_, '_, X86> {
             Op::Constant(0) => self.zero_vector(register),
             Op::WideConstant(id) if self.function.wide_constants[id] == [0; 2] => self.zero_vector(register),
             Op::Slot(slot) => lea(self, Address::at(Anchor::Slot(slot), 0)),
-            Op::Address { symbol, reach: Reach::Direct, offset } => {
+            Op::Parameter => {
+                let offset =
+                    self.function.stack_offset_of(value).expect("only a parameter on the stack is fetched again");
+                self.load(register, Address::at(Anchor::Incoming, offset as i32), widened(ty));
+            }
+            Op::Address { symbol, reach, offset } if reach == Reach::Direct || BITS == 32 => {
                 lea(self, Address::at(Anchor::Symbol(symbol, Modifier::None), offset))
             }
             Op::Address { symbol, offset, .. } => {
-                self.load(register, Address::at(Anchor::Symbol(symbol, Modifier::GotPcRel), 0), Type::I64);
+                self.load(register, Address::at(Anchor::Symbol(symbol, Modifier::GotPcRel), 0), Self::WORD);
                 if offset != 0 {
                     lea(self, Address::based(register, offset));
                 }
@@ -191,16 +212,33 @@ impl Emitter<'_, '_, X86> {
         }
         let (ty, number) =
             u32::try_from(number).map_or((Type::I64, number), |short| (Type::I32, (short as i32).into()));
-        let operands = [
-            x86::Operand::Register(registers::named(register, ty)),
-            x86::Operand::Immediate,
-            x86::Operand::None,
-            x86::Operand::None,
-        ];
-        self.unit.stream.x86(&x86::Instruction {
-            immediate: Value::number(number),
-            ..x86::Instruction::new(Mnemonic::Mov, operands)
-        });
+        self.with_immediate(Mnemonic::Mov, registers::named(register, ty), Value::number(number));
+    }
+
+    fn with_immediate(&mut self, mnemonic: Mnemonic, register: x86::Register, immediate: Value) {
+        let operands =
+            [x86::Operand::Register(register), x86::Operand::Immediate, x86::Operand::None, x86::Operand::None];
+        self.unit.stream.x86(&x86::Instruction { immediate, ..x86::Instruction::new(mnemonic, operands) });
+    }
+
+    /// Only a call can tell 32-bit code where it is. The assembler measures the table's distance from the
+    /// start of the addition, which is one byte on.
+    pub(super) fn find_table(&mut self, register: Register) {
+        let next = self.unit.stream.temporary();
+        self.jump(Mnemonic::Call, next);
+        self.unit.directive(Directive::Label(next));
+        self.describe_stack(4);
+        self.write(Mnemonic::Pop, [Operand::Write(register, Self::WORD)]);
+        self.describe_stack(0);
+        let table = Value::symbol(self.unit.stream.symbol(b"_GLOBAL_OFFSET_TABLE_"));
+        self.with_immediate(Mnemonic::Add, registers::named(register, Self::WORD), table.plus(1));
+    }
+
+    /// Tells the unwinder that the stack pointer is this far below its usual place.
+    fn describe_stack(&mut self, extra: i64) {
+        if !self.frame.has_frame_pointer {
+            self.unwind(Frame::CfaOffset(i64::from(self.frame.size) + extra));
+        }
     }
 
     pub(super) fn jump(&mut self, mnemonic: Mnemonic, target: Symbol) {
@@ -225,13 +263,17 @@ impl Emitter<'_, '_, X86> {
         }
     }
 
-    fn call(&mut self, symbol: Option<(ir::Symbol, Reach)>, register: Register, traits: CallTraits) {
+    fn call(&mut self, symbol: Option<(ir::Symbol, Reach)>, register: Register, traits: CallTraits, popped: u16) {
         let transfer = |emitter: &mut Self, mnemonic| match symbol {
-            None => emitter.write(mnemonic, [Operand::Read(register, Type::I64)]),
-            Some((symbol, Reach::Indirect)) if emitter.unit.options.no_plt => {
+            None => emitter.write(mnemonic, [Operand::Read(register, Self::WORD)]),
+            Some((symbol, _)) if register != Register::NONE => {
+                let entry = Address { base: Some(register), ..Address::at(Anchor::Symbol(symbol, Modifier::Got), 0) };
+                emitter.write(mnemonic, [Operand::Memory(entry, Self::WORD)]);
+            }
+            Some((symbol, Reach::Indirect)) if BITS == 64 && emitter.unit.options.no_plt => {
                 emitter.write(
                     mnemonic,
-                    [Operand::Memory(Address::at(Anchor::Symbol(symbol, Modifier::GotPcRel), 0), Type::I64)],
+                    [Operand::Memory(Address::at(Anchor::Symbol(symbol, Modifier::GotPcRel), 0), Self::WORD)],
                 );
             }
             Some((symbol, reach)) => {
@@ -242,13 +284,18 @@ impl Emitter<'_, '_, X86> {
         };
         if traits.is_tail() {
             // r11 holds an indirect callee, and r10 may hold a direct one's static chain.
-            let scratch = if symbol.is_some() { super::registers::R11 } else { super::registers::R10 };
+            let scratch = if symbol.is_some() || BITS == 32 { Self::SCRATCH } else { registers::R10 };
             return self.leave(scratch, |emitter| transfer(emitter, Mnemonic::Jmp));
         }
         let start = traits.catches().then(|| self.unit.label_here());
         transfer(self, Mnemonic::Call);
         if self.function.traits.calls_returns_twice {
             self.landing();
+        }
+        if popped > 0 {
+            self.describe_stack(-i64::from(popped));
+            self.write(Mnemonic::Sub, [Operand::Update(RSP, Self::WORD), Operand::Immediate(popped.into())]);
+            self.describe_stack(0);
         }
         if let Some(start) = start {
             self.catch(start);
@@ -263,7 +310,7 @@ impl Emitter<'_, '_, X86> {
         self.jump(Mnemonic::Jmp, joined);
         let landing = self.unit.label_here();
         self.landing();
-        self.write(Mnemonic::Mov, [Operand::Write(EXCEPTION, Type::I64), Operand::Read(RAX, Type::I64)]);
+        self.write(Mnemonic::Mov, [Operand::Write(EXCEPTION, Self::WORD), Operand::Read(RAX, Self::WORD)]);
         self.unit.directive(Directive::Label(joined));
         self.call_sites.push(CallSite { start, end, landing });
     }
@@ -274,11 +321,17 @@ impl Emitter<'_, '_, X86> {
         self.transfer(Mnemonic::Call, target);
     }
 
-    /// The prefixes pad the pair to the sixteen bytes that a linker needs to replace it with a quicker one.
+    /// The pair is padded to the length that a linker needs to replace it with a quicker one.
     fn find_thread_local(&mut self, symbol: ir::Symbol) {
+        if BITS == 32 {
+            let argument = Address { index: Some(RBX), ..Address::at(Anchor::Symbol(symbol, Modifier::TlsGd), 0) };
+            self.write(Mnemonic::Lea, [Operand::Write(RAX, Self::WORD), Operand::Memory(argument, Type::Void)]);
+            let routine = Value::symbol(self.unit.stream.symbol(b"___tls_get_addr"));
+            return self.transfer(Mnemonic::Call, Value { modifier: Modifier::Plt, ..routine });
+        }
         self.unit.directive(Directive::Bytes(&[0x66]));
         let argument = Address::at(Anchor::Symbol(symbol, Modifier::TlsGd), 0);
-        self.write(Mnemonic::Lea, [Operand::Write(RDI, Type::I64), Operand::Memory(argument, Type::Void)]);
+        self.write(Mnemonic::Lea, [Operand::Write(RDI, Self::WORD), Operand::Memory(argument, Type::Void)]);
         self.unit.directive(Directive::Bytes(&[0x66, 0x66, 0x48]));
         self.call_by_name("__tls_get_addr");
     }

@@ -3,64 +3,67 @@
 use super::X86;
 use super::operation::Operand::{Immediate, Memory, Read, Update, Write};
 use super::operation::{Address, Anchor};
-use super::registers::{R11, RBP, RSP, to_dwarf};
+use super::registers::{R11, RBP, RBX, RSI, RSP};
 use crate::emit::Emitter;
 use crate::register::Register;
 use crate::unit::{Contents, Unit};
 use asm::stream::{Directive, Frame};
-use ir::Type::{I64, Void};
+use ir::Type::Void;
 use isa::x86::Mnemonic;
 
 const PAGE: u32 = 4096;
-/// Where glibc keeps the canary's value, from the thread pointer.
-const CANARY_OFFSET: i32 = 40;
 
-impl Emitter<'_, '_, X86> {
+impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
+    const WORD_SIZE: i64 = BITS as i64 / 8;
+    /// Where the C library keeps the canary's value, from the thread pointer.
+    const CANARY_OFFSET: i32 = 5 * Self::WORD_SIZE as i32;
+    /// A register for the edges of a function. In 32-bit code, the selector has had it saved.
+    pub(super) const SCRATCH: Register = if BITS == 64 { R11 } else { RSI };
     pub(super) fn landing(&mut self) {
         if self.unit.options.protect_branches {
-            self.bare(Mnemonic::Endbr64);
+            self.bare(if BITS == 64 { Mnemonic::Endbr64 } else { Mnemonic::Endbr32 });
         }
     }
 
     pub(super) fn prologue(&mut self) {
-        let mut depth = 8;
+        let mut depth = Self::WORD_SIZE;
         if self.frame.has_frame_pointer {
             self.save(RBP, &mut depth, true);
-            self.write(Mnemonic::Mov, [Write(RBP, I64), Read(RSP, I64)]);
-            self.unwind(Frame::CfaRegister(to_dwarf(RBP)));
+            self.write(Mnemonic::Mov, [Write(RBP, Self::WORD), Read(RSP, Self::WORD)]);
+            self.unwind(Frame::CfaRegister(X86::<BITS>::to_dwarf(RBP)));
         }
         self.frame.saved.iter().for_each(|register| self.save(register, &mut depth, !self.frame.has_frame_pointer));
         self.grow_stack(self.frame.size - self.frame.pushed);
         if let Some(canary) = self.canary() {
-            self.load(R11, Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64);
-            self.write(Mnemonic::Mov, [Memory(canary, I64), Read(R11, I64)]);
-            self.write(Mnemonic::Xor, [Write(R11, I64), Read(R11, I64)]);
+            self.load(Self::SCRATCH, Address::at(Anchor::ThreadPointer, Self::CANARY_OFFSET), Self::WORD);
+            self.write(Mnemonic::Mov, [Memory(canary, Self::WORD), Read(Self::SCRATCH, Self::WORD)]);
+            self.write(Mnemonic::Xor, [Write(Self::SCRATCH, Self::WORD), Read(Self::SCRATCH, Self::WORD)]);
         }
     }
 
     fn save(&mut self, register: Register, depth: &mut i64, moves_cfa: bool) {
-        self.write(Mnemonic::Push, [Read(register, I64)]);
-        *depth += 8;
+        self.write(Mnemonic::Push, [Read(register, Self::WORD)]);
+        *depth += Self::WORD_SIZE;
         if moves_cfa {
             self.unwind(Frame::CfaOffset(*depth));
         }
-        self.unwind(Frame::Offset { register: to_dwarf(register), offset: -*depth });
+        self.unwind(Frame::Offset { register: X86::<BITS>::to_dwarf(register), offset: -*depth });
     }
 
     pub(super) fn describe_frame(&mut self, has_frame: bool) {
-        let (base, offset) = if has_frame { self.in_frame(0) } else { (RSP, 8) };
-        self.unwind(Frame::DefineCfa { register: to_dwarf(base), offset: offset.into() });
+        let (base, offset) = if has_frame { self.in_frame(0) } else { (RSP, Self::WORD_SIZE as i32) };
+        self.unwind(Frame::DefineCfa { register: X86::<BITS>::to_dwarf(base), offset: offset.into() });
         for (register, depth) in self
             .frame
             .has_frame_pointer
             .then_some(RBP)
             .into_iter()
             .chain(self.frame.saved.iter())
-            .map(to_dwarf)
+            .map(X86::<BITS>::to_dwarf)
             .zip(2..)
         {
             self.unwind(if has_frame {
-                Frame::Offset { register, offset: -8 * depth }
+                Frame::Offset { register, offset: -Self::WORD_SIZE * depth }
             } else {
                 Frame::Restore(register)
             });
@@ -68,11 +71,11 @@ impl Emitter<'_, '_, X86> {
     }
 
     fn grow_stack(&mut self, bytes: u32) {
-        if self.unit.options.probe_stack && bytes >= PAGE {
-            self.write(Mnemonic::Mov, [Write(R11, I64), Immediate(bytes as i32)]);
-            self.probe_stack(R11);
+        if self.unit.options.probe_stack && bytes >= PAGE && (BITS == 64 || self.frame.saved.contains(Self::SCRATCH)) {
+            self.write(Mnemonic::Mov, [Write(Self::SCRATCH, Self::WORD), Immediate(bytes as i32)]);
+            self.probe_stack(Self::SCRATCH);
         } else if bytes > 0 {
-            self.write(Mnemonic::Sub, [Update(RSP, I64), Immediate(bytes as i32)]);
+            self.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Immediate(bytes as i32)]);
         }
         if bytes > 0 && !self.frame.has_frame_pointer {
             self.unwind(Frame::CfaOffset(self.frame.size.into()));
@@ -82,22 +85,29 @@ impl Emitter<'_, '_, X86> {
     /// Touching every page means that the guard page below the stack cannot be jumped over.
     pub(super) fn probe_stack(&mut self, bytes: Register) {
         let touch = |emitter: &mut Self| {
-            emitter.write(Mnemonic::Or, [Memory(Address::at(Anchor::StackPointer, 0), I64), Immediate(0)])
+            emitter.write(Mnemonic::Or, [Memory(Address::at(Anchor::StackPointer, 0), Self::WORD), Immediate(0)])
         };
         let (again, rest) = (self.unit.label_here(), self.unit.stream.temporary());
-        self.write(Mnemonic::Cmp, [Read(bytes, I64), Immediate(PAGE as i32)]);
+        self.write(Mnemonic::Cmp, [Read(bytes, Self::WORD), Immediate(PAGE as i32)]);
         self.jump(Mnemonic::Jb, rest);
-        self.write(Mnemonic::Sub, [Update(RSP, I64), Immediate(PAGE as i32)]);
+        self.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Immediate(PAGE as i32)]);
         touch(self);
-        self.write(Mnemonic::Sub, [Update(bytes, I64), Immediate(PAGE as i32)]);
+        self.write(Mnemonic::Sub, [Update(bytes, Self::WORD), Immediate(PAGE as i32)]);
         self.jump(Mnemonic::Jmp, again);
         self.unit.directive(Directive::Label(rest));
-        self.write(Mnemonic::Sub, [Update(RSP, I64), Read(bytes, I64)]);
+        self.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Read(bytes, Self::WORD)]);
         touch(self);
     }
 
     fn canary(&self) -> Option<Address> {
         self.frame.canary.map(|offset| Address::at(Anchor::Incoming, offset))
+    }
+
+    pub(super) fn return_to_caller(&mut self) {
+        self.leave(Self::SCRATCH, |emitter| match emitter.code.extra.popped {
+            0 => emitter.bare(Mnemonic::Ret),
+            bytes => emitter.write(Mnemonic::Ret, [Immediate(bytes.into())]),
+        });
     }
 
     /// Takes the frame down, and has `depart` write the return or the tail call, which must not need `scratch`.
@@ -106,15 +116,18 @@ impl Emitter<'_, '_, X86> {
             return depart(self);
         } else if let Some(canary) = self.canary() {
             let smashed = *self.stack_smashed.get_or_insert_with(|| self.unit.stream.temporary());
-            self.load(scratch, canary, I64);
+            self.load(scratch, canary, Self::WORD);
             self.write(
                 Mnemonic::Sub,
-                [Update(scratch, I64), Memory(Address::at(Anchor::ThreadPointer, CANARY_OFFSET), I64)],
+                [
+                    Update(scratch, Self::WORD),
+                    Memory(Address::at(Anchor::ThreadPointer, Self::CANARY_OFFSET), Self::WORD),
+                ],
             );
             self.jump(Mnemonic::Jne, smashed);
         }
         // The code that follows still has the frame, so its unwind rules must come back.
-        let keeps_rules = self.frame.size > 8 && (!self.is_last_block || self.stack_smashed.is_some());
+        let keeps_rules = self.frame.size > Self::WORD.size() && (!self.is_last_block || self.stack_smashed.is_some());
         if keeps_rules {
             self.unwind(Frame::RememberState);
         }
@@ -136,30 +149,33 @@ impl Emitter<'_, '_, X86> {
             if self.frame.size > self.frame.pushed || self.code.needs.moves_stack {
                 self.write(
                     Mnemonic::Lea,
-                    [Write(RSP, I64), Memory(Address::at(Anchor::Incoming, -(self.frame.pushed as i32)), Void)],
+                    [Write(RSP, Self::WORD), Memory(Address::at(Anchor::Incoming, -(self.frame.pushed as i32)), Void)],
                 );
             }
             for register in self.saved_in_reverse().chain([RBP]) {
-                self.write(Mnemonic::Pop, [Write(register, I64)]);
+                self.write(Mnemonic::Pop, [Write(register, Self::WORD)]);
             }
         }
-        self.unwind(Frame::DefineCfa { register: to_dwarf(RSP), offset: 8 });
+        self.unwind(Frame::DefineCfa { register: X86::<BITS>::to_dwarf(RSP), offset: Self::WORD_SIZE });
     }
 
     fn drop_floating_frame(&mut self) {
         let mut depth = i64::from(self.frame.pushed);
         if self.frame.size > self.frame.pushed {
-            self.write(Mnemonic::Add, [Update(RSP, I64), Immediate((self.frame.size - self.frame.pushed) as i32)]);
+            self.write(
+                Mnemonic::Add,
+                [Update(RSP, Self::WORD), Immediate((self.frame.size - self.frame.pushed) as i32)],
+            );
             self.unwind(Frame::CfaOffset(depth));
         }
         for register in self.saved_in_reverse() {
-            self.write(Mnemonic::Pop, [Write(register, I64)]);
-            depth -= 8;
+            self.write(Mnemonic::Pop, [Write(register, Self::WORD)]);
+            depth -= Self::WORD_SIZE;
             self.unwind(Frame::CfaOffset(depth));
         }
     }
 
-    fn saved_in_reverse(&self) -> impl Iterator<Item = Register> + use<> {
+    fn saved_in_reverse(&self) -> impl Iterator<Item = Register> + use<BITS> {
         let saved = self.frame.saved;
         (0..16).rev().map(Register).filter(move |&register| saved.contains(register))
     }
@@ -167,21 +183,25 @@ impl Emitter<'_, '_, X86> {
     pub(super) fn report_smashed_stack(&mut self) {
         if let Some(label) = self.stack_smashed {
             self.unit.directive(Directive::Label(label));
+            if BITS == 32 && self.unit.options.code_model != target::CodeModel::Fixed {
+                self.find_table(RBX);
+            }
             self.call_by_name("__stack_chk_fail");
         }
     }
 }
 
 /// The linker turns a protection on only if every object says that it is fit for it.
-pub(super) fn declare_protections(unit: &mut Unit) {
+pub(super) fn declare_protections(unit: &mut Unit, word_size: u32) {
     const NT_GNU_PROPERTY_TYPE_0: i64 = 5;
     const GNU_PROPERTY_X86_FEATURE_1_AND: i64 = 0xc000_0002;
     let features = i64::from(unit.options.protect_branches) | i64::from(unit.options.protect_returns) << 1;
     if features != 0 {
         unit.enter(Contents::Properties);
-        unit.align(8);
-        [4, 16, NT_GNU_PROPERTY_TYPE_0].into_iter().for_each(|word| unit.number(4, word));
+        unit.align(word_size);
+        [4, 8 + i64::from(word_size), NT_GNU_PROPERTY_TYPE_0].into_iter().for_each(|word| unit.number(4, word));
         unit.directive(Directive::Bytes(b"GNU\0"));
-        [GNU_PROPERTY_X86_FEATURE_1_AND, 4, features, 0].into_iter().for_each(|word| unit.number(4, word));
+        [GNU_PROPERTY_X86_FEATURE_1_AND, 4, features].into_iter().for_each(|word| unit.number(4, word));
+        unit.align(word_size);
     }
 }

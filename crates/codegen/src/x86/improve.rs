@@ -14,6 +14,11 @@ fn plain(instruction: &Instruction<Operation>) -> Option<&Plain> {
     if let Action::Machine(Operation::Plain(plain)) = &instruction.action { Some(plain) } else { None }
 }
 
+pub fn is_byte(instruction: &Instruction<Operation>, operand: usize) -> bool {
+    let byte = Operand::Register(isa::x86::Register { class: RegisterClass::Byte, number: operand as u8 });
+    plain(instruction).is_some_and(|plain| plain.operands.contains(&byte))
+}
+
 pub fn slot_in(instruction: &Instruction<Operation>) -> Option<Slot> {
     if let Anchor::Slot(slot) = plain(instruction)?.anchor { Some(slot) } else { None }
 }
@@ -33,6 +38,7 @@ pub fn with_slot(
     index: usize,
     slot: Slot,
     ty: Type,
+    word: Type,
 ) -> Option<Instruction<Operation>> {
     if ty >= Type::V128 {
         return super::vector::with_slot(instruction, *plain(instruction)?, index, slot, ty);
@@ -47,7 +53,7 @@ pub fn with_slot(
         (1, Role::Read) => reads_second_from_memory(plain.mnemonic),
         (0, Role::Read) => only_reads_first(plain.mnemonic),
         // A narrower update would leave stale bits above it, which a register would have cleared.
-        (0, Role::Update) => matches!(plain.mnemonic, Add | Sub | And | Or | Xor) && class == RegisterClass::Quadword,
+        (0, Role::Update) => matches!(plain.mnemonic, Add | Adc | Sub | Sbb | And | Or | Xor) && accessed == word,
         _ => false,
     };
     (plain.operands[index], plain.anchor, plain.memory_size) =
@@ -58,7 +64,7 @@ pub fn with_slot(
 }
 
 fn reads_second_from_memory(mnemonic: Mnemonic) -> bool {
-    matches!(mnemonic, Mov | Movzx | Movsx | Movsxd | Add | Sub | And | Or | Xor | Cmp | Imul | Bsr | Tzcnt)
+    matches!(mnemonic, Mov | Movzx | Movsx | Movsxd | Add | Adc | Sub | Sbb | And | Or | Xor | Cmp | Imul | Bsr | Tzcnt)
         || matches!(
             mnemonic,
             Addss | Addsd | Subss | Subsd | Mulss | Mulsd | Divss | Divsd | Comiss | Comisd | Ucomiss | Ucomisd
@@ -79,7 +85,7 @@ pub fn needs_frame(operation: &Operation) -> bool {
 }
 
 /// Arithmetic has already set the zero flag, so a branch on its result needs no test.
-pub fn improve(code: &mut Code<X86>) {
+pub fn improve<const BITS: u32>(code: &mut Code<X86<BITS>>) {
     for index in 0..code.blocks.len() {
         let block = &code.blocks[index];
         if let (Ending::Branch(Flags::Equal | Flags::NotEqual), [test, arithmetic, ..]) =

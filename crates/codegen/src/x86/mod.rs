@@ -1,4 +1,5 @@
-//! x86-64.
+//! x86, with words of 64 or 32 bits. The narrower machine has half the registers, no addresses relative
+//! to the instruction, and perhaps no SSE.
 
 mod assembly;
 mod condition;
@@ -18,36 +19,61 @@ use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
 use condition::Flags;
-use ir::{Block, Op, Slot, Type, Unary, Value};
+use ir::{Block, Function, Op, Slot, Type, Unary, Value};
 use operation::Operation;
+use target::Cpu;
 
 #[derive(Default)]
-pub struct X86;
+pub struct X86<const BITS: u32>;
 
-impl Machine for X86 {
+/// What the selector notes about a function, for itself and for the emitter.
+#[derive(Default)]
+pub struct Extra {
+    statements: Vec<assembly::Statement>,
+    /// The register that holds the address of the GOT, once something has asked for it.
+    table: Option<Register>,
+    /// The bytes of arguments that the function removes as it returns.
+    popped: u16,
+    /// A call's result on the x87's stack, and the narrower value that it can be popped as.
+    narrowed: Option<(Value, Value)>,
+}
+
+impl<const BITS: u32> Machine for X86<BITS> {
     type Operation = Operation;
     type Condition = Flags;
-    type Extra = Vec<assembly::Statement>;
+    type Extra = Extra;
 
-    const WORD: Type = Type::I64;
+    const WORD: Type = if BITS == 64 { Type::I64 } else { Type::I32 };
     const STACK_ALIGN: u32 = 16;
-    const CALL_PUSHES: u32 = 8;
-    const RED_ZONE: u32 = 128;
+    const CALL_PUSHES: u32 = BITS / 8;
+    const RED_ZONE: u32 = if BITS == 64 { 128 } else { 0 };
     const FRAME_POINTER: Register = registers::RBP;
-    const PRESERVED: Registers = registers::PRESERVED;
-    const CLOBBERED_ONLY_BY_CALLS: Register = registers::R10;
+    const PRESERVED: Registers = if BITS == 64 { registers::PRESERVED_64 } else { registers::PRESERVED_32 };
+    const CLOBBERED_ONLY_BY_CALLS: Register = if BITS == 64 { registers::R10 } else { registers::XMM7 };
+    const QUICK_REGISTERS: Registers =
+        Registers(!if BITS == 64 { Self::PRESERVED.0 } else { 1 << Self::FRAME_POINTER.0 });
 
     #[inline]
     fn registers(class: Class) -> Registers {
-        if class == Class::Integer { registers::GENERAL } else { registers::VECTOR }
+        if class == Class::Integer { Self::GENERAL } else { Self::VECTOR }
+    }
+
+    #[inline]
+    fn allowed_for(instruction: &Instruction<Operation>, operand: usize) -> Registers {
+        if BITS == 32 && improve::is_byte(instruction, operand) { registers::LETTERED } else { !Registers::EMPTY }
     }
 
     fn dwarf_number(register: Register) -> u16 {
-        registers::to_dwarf(register)
+        Self::to_dwarf(register)
     }
 
     fn register_numbered(number: u8) -> Option<Register> {
-        registers::from_dwarf(number)
+        Self::from_dwarf(number)
+    }
+
+    #[inline]
+    fn materialize(selector: &mut Selector<Self>, register: Register, value: Value) -> bool {
+        BITS == 32 && selector.materialize_from_table(register, value)
     }
 
     #[inline]
@@ -76,12 +102,13 @@ impl Machine for X86 {
     }
 
     #[inline]
-    fn stays_in_memory(ty: Type) -> bool {
-        ty == Type::F80
+    fn stays_in_memory(function: &Function, ty: Type) -> bool {
+        let is_float = !ty.is_integer() && ty != Type::Void;
+        ty == Type::F80 || BITS == 32 && is_float && !function.traits.cpu.includes(Cpu::SSE2)
     }
 
     fn pass_in_memory(selector: &mut Selector<Self>, parameters_and_arguments: &[(Value, Value)]) {
-        selector.pass_extended(parameters_and_arguments);
+        selector.pass_stacked(parameters_and_arguments);
     }
 
     fn with_slot(
@@ -90,7 +117,7 @@ impl Machine for X86 {
         slot: Slot,
         ty: Type,
     ) -> Option<Instruction<Operation>> {
-        improve::with_slot(instruction, index, slot, ty)
+        improve::with_slot(instruction, index, slot, ty, Self::WORD)
     }
 
     fn slot_in(instruction: &Instruction<Operation>) -> Option<Slot> {
@@ -123,7 +150,7 @@ impl Machine for X86 {
     }
 
     fn emit_return(emitter: &mut Emitter<Self>) {
-        emitter.leave(registers::R11, |emitter| emitter.bare(isa::x86::Mnemonic::Ret));
+        emitter.return_to_caller();
     }
 
     fn emit_jump(emitter: &mut Emitter<Self>, target: isa::Symbol) {
@@ -147,6 +174,6 @@ impl Machine for X86 {
     }
 
     fn finish_unit(unit: &mut Unit) {
-        frame::declare_protections(unit);
+        frame::declare_protections(unit, BITS / 8);
     }
 }

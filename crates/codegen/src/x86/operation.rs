@@ -11,11 +11,15 @@ use isa::x86::{self, Mnemonic, Prefixes, RegisterClass};
 #[derive(Clone, Copy)]
 pub enum Operation {
     Plain(Plain),
-    /// To the symbol, or else to the address in the register.
+    /// To the symbol, or else to the address in the register. With both, the register points to the GOT.
     Call {
         symbol: Option<(Symbol, ir::Reach)>,
         traits: ir::CallTraits,
+        /// The bytes of arguments that the callee removes.
+        popped: u16,
     },
+    /// Sets the register to the address of the GOT.
+    FindTable,
     /// The fixed sequence that asks the loader for a thread-local variable's address.
     FindThreadLocal(Symbol),
     /// Lowers the stack pointer by the register's value, touching each page on the way.

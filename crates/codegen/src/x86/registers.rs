@@ -1,5 +1,7 @@
 //! The registers, numbered as instructions encode them, with xmm0 to xmm15 after the general ones.
 
+use super::X86;
+use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use ir::Type;
 use isa::x86::{self, RegisterClass};
@@ -17,28 +19,43 @@ pub const R10: Register = Register(10);
 pub const R11: Register = Register(11);
 pub const XMM0: Register = Register(16);
 
-pub const GENERAL: Registers = Registers(0xffff & !(1 << RSP.0));
-pub const VECTOR: Registers = Registers(0xffff << XMM0.0);
+pub const XMM7: Register = Register(23);
+
 /// rbx, rbp and r12 to r15.
-pub const PRESERVED: Registers = Registers(Registers::of(&[RBX, RBP]).0 | 0xf000);
-pub const CLOBBERED_BY_CALLS: Registers = Registers((GENERAL.0 | VECTOR.0) & !PRESERVED.0);
+pub const PRESERVED_64: Registers = Registers(Registers::of(&[RBX, RBP]).0 | 0xf000);
+pub const PRESERVED_32: Registers = Registers::of(&[RBX, RBP, RSI, RDI]);
+/// The only ones whose low bytes 32-bit code can name.
+pub const LETTERED: Registers = Registers::of(&[RAX, RBX, RCX, RDX]);
 
-/// The first eight in DWARF's order.
-const DWARF_ORDER: [Register; 8] = [RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP];
+impl<const BITS: u32> X86<BITS> {
+    /// How many registers there are of each class.
+    const COUNT: u32 = BITS / 4;
+    pub const GENERAL: Registers = Registers(((1 << Self::COUNT) - 1) & !(1 << RSP.0));
+    pub const VECTOR: Registers = Registers(((1 << Self::COUNT) - 1) << XMM0.0);
+    pub const CLOBBERED_BY_CALLS: Registers = Registers((Self::GENERAL.0 | Self::VECTOR.0) & !Self::PRESERVED.0);
 
-/// The register with a DWARF number, unless it is one of the x87's.
-pub fn from_dwarf(number: u8) -> Option<Register> {
-    match number {
-        0..8 => Some(DWARF_ORDER[usize::from(number)]),
-        8..=15 => Some(Register(number.into())),
-        17..=32 => Some(Register(u32::from(number) - 1)),
-        _ => None,
+    /// The first eight in DWARF's order.
+    const DWARF_ORDER: [Register; 8] =
+        if BITS == 64 { [RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP] } else { [RAX, RCX, RDX, RBX, RSP, RBP, RSI, RDI] };
+    const DWARF_XMM0: u32 = if BITS == 64 { 17 } else { 21 };
+
+    /// The register with a DWARF number, unless it is one of the x87's.
+    pub fn from_dwarf(number: u8) -> Option<Register> {
+        match u32::from(number) {
+            0..8 => Some(Self::DWARF_ORDER[usize::from(number)]),
+            number if number < Self::COUNT => Some(Register(number)),
+            number => number
+                .checked_sub(Self::DWARF_XMM0)
+                .filter(|&index| index < Self::COUNT)
+                .map(|index| Register(XMM0.0 + index)),
+        }
     }
-}
 
-pub fn to_dwarf(register: Register) -> u16 {
-    let renumbered = DWARF_ORDER.iter().position(|&known| known == register);
-    renumbered.map_or(register.0 + u32::from(register >= XMM0), |number| number as u32) as u16
+    pub fn to_dwarf(register: Register) -> u16 {
+        let renumbered = Self::DWARF_ORDER.iter().position(|&known| known == register).map(|number| number as u32);
+        let vector = register.0.checked_sub(XMM0.0).map(|index| Self::DWARF_XMM0 + index);
+        renumbered.or(vector).unwrap_or(register.0) as u16
+    }
 }
 
 /// The part of a register that holds a value of this type.

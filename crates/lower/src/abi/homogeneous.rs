@@ -46,3 +46,13 @@ fn count_fields(types: &Types, record: tree::Type, member: &mut Option<Member>) 
         Some(if is_union { total.max(own) } else { total + own })
     })
 }
+
+/// The alignment that decides where an argument goes. A struct's members count, but not an attribute on the struct itself.
+pub fn natural_align(types: &Types, ty: tree::Type) -> u32 {
+    if !matches!(types.kind(ty), TypeKind::Record(_)) {
+        return types.align(types.plain(ty));
+    }
+    let fields = types.fields_of(ty).iter().map(|&id| &types.fields[id]);
+    let aligns = fields.map(|field| field.bits.map_or(field.align, |_| field.align.max(types.align(field.ty))));
+    aligns.max().unwrap_or(1)
+}

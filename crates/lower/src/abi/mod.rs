@@ -2,8 +2,10 @@
 //! putting them together again is the same for all.
 
 mod aarch64;
+mod arm;
 mod contiguous;
 mod homogeneous;
+mod i686;
 mod riscv64;
 mod x86_64;
 
@@ -21,6 +23,8 @@ use target::{Architecture, FloatFormat};
 /// Arguments on the stack are reached by 32-bit offsets. gcc has the same limit.
 const MAX_ARGUMENT_BYTES: u32 = 1 << 30;
 
+/// The most that a return instruction can remove.
+const MAX_POPPED: u32 = u16::MAX as u32;
 const ARGUMENTS_TOO_LARGE: Message = Message::error("arguments of {} bytes or more cannot be passed by value");
 
 /// What a convention needs to know of a value. Support functions take scalars that have no C type.
@@ -43,6 +47,15 @@ pub struct Cursor {
     pub has_wide_vectors: bool,
     /// The arguments from here on match a prototype's `...`.
     pub is_unnamed: bool,
+    /// The function has a `...`.
+    pub is_variadic: bool,
+    pub convention: tree::Convention,
+    /// There are vector registers.
+    pub has_vectors: bool,
+    /// The first argument is the address of the result.
+    pub has_hidden_result: bool,
+    /// A bit for each of Arm's single-precision registers that is taken.
+    pub singles: u16,
 }
 
 impl Cursor {
@@ -60,6 +73,8 @@ pub enum Passing {
     Pieces(SmallVec<[Piece; 2]>),
     /// A copy on the stack: the place is a [`Place::Object`].
     Copy(Place),
+    /// The first words in registers, and a copy of the rest on the stack.
+    Divided(SmallVec<[Piece; 2]>, Place),
     /// The address of a copy that the caller makes.
     Reference(Place),
 }
@@ -99,6 +114,11 @@ pub trait Abi: Sync {
         None
     }
 
+    /// How many bytes of arguments the callee removes, if any, and the place that stands for the stack pointer.
+    /// They are given as a last argument, and as a last result.
+    fn popped(&self, _: Cursor) -> Option<(Place, u32)> {
+        None
+    }
     /// A hidden argument that variadic functions expect.
     fn variadic_marker(&self, _: &mut Body, _: Cursor) -> Option<Argument> {
         None
@@ -173,15 +193,26 @@ impl Lowerer {
             Architecture::X86_64 => &x86_64::SystemV,
             Architecture::Aarch64 => &aarch64::Aapcs64,
             Architecture::Riscv64 => &riscv64::Lp64d,
-            other => unreachable!("{other:?} has no calling convention yet"),
+            Architecture::I686 => &i686::SystemV,
+            Architecture::Arm => &arm::Aapcs,
         }
     }
 }
 
 impl Body<'_> {
     #[inline]
-    pub fn new_cursor(&self) -> Cursor {
-        Cursor { has_wide_vectors: self.widest_vector() > 16, ..Cursor::default() }
+    pub fn new_cursor(&self, convention: tree::Convention, is_variadic: bool) -> Cursor {
+        let widest = self.widest_vector();
+        Cursor { convention, is_variadic, has_vectors: widest > 0, has_wide_vectors: widest > 16, ..Cursor::default() }
+    }
+
+    #[inline]
+    pub fn popped_argument(&mut self, cursor: Cursor, position: Position) -> Option<Argument> {
+        let (place, bytes) = self.abi.popped(cursor)?;
+        if bytes > MAX_POPPED {
+            self.error(position, ARGUMENTS_TOO_LARGE, &[&(MAX_POPPED + 1)]);
+        }
+        Some(Argument { value: self.word_constant(bytes.into()), place })
     }
 
     #[inline]
@@ -233,7 +264,13 @@ impl Body<'_> {
                 let object = self.in_memory(operand, ty);
                 placed.push(Argument { value: self.address_of(object), place })
             }
-            (Passing::Copy(_), _) => unreachable!("scalars go in pieces"),
+            (&Passing::Divided(ref pieces, place), Class::Object(ty)) => {
+                let whole = self.in_memory(operand, ty);
+                self.send(&Passing::Pieces(pieces.clone()), class, Operand::Memory(whole), placed);
+                let rest = self.displaced(whole, pieces.len() as i64 * i64::from(self.word.size()));
+                placed.push(Argument { value: self.address_of(rest), place })
+            }
+            (Passing::Copy(_) | Passing::Divided(..), _) => unreachable!("scalars go in pieces"),
             (&Passing::Reference(place), Class::Object(ty)) => {
                 placed.push(Argument { value: self.copy_of(operand, ty).address, place })
             }
@@ -251,6 +288,9 @@ impl Body<'_> {
             (Operand::Scalar(float), Class::Scalar(Shape::Float(_))) if piece.ty.is_integer() => {
                 let bits = self.as_integer(float);
                 self.builder.resize(bits, piece.ty, false)
+            }
+            (Operand::Scalar(float), Class::Scalar(Shape::Float(format))) if piece.ty == Type::F80 => {
+                self.float_to_float(float, format, FloatFormat::Extended)
             }
             (Operand::Pair(low, high), _) => [low, high][usize::from(piece.offset > 0)],
             (Operand::Memory(whole), Class::Object(ty)) => self.load_piece(whole, ty, piece),
@@ -308,10 +348,22 @@ impl Body<'_> {
                     pieces.iter().map(|piece| fetch(self, piece.ty, piece.place)).collect();
                 self.assemble(passing, self.class(ty), &values)
             }
+            Passing::Divided(ref pieces, place) => {
+                let values: SmallVec<[Value; 2]> =
+                    pieces.iter().map(|piece| fetch(self, piece.ty, piece.place)).collect();
+                let (whole, rest) = (self.temporary(ty), Lvalue::untyped(fetch(self, self.word, place)));
+                pieces.iter().zip(values).for_each(|(piece, value)| self.store_piece(whole, ty, piece, value));
+                let start = pieces.len() as i64 * i64::from(self.word.size());
+                let (to, size) = (self.displaced(whole, start), self.word_constant(self.types.size(ty) as i64 - start));
+                self.copy(to, rest, size);
+                Operand::Memory(whole)
+            }
             Passing::Copy(place) | Passing::Reference(place) => {
                 let address = fetch(self, self.word, place);
                 let copy = self.load(Lvalue::untyped(address), ty);
-                let is_over_aligned = self.types.align(ty) > self.lowerer.target.max_align.into();
+                let offset = if let Place::Object { offset, .. } = place { offset } else { 0 };
+                let is_over_aligned =
+                    self.types.align(ty).ilog2() > (offset | u32::from(self.lowerer.target.max_align)).trailing_zeros();
                 if is_over_aligned && matches!(copy, Operand::Memory(_)) {
                     Operand::Memory(self.copy_of(copy, ty))
                 } else {
@@ -350,6 +402,9 @@ impl Body<'_> {
             }
             (Class::Scalar(Shape::Float(format)), &[bits]) if self.builder.ty(bits).is_integer() => {
                 self.integer_as(bits, float_type(format)).into()
+            }
+            (Class::Scalar(Shape::Float(format)), &[value]) if self.builder.ty(value) == Type::F80 => {
+                self.float_to_float(value, FloatFormat::Extended, format).into()
             }
             (_, &[value]) => value.into(),
             _ => Operand::Void,

@@ -1,11 +1,11 @@
-//! Atomic objects and the `__atomic` builtins. An object of 1, 2, 4 or 8 bytes that fits a register is
-//! handled as an integer of that size; any other goes to libatomic, as it does with gcc.
+//! Atomic objects and the `__atomic` builtins. An object of 1, 2, 4 or 8 bytes is handled as an
+//! integer of that size, or as an `f64` if that is two words; any other goes to libatomic, as it does with gcc.
 
 use crate::body::Body;
 use crate::expression::Typed;
 use crate::lvalue::Lvalue;
 use crate::operand::{Integer, Operand};
-use ir::{Access, AtomicOperator, Condition, Hint, Op, Order, Type, Value};
+use ir::{Access, AtomicOperator, Hint, Op, Order, Type, Value};
 use syntax::tree::{self, AtomicOperation, BinaryOperator, Builtin, Shape, UnaryOperator};
 
 /// An object that is being accessed atomically.
@@ -21,8 +21,8 @@ struct Atomic {
 impl Body<'_> {
     fn atomic(&self, address: Value, ty: tree::Type, order: Order) -> Atomic {
         let size = self.types.size(ty);
-        let is_native = size.is_power_of_two() && size <= self.word.size().into();
-        Atomic { address, ty, order, bits: is_native.then(|| Type::integer(size as u32)) }
+        let holder = || if self.is_double_word(size as u8) { Type::F64 } else { Type::integer(size as u32) };
+        Atomic { address, ty, order, bits: matches!(size, 1 | 2 | 4 | 8).then(holder) }
     }
 
     fn atomic_object(&mut self, lvalue: Lvalue, ty: tree::Type) -> Atomic {
@@ -86,6 +86,7 @@ impl Body<'_> {
     fn bits_of(&mut self, operand: Operand, ty: tree::Type, bits: Type) -> Value {
         match operand {
             Operand::Memory(lvalue) => self.builder.load(bits, lvalue.address, lvalue.offset, Access::ANY),
+            _ if bits == Type::F64 => self.carried(operand),
             _ if matches!(self.types.shape(ty), Shape::Integer { .. }) => {
                 self.builder.resize(operand.low(), bits, false)
             }
@@ -94,7 +95,7 @@ impl Body<'_> {
     }
 
     fn with_bits(&mut self, bits: Value, ty: tree::Type) -> Operand {
-        if let Shape::Integer { .. } = self.types.shape(ty) {
+        if matches!(self.types.shape(ty), Shape::Integer { .. }) && self.builder.ty(bits).is_integer() {
             return bits.into();
         }
         let temporary = self.temporary(ty);
@@ -144,7 +145,9 @@ impl Body<'_> {
         let (expected, desired) =
             (self.builder.load(bits, expected_at, 0, Access::ANY), self.bits_of(desired, ty, bits));
         let found = self.builder.push(bits, Op::CompareExchange { address, expected, desired, order });
-        let stored = self.builder.compare(Condition::Equal, found, expected);
+        let [first, second] =
+            [found, expected].map(|value| if bits.is_integer() { value.into() } else { self.uncarried(value) });
+        let stored = self.integer_compare(tree::Comparison::Equal, first, second, false);
         let report = |body: &mut Self| {
             body.builder.store(expected_at, 0, found, Access::ANY);
             Operand::Void
@@ -157,7 +160,7 @@ impl Body<'_> {
     fn atomic_update(&mut self, atomic: Atomic, operation: AtomicOperation, operand: Operand) -> (Operand, Operand) {
         let Atomic { address, ty, order, bits } = atomic;
         let compute = |body: &mut Self, old| body.apply_atomic(operation, old, operand, ty);
-        let (operator, bits) = match (operation, bits) {
+        let (operator, bits) = match (operation, bits.filter(|bits| bits.is_integer())) {
             (AtomicOperation::Exchange, Some(bits)) => (AtomicOperator::Exchange, bits),
             (AtomicOperation::Add | AtomicOperation::Subtract, Some(bits)) => (AtomicOperator::Add, bits),
             _ => return self.retry_until_stored(atomic, compute),

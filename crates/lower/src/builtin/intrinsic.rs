@@ -11,6 +11,7 @@ use syntax::tree::{self, ExpressionId};
 
 const NEEDS_FEATURE: Message =
     Message::error("'{}' needs the processor feature '{}': use '-m{}' or a 'target' attribute");
+const UNAVAILABLE: Message = Message::error("'{}' needs {}");
 const NOT_IMMEDIATE: Message = Message::error("argument {} of '{}' must be a constant of 8 bits");
 
 type Values = SmallVec<[Value; 4]>;
@@ -23,6 +24,10 @@ impl Body<'_> {
             self.error(position, NEEDS_FEATURE, &[&named.name(), &feature, &feature]);
             return self.unspecified(ty);
         };
+        if let Some(lack) = self.lack_for(intrinsic) {
+            self.error(position, UNAVAILABLE, &[&named.name(), &lack]);
+            return self.unspecified(ty);
+        }
         let mut arguments = Values::new();
         for (&(operand, ty), &kind) in operands.iter().zip(intrinsic.parameters()) {
             arguments.push(self.in_register(operand, ty, self.kind_type(kind)));
@@ -37,8 +42,21 @@ impl Body<'_> {
             Kind::Vector { .. } if self.vector_register(ty).is_none() => {
                 Operand::Memory(self.copy_of(result.into(), ty))
             }
+            Kind::Integer { size, .. } if self.is_double_word(size) => self.uncarried(result),
             _ => result.into(),
         }
+    }
+
+    /// What a 32-bit machine lacks for an intrinsic. It has few uses for integers of 64 bits.
+    fn lack_for(&self, intrinsic: Intrinsic) -> Option<&'static str> {
+        let has = |is_wanted: &dyn Fn(Kind) -> bool| {
+            intrinsic.parameters().iter().copied().chain([intrinsic.result()]).any(is_wanted)
+        };
+        let takes_pairs = || ["_set", "rdtsc", "xgetbv"].iter().any(|part| intrinsic.name().contains(part));
+        if has(&|kind| matches!(kind, Kind::Integer { size, .. } if self.is_double_word(size))) && !takes_pairs() {
+            return Some("a 64-bit target");
+        }
+        (has(&|kind| matches!(kind, Kind::Vector { .. })) && self.widest_vector() == 0).then_some("'-msse2'")
     }
 
     /// An optimizer may yet find the value, so the last word is the code generator's. The function is
@@ -67,6 +85,7 @@ impl Body<'_> {
     fn kind_type(&self, kind: Kind) -> Type {
         match kind {
             Kind::Void => Type::Void,
+            Kind::Integer { size, .. } if self.is_double_word(size) => Type::F64,
             Kind::Integer { size, .. } => Type::integer(size.into()),
             Kind::Float { size } | Kind::Vector { size, .. } => Type::vector(size.into()),
             Kind::Pointer { .. } => self.word,

@@ -6,7 +6,7 @@ use crate::body::Body;
 use crate::operand::{Integer, Operand, float_type};
 use ir::{Binary, Condition, Type, Unary, Value};
 use syntax::tree::{self, ExpressionId, Shape};
-use target::FloatFormat;
+use target::{Architecture, FloatFormat};
 
 impl Body<'_> {
     #[inline]
@@ -82,6 +82,11 @@ impl Body<'_> {
             Operand::Scalar(value) if format != FloatFormat::Quad => {
                 self.unsigned_word_to_float(value, float_type(format))
             }
+            pair if self.has_long_conversions(wide, format) => {
+                let bits = self.carried(pair);
+                self.builder.unary(Unary::LongToFloat, float_type(format), bits)
+            }
+            pair if self.lowerer.target.architecture == Architecture::Arm => self.eabi_to_float(pair, wide, format),
             operand => {
                 let name = format!(
                     "__float{}{}{}f",
@@ -92,6 +97,31 @@ impl Body<'_> {
                 self.compute_with(&name, &[(operand, wide.shape())], Shape::Float(format)).scalar()
             }
         }
+    }
+
+    /// The x87 converts a signed pair of words by itself.
+    fn has_long_conversions(&self, integer: Integer, format: FloatFormat) -> bool {
+        self.lowerer.target.architecture == Architecture::I686
+            && integer == Integer::of(8, true)
+            && format != FloatFormat::Quad
+    }
+
+    /// Arm's run-time ABI passes floats as integers, whatever the program's own convention is.
+    fn eabi_to_float(&mut self, pair: Operand, integer: Integer, format: FloatFormat) -> Value {
+        let (ty, sign) = (float_type(format), if integer.signed { "" } else { "u" });
+        let name = format!("__aeabi_{sign}l2{}", if ty == Type::F32 { 'f' } else { 'd' });
+        match self.compute_with(&name, &[(pair, integer.shape())], Integer::of(ty.size() as u8, false).shape()) {
+            Operand::Scalar(bits) => self.integer_as(bits, ty),
+            bits => self.carried(bits),
+        }
+    }
+
+    fn eabi_to_integer(&mut self, value: Value, integer: Integer) -> Operand {
+        let (ty, sign) = (self.builder.ty(value), if integer.signed { "" } else { "u" });
+        let (letter, bits) =
+            if ty == Type::F32 { ('f', self.as_integer(value).into()) } else { ('d', self.uncarried(value)) };
+        let argument = (bits, Integer::of(ty.size() as u8, false).shape());
+        self.compute_with(&format!("__aeabi_{letter}2{sign}lz"), &[argument], integer.shape())
     }
 
     /// A word with its top bit set is halved, converted and doubled. The lost bit is ORed back in, to
@@ -114,7 +144,12 @@ impl Body<'_> {
     fn float_to_integer(&mut self, value: Value, format: FloatFormat, integer: Integer) -> Operand {
         let (wide, usable) = (self.convertible(integer), format.max(FloatFormat::Single));
         let value = self.float_to_float(value, format, usable);
-        let converted = if self.is_double_word(wide.size) || usable == FloatFormat::Quad {
+        let converted = if self.has_long_conversions(wide, usable) {
+            let bits = self.builder.unary(Unary::FloatToLong, Type::F64, value);
+            self.uncarried(bits)
+        } else if self.is_double_word(wide.size) && self.lowerer.target.architecture == Architecture::Arm {
+            self.eabi_to_integer(value, wide)
+        } else if self.is_double_word(wide.size) || usable == FloatFormat::Quad {
             let name = format!(
                 "__fix{}{}f{}",
                 if wide.signed { "" } else { "uns" },

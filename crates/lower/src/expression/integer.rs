@@ -40,10 +40,13 @@ impl Body<'_> {
                 self.builder.unary(Unary::Negate, self.builder.ty(value), value).into()
             }
             (_, Operand::Scalar(value)) => self.builder.unary(Unary::Not, self.builder.ty(value), value).into(),
+            (UnaryOperator::Complement, Operand::Pair(low, high)) => {
+                let [low, high] = [low, high].map(|half| self.builder.unary(Unary::Not, self.word, half));
+                Operand::Pair(low, high)
+            }
             _ => {
-                let minuend =
-                    self.integer_constant(integer.size, if operator == UnaryOperator::Negate { 0 } else { -1 });
-                self.double_word_binary(BinaryOperator::Subtract, minuend, operand, integer)
+                let zero = self.integer_constant(integer.size, 0);
+                self.double_word_binary(BinaryOperator::Subtract, zero, operand, integer)
             }
         };
         self.narrow(result, integer)

@@ -80,7 +80,13 @@ impl Body<'_> {
         let is_whole =
             initializers.len() as u64 * size == self.types.size(ty) && initializers.iter().zip(0..).all(is_in_place);
         self.lane_name(ty, false).filter(|_| is_whole)?;
-        let lanes: SmallVec<[_; 8]> = initializers.iter().map(|part| self.value(part.value).scalar()).collect();
+        let lanes: SmallVec<[_; 8]> = initializers
+            .iter()
+            .map(|part| {
+                let lane = self.value(part.value);
+                self.carried(lane)
+            })
+            .collect();
         Some(self.vector_of(&lanes))
     }
 
@@ -102,7 +108,9 @@ impl Body<'_> {
     }
 
     pub(super) fn packed_splat(&mut self, element: Operand, ty: tree::Type) -> Option<Value> {
-        self.packed("splat", &self.lane_name(ty, false)?, ty, &[element.low()])
+        self.vector_register(ty)?;
+        let (lanes, element) = (self.lane_name(ty, false)?, self.carried(element));
+        self.packed("splat", &lanes, ty, &[element])
     }
 
     pub(super) fn packed_unary(&mut self, operator: UnaryOperator, operand: Operand, ty: tree::Type) -> Option<Value> {

@@ -41,7 +41,7 @@ impl Body<'_> {
     }
 
     #[inline]
-    fn load_shape(&mut self, lvalue: Lvalue, shape: Shape, access: Access) -> Operand {
+    pub fn load_shape(&mut self, lvalue: Lvalue, shape: Shape, access: Access) -> Operand {
         let (word, Lvalue { address, offset, .. }) = (self.word, lvalue);
         let ty = match shape {
             Shape::Integer { size, .. } if self.is_double_word(size) => {

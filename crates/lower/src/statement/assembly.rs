@@ -57,7 +57,10 @@ impl Body<'_> {
             (!statement.labels.is_empty()).then(|| self.builder.push(Type::I32, Op::Result(prepared.len() as u8)));
         for (value, (lvalue, ty)) in results {
             match self.types.shape(ty) {
-                Shape::Integer { .. } if lvalue.bits.is_some() => self.store(lvalue, ty, value.into()),
+                Shape::Integer { size, .. } if lvalue.bits.is_some() => {
+                    let operand = if self.is_double_word(size) { self.uncarried(value) } else { value.into() };
+                    self.store(lvalue, ty, operand)
+                }
                 _ => self.builder.store(lvalue.address, lvalue.offset, value, lvalue.raw_access()),
             }
         }
@@ -157,15 +160,19 @@ impl Body<'_> {
         match (self.types.shape(ty), self.types.size(ty)) {
             (Shape::Float(format), _) => Some(float_type(format)),
             (Shape::Vector, 32) => self.vector_register(ty),
-            (Shape::Vector | Shape::Integer { .. }, 16) => Some(Type::V128),
-            (_, size @ (1 | 2 | 4 | 8)) => Some(Type::integer(size as u32)).filter(|&ty| ty <= self.word),
+            (Shape::Vector | Shape::Integer { .. }, 16) if self.word == Type::I64 || self.widest_vector() > 0 => {
+                Some(Type::V128)
+            }
+            (_, size @ (1 | 2 | 4 | 8)) => {
+                Some(if self.is_double_word(size as u8) { Type::F64 } else { Type::integer(size as u32) })
+            }
             _ => None,
         }
     }
 
     pub fn in_register(&mut self, operand: Operand, ty: tree::Type, register: Type) -> Value {
-        if let Operand::Scalar(value) = operand {
-            return value;
+        if matches!(operand, Operand::Scalar(_)) || matches!(operand, Operand::Pair(..)) && register == Type::F64 {
+            return self.carried(operand);
         }
         let lvalue = self.in_memory(operand, ty);
         self.builder.load(register, lvalue.address, lvalue.offset, lvalue.raw_access())

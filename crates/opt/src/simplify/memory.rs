@@ -228,7 +228,12 @@ impl Simplifier<'_> {
     /// A repeated call is left in place with its result unused, for dead code removal to take.
     fn result(&mut self, value: Value) -> Value {
         if let Some(folded) = self.memory.result {
-            return if self.ty(folded) == self.ty(value) { folded } else { self.fixed(self.ty(value), Op::Undefined) };
+            return match (self.ty(folded), self.ty(value)) {
+                (given, wanted) if given == wanted => folded,
+                // The x87 returns every float in its own format.
+                (Type::F32 | Type::F64, Type::F80) => self.unary(Unary::FloatToFloat, Type::F80, folded),
+                (_, wanted) => self.fixed(wanted, Op::Undefined),
+            };
         }
         self.output.push(value);
         let Some((key, effect)) = self.memory.last_call.take() else { return value };

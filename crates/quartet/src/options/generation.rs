@@ -43,6 +43,10 @@ pub struct Generation {
     /// `None` leaves it to the level of optimization.
     pub omit_frame_pointer: Option<bool>,
     pub strict_aliasing: Option<bool>,
+    /// `-fexcess-precision=standard`, or `-ffloat-store`. `None` leaves it to the dialect.
+    pub round_floats: Option<bool>,
+    /// `-freg-struct-return`, which is the default on all but i686.
+    struct_in_registers: bool,
     rounding_math: bool,
     signaling_nans: bool,
     pub no_red_zone: bool,
@@ -119,6 +123,9 @@ pub const ROWS: Rows = &[
     }),
     // No pointer is taken to be non-null because it was dereferenced.
     flag(&["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"], "", |_| {}),
+    flag(&["-fexcess-precision=standard", "-ffloat-store"], "", |options| options.generation.round_floats = Some(true)),
+    flag(&["-fexcess-precision=fast"], "", |options| options.generation.round_floats = Some(false)),
+    flag(&["-freg-struct-return"], "", |options| options.generation.struct_in_registers = true),
     flag(&["-frounding-math"], "", |options| options.generation.rounding_math = true),
     flag(&["-fno-rounding-math"], "", |options| options.generation.rounding_math = false),
     flag(&["-fsignaling-nans"], "", |options| options.generation.signaling_nans = true),
@@ -201,18 +208,39 @@ impl Generation {
                 "no-sse4" => "no-sse4.1",
                 other => other,
             };
-            match self.cpu.switched(target, switch) {
+            let is_as_attribute = switch == "arm" || switch.starts_with("fpu=");
+            match if is_as_attribute {
+                self.cpu.changed(target, switch).ok()
+            } else {
+                self.cpu.switched(target, switch)
+            } {
                 Some(cpu) => self.cpu = cpu,
                 None => bail!("unrecognized command-line option '-m{switch}'"),
             }
         }
         if !Cpu::baseline(target)
             .features(target)
-            .all(|feature| self.cpu.has(target, feature.name) || feature.name == "mmx")
+            .all(|feature| self.cpu.has(target, feature.name) || ["mmx", "sahf", "thumb"].contains(&feature.name))
         {
             bail!("turning off a feature that the calling convention uses, as -mno-sse does, is not supported");
         }
+        if target.architecture == target::Architecture::I686 {
+            self.check_for_i686(target)?;
+        }
         Ok(())
+    }
+
+    /// Floats are computed with SSE2 exactly when there is SSE2.
+    fn check_for_i686(&self, target: &Target) -> Result<()> {
+        let has_sse2 = self.cpu.includes(Cpu::SSE2);
+        match () {
+            () if self.struct_in_registers => bail!("-freg-struct-return is not supported on i686"),
+            () if self.cpu.has(target, "sse") && !has_sse2 => bail!("-msse is not supported without -msse2"),
+            () if has_sse2 && self.features.iter().any(|switch| switch == "fpmath=387") => {
+                bail!("-mfpmath=387 is not supported with SSE2")
+            }
+            () => Ok(()),
+        }
     }
 
     pub(crate) fn for_lowering(&self) -> lower::Options {
@@ -246,6 +274,7 @@ impl Generation {
             unroll_loops: self.unroll_loops,
             inline: !self.no_inline,
             tail_calls: !self.no_tail_calls,
+            reuses_argument_stack: target.architecture == target::Architecture::I686,
             watcher: None,
         }
     }
@@ -259,6 +288,7 @@ impl Generation {
             no_plt: self.no_plt,
             omit_frame_pointer: self.omit_frame_pointer,
             no_red_zone: self.no_red_zone,
+            round_floats: self.round_floats == Some(true),
             stack_protector: self.stack_protector,
             probe_stack: self.stack_clash_protection,
             protect_branches: self.control_flow_protection & 1 != 0,
@@ -301,6 +331,11 @@ impl Generation {
             (protector_name, protector),
         ];
         let features = self.cpu.features(target).map(|feature| (feature.macro_name, 1));
-        macros.into_iter().filter(|&(_, value)| value > 0).chain(features).collect()
+        macros
+            .into_iter()
+            .filter(|&(_, value)| value > 0)
+            .chain(features)
+            .chain(target.processor_macros(self.cpu))
+            .collect()
     }
 }

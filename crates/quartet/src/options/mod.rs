@@ -149,6 +149,7 @@ impl Options {
         COMPILER.parse(&for_preprocessor, &mut self)?;
         language::settle(&mut self);
         warnings::settle(&mut self);
+        self.generation.round_floats.get_or_insert(!self.language.gnu);
         self.generation.settle(self.target)?;
         Ok(self)
     }

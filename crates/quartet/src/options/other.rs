@@ -35,6 +35,13 @@ const AARCH64_DEFAULTS: &str = "abi=lp64 branch-protection=none cmodel=small cmo
     no-fix-cortex-a53-835769 no-fix-cortex-a53-843419 no-strict-align sign-return-address=none \
     stack-protector-guard=global tls-dialect=desc tls-size=24";
 const AARCH64_TUNING: &str = "omit-leaf-frame-pointer outline-atomics override pc-relative-literal-loads tune";
+const I686_DEFAULTS: &str = "32 96bit-long-double 80387 asm=att fp-ret-in-387 fpmath=387 fpmath=sse function-return=keep glibc \
+    hard-float incoming-stack-boundary=4 indirect-branch=keep long-double-80 no-3dnow no-align-double no-fma4 no-ms-bitfields \
+    no-rtd no-sse4a no-stackrealign no-tbm no-xop preferred-stack-boundary=4 regparm=0 tls-dialect=gnu tls-direct-seg-refs";
+const ARM_DEFAULTS: &str = "abi=aapcs-linux asm-syntax-unified float-abi=hard glibc hard-float little-endian no-apcs-frame no-long-calls \
+    stack-protector-guard=global thumb-interwork tls-dialect=gnu tp=auto tp=cp15 unaligned-access";
+const ARM_TUNING: &str =
+    "branch-cost restrict-it sched-prolog slow-flash-data tune vectorize-with-neon-double vectorize-with-neon-quad";
 /// Code for any address serves as code for a low one too.
 const RISCV_DEFAULTS: &str =
     "abi=lp64d cmodel=medany cmodel=medlow div fdiv glibc little-endian no-strict-align plt preferred-stack-boundary=4";
@@ -55,7 +62,6 @@ const DEFAULTS: &[&str] = &[
     "no-keep-inline-functions",
     "no-keep-static-functions",
     "no-plan9-extensions",
-    "reg-struct-return",
     "no-pack-struct",
     "no-single-precision-constant",
     "no-profile-arcs",
@@ -119,9 +125,11 @@ fn other_feature(_: &mut Options, feature: &OsStr) -> Result<()> {
 /// Whether `-m` followed by `option` leaves the program as it is.
 pub fn is_idle_machine_option(option: &str, target: &Target) -> bool {
     let (defaults, tuning) = match target.architecture {
+        Architecture::Arm => (ARM_DEFAULTS, ARM_TUNING),
         Architecture::Aarch64 => (AARCH64_DEFAULTS, AARCH64_TUNING),
         Architecture::Riscv64 => (RISCV_DEFAULTS, RISCV_TUNING),
         _ if option.starts_with("no-avx512") => return true,
+        Architecture::I686 => (I686_DEFAULTS, MACHINE_TUNING),
         _ => (MACHINE_DEFAULTS, MACHINE_TUNING),
     };
     lists(defaults, option) || lists(tuning, stem(option))

@@ -255,6 +255,7 @@ impl Parser<'_> {
             is_variadic: letters.ends_with('.'),
             has_prototype: true,
             no_return: false,
+            convention: Default::default(),
         };
         self.predefined.signatures.insert((letters, real), signature);
         signature

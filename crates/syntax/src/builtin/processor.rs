@@ -104,7 +104,7 @@ impl Parser<'_> {
         }
         let types: Vec<Type> = intrinsic.parameters().iter().map(|&kind| self.kind_type(kind)).collect();
         let (result, parameters) = (self.kind_type(intrinsic.result()), self.unit.types.type_lists.add(types));
-        let signature = Signature { result, parameters, is_variadic: false, has_prototype: true, no_return: false };
+        let signature = Signature { parameters, has_prototype: true, ..Signature::unprototyped(result) };
         self.predefined.intrinsics.insert(intrinsic, signature);
         signature
     }

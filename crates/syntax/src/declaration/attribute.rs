@@ -46,6 +46,7 @@ pub(crate) enum Attribute {
     MayAlias,
     TransparentUnion,
     BigEndian(bool),
+    Convention(crate::tree::Convention),
 
     // Of symbols.
     Section(Name),

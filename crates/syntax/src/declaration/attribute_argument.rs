@@ -60,6 +60,9 @@ impl Parser<'_> {
                 .filter(|&value| value != 0)
                 .and_then(|value| self.alignment(value, position))
                 .map(Attribute::Aligned),
+            Form::Registers => self.number_argument()?.filter(|&registers| registers <= 3).map(|registers| {
+                Attribute::Convention(crate::tree::Convention::Usual { registers, callee_pops: false })
+            }),
             Form::VectorSize => self.number_argument()?.map(Attribute::VectorSize),
             Form::Priority(make) => self.number_argument()?.map(make),
             Form::Sentinel => self.number_argument()?.map(Attribute::Sentinel),

@@ -4,6 +4,7 @@
 //! Only those that merely guide gcc's optimizer or its warnings are accepted and dropped.
 
 use super::Attribute;
+use crate::tree;
 use base::name::Name;
 use target::{TlsModel, Visibility};
 
@@ -34,6 +35,8 @@ pub(super) enum Form {
     Sentinel,
     Optimize,
     Target,
+    /// `regparm`.
+    Registers,
     Dropped,
     Refused,
 }
@@ -89,7 +92,7 @@ pub(super) fn gnu_attribute(name: &[u8]) -> Option<Form> {
         b"used" => Form::Plain(Used),
         b"vector_size" => Form::VectorSize,
         b"visibility" => Form::Visibility,
-        b"warn_unused_result" => Form::Plain(ResultUse(crate::tree::ResultUse::Required)),
+        b"warn_unused_result" => Form::Plain(ResultUse(tree::ResultUse::Required)),
         b"weak" => Form::Plain(Weak),
         b"weakref" => Form::WeakReference,
         b"nothrow" | b"leaf" | b"malloc" | b"access" | b"artificial" | b"hot" | b"flatten" => Form::Dropped,
@@ -102,8 +105,11 @@ pub(super) fn gnu_attribute(name: &[u8]) -> Option<Form> {
         b"target_clones" | b"warn_unused" | b"sysv_abi" | b"gcc_struct" | b"cdecl" => Form::Dropped,
         // These ask for a message about calls that outlast optimization, which has no way to give one.
         b"error" | b"warning" => Form::Dropped,
-        // These choose among the 32-bit x86's conventions, and gcc ignores them on x86-64.
-        b"regparm" | b"stdcall" | b"fastcall" | b"thiscall" => Form::Dropped,
+        b"regparm" => Form::Registers,
+        b"stdcall" => Form::Plain(Convention(tree::Convention::Usual { registers: 0, callee_pops: true })),
+        b"fastcall" => Form::Plain(Convention(tree::Convention::Fast { registers: 2 })),
+        b"thiscall" => Form::Plain(Convention(tree::Convention::Fast { registers: 1 })),
+        b"pcs" | b"sseregparm" | b"callee_pop_aggregate_return" | b"isr" => Form::Refused,
         b"ms_abi" | b"ms_struct" | b"interrupt" | b"noinit" => Form::Refused,
         b"persistent" | b"stack_protect" | b"zero_call_used_regs" | b"patchable_function_entry" => Form::Refused,
         b"force_align_arg_pointer" | b"no_caller_saved_registers" | b"ms_hook_prologue" => Form::Refused,

@@ -60,6 +60,13 @@ impl Parser<'_> {
         if self.unit.symbols[id].is_defined() {
             self.report_clash(declarator.position, REDEFINED, name, self.unit.symbols[id].position);
         }
+        if self.types().signature(declarator.ty).is_some_and(|signature| signature.convention != Default::default()) {
+            self.report(
+                declarator.position,
+                crate::report::UNSUPPORTED,
+                &[&"a calling convention on a nested function is"],
+            );
+        }
         let has_prototype = self.types().signature(declarator.ty).is_some_and(|signature| signature.has_prototype);
         let mut parameters = std::mem::take(&mut self.file.parameters);
         let outer_local = std::mem::replace(&mut self.file.first_local, first_local);

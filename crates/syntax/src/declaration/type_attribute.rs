@@ -4,14 +4,15 @@ use super::attribute::IGNORED;
 use super::{Attribute, AttributeList};
 use crate::Parser;
 use crate::report::messages;
-use crate::tree::{FloatKind, Signature, Type, TypeKind};
+use crate::tree::{Convention, FloatKind, Signature, Type, TypeKind};
 use base::source::Position;
-use target::{FloatFormat, Target};
+use target::{Architecture, FloatFormat, Target};
 
 messages! {
     BAD_VECTOR_ELEMENT = error("a vector cannot have elements of type '{}'");
     BAD_VECTOR_SIZE = error("a vector of {} bytes does not hold a power of two of '{}'");
     TOO_MANY_LANES = error("a vector cannot have more than {} lanes");
+    CONVENTIONS_CLASH = error("these calling conventions cannot be combined");
     BAD_MODE = error("this mode cannot be applied to '{}'");
 }
 
@@ -40,14 +41,15 @@ impl Mode {
             _ => (None, name),
         };
         let float = |letter| match (letter, target.long_double_format) {
-            (b'H', _) => Some(FloatKind::Float16),
+            (b'H', _) if target.has_float16() => Some(FloatKind::Float16),
             (b'S', _) => Some(FloatKind::Float),
             (b'D', _) => Some(FloatKind::Double),
             (b'X', FloatFormat::Extended) | (b'T', FloatFormat::Quad) => Some(FloatKind::LongDouble),
-            (b'T', _) => Some(FloatKind::Float128),
+            (b'T', FloatFormat::Extended) => Some(FloatKind::Float128),
             _ => None,
         };
         let scalar = match *name {
+            [b'T', b'I'] if target.word_size < 8 => return None,
             [letter, b'I'] => Scalar::Integer { size: 1 << b"QHSDT".iter().position(|&known| known == letter)? },
             [letter, b'F'] => Scalar::Float(float(letter)?),
             [letter, b'C'] => Scalar::Complex(float(letter)?),
@@ -89,12 +91,36 @@ impl Parser<'_> {
         while let Some((attribute, position, rest)) = self.split_attributes(list) {
             match attribute {
                 Attribute::Mode(mode) => ty = self.with_mode(ty, mode, position).qualified(ty.qualifiers()),
+                // gcc ignores these on every other target.
+                Attribute::Convention(convention) if self.target.architecture == Architecture::I686 => {
+                    ty = self.with_convention(ty, convention, position)
+                }
                 Attribute::NoReturn => ty = self.pointer_to_no_return(ty).unwrap_or(ty),
                 _ => {}
             }
             list = rest;
         }
         ty
+    }
+
+    /// It belongs to the function that the declarator names, or that pointers and arrays lead to.
+    fn with_convention(&mut self, ty: Type, convention: Convention, position: Position) -> Type {
+        let changed = match (self.types().kind(ty), self.types().signature(ty)) {
+            (TypeKind::Pointer(inner), _) => {
+                let inner = self.with_convention(inner, convention, position);
+                self.unit.types.pointer_to(inner)
+            }
+            (TypeKind::Array { element, length }, _) => {
+                let element = self.with_convention(element, convention, position);
+                self.unit.types.array_of(element, length)
+            }
+            (_, Some(signature)) => match signature.convention.and(convention) {
+                Some(convention) => self.unit.types.function(Signature { convention, ..signature }),
+                None => self.fail_type(position, CONVENTIONS_CLASH, &[]),
+            },
+            _ => ty,
+        };
+        changed.qualified(ty.qualifiers())
     }
 
     fn pointer_to_no_return(&mut self, ty: Type) -> Option<Type> {

@@ -14,7 +14,7 @@ messages! {
     TWO_TYPES = error("two or more data types in declaration specifiers");
     BAD_COMBINATION = error("invalid combination of type specifiers");
     REPEATED = error("'{}' repeats or contradicts an earlier specifier");
-    BIT_INT_WIDTH = error("the width of this '_BitInt' must be from {} to 128");
+    BIT_INT_WIDTH = error("the width of this '_BitInt' must be from {} to {}");
     TYPEOF_BIT_FIELD = error("'typeof' applied to a bit-field");
     QUALIFIED_ATOMIC = error("'_Atomic' applied to the qualified type '{}'");
 }
@@ -173,8 +173,8 @@ impl Parser<'_> {
         let width = self.integer_constant_expression("the width of a '_BitInt'")?;
         self.expect(Kind::RightParenthesis)?;
         Ok(match width {
-            Some(width @ 1..=128) => Base::BitInt(width as u8),
-            Some(_) => Base::Named(self.fail_type(position, BIT_INT_WIDTH, &[&1_u32])),
+            Some(width @ 1..) if width <= self.target.widest_integer().into() => Base::BitInt(width as u8),
+            Some(_) => Base::Named(self.fail_type(position, BIT_INT_WIDTH, &[&1_u32, &self.target.widest_integer()])),
             None => Base::Named(Type::ERROR),
         })
     }
@@ -220,6 +220,11 @@ impl Parser<'_> {
             (Base::Word(TypeWord::Float(FloatKind::Float16)), Size::Plain, None) if !self.target.has_float16() => {
                 self.fail_type(position, UNSUPPORTED, &[&"on this target, '_Float16' is"])
             }
+            (Base::Word(TypeWord::Float(FloatKind::Float128 | FloatKind::Float64x)), ..)
+                if self.target.long_double.size == 8 =>
+            {
+                self.fail_type(position, UNSUPPORTED, &[&"on this target, a floating type wider than 'double' is"])
+            }
             (Base::Word(TypeWord::Float(kind)), Size::Plain, None) => {
                 if !matches!(kind, FloatKind::Float | FloatKind::Double) {
                     self.since(Standard::C23, position, "the '_FloatN' types");
@@ -237,7 +242,9 @@ impl Parser<'_> {
                 self.extension(position, "'__int128'");
                 integer(IntegerKind::Int128)
             }
-            (Base::BitInt(1), Size::Plain, None | Some(true)) => self.fail_type(position, BIT_INT_WIDTH, &[&2_u32]),
+            (Base::BitInt(1), Size::Plain, None | Some(true)) => {
+                self.fail_type(position, BIT_INT_WIDTH, &[&2_u32, &self.target.widest_integer()])
+            }
             (Base::BitInt(bits), Size::Plain, signed) => self.unit.types.bit_int(bits, signed != Some(false)),
             _ => self.fail_type(position, BAD_COMBINATION, &[]),
         }

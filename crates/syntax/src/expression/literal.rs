@@ -13,7 +13,7 @@ use preprocess::literal::{self, Encoding, Problem};
 messages! {
     TOO_LARGE = violation(Unnamed, "integer constant is too large for its type");
     SO_LARGE = violation(Unnamed, "integer constant is so large that it is unsigned");
-    TOO_WIDE = error("integer constant is too large for a '_BitInt' of 128 bits");
+    TOO_WIDE = error("integer constant is too large for a '_BitInt' of {} bits");
     BAD_FLOAT = error("invalid floating constant '{}'");
     FLOAT_RANGE = warning(Overflow, "floating constant exceeds the range of '{}'");
     MIXED_STRINGS = error("string literals with different prefixes cannot be joined");
@@ -136,8 +136,8 @@ impl Parser<'_> {
     fn bit_precise_literal(&mut self, integer: literal::Integer, position: Position) -> ExpressionId {
         self.since(Standard::C23, position, "'_BitInt' constants");
         let bits = (128 - integer.value.leading_zeros()).max(1) + u32::from(!integer.unsigned);
-        if integer.overflowed || bits > 128 {
-            return self.fail(position, TOO_WIDE, &[]);
+        if integer.overflowed || bits > self.target.widest_integer() {
+            return self.fail(position, TOO_WIDE, &[&self.target.widest_integer()]);
         }
         let ty = self.unit.types.bit_int(bits as u8, !integer.unsigned);
         self.number(integer.value, ty, position)

@@ -101,6 +101,9 @@ impl Parser<'_> {
             Some(ExpressionKind::Local(local)) => self.unit.bodies.locals[local].align,
             Some(ExpressionKind::Symbol(symbol)) => self.unit.symbols[symbol].align.max(self.types().align(ty)),
             Some(ExpressionKind::Member { field, .. }) => self.types().fields[field].align,
+            _ if !is_standard || operand.is_some() => {
+                self.checked_alignment_of(ty, position).max(self.types().preferred_align(ty))
+            }
             _ => self.checked_alignment_of(ty, position),
         };
         Ok(self.size_constant(align.into(), position))

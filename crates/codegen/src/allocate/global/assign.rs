@@ -106,7 +106,12 @@ impl<M: Machine> Allocator<'_, M> {
     }
 
     pub(super) fn usable_for(&self, id: PieceId) -> Registers {
-        M::registers(Class::of(self.code.registers[self.pieces[id].register].ty)) & self.usable
+        let Piece { register, live, .. } = &self.pieces[id];
+        let all = M::registers(Class::of(self.code.registers[*register].ty)) & self.usable;
+        live.uses.iter().fold(all, |usable, mention| {
+            let instruction = self.program.instructions.get(mention.instruction as usize);
+            instruction.map_or(usable, |instruction| usable & M::allowed_for(instruction, mention.operand.into()))
+        })
     }
 
     /// The registers to try: those that would make copies vanish, then those that cost nothing to use.

@@ -10,7 +10,7 @@ use isa::Modifier;
 use isa::x86::Mnemonic;
 use target::{CodeModel, TlsModel};
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     /// The operand for `value + offset`, which does as much of the arithmetic as it can.
     #[inline]
     pub(super) fn address(&mut self, value: Value, offset: i32) -> Address {
@@ -36,11 +36,23 @@ impl Selector<'_, X86> {
         if let Some(number) = self.immediate(right).filter(|&number| is_small(i64::from(number) + i64::from(offset))) {
             return self.address(left, offset + number);
         }
-        let (left, right) = (self.without_constant(left, &mut offset), self.without_constant(right, &mut offset));
+        let [left, right] = [left, right].map(|term| self.unkept(self.without_constant(term, &mut offset)));
         let should_swap = self.op(right).is_fixed() || self.scaled(left).1 > 1 && self.scaled(right).1 == 1;
         let (base, index) = if should_swap { (right, left) } else { (left, right) };
         let (address, (index, scale)) = (self.base(base, offset, false), self.scaled(index));
         Address { index: Some(self.register(index)), scale, ..address }
+    }
+
+    /// 32-bit code can add a symbol to an index, and so gains nothing by keeping its address in a register.
+    fn unkept(&self, value: Value) -> Value {
+        match self.op(value) {
+            Op::Unary(ir::Unary::Keep, fixed)
+                if BITS == 32 && matches!(self.op(fixed), Op::Address { reach: Reach::Direct, .. }) =>
+            {
+                fixed
+            }
+            _ => value,
+        }
     }
 
     /// Folding a value that is computed anyway would only keep its operands alive for longer.
@@ -78,9 +90,9 @@ impl Selector<'_, X86> {
                 Address::at(Anchor::Slot(slot), offset)
             }
             Op::Address { symbol, reach: Reach::Direct, offset: own }
-                if is_alone || self.options.code_model == CodeModel::Fixed =>
+                if is_alone || BITS == 32 || self.options.code_model == CodeModel::Fixed =>
             {
-                Address::at(Anchor::Symbol(symbol, Modifier::None), offset + own)
+                self.anchored(Anchor::Symbol(symbol, Modifier::None), offset + own)
             }
             _ => Address::based(self.register(value), offset),
         }

@@ -2,13 +2,14 @@
 //! that to the allocator the statement looks like a call with a convention of its own.
 
 use crate::code::{Action, Implicit, Instruction, Role};
+use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::x86::X86;
 use crate::x86::assembly::{self, Bound, Statement};
 use crate::x86::operation::Operand::{Read, Stacked, Write};
 use crate::x86::operation::{Address, Anchor, Operation};
-use crate::x86::registers::{GENERAL, PRESERVED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, VECTOR, XMM0};
+use crate::x86::registers::{LETTERED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, XMM0};
 use base::List;
 use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Reach, Type, Value};
 use isa::Modifier;
@@ -20,28 +21,38 @@ const TOO_MANY: &str = "'asm' operands need more registers than there are";
 const X87_DEPTH: u8 = 8;
 
 /// The registers that a constraint allows.
-fn allowed_registers(operand: &AssemblyOperand) -> Registers {
+fn allowed_registers<const BITS: u32>(operand: &AssemblyOperand, has_vectors: bool) -> Registers {
+    let (all, vector) = (X86::<BITS>::GENERAL, if has_vectors { X86::<BITS>::VECTOR } else { Registers::EMPTY });
+    let with_bytes = if BITS == 64 { all } else { LETTERED };
+    let needs_byte = operand.ty == Type::I8 || operand.letters.starts_with("@cc");
     if let Some(name) = operand.letters.strip_prefix('{') {
-        return Registers::of(assembly::register_named(name.trim_end_matches('}')).as_slice());
+        return Registers::of(assembly::register_named(name.trim_end_matches('}')).as_slice())
+            & (all | vector | Registers::of(&[RSP]));
     }
-    let general = if operand.ty.size() <= 8 { GENERAL & !Registers::of(&[RBP]) } else { Registers::EMPTY };
+    let general = if operand.ty.size() <= 8 {
+        (if needs_byte { with_bytes } else { all }) & !Registers::of(&[RBP])
+    } else {
+        Registers::EMPTY
+    };
     if operand.in_memory || operand.letters.is_empty() || operand.letters.starts_with("@cc") {
         return general;
     }
     let of = |letter| match letter {
+        'A' if BITS == 32 && operand.ty.size() == 8 => Registers::of(&[RAX, RDX]),
         'a' | 'A' => Registers::of(&[RAX]),
         'b' => Registers::of(&[RBX]),
         'c' => Registers::of(&[RCX]),
         'd' => Registers::of(&[RDX]),
         'S' => Registers::of(&[RSI]),
         'D' => Registers::of(&[RDI]),
-        'Q' => Registers::of(&[RAX, RBX, RCX, RDX]),
+        'Q' => LETTERED,
+        'q' => general & with_bytes,
         'R' => Registers::of(&[RAX, RBX, RCX, RDX, RSI, RDI]),
-        'r' | 'q' | 'l' | 'p' => general,
+        'r' | 'l' | 'p' => general,
         'g' | 'X' if !general.is_empty() => general,
-        'U' => general & !PRESERVED,
-        'z' => Registers::of(&[XMM0]),
-        'x' | 'v' | 'g' | 'X' if operand.ty != Type::F80 => VECTOR,
+        'U' => general & !X86::<BITS>::PRESERVED,
+        'z' => vector & Registers::of(&[XMM0]),
+        'x' | 'v' | 'g' | 'X' if operand.ty != Type::F80 => vector,
         _ => Registers::EMPTY,
     };
     operand.letters.chars().map(of).fold(Registers::EMPTY, |all, one| all | one)
@@ -73,6 +84,7 @@ fn tied_to(operand: &AssemblyOperand) -> Option<usize> {
 struct Pool {
     before: Registers,
     after: Registers,
+    preserved: Registers,
 }
 
 impl Pool {
@@ -81,7 +93,7 @@ impl Pool {
             if reads { self.before } else { Registers::EMPTY } | if writes { self.after } else { Registers::EMPTY };
         // Sharing a register between an input and an output is allowed, but kept as a last resort.
         let (free, untouched) = (allowed & !taken, allowed & !self.before & !self.after);
-        let register = [untouched & !PRESERVED, untouched, free].into_iter().find_map(Registers::first);
+        let register = [untouched & !self.preserved, untouched, free].into_iter().find_map(Registers::first);
         let register = register.ok_or(if allowed.is_empty() { IMPOSSIBLE } else { TOO_MANY })?;
         [(reads, &mut self.before), (writes, &mut self.after)]
             .into_iter()
@@ -91,7 +103,7 @@ impl Pool {
     }
 }
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
         let assembly = &self.function.assemblies[id];
         let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
@@ -103,23 +115,28 @@ impl Selector<'_, X86> {
 
     fn select_assembly(&mut self, id: AssemblyId, assembly: &Assembly, values: &[Value]) -> Result<(), &'static str> {
         let clobbered = clobbered(assembly)?;
-        let mut pool = Pool { before: clobbered, after: clobbered };
+        let mut pool = Pool { before: clobbered, after: clobbered, preserved: X86::<BITS>::PRESERVED };
         let operands = self.bind_operands(assembly, values, &mut pool)?;
-        let outcome =
-            (assembly.labels > 0).then(|| pool.take(GENERAL & !Registers::of(&[RBP]), true, true)).transpose()?;
+        let outcome = (assembly.labels > 0)
+            .then(|| pool.take(X86::<BITS>::GENERAL & !Registers::of(&[RBP]), true, true))
+            .transpose()?;
         let reads = self.load_inputs(assembly, values, &operands);
         self.push(Instruction::on_one(
-            Action::Machine(Operation::Assembly(self.code.extra.len() as u32)),
+            Action::Machine(Operation::Assembly(self.code.extra.statements.len() as u32)),
             Register::NONE,
             Role::Unused,
         ));
         self.implies(Implicit { reads, writes: pool.after });
         self.take_outputs(assembly, &operands, outcome);
-        self.code.extra.push(Statement { id, operands, outcome });
+        self.code.extra.statements.push(Statement { id, operands, outcome });
         Ok(())
     }
 
-    /// The choosiest operands are served first, and tied inputs last.
+    fn allowed_registers(&self, operand: &AssemblyOperand) -> Registers {
+        allowed_registers::<BITS>(operand, !self.is_stacked(Type::V128))
+    }
+
+    /// The choosiest operands are served first, then those that could do with memory, and tied inputs last.
     fn bind_operands(
         &mut self,
         assembly: &Assembly,
@@ -128,7 +145,8 @@ impl Selector<'_, X86> {
     ) -> Result<Vec<Bound>, &'static str> {
         let mut order: Vec<usize> = (0..values.len()).collect();
         order.sort_by_key(|&index| {
-            (tied_to(&assembly.operands[index]).is_some(), allowed_registers(&assembly.operands[index]).0.count_ones())
+            let operand = &assembly.operands[index];
+            (tied_to(operand).is_some(), may_be_in_memory(operand), self.allowed_registers(operand).0.count_ones())
         });
         let mut bound = vec![Bound::Stacked(0); values.len()];
         for index in order {
@@ -151,11 +169,11 @@ impl Selector<'_, X86> {
         is_shared: bool,
         pool: &mut Pool,
     ) -> Result<Bound, &'static str> {
-        let allowed = allowed_registers(operand);
+        let allowed = self.allowed_registers(operand);
         if operand.in_memory {
             return Ok(Bound::Memory(match self.op(value) {
                 Op::Slot(slot) => Address::at(Anchor::Slot(slot), 0),
-                Op::Address { symbol, reach: Reach::Direct, offset } => {
+                Op::Address { symbol, reach: Reach::Direct, offset } if !self.uses_table() => {
                     Address::at(Anchor::Symbol(symbol, Modifier::None), offset)
                 }
                 _ => Address::based(pool.take(allowed, true, true)?, 0),
@@ -165,11 +183,17 @@ impl Selector<'_, X86> {
         } else if allowed.is_empty() && operand.letters.contains(['t', 'u', 'f']) && !operand.ty.is_integer() {
             return Ok(Bound::Stacked(u8::from(operand.letters.contains('u'))));
         }
-        let register = pool.take(allowed, operand.is_read || operand.is_early || is_shared, operand.is_written)?;
-        Ok(if operand.letters.starts_with("@cc") {
-            Bound::Flag(register)
-        } else {
-            Bound::Register(register, operand.ty)
+        let mut take =
+            |allowed| pool.take(allowed, operand.is_read || operand.is_early || is_shared, operand.is_written);
+        let bound = take(allowed).and_then(|register| match () {
+            () if operand.letters.starts_with("@cc") => Ok(Bound::Flag(register)),
+            () if register < XMM0 && operand.ty.size() > Self::WORD.size() => {
+                Ok(Bound::Pair([register, take(allowed & X86::<BITS>::GENERAL)?]))
+            }
+            () => Ok(Bound::Register(register, operand.ty)),
+        });
+        bound.or_else(|problem| {
+            may_be_in_memory(operand).then(|| Bound::Memory(self.scratch(operand.ty))).ok_or(problem)
         })
     }
 
@@ -177,27 +201,48 @@ impl Selector<'_, X86> {
         let inputs = || {
             (0..values.len()).filter(|&index| assembly.operands[index].is_read || assembly.operands[index].in_memory)
         };
+        for index in inputs().filter(|&index| !assembly.operands[index].in_memory) {
+            if let Bound::Memory(address) = bound[index] {
+                self.store_to(address, values[index]);
+            }
+        }
         for depth in (0..X87_DEPTH).rev() {
             for value in inputs()
                 .filter(|&index| matches!(bound[index], Bound::Stacked(own) if own == depth))
                 .map(|index| values[index])
             {
-                if self.ty(value) == Type::F80 {
-                    self.push_extended(value)
-                } else {
-                    self.push_converted(Mnemonic::Fld, value)
-                }
+                self.push_alone(value);
             }
         }
         let mut reads = Registers::EMPTY;
-        let mut moves: Vec<_> =
-            inputs().filter_map(|index| Some((register_of(bound[index])?, values[index]))).collect();
-        moves.sort_by_key(|&(register, _)| is_scratch(register));
-        for (register, value) in moves {
-            self.move_value(register, value);
+        let mut moves = Vec::new();
+        for index in inputs() {
+            let registers = registers_of(&bound[index]);
+            if self.goes_by_words(registers, self.ty(values[index])) {
+                moves.extend(registers.iter().copied().zip(self.words_of(values[index]).into_iter().map(Source::Word)));
+            } else {
+                moves.extend(registers.iter().map(|&register| (register, Source::Value(values[index]))));
+            }
+        }
+        moves.sort_by_key(|&(register, _)| Self::is_scratch(register));
+        for (register, source) in moves {
+            match source {
+                Source::Value(value) => self.move_value(register, value),
+                Source::Word(word) => self.copy(Type::I32, register, word),
+            }
             reads.insert(register);
         }
         reads
+    }
+
+    /// Whether a float gets to general registers by way of memory.
+    fn goes_by_words(&self, registers: &[Register], ty: Type) -> bool {
+        BITS == 32 && !ty.is_integer() && registers.first().is_some_and(|&first| first < XMM0)
+    }
+
+    /// The quick allocator prefers these, so they are the last to be filled and the first to be emptied.
+    fn is_scratch(register: Register) -> bool {
+        register < XMM0 && !X86::<BITS>::PRESERVED.contains(register)
     }
 
     /// An operand may be in a register of the other class: a float's bits as an integer, say.
@@ -217,11 +262,13 @@ impl Selector<'_, X86> {
     }
 
     fn take_outputs(&mut self, assembly: &Assembly, bound: &[Bound], outcome: Option<Register>) {
-        let mut stacked = Vec::new();
-        let register = |number: u8| bound.get(usize::from(number)).and_then(|&bound| register_of(bound));
-        self.results.sort_by_key(|&(number, _)| register(number).is_some_and(is_scratch));
+        let (mut stacked, mut in_memory) = (Vec::new(), Vec::new());
+        let registers = |number: u8| bound.get(usize::from(number)).map_or(&[][..], registers_of);
+        self.results.sort_by_key(|&(number, _)| registers(number).iter().copied().any(Self::is_scratch));
         while let Some((number, value)) = self.results.pop() {
             match bound.get(usize::from(number)).copied().or(outcome.map(Bound::Flag)) {
+                _ if self.goes_by_words(registers(number), self.ty(value)) => self.take_words(value, registers(number)),
+                Some(Bound::Memory(address)) => in_memory.push((value, address)),
                 Some(Bound::Register(register, ty)) if ty.is_integer() != (register < XMM0) => {
                     let result = self.result(value);
                     self.cross_classes(result, register, ty, register < XMM0);
@@ -233,8 +280,9 @@ impl Selector<'_, X86> {
         }
         stacked.sort_unstable();
         for &(_, value) in &stacked {
-            if self.ty(value) == Type::F80 { self.pop_extended(value) } else { self.pop_converted(value) }
+            self.pop(value);
         }
+        in_memory.into_iter().for_each(|(value, address)| self.fetch(value, address));
         // An input stays on the x87's stack unless an output replaced it or a clobber says that it was popped.
         let is_left = |&(operand, bound): &(&AssemblyOperand, &Bound)| match *bound {
             Bound::Stacked(depth) => {
@@ -250,17 +298,24 @@ impl Selector<'_, X86> {
     }
 }
 
-fn register_of(bound: Bound) -> Option<Register> {
+/// What goes into a register before the statement.
+enum Source {
+    Value(Value),
+    Word(Register),
+}
+
+fn registers_of(bound: &Bound) -> &[Register] {
     match bound {
-        Bound::Register(register, _) | Bound::Flag(register) => Some(register),
-        Bound::Memory(address) => address.base,
-        _ => None,
+        Bound::Register(register, _) | Bound::Flag(register) => std::slice::from_ref(register),
+        Bound::Pair(both) => both,
+        Bound::Memory(address) => address.base.as_slice(),
+        _ => &[],
     }
 }
 
-/// The quick allocator works in these alone, so they are the last to be filled and the first to be emptied.
-fn is_scratch(register: Register) -> bool {
-    register < XMM0 && !PRESERVED.contains(register)
+/// Whether a value can wait in a slot, if the registers run out.
+fn may_be_in_memory(operand: &AssemblyOperand) -> bool {
+    !operand.in_memory && !operand.letters.starts_with(['{', '@']) && operand.letters.contains(['m', 'g', 'o', 'X'])
 }
 
 /// Inputs that may be anywhere on the x87's stack go under those that must be on top.

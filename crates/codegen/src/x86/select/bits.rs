@@ -8,7 +8,7 @@ use ir::{Binary, Type, Value};
 use isa::x86::Mnemonic;
 use target::Cpu;
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn has_lzcnt(&self, ty: Type) -> bool {
         self.function.traits.cpu.includes(Cpu::LZCNT) && ty >= Type::I32
     }

@@ -8,7 +8,7 @@ use crate::x86::operation::widened;
 use ir::{Binary, Condition, Op, Type, Value};
 use isa::x86::Mnemonic;
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     /// Sets the flags, and says how they show that `value` is not zero.
     pub(super) fn test(&mut self, value: Value) -> Flags {
         match self.op(value) {
@@ -16,6 +16,7 @@ impl Selector<'_, X86> {
             Op::Intrinsic { opcode, operands, .. } if opcode.condition().is_some() && self.is_near(value) => {
                 self.intrinsic_test(opcode, operands)
             }
+            Op::Select { .. } if let Some(ordering) = self.as_ordering(value) => self.compare_pairs(ordering),
             _ => {
                 self.test_bits(value);
                 Flags::NotEqual
@@ -69,7 +70,7 @@ impl Selector<'_, X86> {
     fn compare_floats(&mut self, condition: Condition, first: Value, second: Value) {
         let signals = (Condition::FloatLess..=Condition::FloatNotAtMost).contains(&condition);
         let mnemonic = match (self.ty(first), signals) {
-            (Type::F80, _) => return self.compare_extended(first, second, signals),
+            (ty, _) if self.is_stacked(ty) => return self.compare_stacked(first, second, signals),
             (Type::F32, true) => Mnemonic::Comiss,
             (Type::F32, false) => Mnemonic::Ucomiss,
             (_, true) => Mnemonic::Comisd,

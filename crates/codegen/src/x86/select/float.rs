@@ -2,8 +2,8 @@
 
 use crate::select::Selector;
 use crate::x86::X86;
+use crate::x86::operation::Anchor;
 use crate::x86::operation::Operand::{Memory, Update, Write};
-use crate::x86::operation::{Address, Anchor};
 use ir::{Binary, Type, Unary, Value};
 use isa::x86::Mnemonic::{self, *};
 
@@ -12,7 +12,7 @@ fn for_type(ty: Type, single: Mnemonic, double: Mnemonic) -> Mnemonic {
     if ty == Type::F32 { single } else { double }
 }
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn float_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
         let (result, ty) = (self.result(value), self.ty(value));
         let mnemonic = match operator {
@@ -29,18 +29,16 @@ impl Selector<'_, X86> {
 
     pub(super) fn float_unary(&mut self, value: Value, operator: Unary, operand: Value) {
         let (from, ty) = (self.ty(operand), self.ty(value));
-        if from == Type::F80 {
-            return self.convert_extended(value, operand);
+        if self.is_stacked(from) || matches!(operator, Unary::LongToFloat | Unary::FloatToLong) {
+            return self.convert_through_memory(value, operator, operand);
         }
         let result = self.result(value);
         match operator {
             Unary::FloatNegate | Unary::FloatAbsolute => {
                 let inverted = operator == Unary::FloatAbsolute;
+                let mask = self.anchored(Anchor::SignMask { ty, inverted }, 0);
                 self.copy_value(result, operand);
-                self.emit(
-                    if inverted { Andps } else { Xorps },
-                    [Update(result, ty), Memory(Address::at(Anchor::SignMask { ty, inverted }, 0), Type::V128)],
-                );
+                self.emit(if inverted { Andps } else { Xorps }, [Update(result, ty), Memory(mask, Type::V128)]);
             }
             Unary::FloatToInteger => {
                 let source = self.register_or_memory(operand);

@@ -24,11 +24,15 @@ pub(super) fn in_place(operator: Binary) -> Option<Mnemonic> {
     })
 }
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
         let (result, ty) = (self.result(value), self.ty(value));
         let (left, right) = if operator.is_commutative() { self.in_best_order(left, right) } else { (left, right) };
         match (operator, in_place(operator)) {
+            (Binary::Add | Binary::Subtract, _) if let Some(carry) = self.carry_into(operator, left, right) => {
+                self.add_with_carry(result, ty, carry)
+            }
+            (Binary::Or, _) if let Some(funnel) = self.as_funnel(left, right) => self.shift_pair(result, funnel),
             (Binary::Add, _) if let Some(taken) = self.negation_of(right) => {
                 self.combine(Mnemonic::Sub, result, left, taken)
             }
@@ -65,9 +69,9 @@ impl Selector<'_, X86> {
         if rank(left) > rank(right) { (right, left) } else { (left, right) }
     }
 
-    /// The type whose bits a mask keeps, if it keeps just those.
+    /// The type whose bits a mask keeps, if it keeps just those and every register has such a part.
     fn low_mask(&self, mask: Value) -> Option<Type> {
-        let mask = self.function.constant(mask).filter(|&mask| mask >= 0xff)?;
+        let mask = self.function.constant(mask).filter(|&mask| mask > 0xff || mask == 0xff && BITS == 64)?;
         [Type::I8, Type::I16, Type::I32].into_iter().find(|narrow| narrow.unsigned(-1) == mask as u64)
     }
 
@@ -160,13 +164,13 @@ impl Selector<'_, X86> {
     /// Division and the high multiplications work on the double word in rdx and rax.
     fn use_rax_and_rdx(&mut self, operator: Binary, result: Register, left: Value, right: Value) {
         let (ty, source) = (self.ty(left), self.register_or_memory(right));
-        let (mnemonic, answer) = match operator {
-            Binary::SignedMultiplyHigh => (Mnemonic::Imul, RDX),
-            Binary::UnsignedMultiplyHigh => (Mnemonic::Mul, RDX),
-            Binary::SignedDivide => (Mnemonic::Idiv, RAX),
-            Binary::UnsignedDivide => (Mnemonic::Div, RAX),
-            Binary::SignedRemainder => (Mnemonic::Idiv, RDX),
-            _ => (Mnemonic::Div, RDX),
+        let (mnemonic, [answer, other_answer], other) = match operator {
+            Binary::SignedMultiplyHigh => (Mnemonic::Imul, [RDX, RAX], Binary::Multiply),
+            Binary::UnsignedMultiplyHigh => (Mnemonic::Mul, [RDX, RAX], Binary::Multiply),
+            Binary::SignedDivide => (Mnemonic::Idiv, [RAX, RDX], Binary::SignedRemainder),
+            Binary::UnsignedDivide => (Mnemonic::Div, [RAX, RDX], Binary::UnsignedRemainder),
+            Binary::SignedRemainder => (Mnemonic::Idiv, [RDX, RAX], Binary::SignedDivide),
+            _ => (Mnemonic::Div, [RDX, RAX], Binary::UnsignedDivide),
         };
         let (low, both) = (Registers::of(&[RAX]), Registers::of(&[RAX, RDX]));
         self.copy_value(RAX, left);
@@ -179,13 +183,16 @@ impl Selector<'_, X86> {
         self.emit(mnemonic, [source]);
         self.implies(Implicit { reads: if operator.is_division() { both } else { low }, writes: both });
         self.copy(ty, result, answer);
+        if let Some(partner) = self.take_partner(other, left, right) {
+            self.copy(ty, partner, other_answer);
+        }
     }
 
     pub(super) fn integer_unary(&mut self, value: Value, operator: Unary, operand: Value) {
         let (result, ty) = (self.result(value), self.ty(value));
         match operator {
             Unary::ZeroExtend
-                if X86::clears_upper_bits(self.op(operand), self.ty(operand))
+                if X86::<BITS>::clears_upper_bits(self.op(operand), self.ty(operand))
                     && self.foldable_load(operand).is_none() =>
             {
                 self.copy_value(result, operand)

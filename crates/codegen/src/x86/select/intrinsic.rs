@@ -8,9 +8,9 @@ use crate::code::Implicit;
 use crate::register::Registers;
 use crate::select::Selector;
 use crate::x86::condition::Flags;
+use crate::x86::operation::Anchor;
 use crate::x86::operation::Operand::{self, Immediate, Memory, Read, Update, Write};
-use crate::x86::operation::{Address, Anchor};
-use crate::x86::registers::{RAX, RCX, RDX, VECTOR, XMM0};
+use crate::x86::registers::{RAX, RCX, RDX, XMM0};
 use crate::x86::{X86, vector};
 use base::error;
 use intrinsics::{Opcode, OperandKind};
@@ -40,7 +40,7 @@ struct Choice {
     sources: SmallVec<[Source; 3]>,
 }
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn intrinsic(&mut self, value: Value, opcode: Opcode, operands: [Option<Value>; 3]) {
         if let (Opcode::CAST, Some(operand)) = (opcode, operands[0]) {
             let result = self.result(value);
@@ -179,9 +179,9 @@ impl Selector<'_, X86> {
     fn operand_for(&mut self, source: Source) -> Operand {
         match source {
             Source::Register(value) => self.read(value),
-            Source::Folded(value) => {
-                self.in_memory(value).unwrap_or_else(|| Memory(Address::at(Anchor::Constant(value), 0), self.ty(value)))
-            }
+            Source::Folded(value) => self
+                .in_memory(value)
+                .unwrap_or_else(|| Memory(self.anchored(Anchor::Constant(value), 0), self.ty(value))),
             Source::Pointed(address) => Memory(self.address(address, 0), Type::Void),
             Source::Immediate(number) => Immediate(number.into()),
             Source::Count(value) => {
@@ -194,11 +194,14 @@ impl Selector<'_, X86> {
 
     /// These take their operand, if any, in ecx, and leave their result in edx and eax.
     fn read_halves(&mut self, value: Value, mnemonic: Mnemonic, operand: Option<Value>) {
-        let (result, high) = (self.result(value), self.temporary(Type::I64));
         operand.into_iter().for_each(|operand| self.copy_value(RCX, operand));
         self.emit(mnemonic, []);
         let reads = if operand.is_some() { Registers::of(&[RCX]) } else { Registers::EMPTY };
         self.implies(Implicit { reads, writes: Registers::of(&[RAX, RDX]) });
+        if BITS == 32 {
+            return self.take_words(value, &[RAX, RDX]);
+        }
+        let (result, high) = (self.result(value), self.temporary(Type::I64));
         self.copy(Type::I64, result, RAX);
         self.copy(Type::I64, high, RDX);
         self.emit(Mnemonic::Shl, [Update(high, Type::I64), Immediate(32)]);
@@ -216,6 +219,6 @@ impl Selector<'_, X86> {
 
     fn clear_vectors(&mut self, mnemonic: Mnemonic, kept: Registers) {
         self.emit(mnemonic, []);
-        self.implies(Implicit { reads: Registers::EMPTY, writes: VECTOR & !kept });
+        self.implies(Implicit { reads: Registers::EMPTY, writes: X86::<BITS>::VECTOR & !kept });
     }
 }

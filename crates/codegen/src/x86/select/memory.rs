@@ -11,10 +11,10 @@ use crate::x86::registers::{RAX, RCX, RDI, RSI};
 use ir::{Op, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
 
-/// Longer blocks are left to the string instructions, which are slow to start.
-const MAX_UNROLLED: u32 = 256;
+/// Blocks of more moves are left to the string instructions, which are slow to start.
+const MAX_MOVES: u32 = 16;
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
     #[inline]
     pub(super) fn load(&mut self, value: Value, address: Value, offset: i32) {
         let (result, address) = (self.result(value), self.accessed_address(address, offset));
@@ -54,11 +54,11 @@ impl Selector<'_, X86> {
     #[inline]
     pub(super) fn store_to(&mut self, address: Address, value: Value) {
         let ty = self.ty(value);
-        if let Some(bits) = self.function.constant(value).and_then(|bits| i32::try_from(bits).ok()) {
+        let bits = self.function.constant(value).filter(|_| ty.size() <= Self::WORD.size());
+        if let Some(bits) = bits.and_then(|bits| i32::try_from(bits).ok()) {
             self.emit(Mnemonic::Mov, [Memory(address, ty), Immediate(bits)]);
-        } else if ty == Type::F80 {
-            self.push_extended(value);
-            self.emit(Mnemonic::Fstp, [Memory(address, ty)]);
+        } else if self.is_stacked(ty) {
+            self.store_stacked(address, value);
         } else {
             let register = self.register(value);
             self.emit(operation::storer(ty), [Memory(address, ty), Read(register, ty)]);
@@ -72,12 +72,12 @@ impl Selector<'_, X86> {
 
     pub(super) fn copy_to(&mut self, to: Address, from: Value, size: u32) {
         let from = self.address(from, 0);
-        if size > MAX_UNROLLED {
-            self.take_address(RSI, Type::I64, from);
+        if size > MAX_MOVES * self.widest_move() {
+            self.take_address(RSI, Self::WORD, from);
             return self.repeat(Mnemonic::Movsb, to, RSI, size);
         }
         // A wide load would have to wait for two narrow stores to reach the cache.
-        for (offset, ty) in pieces(size, if self.code.needs.wide_vectors { 32 } else { 16 }) {
+        for (offset, ty) in pieces::<BITS>(size, if self.code.needs.wide_vectors { 32 } else { self.widest_move() }) {
             let piece = self.temporary(ty);
             self.load_from(piece, from.plus(offset), ty);
             self.emit(operation::storer(ty), [Memory(to.plus(offset), ty), Read(piece, ty)]);
@@ -86,12 +86,12 @@ impl Selector<'_, X86> {
 
     pub(super) fn clear_memory(&mut self, address: Value, size: u32) {
         let address = self.address(address, 0);
-        if size > MAX_UNROLLED {
+        if size > MAX_MOVES * self.widest_move() {
             self.emit(Mnemonic::Mov, [Write(RAX, Type::I32), Immediate(0)]);
             return self.repeat(Mnemonic::Stosb, address, RAX, size);
         }
         let zeros = self.temporary(Type::V128);
-        for (offset, ty) in pieces(size, 16) {
+        for (offset, ty) in pieces::<BITS>(size, self.widest_move()) {
             if ty == Type::V128 && offset == 0 {
                 self.zero_vector(zeros);
             }
@@ -103,12 +103,16 @@ impl Selector<'_, X86> {
         }
     }
 
+    fn widest_move(&self) -> u32 {
+        if self.is_stacked(Type::V128) { Self::WORD.size() } else { 16 }
+    }
+
     pub(super) fn zero_vector(&mut self, register: Register) {
         self.push(Instruction::on_one(Action::Machine(Operation::ZeroVector), register, Role::Write));
     }
 
     fn repeat(&mut self, mnemonic: Mnemonic, to: Address, source: Register, size: u32) {
-        self.take_address(RDI, Type::I64, to);
+        self.take_address(RDI, Self::WORD, to);
         self.emit(Mnemonic::Mov, [Write(RCX, Type::I32), Immediate(size as i32)]);
         self.emit_prefixed(Prefixes::REP, mnemonic, []);
         let used = Registers::of(&[RDI, RCX, source]);
@@ -116,6 +120,9 @@ impl Selector<'_, X86> {
     }
 
     pub(super) fn prefetch(&mut self, address: Value, locality: u8) {
+        if !self.function.traits.cpu.includes(target::Cpu::SSE2) {
+            return;
+        }
         let mnemonic = [Mnemonic::Prefetchnta, Mnemonic::Prefetcht2, Mnemonic::Prefetcht1, Mnemonic::Prefetcht0]
             [usize::from(locality & 3)];
         let address = self.address(address, 0);
@@ -124,10 +131,11 @@ impl Selector<'_, X86> {
 }
 
 /// Cuts a block into the fewest moves: each one's offset and type.
-fn pieces(size: u32, widest: u32) -> impl Iterator<Item = (u32, Type)> {
+fn pieces<const BITS: u32>(size: u32, widest: u32) -> impl Iterator<Item = (u32, Type)> {
     let mut offset = 0;
     std::iter::from_fn(move || {
         let bytes = widest.min(1 << (size - offset).checked_ilog2()?);
+        let bytes = if bytes >= 16 { bytes } else { bytes.min(BITS / 8) };
         offset += bytes;
         Some((offset - bytes, if bytes >= 16 { Type::vector(bytes) } else { Type::integer(bytes) }))
     })

@@ -1,4 +1,4 @@
-//! Instruction selection for x86-64: which kind of instruction goes where, and the exits of blocks.
+//! Instruction selection for x86: which kind of instruction goes where, and the exits of blocks.
 
 mod address;
 mod assembly;
@@ -6,11 +6,13 @@ mod atomic;
 mod bits;
 mod call;
 mod compare;
+mod double_word;
 mod float;
 mod integer;
 mod intrinsic;
 mod memory;
 mod special;
+mod table;
 mod x87;
 
 use super::X86;
@@ -18,11 +20,13 @@ use super::condition::Flags;
 use super::operation::Operand::{self, Immediate, Memory, Read, Update, Write};
 use super::operation::{self, Address, Anchor};
 use crate::code::Ending;
+use crate::machine::Machine;
 use crate::select::Selector;
 use ir::{Block, Exit, Op, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
 
-impl Selector<'_, X86> {
+impl<const BITS: u32> Selector<'_, X86<BITS>> {
+    const WORD: Type = X86::<BITS>::WORD;
     #[inline(always)]
     fn emit<const N: usize>(&mut self, mnemonic: Mnemonic, operands: [Operand; N]) {
         self.push(operation::instruction(mnemonic, operands));
@@ -42,7 +46,13 @@ impl Selector<'_, X86> {
     pub(super) fn instruction(&mut self, value: Value) {
         let ir::Instruction { op, ty, .. } = self.function.values[value];
         match op {
-            _ if ty == Type::F80 => self.extended(value),
+            Op::Unary(ir::Unary::FloatToFloat, operand) if self.is_narrowed_result(operand) => {
+                self.code.extra.narrowed = Some((operand, value))
+            }
+            Op::CompareExchange { address, expected, desired, .. } if BITS == 32 && ty == Type::F64 => {
+                self.compare_exchange_pair(value, address, expected, desired)
+            }
+            _ if self.is_stacked(ty) && !matches!(op, Op::Intrinsic { .. }) => self.compute_in_slot(value),
             Op::Unary(question @ (ir::Unary::IsConstant | ir::Unary::ObjectSize), _) => {
                 let result = self.result(value);
                 self.emit(Mnemonic::Mov, [Write(result, ty), Immediate(-i32::from(question == ir::Unary::ObjectSize))]);
@@ -62,6 +72,7 @@ impl Selector<'_, X86> {
             }
             Op::Unary(operator, operand) => self.float_unary(value, operator, operand),
             Op::Compare(..) => self.truth(value),
+            Op::Select { .. } if self.as_ordering(value).is_some() => self.truth(value),
             Op::Select { condition, then, otherwise } => self.choose(value, condition, then, otherwise),
             Op::Call { callee, arguments, traits } => self.call(callee, arguments, traits),
             Op::Assembly { id, arguments } => self.assembly(id, arguments),
@@ -94,9 +105,9 @@ impl Selector<'_, X86> {
             Exit::Table { index, .. } => self.jump_through_table(block, index),
             Exit::Indirect { address } => {
                 // The allocator needs the operand of a block's last instruction to end there.
-                let (target, address) = (self.temporary(Type::I64), self.register(address));
-                self.copy(Type::I64, target, address);
-                self.emit(Mnemonic::Jmp, [Read(target, Type::I64)]);
+                let (target, address) = (self.temporary(Self::WORD), self.register(address));
+                self.copy(Self::WORD, target, address);
+                self.emit(Mnemonic::Jmp, [Read(target, Self::WORD)]);
             }
             Exit::Unreachable | Exit::Jump => self.dead_end(block),
         }
@@ -112,16 +123,14 @@ impl Selector<'_, X86> {
     }
 
     fn jump_through_table(&mut self, block: Block, index: Value) {
-        let (table, target, index) = (self.temporary(Type::I64), self.temporary(Type::I64), self.register(index));
-        self.emit(
-            Mnemonic::Lea,
-            [Write(table, Type::I64), Memory(Address::at(Anchor::JumpTable(block), 0), Type::Void)],
-        );
-        let entry = Address { index: Some(index), scale: 4, ..Address::based(table, 0) };
-        self.emit(Mnemonic::Movsxd, [Write(target, Type::I64), Memory(entry, Type::I32)]);
-        self.emit(Mnemonic::Add, [Update(target, Type::I64), Read(table, Type::I64)]);
+        let (target, index) = (self.temporary(Self::WORD), self.register(index));
+        let (table, start) = (self.temporary(Self::WORD), self.anchored(Anchor::JumpTable(block), 0));
+        self.take_address(table, Self::WORD, start);
+        let entry = Memory(Address { index: Some(index), scale: 4, ..Address::based(table, 0) }, Type::I32);
+        self.emit(if BITS == 64 { Mnemonic::Movsxd } else { Mnemonic::Mov }, [Write(target, Self::WORD), entry]);
+        self.emit(Mnemonic::Add, [Update(target, Self::WORD), Read(table, Self::WORD)]);
         let prefixes = if self.options.protect_branches { Prefixes::NOTRACK } else { Prefixes::default() };
-        self.emit_prefixed(prefixes, Mnemonic::Jmp, [Read(target, Type::I64)]);
+        self.emit_prefixed(prefixes, Mnemonic::Jmp, [Read(target, Self::WORD)]);
     }
 
     /// A constant that fits in an instruction.
@@ -141,7 +150,7 @@ impl Selector<'_, X86> {
         let address = match self.foldable_load(value) {
             Some((address, offset)) => self.address(address, offset),
             None if !self.ty(value).is_integer() && self.function.constant(value).is_some_and(|bits| bits != 0) => {
-                Address::at(Anchor::Constant(value), 0)
+                self.anchored(Anchor::Constant(value), 0)
             }
             None => return None,
         };

@@ -3,7 +3,7 @@
 use crate::abi::{Class, homogeneous};
 use crate::operand::float_type;
 use ir::Type;
-use syntax::tree::{self, Shape, TypeKind, Types};
+use syntax::tree::{Shape, Types};
 
 #[derive(Clone, Copy)]
 pub struct Argument {
@@ -41,7 +41,7 @@ pub fn classify(types: &Types, class: Class) -> Option<Argument> {
         }
         Class::Scalar(_) => Argument { count: 0, ..Argument::POINTER },
         Class::Object(ty) => {
-            let align = natural_align(types, ty).clamp(8, 16);
+            let align = homogeneous::natural_align(types, ty).clamp(8, 16);
             match (homogeneous::members(types, ty), types.size(ty)) {
                 (Some((stride, count)), _) => floats(stride, count, align),
                 (None, size @ ..=16) => Argument { count: size.div_ceil(8) as u8, align, ..Argument::POINTER },
@@ -49,14 +49,4 @@ pub fn classify(types: &Types, class: Class) -> Option<Argument> {
             }
         }
     })
-}
-
-/// A struct's members count, but not an attribute on the struct itself.
-fn natural_align(types: &Types, ty: tree::Type) -> u32 {
-    if !matches!(types.kind(ty), TypeKind::Record(_)) {
-        return types.align(types.plain(ty));
-    }
-    let fields = types.fields_of(ty).iter().map(|&id| &types.fields[id]);
-    let aligns = fields.map(|field| field.bits.map_or(field.align, |_| field.align.max(types.align(field.ty))));
-    aligns.max().unwrap_or(1)
 }

@@ -80,6 +80,17 @@ impl Types {
         align
     }
 
+    /// The alignment of a whole variable. On i686, numbers of eight bytes have less inside a struct.
+    pub fn preferred_align(&self, ty: Type) -> u32 {
+        let number = match self.kind(self.innermost(ty)) {
+            TypeKind::Complex(part) => part,
+            _ => self.innermost(ty),
+        };
+        let is_lowered =
+            self.is_real(number) && self.size(number) == 8 && self.align(ty) == self.target.eight_byte_align.into();
+        if is_lowered { 8 } else { self.align(ty) }
+    }
+
     /// The typedef name through which the program spelt this type.
     pub fn typedef(&self, ty: Type) -> Option<&Typedef> {
         self.entry(ty).typedef.map(|id| &self.typedefs[id])
