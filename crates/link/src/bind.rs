@@ -19,7 +19,7 @@ use std::path::PathBuf;
 
 bitflags::bitflags! {
     /// What a relocation needs to know about its symbol.
-    #[derive(Clone, Copy, Default)]
+    #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
     pub struct Traits: u16 {
         const PREEMPTIBLE = 1;
         const EXPORTED = 1 << 1;

@@ -11,6 +11,7 @@ use crate::report::text;
 use crate::script::pattern::Pattern;
 use crate::script::{Command, OutputDescription, OutputId, Rule, RuleId, Script};
 use crate::split::frames::Frames;
+use crate::synthetic::attributes::SHT_ATTRIBUTES;
 use crate::{Bytes, Link};
 use base::{HashMap, Result, bail, error};
 
@@ -24,6 +25,7 @@ pub struct Notes {
     /// The objects that say whether they need an executable stack, and what they say.
     pub stack_requests: Vec<(ObjectId, bool)>,
     pub properties: Vec<(ObjectId, Bytes)>,
+    pub attributes: Vec<(ObjectId, Bytes)>,
     /// A symbol, and what to tell those who use it.
     pub symbol_warnings: Vec<(Bytes, Bytes)>,
     orphans: Vec<u32>,
@@ -48,9 +50,8 @@ pub fn input_sections(link: &mut Link) -> Result<()> {
         let notes = notes?;
         for index in notes.orphans {
             let (object, section) = (&link.objects[id], &link.objects[id].sections[index as usize]);
-            // In an object that will be linked again, these must keep their own headers.
-            let own_header = if link.options.dissolve_groups { SHF_LINK_ORDER } else { SHF_LINK_ORDER | SHF_GROUP };
-            let is_alone = link.options.is_relocatable() && section.flags().intersects(own_header);
+            let is_alone =
+                link.options.is_relocatable() && section.flags().intersects(link.flags_kept_apart(object, index));
             link.objects[id].sections[index as usize].rule =
                 link.adopt(object.name, object.section_name(index), is_alone);
         }
@@ -59,6 +60,7 @@ pub fn input_sections(link: &mut Link) -> Result<()> {
         }
         link.notes.stack_requests.extend(notes.stack_requests);
         link.notes.properties.extend(notes.properties);
+        link.notes.attributes.extend(notes.attributes);
         link.notes.symbol_warnings.extend(notes.symbol_warnings);
     }
     Ok(())
@@ -126,6 +128,7 @@ impl Notes {
         match name {
             b".note.GNU-stack" => self.stack_requests.push((id, header.flags.contains(SHF_EXECINSTR))),
             b".note.gnu.property" => self.properties.push((id, contents())),
+            _ if header.kind == SHT_ATTRIBUTES => self.attributes.push((id, contents())),
             _ => match name.strip_prefix(b".gnu.warning.").filter(|_| !options.is_relocatable()) {
                 Some(symbol) => self.symbol_warnings.push((symbol, string_at(contents(), 0))),
                 None => return false,
@@ -205,6 +208,14 @@ fn matches_file(pattern: &Pattern, file: FileName) -> bool {
 }
 
 impl Link {
+    /// In an object that will be linked again, a section with one of these flags keeps its own header.
+    fn flags_kept_apart(&self, object: &Object, index: u32) -> SectionFlags {
+        let group = if self.options.dissolve_groups { SectionFlags(0) } else { SHF_GROUP };
+        // ARM's unwind indices are named after their code, and are joined as it is.
+        let is_index = self.port.extras.has_unwind_index && object.header(index).kind == SHT_ARM_EXIDX;
+        if is_index { group } else { group | SHF_LINK_ORDER }
+    }
+
     /// Finds a rule for an orphan. One that `is_alone` shares its output section with nothing.
     pub fn adopt(&mut self, file: FileName, name: Bytes, is_alone: bool) -> Option<RuleId> {
         if self.options.discard_orphans {

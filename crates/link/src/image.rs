@@ -20,6 +20,7 @@ pub struct Image<'a> {
     /// For each global symbol, the address that code uses: for some, that of a stub or a copy.
     addresses: Vec<u64>,
     pub got_address: u64,
+    pub global_pointer: Option<u64>,
     /// The address of the template for thread-local variables, and what their offsets count from.
     pub thread_block: u64,
     pub thread_pointer: u64,
@@ -30,9 +31,19 @@ impl<'a> Image<'a> {
         let block = layout.segments.iter().find(|segment| segment.kind == PT_TLS);
         let (thread_block, thread_pointer) =
             block.map_or((0, 0), |block| (block.address, (link.port.thread_pointer)(block)));
-        let got_address = layout.address_of(Synthetic::GotPlt);
-        let mut image =
-            Image { link, tables, layout, addresses: Vec::new(), got_address, thread_block, thread_pointer };
+        let got_address = layout.address_of(link.got_base());
+        let global_pointer =
+            link.global_pointer().and_then(|id| layout.locate_global(link, id)).map(|location| location.address);
+        let mut image = Image {
+            link,
+            tables,
+            layout,
+            addresses: Vec::new(),
+            got_address,
+            global_pointer,
+            thread_block,
+            thread_pointer,
+        };
         let address = |id: SymbolId| {
             let has_stub = link.bindings[id].traits.intersects(Traits::PREEMPTIBLE | Traits::INDIRECT);
             let stub = has_stub.then(|| image.stub_address(SymbolRef::Global(id))).flatten();
@@ -40,6 +51,11 @@ impl<'a> Image<'a> {
         };
         image.addresses = link.crew.map(link.symbols.batches(), |ids| ids.map(address).collect::<Vec<_>>()).concat();
         image
+    }
+
+    /// What the offsets in this module's thread-local block count from.
+    pub fn block_origin(&self) -> u64 {
+        self.thread_block.wrapping_add(self.link.port.extras.block_bias)
     }
 
     /// Where a symbol is defined; `None` if its section was dropped. See [`Layout::locate`] for `addend`.
@@ -131,6 +147,6 @@ impl<'a> Image<'a> {
         if link.bindings[id].traits.contains(Traits::HIDDEN) {
             entry.binding = STB_LOCAL;
         }
-        SymbolEntry { other: entry.other & !3 | symbol.visibility.0, ..entry }
+        SymbolEntry { other: entry.other & !3 | symbol.visibility.0 | link.variant_call_flag(id), ..entry }
     }
 }

@@ -7,6 +7,7 @@ use crate::preprocessing::folders_in;
 use base::{Result, error};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
+use target::Architecture;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Product {
@@ -107,6 +108,7 @@ fn leading_options(options: &Options, product: Product) -> Vec<OsString> {
     words.extend(product.options());
     if product != Product::Relocatable {
         words.extend(["--build-id", "--hash-style=gnu", "--as-needed"]);
+        words.extend((options.target.architecture == Architecture::Aarch64).then_some("--fix-cortex-a53-843419"));
     }
     if matches!(product, Product::Pie | Product::Fixed) {
         words.extend(["-dynamic-linker", options.target.loader]);
@@ -125,7 +127,14 @@ fn prefixed(option: &str, path: &Path) -> OsString {
 }
 
 fn start_file(options: &Options, folders: &[PathBuf], name: &str) -> Result<OsString> {
-    let missing =
-        || error!("cannot find {name}; on Debian it is in the package {}", options.platform().package_for(name));
+    let missing = || match (name, &options.sysroot) {
+        ("rcrt1.o", _) if find_file(folders, "crt1.o".as_ref()).is_some() => {
+            error!("cannot find {name}; the C library for {} does not support -static-pie", options.target.triple)
+        }
+        (_, sysroot) => {
+            let place = sysroot.as_ref().map_or(String::new(), |root| format!(" under {}", root.display()));
+            error!("cannot find {name}{place}; on Debian it is in the package {}", options.platform().package_for(name))
+        }
+    };
     find_file(folders, name.as_ref()).map(OsString::from).ok_or_else(missing)
 }

@@ -92,6 +92,14 @@ impl Target {
     /// Finds a target by its triple, with or without a vendor such as `pc` or `unknown`.
     pub fn named(triple: &str) -> Option<&'static Target> {
         let triple = triple.replacen("-pc-", "-", 1).replacen("-unknown-", "-", 1);
-        ALL.iter().copied().find(|target| target.triple == triple)
+        let (machine, system) = triple.split_once('-')?;
+        let machine = match machine {
+            "i386" | "i486" | "i586" => "i686",
+            "armv7" | "armv7a" | "armv7l" => "arm",
+            "arm64" => "aarch64",
+            "riscv64gc" => "riscv64",
+            other => other,
+        };
+        ALL.iter().copied().find(|target| target.triple.split_once('-') == Some((machine, system)))
     }
 }

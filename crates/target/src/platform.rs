@@ -2,7 +2,7 @@
 //!
 //! Nothing here knows a version: folders are found by looking in the places that distributions use.
 
-use crate::Target;
+use crate::{Architecture, Target, X86_64};
 use std::path::{Path, PathBuf};
 
 pub struct Platform<'a> {
@@ -17,54 +17,100 @@ impl Platform<'_> {
         self.root == Path::new("/") && self.target.triple != Target::native().triple
     }
 
+    /// Debian's name for the target's folders in a system of several architectures.
+    pub fn multiarch(&self) -> &'static str {
+        if self.is_narrow_x86() { "i386-linux-gnu" } else { self.target.triple }
+    }
+
+    /// An x86-64 system may hold the 32-bit files too, in `lib32` folders.
+    fn is_narrow_x86(&self) -> bool {
+        self.target.architecture == Architecture::I686
+    }
+
+    /// In the patterns, `%` is the triple and `@` is the multiarch name.
     fn folders(&self, patterns: &[&str]) -> Vec<PathBuf> {
-        patterns.iter().map(|pattern| self.root.join(pattern.replace('@', self.target.triple))).collect()
+        let is_possible = |pattern: &&&str| match &pattern[pattern.len() - 2..] {
+            "32" => self.is_narrow_x86(),
+            "64" => self.target.word_size == 8,
+            _ => true,
+        };
+        let expand = |pattern: &&str| match pattern.contains('%') {
+            true => self.root.join(pattern.replace('%', self.target.triple)),
+            false => self.root.join(pattern.replace('@', self.multiarch())),
+        };
+        patterns.iter().filter(is_possible).map(expand).collect()
     }
 
     /// The folders that may hold system headers, in order. Some may not exist.
     pub fn include_folders(&self) -> Vec<PathBuf> {
         match self.is_cross() {
-            true => self.folders(&["usr/@/include", "usr/include/@", "usr/include"]),
+            // The host's folder is shared among the architectures that it has a C library for.
+            true if !self.has_library() => Vec::new(),
+            true => self.folders(&["usr/%/include", "usr/include/@", "usr/include"]),
             false => self.folders(&["usr/local/include/@", "usr/local/include", "usr/include/@", "usr/include"]),
         }
     }
 
     /// The folders that may hold libraries and start files, in order. Some may not exist.
     pub fn library_folders(&self) -> Vec<PathBuf> {
-        match (self.is_cross(), self.target.word_size) {
-            (true, _) => self.folders(&["usr/@/lib", "usr/lib/@", "lib/@"]),
-            (false, 8) => self.folders(&["usr/lib/@", "lib/@", "usr/lib64", "usr/lib", "lib"]),
-            (false, _) => self.folders(&["usr/lib/@", "lib/@", "usr/lib", "lib"]),
+        match self.is_cross() {
+            true => self.folders(&["usr/%/lib", "usr/lib/@", "lib/@", "usr/lib32", "lib32"]),
+            false => self.folders(&["usr/lib/@", "lib/@", "usr/lib64", "usr/lib32", "usr/lib", "lib"]),
         }
+    }
+
+    /// Where the linker looks after the folders that it is given.
+    pub fn linker_folders(&self) -> Vec<PathBuf> {
+        let own = ["usr/local/lib/@", "lib/@", "usr/lib/@", "usr/local/lib32", "lib32", "usr/lib32"];
+        let plain = ["usr/local/lib64", "lib64", "usr/lib64", "usr/local/lib", "lib", "usr/lib"];
+        self.folders(&[&own[..], if self.is_cross() { &[] } else { &plain }, &["usr/%/lib"]].concat())
+    }
+
+    fn has_library(&self) -> bool {
+        self.library_folders().iter().any(|folder| folder.join("crt1.o").exists())
     }
 
     /// The folder of the newest libgcc, which also has `crtbegin.o`. A sysroot need not have one.
     pub fn support_folder(&self) -> Option<PathBuf> {
         let bases = ["usr/lib/gcc", "usr/lib/gcc-cross", "usr/lib64/gcc"];
-        let mut bases = [self.root, Path::new("/")].into_iter().flat_map(|root| bases.map(|base| root.join(base)));
-        let machine = self.target.triple.split_inclusive('-').next()?;
-        bases.find_map(|base| {
-            let is_ours = |name: &String| name.starts_with(machine) && name.contains("linux");
-            let by_another_name =
-                || names_in(&base).filter(is_ours).filter_map(|name| newest_in(&base.join(name))).max();
-            newest_in(&base.join(self.target.triple)).or_else(by_another_name)
-        })
+        let bases = [self.root, Path::new("/")].into_iter().flat_map(|root| bases.map(|base| root.join(base)));
+        let (triple, host) = (self.target.triple, X86_64.triple);
+        let multilib = |base: PathBuf| newest_in(&base.join(host), "32").or_else(|| by_another_name(&base, host, "32"));
+        let own = bases
+            .clone()
+            .find_map(|base| newest_in(&base.join(triple), "").or_else(|| by_another_name(&base, triple, "")));
+        own.or_else(|| bases.filter(|_| self.is_narrow_x86()).find_map(multilib))
     }
 
-    /// The Debian package that has a start file or a library.
+    /// The Debian package that has a header, a start file or a library.
     pub fn package_for(&self, file: &str) -> String {
         let is_support = ["crtbegin", "crtend", "libgcc"].iter().any(|prefix| file.starts_with(prefix));
-        let package = if is_support { "libgcc-VERSION-dev" } else { "libc6-dev" };
-        if self.is_cross() { format!("{package}-{}-cross", self.target.package_architecture) } else { package.into() }
+        let package = if is_support { "libgcc-12-dev" } else { "libc6-dev" };
+        let is_foreign = self.target.triple != Target::native().triple;
+        if is_foreign { format!("{package}-{}-cross", self.target.package_architecture) } else { package.into() }
     }
+}
+
+/// Other distributions put a vendor in the triple, and musl changes its end.
+fn by_another_name(base: &Path, triple: &str, variant: &str) -> Option<PathBuf> {
+    let machine = triple.split('-').next()?;
+    let is_ours = |name: &String| {
+        let rest = name.strip_prefix(machine).filter(|rest| rest.starts_with('-') || rest.starts_with("v7"));
+        rest.is_some_and(|rest| rest.contains("linux") && !rest.ends_with("gnueabi") && !rest.ends_with("x32"))
+    };
+    names_in(base).filter(is_ours).filter_map(|name| newest_in(&base.join(name), variant)).max()
 }
 
 fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
     folder.read_dir().into_iter().flatten().filter_map(|entry| entry.ok()?.file_name().into_string().ok())
 }
 
-fn newest_in(folder: &Path) -> Option<PathBuf> {
+/// `variant` is the folder within a version's that is wanted, if any.
+fn newest_in(folder: &Path, variant: &str) -> Option<PathBuf> {
     let mut versions: Vec<String> = names_in(folder).collect();
     versions.sort_by_cached_key(|version| version.split('.').map(|part| part.parse::<u32>().ok()).collect::<Vec<_>>());
-    versions.iter().rev().map(|version| folder.join(version)).find(|folder| folder.join("crtbegin.o").exists())
+    let within = |version: &String| {
+        [folder, version.as_ref(), variant.as_ref()].iter().flat_map(|part| part.components()).collect()
+    };
+    versions.iter().rev().map(within).find(|folder: &PathBuf| folder.join("crtbegin.o").exists())
 }

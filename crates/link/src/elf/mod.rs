@@ -90,6 +90,13 @@ impl RelocationFormat {
         if self.explicit_addends { SHT_RELA } else { SHT_REL }
     }
 
+    pub fn encode(self, relocations: &[Relocation]) -> Vec<u8> {
+        let mut bytes = vec![0; relocations.len() * self.size() as usize];
+        let mut table = Writer::new(&mut bytes, self.class);
+        relocations.iter().for_each(|relocation| relocation.write(&mut table, self));
+        bytes
+    }
+
     pub fn section_prefix(self) -> &'static [u8] {
         if self.explicit_addends { b".rela" } else { b".rel" }
     }
@@ -122,6 +129,17 @@ impl Relocations {
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = Relocation> {
         (0..).map_while(move |index| self.get(index))
+    }
+
+    /// In a table that is in order, the index of the first at or after `offset`.
+    pub fn first_from(self, offset: u64) -> usize {
+        let mut range = 0..self.len();
+        while !range.is_empty() {
+            let middle = range.start.midpoint(range.end);
+            let is_before = self.get(middle).is_some_and(|found| found.offset < offset);
+            range = if is_before { middle + 1..range.end } else { range.start..middle };
+        }
+        range.start
     }
 
     pub fn slice(self, range: Range<u32>) -> Relocations {

@@ -26,6 +26,10 @@ impl FileHeader {
         };
         Some((class, Table::new(bytes, class).get(0)?))
     }
+
+    pub fn flags_of(bytes: Bytes) -> u32 {
+        FileHeader::of(bytes).map_or(0, |(_, header)| header.flags)
+    }
 }
 
 impl Record for FileHeader {

@@ -21,6 +21,11 @@ fn malformed(name: FileName) -> Error {
     error!("{name}: the archive is truncated or malformed")
 }
 
+/// `None` if `bytes` are not an archive that holds its members.
+pub fn first_member(bytes: &[u8]) -> Option<&[u8]> {
+    ArchiveFile::parse(bytes).ok()?.members().next()?.ok()?.data(bytes).ok()
+}
+
 impl Archive {
     pub fn parse(source: Source) -> Result<Archive> {
         let (name, positions, taken) = (source.name, HashTable::new(), HashSet::default());

@@ -24,10 +24,10 @@ impl Record for Header {
 }
 
 /// The section's true contents and alignment.
-pub fn expand(section: Bytes, class: Class) -> Option<(Bytes, u64)> {
+pub fn expand(section: Bytes, class: Class) -> Option<(Vec<u8>, u64)> {
     let header = Table::<Header>::new(section, class).get(0)?;
     let stream = &section[class.size_of::<Header>() as usize..];
-    Some((compression::decompress(header.format, stream, header.size)?.leak(), header.alignment))
+    Some((compression::decompress(header.format, stream, header.size)?, header.alignment))
 }
 
 pub fn compress(contents: &[u8], alignment: u64, format: CompressionType, class: Class) -> Vec<u8> {

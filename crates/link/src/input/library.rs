@@ -124,6 +124,11 @@ impl Library {
         Some(library)
     }
 
+    /// Those of its header.
+    pub fn flags(&self) -> u32 {
+        FileHeader::flags_of(self.file.bytes)
+    }
+
     pub fn symbol(&self, index: u32) -> SymbolEntry {
         self.symbols.get(index as usize).unwrap_or_default()
     }

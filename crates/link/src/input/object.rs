@@ -10,7 +10,7 @@ use crate::script::RuleId;
 use crate::split::{frames::Frames, strings::Pieces};
 use crate::symbols::{Name, SymbolId};
 use crate::{Bytes, LARGEST_ALIGNMENT, LARGEST_SIZE};
-use base::{Result, bail, define_id, error};
+use base::{HashMap, Result, bail, define_id, error};
 use std::ops::Range;
 
 define_id! {
@@ -44,7 +44,7 @@ pub struct Object {
     /// The section numbers that are too large for their symbols' entries.
     large_section_numbers: Bytes,
     /// The sections whose bytes are not those in the file.
-    replaced: Vec<(u32, Bytes)>,
+    replaced: HashMap<u32, Bytes>,
     relocation_format: RelocationFormat,
 }
 
@@ -173,13 +173,16 @@ impl Object {
         }
         let malformed = || error!("{}: the object is truncated or malformed", source.name);
         let (class, header) = FileHeader::of(source.bytes).ok_or_else(malformed)?;
-        if (class, header.machine) != (port.class(), port.machine) {
-            bail!("{}: the object is for another target, not for {}", source.name, port.emulation);
+        if !port.suits(class, &header) {
+            bail!("{}: the object is {}", source.name, port.mismatch(class, &header));
         } else if header.kind != ET_REL {
             bail!("{}: a linked program cannot be an input to a link", source.name);
         }
         let mut object = Object::new(source.name, elf::File::parse(source.bytes).ok_or_else(malformed)?, port);
         let names = object.read_sections().and_then(|()| object.read_symbols()).ok_or_else(malformed)?;
+        if port.extras.shorten.is_some() {
+            object.sort_relocations();
+        }
         Ok((object, names))
     }
 
@@ -198,7 +201,7 @@ impl Object {
             frames: Vec::new(),
             symbol_names: &[],
             large_section_numbers: &[],
-            replaced: Vec::new(),
+            replaced: HashMap::default(),
             relocation_format: port.relocation_format,
         }
     }
@@ -248,6 +251,18 @@ impl Object {
         Some(names)
     }
 
+    /// Code can be shortened only from front to back.
+    fn sort_relocations(&mut self) {
+        for index in 0..self.sections.len() {
+            let (section, relocations) = (self.sections[index], self.relocations(index as u32));
+            if section.is_loaded() && !relocations.iter().is_sorted_by_key(|relocation| relocation.offset) {
+                let mut sorted: Vec<Relocation> = relocations.iter().collect();
+                sorted.sort_by_key(|relocation| relocation.offset);
+                self.replace(section.relocations, relocations.format.encode(&sorted));
+            }
+        }
+    }
+
     #[inline(always)]
     pub fn header(&self, index: u32) -> SectionHeader {
         self.file.sections.get(index as usize).unwrap_or_default()
@@ -260,8 +275,12 @@ impl Object {
 
     #[inline]
     pub fn contents(&self, index: u32) -> Bytes {
-        let replaced = self.replaced.iter().rfind(|(section, _)| *section == index);
-        replaced.map_or_else(|| self.file.contents_of(index).unwrap_or_default(), |(_, contents)| contents)
+        self.replaced.get(&index).copied().or_else(|| self.file.contents_of(index)).unwrap_or_default()
+    }
+
+    pub fn replace(&mut self, index: u32, contents: Vec<u8>) {
+        self.sections[index as usize].size = contents.len() as u64;
+        self.replaced.insert(index, contents.leak());
     }
 
     /// Makes a compressed section look like any other.
@@ -269,10 +288,8 @@ impl Object {
         let Some((contents, alignment)) = compressed::expand(self.contents(index), self.file.class) else {
             bail!("{}: cannot decompress {}", self.name, self.section_name(index).escape_ascii());
         };
-        let section = &mut self.sections[index as usize];
-        section.size = contents.len() as u64;
-        section.set_alignment(alignment);
-        self.replaced.push((index, contents));
+        self.sections[index as usize].set_alignment(alignment);
+        self.replace(index, contents);
         Ok(())
     }
 
@@ -285,14 +302,10 @@ impl Object {
         if !size.is_multiple_of(word) || !relocations.iter().all(is_entry) {
             bail!("{}: {} is not a table of addresses", self.name, self.section_name(index).escape_ascii());
         }
-        let mut mirrored = vec![0; relocations.bytes.len()];
-        let mut table = Writer::new(&mut mirrored, self.file.class);
-        for relocation in relocations.iter() {
-            Relocation { offset: size - word - relocation.offset, ..relocation }.write(&mut table, relocations.format);
-        }
-        let reversed: Vec<u8> = contents.rchunks(word as usize).flatten().copied().collect();
-        self.replaced
-            .extend([(index, &*reversed.leak()), (self.sections[index as usize].relocations, mirrored.leak())]);
+        let mirror = |relocation: Relocation| Relocation { offset: size - word - relocation.offset, ..relocation };
+        let mirrored: Vec<Relocation> = relocations.iter().map(mirror).collect();
+        self.replace(index, contents.rchunks(word as usize).flatten().copied().collect());
+        self.replace(self.sections[index as usize].relocations, relocations.format.encode(&mirrored));
         Ok(())
     }
 

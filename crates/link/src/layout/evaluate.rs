@@ -66,7 +66,7 @@ impl Pass<'_> {
     }
 
     fn common_page_size(&self) -> u64 {
-        self.link.options.common_page_size.unwrap_or(self.link.port.page_size).min(self.link.page_size())
+        self.link.options.common_page_size.unwrap_or(crate::port::PAGE).min(self.link.page_size())
     }
 
     fn evaluate(&mut self, expression: &Expression) -> Value {

@@ -150,6 +150,9 @@ impl Layout {
             }
             output.has_link_order = header.flags.contains(SHF_LINK_ORDER);
             header.kind = description.kind.unwrap_or(header.kind);
+            // Tools that edit a program expect ARM's unwind index to say still which code it is for.
+            let is_index = link.port.extras.has_unwind_index && header.kind == SHT_ARM_EXIDX;
+            let dropped = if is_index { dropped.without(SHF_LINK_ORDER) } else { dropped };
             header.flags = header.flags.without(description.removed_flags | dropped);
         }
     }

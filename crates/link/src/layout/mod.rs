@@ -6,6 +6,7 @@
 //! until they stop changing, since a script may use a size or a symbol before it is known.
 
 mod addresses;
+pub mod appendix;
 mod check;
 mod evaluate;
 mod gather;
@@ -17,11 +18,13 @@ mod trailer;
 
 use crate::elf::*;
 use crate::input::object::{Form, GroupId, Home, ObjectId, Section, SectionId};
+use crate::relocate::shrink;
 use crate::script::{OutputId, RuleId};
 use crate::symbols::{Definition, Landmark, SymbolId};
 use crate::synthetic::{Synthetic, Tables};
 use crate::{Bytes, Link};
 use base::{HashMap, IdVec, Result, bail};
+use std::ops::Range;
 
 /// Scripts settle in three or four passes, unless they define something in terms of itself.
 const MOST_PASSES: usize = 30;
@@ -50,6 +53,7 @@ pub struct Layout {
     /// The values of `FLAGS` and `AT` for each entry of `PHDRS`.
     segment_settings: Vec<[Option<u64>; 2]>,
     region_aliases: Vec<(Bytes, Bytes)>,
+    appendices: appendix::Appendices,
 }
 
 #[derive(Default)]
@@ -156,24 +160,49 @@ impl Layout {
         self.add_synthetic_sections(link, tables)?;
         self.finish_headers(link);
         orphans::place(link, self);
-        let mut plans = Vec::new();
-        for pass in 0.. {
-            let outcome = addresses::Pass::run(link, self);
-            plans = segments::plan(link, tables, self)?;
-            self.header_address = segments::header_address(link, self, &plans);
-            let has_moved = self.make_room_for_headers(link, plans.len()) | self.follow_link_order(link);
-            if outcome.is_settled && !has_moved {
-                outcome.errors.iter().for_each(|error| link.report.error(error));
+        let mut settled = self.settle(link, tables)?;
+        let mut has_changed = shrink::code(link, tables, self) || self.extend_sections(link, tables);
+        for round in 0.. {
+            if !has_changed {
                 break;
-            } else if pass == MOST_PASSES {
-                bail!("the addresses in the script never settle");
+            } else if round == MOST_PASSES {
+                bail!("the places of the thunks never settle");
             }
+            self.remeasure(link);
+            settled = self.settle(link, tables)?;
+            has_changed = self.extend_sections(link, tables);
         }
+        let (plans, errors) = settled;
+        errors.iter().for_each(|error| link.report.error(error));
         self.check(link);
         self.add_trailer(link, tables)?;
         offsets::assign(link, self, plans);
         self.place_unloaded_sections(link);
         link.report.check()
+    }
+
+    /// Carries out the script until nothing moves. Returns the segments, and what is wrong with the result.
+    fn settle(&mut self, link: &mut Link, tables: &Tables) -> Result<(Vec<segments::Plan>, Vec<String>)> {
+        for _ in 0..MOST_PASSES {
+            let outcome = addresses::Pass::run(link, self);
+            let plans = segments::plan(link, tables, self)?;
+            self.header_address = segments::header_address(link, self, &plans);
+            let has_moved = self.make_room_for_headers(link, plans.len()) | self.follow_link_order(link);
+            if outcome.is_settled && !has_moved {
+                return Ok((plans, outcome.errors));
+            }
+        }
+        bail!("the addresses in the script never settle")
+    }
+
+    pub fn loaded_with(&self, flag: SectionFlags) -> impl Iterator<Item = &Output> {
+        segments::loaded(self).map(|(_, output)| output).filter(move |output| output.header.flags.contains(flag))
+    }
+
+    /// From the lowest address of any code to the highest.
+    pub fn code_span(&self) -> Range<u64> {
+        let start = self.loaded_with(SHF_EXECINSTR).map(|output| output.header.address).min().unwrap_or(0);
+        start..self.loaded_with(SHF_EXECINSTR).map(Output::end).fold(start, u64::max)
     }
 
     fn make_room_for_headers(&mut self, link: &Link, segment_count: usize) -> bool {

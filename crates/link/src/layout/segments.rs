@@ -93,6 +93,9 @@ fn inferred(link: &Link, tables: &Tables, layout: &Layout) -> Vec<Plan> {
     );
     plans.extend(those(PT_GNU_PROPERTY, &|output| output.name == b".note.gnu.property"));
     plans.extend(holding(PT_GNU_EH_FRAME, Synthetic::FrameIndex));
+    if link.port.extras.has_unwind_index {
+        plans.extend(those(PT_ARM_EXIDX, &|output| output.header.kind == SHT_ARM_EXIDX));
+    }
     let stack = if tables.notes.executable_stack { PF_R | PF_W | PF_X } else { PF_R | PF_W };
     plans.push(Plan { flags: Some(stack), ..Plan::new(PT_GNU_STACK, []) });
     let is_relro = |output: &Output| {
@@ -117,7 +120,7 @@ fn loads(link: &Link, layout: &Layout) -> Vec<Plan> {
 
 fn share_segment(link: &Link, before: &Output, after: &Output) -> bool {
     let load_offset = |output: &Output| output.load_address.wrapping_sub(output.header.address);
-    let (end, start, page) = (before.end(), after.header.address, link.page_size().max(link.port.page_size));
+    let (end, start, page) = (before.end(), after.header.address, link.page_size().max(crate::port::PAGE));
     if load_offset(before) != load_offset(after) || start < end || start / page > end.div_ceil(page) {
         return false;
     }

@@ -60,6 +60,7 @@ pub fn apply(options: &mut Options, keyword: &OsStr) -> Result<()> {
         "dynamic-undefined-weak" => options.static_undefined_weak = false,
         "nodynamic-undefined-weak" => options.static_undefined_weak = true,
         "ibt" => options.forced_features |= GNU_PROPERTY_X86_FEATURE_1_IBT,
+        "force-bti" => options.forced_features |= GNU_PROPERTY_AARCH64_FEATURE_1_BTI,
         "shstk" => options.forced_features |= GNU_PROPERTY_X86_FEATURE_1_SHSTK,
         "x86-64-baseline" => options.needed_isa |= GNU_PROPERTY_X86_ISA_1_BASELINE,
         "x86-64-v2" => options.needed_isa |= GNU_PROPERTY_X86_ISA_1_V2,
@@ -84,7 +85,7 @@ fn apply_setting(options: &mut Options, name: &str, value: &OsStr) -> Result<()>
         "common-page-size" => options.common_page_size = Some(page_size(value)?),
         "stack-size" => options.stack_size = number(value)?,
         "start-stop-visibility" => options.bounds_visibility = Some(choose(name, value, VISIBILITIES)?),
-        "cet-report" => options.missing_features = choose(name, value, SEVERITIES)?,
+        "cet-report" | "bti-report" => options.missing_features = choose(name, value, SEVERITIES)?,
         _ => bail!("unsupported option '-z {name}={}'", value.display()),
     }
     Ok(())

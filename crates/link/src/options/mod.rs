@@ -199,6 +199,11 @@ pub struct Options {
     /// `-z start-stop-gc`: using `__start_NAME` or `__stop_NAME` does not count as reaching the section.
     pub bounds_keep_nothing: bool,
     pub no_relax: bool,
+    /// `--no-relax-gp`: the program has another use for RISC-V's `gp`.
+    pub no_global_pointer: bool,
+    pub avoid_erratum: bool,
+    /// `--no-warn-mismatch`: objects with different calling conventions may be linked.
+    pub allow_mismatch: bool,
     pub no_copy_relocations: bool,
     pub text_relocations: Option<Severity>,
     pub no_relro: bool,

@@ -50,6 +50,7 @@ const INPUTS: &[Row<Options>] = &[
     value(&["-rpath-link"], "DIRS", "Look in DIRS for the libraries that libraries need", |o, v| add(&mut o.dependency_folders, keep(v))),
     flag(&["--copy-dt-needed-entries", "--add-needed"], "Resolve symbols in the libraries that libraries need", |o| o.copy_needed_entries = true),
     flag(&["--no-copy-dt-needed-entries", "--no-add-needed"], "", |o| o.copy_needed_entries = false),
+    flag(&["--no-warn-mismatch"], "Link objects whose floating-point ABIs differ", |o| o.allow_mismatch = true),
     value(&["-m"], "EMULATION", "Link for this target", emulation),
 ];
 
@@ -134,7 +135,11 @@ const LAYOUT: &[Row<Options>] = &[
     flag(&["--no-gc-sections"], "", |o| o.collect_garbage = false),
     flag(&["--gc-keep-exported"], "Count every visible symbol as reached", |o| o.keep_exported = true),
     flag(&["--relax"], "", |o| o.no_relax = false),
-    flag(&["--no-relax"], "Keep loads from the GOT as the compiler wrote them", |o| o.no_relax = true),
+    flag(&["--no-relax"], "Keep calls and loads from the GOT as the compiler wrote them", |o| o.no_relax = true),
+    flag(&["--relax-gp"], "", |o| o.no_global_pointer = false),
+    flag(&["--no-relax-gp"], "On RISC-V, do not reach variables from gp", |o| o.no_global_pointer = true),
+    joined(&["--fix-cortex-a53-843419"], "", "On AArch64, avoid the sequence that this erratum affects", |o, _| set(&mut o.avoid_erratum, true)),
+    flag(&["--no-fix-cortex-a53-843419"], "", |o| o.avoid_erratum = false),
     value(&["-Ttext-segment", "--image-base"], "ADDRESS", "Start the image at ADDRESS", |o, v| set(&mut o.image_base, Some(hexadecimal(v)?))),
     value(&["--section-start"], "NAME=ADDRESS", "Put an output section at ADDRESS", section_start),
     value(&["-Ttext"], "ADDRESS", "Put .text at ADDRESS", |o, v| add(&mut o.section_addresses, (b".text", hexadecimal(v)?))),
@@ -188,10 +193,11 @@ const WITHOUT_EFFECT: &[Row<Options>] = &[
     joined(&["--sort-common", "--threads", "-flto", "-fuse-ld=", "--color-diagnostics"], "", "", |_, _| Ok(())),
     flag(&[
         "-g", "-EL", "-Qy", "--stats", "--no-threads", "--no-keep-memory", "--reduce-memory-overheads", "--warn-once",
-        "--no-warn-mismatch", "--no-warn-search-mismatch", "--warn-alternate-em", "--no-ld-generated-unwind-info",
+        "--no-warn-search-mismatch", "--warn-alternate-em", "--no-ld-generated-unwind-info",
         "--ld-generated-unwind-info", "--no-color-diagnostics", "--strip-discarded", "--disable-linker-version",
         "--enable-linker-version", "--print-map-discarded", "--no-print-map-discarded", "--map-whole-files",
-        "--no-map-whole-files",  "-fno-lto",
+        "--no-map-whole-files", "-fno-lto", "--pic-veneer", "--long-plt", "--use-blx", "--no-merge-exidx-entries",
+        "--no-fix-cortex-a8", "--no-enum-size-warning", "--no-wchar-size-warning", "--target1-abs", "--apply-dynamic-relocs",
     ], "", |_| ()),
 ];
 

@@ -6,13 +6,53 @@
 //! *field*. A port lists its relocations in those terms, and the shared code does the rest: it
 //! decides what needs a slot, a stub or the loader's help, and does the arithmetic.
 
+/// A port's relocations, a line for each: its operand, its origin and its field.
+macro_rules! recipes {
+    ($($kind:ident: $operand:expr, $origin:ident, $field:expr;)*) => {
+        &{
+            let mut table = [None; table_size(&[$($kind),*])];
+            $(table[$kind.0 as usize] = Some(Recipe::new(stringify!($kind), $operand, Origin::$origin, $field));)*
+            table
+        }
+    };
+}
+
+mod aarch64;
+mod arm;
+mod extras;
+mod field;
+mod i686;
+mod riscv64;
+mod x86;
 mod x86_64;
 
-use crate::elf::{self, Class, Relocation, RelocationFormat, RelocationType};
-use std::ops::RangeInclusive;
+pub use extras::{Abi, Branch, Erratum, Extras, Thunks};
+pub use field::Field;
+
+use crate::elf::{self, Class, DynamicTag, Relocation, RelocationFormat, RelocationType};
+use crate::options::OutputKind;
 use target::{Architecture, Target};
 
-static PORTS: &[&Port] = &[&x86_64::PORT];
+static PORTS: &[&Port] = &[&x86_64::PORT, &i686::PORT, &aarch64::PORT, &arm::PORT, &riscv64::PORT];
+
+/// The size of a page as instructions see it, whatever size the kernel uses.
+pub const PAGE: u64 = 0x1000;
+
+#[inline(always)]
+pub fn page_of(address: u64) -> u64 {
+    address & !(PAGE - 1)
+}
+
+/// Indexed by the relocations' numbers.
+type Recipes = &'static [Option<Recipe>];
+
+const fn table_size(kinds: &[RelocationType]) -> usize {
+    let (mut size, mut rest) = (0, kinds);
+    while let [kind, others @ ..] = rest {
+        (size, rest) = (if kind.0 < size { size } else { kind.0 + 1 }, others);
+    }
+    size as usize
+}
 
 pub struct Port {
     pub architecture: Architecture,
@@ -27,19 +67,20 @@ pub struct Port {
     pub image_base: u64,
     /// What fills the gaps in code. `.init` is pieced together from several files and runs through them.
     pub code_padding: &'static [u8],
-    /// The relocations that objects may hold, indexed by their number.
-    pub recipes: &'static [Option<Recipe>],
+    /// The relocations that objects may hold.
+    pub recipes: Recipes,
     pub loader_relocations: LoaderRelocations,
     /// Rewrites the instructions around a relocation to take a shortcut, if they are of a known form.
     pub relax: fn(&Relocation, code: &[u8], Shortcut) -> Option<Rewrite>,
     /// The address in the thread pointer, if the TLS block were at the address of its template.
     pub thread_pointer: fn(template: &elf::ProgramHeader) -> u64,
     /// The form of the PLT, given the features that all the inputs support.
-    pub plt: fn(features: u32) -> &'static PltStyle,
+    pub plt: fn(features: u32, OutputKind) -> &'static PltStyle,
     /// The property in `.note.gnu.property` whose bits are those features.
-    pub features_property: u32,
+    pub features_property: Option<u32>,
     /// How the values of a processor-specific property combine.
     pub property_rule: fn(property: u32) -> Option<PropertyRule>,
+    pub extras: Extras,
 }
 
 impl Port {
@@ -69,7 +110,7 @@ impl Port {
     #[inline(always)]
     pub fn addend_of(&self, relocation: &Relocation, contents: &[u8]) -> i64 {
         let implicit = || {
-            let field = self.recipe(relocation.kind)?.field;
+            let field = &self.recipe(relocation.kind)?.field;
             Some(field.load(contents.get(relocation.offset as usize..)?.get(..field.size.into())?))
         };
         if self.relocation_format.explicit_addends { relocation.addend } else { implicit().unwrap_or(0) }
@@ -78,6 +119,22 @@ impl Port {
     #[inline(always)]
     pub fn recipe(&self, kind: RelocationType) -> Option<&'static Recipe> {
         self.recipes.get(kind.0 as usize)?.as_ref()
+    }
+
+    /// The recipe of a relocation that the port itself has chosen.
+    fn known(&self, kind: RelocationType) -> &'static Recipe {
+        self.recipe(kind).expect("a port lists the relocations that it makes")
+    }
+
+    pub fn suits(&self, class: Class, header: &elf::FileHeader) -> bool {
+        (class, header.machine) == (self.class(), self.machine)
+    }
+
+    /// Says what a file that does not suit this port is for.
+    pub fn mismatch(&self, class: Class, header: &elf::FileHeader) -> String {
+        let triple = |port: &Port| port.target(Target::native()).triple;
+        let other = Port::all().find(|port| port.suits(class, header)).map_or("another target", triple);
+        format!("for {other}, but the link is for {}", triple(self))
     }
 }
 
@@ -90,6 +147,21 @@ pub struct Recipe {
     pub field: Field,
 }
 
+impl Recipe {
+    /// For an instruction that a shortcut has left with nothing to fill in.
+    const REMOVED: Recipe = Recipe::new("none", Operand::Nothing, Origin::Zero, Field::NONE);
+
+    const fn new(name: &'static str, operand: Operand, origin: Origin, field: Field) -> Recipe {
+        Recipe { name, operand, origin, field }
+    }
+
+    /// Whether it is a whole word that counts from `origin`, which a loader could fill in.
+    #[inline(always)]
+    pub fn is_word_from(&self, origin: Origin, port: &Port) -> bool {
+        self.origin == origin && self.field.is_plain && u64::from(self.field.size) == port.word_size()
+    }
+}
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Operand {
     Nothing,
@@ -97,6 +169,12 @@ pub enum Operand {
     Symbol,
     /// Somewhere that a call reaches the symbol through: itself, or its stub in the PLT.
     Callee,
+    /// The same, or a thunk that leads there.
+    Branch(Branch),
+    /// The address of the symbol's own definition, as one term of a difference.
+    Term,
+    /// The value of the relocation at the place that the symbol labels.
+    Partner,
     /// The address of a slot in the GOT.
     Slot(Slot),
     /// The address of the GOT.
@@ -132,53 +210,14 @@ pub enum Origin {
     Zero,
     Place,
     Got,
-}
-
-/// Where a relocation's value goes: so many bytes, and the values that fit them.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Field {
-    pub size: u8,
-    least: i64,
-    most: i64,
-}
-
-impl Field {
-    const NONE: Field = Field { size: 0, least: i64::MIN, most: i64::MAX };
-    const WORD64: Field = Field { size: 8, ..Field::NONE };
-
-    const fn signed(size: u8) -> Field {
-        Field { size, least: -1 << (8 * size - 1), most: (1 << (8 * size - 1)) - 1 }
-    }
-
-    const fn unsigned(size: u8) -> Field {
-        Field { size, least: 0, most: (1 << (8 * size)) - 1 }
-    }
-
-    /// A field that the program may read as signed or as unsigned.
-    const fn either(size: u8) -> Field {
-        Field { most: Field::unsigned(size).most, ..Field::signed(size) }
-    }
-
-    #[inline(always)]
-    pub fn range(&self) -> RangeInclusive<i64> {
-        self.least..=self.most
-    }
-
-    /// `place` must be [`size`](Field::size) bytes long.
-    #[inline(always)]
-    pub fn store(&self, place: &mut [u8], value: u64) {
-        match place.len() {
-            4 => place.copy_from_slice(&(value as u32).to_le_bytes()),
-            8 => place.copy_from_slice(&value.to_le_bytes()),
-            size => place.copy_from_slice(&value.to_le_bytes()[..size]),
-        }
-    }
-
-    /// The addend of a relocation that has no explicit one.
-    pub fn load(&self, place: &[u8]) -> i64 {
-        let sign = place.last().map_or(0, |last| i64::from(*last as i8) >> 8);
-        place.iter().rfold(sign, |value, byte| value << 8 | i64::from(*byte))
-    }
+    /// From the page of the place to the page of the operand.
+    Page,
+    /// The start of the operand's own page.
+    OwnPage,
+    /// The start of the page that the GOT starts in.
+    GotPage,
+    /// The address in the register that RISC-V keeps near small variables.
+    GlobalPointer,
 }
 
 /// The relocations that the linker leaves for the dynamic loader.
@@ -198,6 +237,8 @@ pub struct LoaderRelocations {
 /// A cheaper way to reach a symbol, which the compiler could not know to be possible.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shortcut {
+    /// There is none, but what the relocation means may depend on its instruction.
+    None,
     /// The symbol is in this module, so its address need not be loaded from the GOT.
     Direct,
     /// The variable is in a library that is loaded at start-up, so the GOT can hold its offset.
@@ -218,6 +259,15 @@ pub struct Rewrite {
     pub covers_next: bool,
 }
 
+impl Rewrite {
+    /// New code and a new recipe at the relocation's own place.
+    fn in_place(relocation: &Relocation, instructions: &[u8], recipe: &'static Recipe) -> Rewrite {
+        let (&Relocation { offset, addend, .. }, mut code) = (relocation, [0; 24]);
+        code[..instructions.len()].copy_from_slice(instructions);
+        Rewrite { start: offset, code, length: instructions.len() as u8, recipe, offset, addend, covers_next: false }
+    }
+}
+
 /// The code of the PLT.
 pub struct PltStyle {
     pub header_size: u64,
@@ -225,9 +275,27 @@ pub struct PltStyle {
     pub entry_size: u64,
     pub write_entry: fn(code: &mut [u8], &PltEntry),
     /// Where an entry's slot points before the loader has bound it, from the start of the entry.
-    pub unbound_offset: u64,
+    /// Without one, it points at the header.
+    pub unbound_offset: Option<u64>,
+    /// The words at the start of `.got.plt` that are for the loader.
+    pub reserved_slots: u64,
+    /// What tells other tools that the PLT has this form.
+    pub tag: Option<DynamicTag>,
     /// If there is one, calls go to a second table, and the first serves only for lazy binding.
     pub write_second_entry: Option<fn(code: &mut [u8], &PltEntry)>,
+}
+
+impl PltStyle {
+    const USUAL: PltStyle = PltStyle {
+        header_size: 0,
+        write_header: |_, _, _| {},
+        entry_size: 0,
+        write_entry: |_, _| {},
+        unbound_offset: None,
+        reserved_slots: 3,
+        tag: None,
+        write_second_entry: None,
+    };
 }
 
 pub struct PltEntry {
@@ -235,6 +303,9 @@ pub struct PltEntry {
     pub address: u64,
     pub header: u64,
     pub slot: u64,
+    pub got_plt: u64,
+    /// Whether it is for an IFUNC of this module, and so is never bound lazily.
+    pub is_indirect: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,15 +1,12 @@
 //! x86-64, under the System V psABI.
 //!
 //! Code reaches data by 32-bit offsets from the instruction pointer. The offset counts from the end
-//! of the instruction, which is why most addends are -4. The thread pointer, `%fs:0`, points just
-//! past the program's block of thread-local variables, so their offsets are negative.
+//! of the instruction, which is why most addends are -4. The thread pointer is `%fs:0`.
 
-use super::Operand::{self, *};
-use super::{
-    Field, LoaderRelocations, Origin, PltEntry, PltStyle, Port, PropertyRule, Recipe, Rewrite, Shortcut, Slot,
-};
+use super::Operand::*;
+use super::x86::{self, Assembler, JUMP_MEMORY, NOP, PUSH_MEMORY, rewrite};
+use super::{Slot, *};
 use crate::elf::*;
-use target::Architecture;
 
 pub static PORT: Port = Port {
     architecture: Architecture::X86_64,
@@ -20,7 +17,7 @@ pub static PORT: Port = Port {
     page_size: 0x1000,
     image_base: 0x40_0000,
     code_padding: &[NOP],
-    recipes: &RECIPES,
+    recipes: RECIPES,
     loader_relocations: LoaderRelocations {
         word: R_X86_64_64,
         relative: R_X86_64_RELATIVE,
@@ -34,40 +31,26 @@ pub static PORT: Port = Port {
         descriptor: R_X86_64_TLSDESC,
     },
     relax,
-    thread_pointer: |block| block.address.wrapping_add(block.memory_size).next_multiple_of(block.alignment),
-    plt: |features| if features & GNU_PROPERTY_X86_FEATURE_1_IBT == 0 { &PLT } else { &BRANCH_TRACKING_PLT },
-    features_property: GNU_PROPERTY_X86_FEATURE_1_AND.0,
-    property_rule: |property| match property {
-        0xc000_0002..=0xc000_7fff => Some(PropertyRule::All),
-        0xc000_8000..=0xc000_ffff => Some(PropertyRule::Any),
-        0xc001_0000..=0xc001_7fff => Some(PropertyRule::AnyIfKnown),
-        _ => None,
-    },
+    thread_pointer: x86::thread_pointer,
+    plt: |features, _| if features & GNU_PROPERTY_X86_FEATURE_1_IBT == 0 { &PLT } else { &BRANCH_TRACKING_PLT },
+    features_property: Some(GNU_PROPERTY_X86_FEATURE_1_AND.0),
+    property_rule: x86::property_rule,
+    extras: Extras::NONE,
 };
 
-const NOP: u8 = 0x90;
-const SIGNED32: Field = Field::signed(4);
+const SIGNED32: Field = Field::WORD32.signed(32);
 
-macro_rules! recipes {
-    ($($kind:ident: $operand:expr, $origin:ident, $field:expr;)*) => {{
-        let mut table = [None; 46];
-        $(table[$kind.0 as usize] =
-            Some(Recipe { name: stringify!($kind), operand: $operand, origin: Origin::$origin, field: $field });)*
-        table
-    }};
-}
-
-static RECIPES: [Option<Recipe>; 46] = recipes! {
+const RECIPES: Recipes = recipes! {
     R_X86_64_NONE:                   Nothing,                     Zero,  Field::NONE;
     R_X86_64_64:                     Symbol,                      Zero,  Field::WORD64;
-    R_X86_64_32:                     Symbol,                      Zero,  Field::unsigned(4);
+    R_X86_64_32:                     Symbol,                      Zero,  Field::WORD32.unsigned(32);
     R_X86_64_32S:                    Symbol,                      Zero,  SIGNED32;
-    R_X86_64_16:                     Symbol,                      Zero,  Field::either(2);
-    R_X86_64_8:                      Symbol,                      Zero,  Field::either(1);
+    R_X86_64_16:                     Symbol,                      Zero,  Field::bytes(2).either(16);
+    R_X86_64_8:                      Symbol,                      Zero,  Field::bytes(1).either(8);
     R_X86_64_PC64:                   Symbol,                      Place, Field::WORD64;
     R_X86_64_PC32:                   Symbol,                      Place, SIGNED32;
-    R_X86_64_PC16:                   Symbol,                      Place, Field::either(2);
-    R_X86_64_PC8:                    Symbol,                      Place, Field::signed(1);
+    R_X86_64_PC16:                   Symbol,                      Place, Field::bytes(2).either(16);
+    R_X86_64_PC8:                    Symbol,                      Place, Field::bytes(1).signed(8);
     R_X86_64_GOTOFF64:               Symbol,                      Got,   Field::WORD64;
     R_X86_64_PLT32:                  Callee,                      Place, SIGNED32;
     R_X86_64_PLTOFF64:               Callee,                      Got,   Field::WORD64;
@@ -81,7 +64,7 @@ static RECIPES: [Option<Recipe>; 46] = recipes! {
     R_X86_64_GOTPCREL64:             Slot(Slot::Address),         Place, Field::WORD64;
     R_X86_64_GOTPC32:                Got,                         Place, SIGNED32;
     R_X86_64_GOTPC64:                Got,                         Place, Field::WORD64;
-    R_X86_64_SIZE32:                 Size,                        Zero,  Field::unsigned(4);
+    R_X86_64_SIZE32:                 Size,                        Zero,  Field::WORD32.unsigned(32);
     R_X86_64_SIZE64:                 Size,                        Zero,  Field::WORD64;
     R_X86_64_TLSGD:                  Slot(Slot::ModuleAndOffset), Place, SIGNED32;
     R_X86_64_TLSLD:                  Slot(Slot::Module),          Place, SIGNED32;
@@ -96,29 +79,21 @@ static RECIPES: [Option<Recipe>; 46] = recipes! {
 };
 
 const fn relaxed(name: &'static str, operand: Operand, origin: Origin) -> Recipe {
-    Recipe { name, operand, origin, field: SIGNED32 }
+    Recipe::new(name, operand, origin, SIGNED32)
 }
 
 static NEARBY: Recipe = relaxed("R_X86_64_GOTPCRELX (relink with --no-relax)", Symbol, Origin::Place);
 static INITIAL_EXEC: Recipe = relaxed("R_X86_64_GOTTPOFF", Slot(Slot::ThreadOffset), Origin::Place);
 static LOCAL_EXEC: Recipe = relaxed("R_X86_64_TPOFF32", ThreadOffset, Origin::Zero);
 static OWN_BLOCK: Recipe = relaxed("R_X86_64_TLSLD", BlockThreadOffset, Origin::Zero);
-static REMOVED: Recipe = Recipe { field: Field::NONE, ..relaxed("R_X86_64_NONE", Nothing, Origin::Zero) };
-
-/// Puts `code` at `start`, followed by a field for `recipe`, and then `nop`s up to `end`.
-fn rewrite(start: u64, end: u64, code: &[u8], recipe: &'static Recipe) -> Rewrite {
-    let mut padded = [NOP; 24];
-    padded[..code.len()].copy_from_slice(code);
-    let (offset, addend) = (start + code.len() as u64, if recipe.origin == Origin::Place { -4 } else { 0 });
-    Rewrite { start, code: padded, length: (end - start) as u8, recipe, offset, addend, covers_next: false }
-}
 
 fn relax(relocation: &Relocation, code: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
     let at = relocation.offset;
     let (before, from_place) = code.split_at_checked(at as usize)?;
-    if relocation.kind == R_X86_64_TLSDESC_CALL {
-        // call *(%rax) → xchg %ax, %ax
-        return from_place.starts_with(&[0xff, 0x10]).then(|| rewrite(at, at + 2, &[0x66, NOP], &REMOVED));
+    if shortcut == Shortcut::None {
+        return None;
+    } else if relocation.kind == R_X86_64_TLSDESC_CALL {
+        return x86::remove_descriptor_call(at, from_place);
     }
     let after = from_place.get(4..).filter(|_| relocation.addend == -4)?;
     match relocation.kind {
@@ -179,43 +154,9 @@ fn relax_lookup(relocation: &Relocation, before: &[u8], after: &[u8], shortcut: 
         // mov %fs:0, %rax; add x@gottpoff(%rip), %rax
         _ => (&[0x64, 0x48, 0x8b, 0x04, 0x25, 0, 0, 0, 0, 0x48, 0x03, 0x05], &INITIAL_EXEC),
     };
-    let (start, end) = (relocation.offset - lea_length, relocation.offset + 4 + call_length);
-    (start + code.len() as u64 + 4 <= end).then(|| Rewrite { covers_next: true, ..rewrite(start, end, code, recipe) })
+    x86::replace_lookup(relocation.offset - lea_length, relocation.offset + 4 + call_length, code, recipe)
 }
 
-/// Writes instructions one after another.
-struct Assembler<'a> {
-    code: Writer<'a>,
-    address: u64,
-}
-
-impl Assembler<'_> {
-    fn new(code: &mut [u8], address: u64) -> Assembler<'_> {
-        Assembler { code: Writer::new(code, Class::Elf64), address }
-    }
-
-    fn bytes(&mut self, bytes: &[u8]) -> &mut Self {
-        self.code.bytes(bytes);
-        self.address = self.address.wrapping_add(bytes.len() as u64);
-        self
-    }
-
-    /// An instruction that ends with the distance to `destination`.
-    fn relative(&mut self, opcode: &[u8], destination: u64) -> &mut Self {
-        let distance = destination.wrapping_sub(self.bytes(opcode).address).wrapping_sub(4);
-        self.bytes(&(distance as u32).to_le_bytes())
-    }
-
-    /// Asks the loader to bind an entry.
-    fn bind(&mut self, entry: &PltEntry) -> &mut Self {
-        self.bytes(&[PUSH]).bytes(&entry.index.to_le_bytes()).relative(JUMP, entry.header)
-    }
-}
-
-const PUSH: u8 = 0x68;
-const PUSH_MEMORY: &[u8] = &[0xff, 0x35];
-const JUMP: &[u8] = &[0xe9];
-const JUMP_MEMORY: &[u8] = &[0xff, 0x25];
 const END_BRANCH: &[u8] = &[0xf3, 0x0f, 0x1e, 0xfa];
 
 const PLT: PltStyle = PltStyle {
@@ -226,17 +167,19 @@ const PLT: PltStyle = PltStyle {
         code.relative(PUSH_MEMORY, module).relative(JUMP_MEMORY, binder).bytes(&[0x0f, 0x1f, 0x40, 0]);
     },
     entry_size: 16,
-    write_entry: |code, entry| _ = Assembler::new(code, entry.address).relative(JUMP_MEMORY, entry.slot).bind(entry),
-    unbound_offset: 6,
-    write_second_entry: None,
+    write_entry: |code, entry| {
+        _ = Assembler::new(code, entry.address).relative(JUMP_MEMORY, entry.slot).bind(entry.index, entry.header)
+    },
+    unbound_offset: Some(6),
+    ..PltStyle::USUAL
 };
 
 /// With indirect branch tracking, each place that an indirect jump reaches starts with `endbr64`.
 const BRANCH_TRACKING_PLT: PltStyle = PltStyle {
     write_entry: |code, entry| {
-        _ = Assembler::new(code, entry.address).bytes(END_BRANCH).bind(entry).bytes(&[0x66, NOP])
+        _ = Assembler::new(code, entry.address).bytes(END_BRANCH).bind(entry.index, entry.header).bytes(&[0x66, NOP])
     },
-    unbound_offset: 0,
+    unbound_offset: Some(0),
     write_second_entry: Some(|code, entry| {
         let mut code = Assembler::new(code, entry.address);
         code.bytes(END_BRANCH).relative(JUMP_MEMORY, entry.slot).bytes(&[0x66, 0x0f, 0x1f, 0x44, 0, 0]);

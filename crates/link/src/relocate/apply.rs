@@ -1,10 +1,13 @@
 //! Copying an input section to the output, and filling in its relocations.
 
-use super::{Step, describe, for_each_step, symbol_ref};
+use super::thunks::Route;
+use super::{Step, describe, find_partner, for_each_step, is_loaders_distance, symbol_ref};
 use crate::bind::Traits;
 use crate::image::Image;
-use crate::input::object::{Form, Object, SectionId};
-use crate::port::{Operand, Origin};
+use crate::input::object::{Form, Object, SectionId, Span};
+use crate::layout::appendix;
+use crate::port::{Branch, Operand, Origin, page_of};
+use crate::symbols::SymbolRef;
 
 /// `output` is the section's place in the file, zeroed.
 pub fn write_section(image: &Image, id: SectionId, output: &mut [u8]) {
@@ -26,15 +29,17 @@ pub fn write_section(image: &Image, id: SectionId, output: &mut [u8]) {
                 let code = &rewrite.code[..rewrite.length.into()];
                 output[position(rewrite.start)..][..code.len()].copy_from_slice(code);
             }
-            let (at, field) = (position(step.offset), &step.recipe.field);
-            field.store(
-                &mut output[at..at + usize::from(field.size)],
-                filler.value(&step, address.wrapping_add(at as u64)),
-            );
+            let at = position(step.offset);
+            let value = filler.value(&step, address.wrapping_add(at as u64));
+            if !step.recipe.field.store(&mut output[at..], value) {
+                filler.report_misalignment(&step);
+            }
         });
     });
     if section.form == Form::Frames {
         object.frames[section.extra as usize].correct_pointers(output);
+    } else if output.len() as u64 > section.size {
+        appendix::write(image, id, output);
     }
 }
 
@@ -48,50 +53,104 @@ struct Filler<'a> {
 impl Filler<'_> {
     #[inline(always)]
     fn value(&self, step: &Step, place: u64) -> u64 {
-        let Some(operand) = self.operand(step) else { return self.stand_in(step) };
-        let origin = match step.recipe.origin {
-            Origin::Zero => 0,
-            Origin::Place => place,
-            Origin::Got => self.image.got_address,
+        let Some(operand) = self.operand(step, place) else { return self.stand_in(step) };
+        let sum = operand.wrapping_add_signed(step.addend);
+        let value = match step.recipe.origin {
+            Origin::Zero => sum,
+            Origin::Place => sum.wrapping_sub(place),
+            origin => self.measure(origin, sum, place),
         };
-        let value = operand.wrapping_add_signed(step.addend).wrapping_sub(origin);
         if !step.recipe.field.range().contains(&(value as i64)) {
             self.report_overflow(step, value);
         }
         value
     }
 
+    #[inline(never)]
+    fn measure(&self, origin: Origin, address: u64, place: u64) -> u64 {
+        let (to, from) = match origin {
+            Origin::Zero => (address, 0),
+            Origin::Place => (address, place),
+            Origin::Got => (address, self.image.got_address),
+            Origin::Page => (page_of(address), page_of(place)),
+            Origin::OwnPage => (address, page_of(address)),
+            Origin::GotPage => (address, page_of(self.image.got_address)),
+            Origin::GlobalPointer => (address, self.image.global_pointer.unwrap_or(0)),
+        };
+        to.wrapping_sub(from)
+    }
+
     /// `None` if the symbol's section is not in the output.
     #[inline(always)]
-    fn operand(&self, step: &Step) -> Option<u64> {
+    fn operand(&self, step: &Step, place: u64) -> Option<u64> {
         let (image, symbol) = (self.image, symbol_ref(self.id.object, self.object, step.symbol));
         let own_address = || image.locate(symbol, step.addend).map(|location| location.address);
         Some(match step.recipe.operand {
-            // Debug information describes the output's own definition, not a stub that leads to it.
-            Operand::Symbol if !self.is_loaded && step.traits.intersects(Traits::PREEMPTIBLE | Traits::INDIRECT) => {
-                own_address()?
+            Operand::Symbol if step.traits.intersects(Traits::PREEMPTIBLE | Traits::INDIRECT) => {
+                self.late_bound_address(step, symbol, place)?
             }
-            Operand::Symbol if self.is_left_to_loader(step) => 0,
             Operand::Symbol | Operand::Callee => image.address_of(symbol, step.traits, step.addend)?,
+            Operand::Branch(branch) => self.branch_operand(step, branch, place)?,
+            Operand::Term => own_address()?,
+            Operand::Partner => self.partner_value(step),
             Operand::Slot(slot) => image.slot_address(symbol, slot),
             Operand::Got => image.got_address,
             Operand::Size => image.describe(symbol).size,
             Operand::ThreadOffset => own_address()?.wrapping_sub(image.thread_pointer),
-            Operand::BlockOffset => own_address()?.wrapping_sub(image.thread_block),
+            Operand::BlockOffset => own_address()?.wrapping_sub(image.block_origin()),
             Operand::BlockThreadOffset => image.thread_block.wrapping_sub(image.thread_pointer),
             Operand::Nothing | Operand::DescriptorCall => 0,
         })
     }
 
-    /// The place must then hold the addend alone, for a loader that reads it from there.
-    #[inline(always)]
+    fn late_bound_address(&self, step: &Step, symbol: SymbolRef, place: u64) -> Option<u64> {
+        if !self.is_loaded {
+            // Debug information describes the output's own definition, not a stub that leads to it.
+            Some(self.image.locate(symbol, step.addend)?.address)
+        } else if step.traits.contains(Traits::PREEMPTIBLE) && self.is_left_to_loader(step) {
+            // A loader may read the addend from the place, which must then hold nothing else.
+            Some(if step.recipe.origin == Origin::Place { place } else { 0 })
+        } else if step.traits.contains(Traits::UNDEFINED) {
+            // It may have a stub for its callers, who first test its address.
+            Some(0)
+        } else {
+            self.image.address_of(symbol, step.traits, step.addend)
+        }
+    }
+
     fn is_left_to_loader(&self, step: &Step) -> bool {
         let link = self.image.link;
-        step.traits.contains(Traits::PREEMPTIBLE)
-            && step.recipe.origin == Origin::Zero
-            && (link.options.kind.is_position_independent()
-                || link.section(self.id).flags().contains(crate::elf::SHF_WRITE))
-            && u64::from(step.recipe.field.size) == link.port.word_size()
+        let is_patched = link.options.kind.is_position_independent()
+            || link.section(self.id).flags().contains(crate::elf::SHF_WRITE);
+        is_patched && step.recipe.is_word_from(Origin::Zero, link.port) || is_loaders_distance(link, step.recipe)
+    }
+
+    /// What gives the right distance once the addend is added and the place is taken away.
+    #[inline(never)]
+    fn branch_operand(&self, step: &Step, branch: Branch, place: u64) -> Option<u64> {
+        let distance =
+            Route::new(self.image, self.id, step, branch, place)?.distance(self.image).unwrap_or_else(|| {
+                self.report(step, "is truncated to fit: no thunk is in reach; recompile with -ffunction-sections");
+                0
+            });
+        Some(place.wrapping_add(distance).wrapping_sub(step.addend as u64))
+    }
+
+    #[inline(never)]
+    fn partner_value(&self, step: &Step) -> u64 {
+        let (link, section) = (self.image.link, self.image.link.section(self.id));
+        let Some(index) = find_partner(link, self.id, step.symbol).map(|index| index as u32) else {
+            self.report(step, "does not name an instruction that holds the high part");
+            return 0;
+        };
+        let (contents, relocations) = (self.object.contents(self.id.index), self.object.relocations(self.id.index));
+        let span = Span { input: 0..contents.len(), output: 0, relocations: relocations.slice(index..index + 1) };
+        let (start, mut value) = (self.image.layout.start_of(section).unwrap_or_default(), 0);
+        for_each_step(link, self.id, &span, contents, |high| {
+            let place = start.offset(high.offset).address;
+            value = self.operand(&high, place).unwrap_or(0).wrapping_add_signed(high.addend).wrapping_sub(place);
+        });
+        value
     }
 
     /// What a reference to a dropped section becomes.
@@ -110,12 +169,26 @@ impl Filler<'_> {
 
     #[cold]
     fn report_overflow(&self, step: &Step, value: u64) {
-        // Nothing calls an undefined weak function, so how far away zero is does not matter.
-        if !(step.traits.contains(Traits::UNDEFINED) && step.recipe.operand == Operand::Callee) {
-            let bits = 8 * step.recipe.field.size;
-            let cure = "recompile with -mcmodel=medium or -mcmodel=large";
-            self.report(step, &format!("is truncated to fit: {value:#x} is out of range for {bits} bits; {cure}"));
+        // Nothing calls an undefined weak function, or uses such a thread-local variable.
+        if step.traits.contains(Traits::UNDEFINED)
+            && matches!(step.recipe.operand, Operand::Callee | Operand::ThreadOffset)
+        {
+            return;
         }
+        let range = step.recipe.field.range();
+        let bits = range.end().abs_diff(*range.start()).ilog2() + 1;
+        let cure = match (step.recipe.origin, step.recipe.operand) {
+            (Origin::GlobalPointer, _) => "relink with --no-relax",
+            (Origin::GotPage, _) => "recompile with -fPIC rather than -fpic",
+            (_, Operand::Callee) if bits < 32 => "use a longer form of branch",
+            _ => "recompile with a larger -mcmodel",
+        };
+        self.report(step, &format!("is truncated to fit: {value:#x} is out of range for {bits} bits; {cure}"));
+    }
+
+    #[cold]
+    fn report_misalignment(&self, step: &Step) {
+        self.report(step, &format!("needs an address that is a multiple of {}", step.recipe.field.alignment()));
     }
 
     #[cold]

@@ -52,11 +52,21 @@ fn renumber(image: &Image, id: SectionId, relocation: Relocation) -> Relocation 
 pub fn adjust_implicit_addends(image: &Image, id: SectionId, span: &Span, output: &mut [u8]) {
     let port = image.link.port;
     for relocation in span.relocations.iter().take_while(|_| !port.relocation_format.explicit_addends) {
-        let Some(field) = port.recipe(relocation.kind).map(|recipe| recipe.field) else { continue };
+        let Some(field) = port.recipe(relocation.kind).map(|recipe| &recipe.field).filter(|field| field.size > 0)
+        else {
+            continue;
+        };
         let start = (relocation.offset as usize).wrapping_sub(span.input.start).wrapping_add(span.output);
         if let Some(place) = output.get_mut(start..).and_then(|rest| rest.get_mut(..field.size.into())) {
             let addend = renumber(image, id, Relocation { addend: field.load(place), ..relocation }).addend;
-            field.store(place, addend as u64);
+            field.store_addend(place, addend);
+            if field.load(place) != i64::from(addend as i32) {
+                let place = image.link.place(id, relocation.offset);
+                image
+                    .link
+                    .report
+                    .error(format_args!("{place}: the addend {addend:#x} does not fit in its instruction"));
+            }
         }
     }
 }

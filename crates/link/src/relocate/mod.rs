@@ -5,14 +5,16 @@
 pub mod apply;
 pub mod emit;
 mod scan;
+pub mod shrink;
+pub mod thunks;
 
 pub use scan::{Fixup, Need, Needs, scan};
 
 use crate::Link;
 use crate::bind::Traits;
 use crate::elf::{Relocation, SHF_EXECINSTR};
-use crate::input::object::{Object, ObjectId, SectionId, Span};
-use crate::port::{Operand, Recipe, Rewrite, Shortcut, Slot};
+use crate::input::object::{Home, Object, ObjectId, SectionId, Span};
+use crate::port::{Operand, Origin, Recipe, Rewrite, Shortcut, Slot};
 use crate::symbols::SymbolRef;
 
 /// One relocation, after any shortcut.
@@ -53,9 +55,10 @@ fn for_each_step(link: &Link, id: SectionId, span: &Span, contents: &[u8], mut v
         let Relocation { offset, symbol, addend, .. } = relocation;
         let mut step = Step { offset, symbol, addend, traits, recipe, rewrite: None };
         let rewrite;
-        if is_code && let Some(shortcut) = shortcut(link, recipe.operand, traits) {
+        if is_code && let Some(shortcut) = shortcut(link, recipe, traits) {
             rewrite = (port.relax)(&relocation, &contents[..span.input.end], shortcut)
-                .filter(|found| found.start >= span.input.start as u64);
+                .filter(|found| found.start >= span.input.start as u64)
+                .filter(|found| found.start + u64::from(found.length) <= span.input.end as u64);
             if let Some(rewrite @ &Rewrite { offset, addend, recipe, covers_next, .. }) = rewrite.as_ref() {
                 step = Step { offset, addend, recipe, rewrite: Some(rewrite), ..step };
                 next += usize::from(covers_next);
@@ -66,19 +69,42 @@ fn for_each_step(link: &Link, id: SectionId, span: &Span, contents: &[u8], mut v
 }
 
 #[inline(always)]
-fn shortcut(link: &Link, operand: Operand, traits: Traits) -> Option<Shortcut> {
+fn shortcut(link: &Link, recipe: &Recipe, traits: Traits) -> Option<Shortcut> {
     let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
-    match operand {
+    match recipe.operand {
         Operand::Slot(Slot::Address) => {
-            let is_near = !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE);
-            (is_near && !link.options.no_relax).then_some(Shortcut::Direct)
+            let is_near = !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE) && !link.options.no_relax;
+            if is_near { Some(Shortcut::Direct) } else { (recipe.origin == Origin::Got).then_some(Shortcut::None) }
         }
         Operand::Slot(Slot::ThreadOffset) if is_preemptible => None,
-        Operand::Slot(_) | Operand::DescriptorCall if link.options.kind.is_program() => {
+        Operand::Slot(_) | Operand::DescriptorCall | Operand::Partner if link.options.kind.is_program() => {
             Some(if is_preemptible { Shortcut::InitialExec } else { Shortcut::LocalExec })
         }
+        Operand::Slot(Slot::Descriptor) | Operand::DescriptorCall => Some(Shortcut::None),
         _ => None,
     }
+}
+
+/// Which of a section's relocations measures a distance from the place that `label` names.
+fn find_partner(link: &Link, id: SectionId, label: u32) -> Option<usize> {
+    let object = &link.objects[id.object];
+    let (symbol, relocations) = (object.symbol(label), object.relocations(id.index));
+    let is_there = |index: &usize| relocations.get(*index).is_some_and(|found| found.offset == symbol.value);
+    let is_distance = |index: &usize| {
+        let recipe = relocations.get(*index).and_then(|found| link.port.recipe(found.kind));
+        recipe.is_some_and(|recipe| recipe.origin == Origin::Place)
+    };
+    let first =
+        (object.home_of(label, &symbol) == Home::Section(id.index)).then(|| relocations.first_from(symbol.value))?;
+    (first..).take_while(is_there).find(is_distance)
+}
+
+/// Whether the loader is to fill in this distance to a preemptible symbol.
+#[inline(always)]
+fn is_loaders_distance(link: &Link, recipe: &Recipe) -> bool {
+    link.port.extras.distance_relocation.is_some()
+        && link.options.kind.is_position_independent()
+        && recipe.is_word_from(Origin::Place, link.port)
 }
 
 #[cold]

@@ -6,7 +6,7 @@
 //! make the address its own: it takes a copy of a library's variable, or declares its stub in the
 //! PLT to be the address of a library's function. A shared library cannot, and must be recompiled.
 
-use super::{Step, describe, for_each_step, symbol_ref};
+use super::{Step, describe, for_each_step, is_loaders_distance, symbol_ref};
 use crate::Link;
 use crate::bind::Traits;
 use crate::elf::{SHF_WRITE, STT_FUNC, STT_GNU_IFUNC, STV_PROTECTED};
@@ -59,6 +59,8 @@ pub struct Needs {
     pub relative: Vec<Fixup>,
     /// Addresses that the loader looks up by name.
     pub symbolic: Vec<Fixup>,
+    /// Distances to such addresses.
+    pub distances: Vec<Fixup>,
     pub uses_got_address: bool,
     /// The first fixup in a read-only section.
     pub text_fixup: Option<(SectionId, u64)>,
@@ -127,10 +129,10 @@ impl Scanner<'_> {
         } else if traits.contains(Traits::INDIRECT) {
             self.note(step, Need::Stub);
         }
-        self.needs.uses_got_address |= recipe.origin == Origin::Got || recipe.operand == Operand::Got;
+        self.needs.uses_got_address |= recipe.origin == Origin::Got || matches!(recipe.operand, Operand::Got);
         let is_program = self.link.options.kind.is_program();
         match recipe.operand {
-            Operand::Callee if traits.contains(Traits::PREEMPTIBLE) => self.note(step, Need::Stub),
+            Operand::Callee | Operand::Branch(_) if traits.contains(Traits::PREEMPTIBLE) => self.note(step, Need::Stub),
             Operand::Symbol if traits.contains(Traits::PREEMPTIBLE) => self.preemptible_address(step),
             Operand::Symbol if self.link.options.kind.is_position_independent() => self.movable_address(step),
             Operand::Slot(Slot::Descriptor) | Operand::DescriptorCall if is_program => {
@@ -146,6 +148,8 @@ impl Scanner<'_> {
         let is_known = step.symbol >= self.object.first_global && !step.traits.contains(Traits::UNDEFINED);
         if is_known && slot != Slot::Module && (slot == Slot::Address) == step.traits.contains(Traits::THREAD_LOCAL) {
             self.refuse(step, "disagrees with the definition on whether it is thread-local");
+        } else if step.recipe.origin == Origin::Zero && self.link.options.kind.is_position_independent() {
+            self.refuse_position(step);
         }
         self.note(step, Need::Slot(slot));
     }
@@ -175,6 +179,10 @@ impl Scanner<'_> {
             let fixup = self.fixup(step);
             self.needs.symbolic.push(fixup);
             self.note(step, Need::Name);
+        } else if is_loaders_distance(self.link, step.recipe) {
+            let fixup = self.fixup(step);
+            self.needs.distances.push(fixup);
+            self.note(step, Need::Name);
         } else if can_be_own {
             self.make_own(step);
         } else {
@@ -195,7 +203,13 @@ impl Scanner<'_> {
             return;
         };
         let symbol = self.link.libraries[library].symbol(index);
-        if matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC) {
+        let is_function = matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC);
+        if is_function
+            && self.link.options.kind == OutputKind::Pie
+            && self.link.port.extras.distance_relocation.is_some()
+        {
+            self.refuse_position(step);
+        } else if is_function {
             self.note(step, Need::CanonicalStub);
         } else if symbol.visibility() == STV_PROTECTED {
             self.refuse(step, "needs a copy of a protected variable; recompile with -fPIC");
@@ -211,7 +225,7 @@ impl Scanner<'_> {
     }
 
     fn is_word(&self, step: &Step) -> bool {
-        step.recipe.origin == Origin::Zero && u64::from(step.recipe.field.size) == self.link.port.word_size()
+        step.recipe.is_word_from(Origin::Zero, self.link.port)
     }
 
     fn is_writable(&self) -> bool {

@@ -12,10 +12,10 @@ use base::{Result, bail};
 impl Resolver<'_> {
     pub(super) fn library(&mut self, source: Source, default_soname: Bytes, mode: InputMode) -> Result<()> {
         let port = self.link.port;
-        if FileHeader::of(source.bytes)
-            .is_none_or(|(class, header)| (class, header.machine) != (port.class(), port.machine))
+        if let Some((class, header)) =
+            FileHeader::of(source.bytes).filter(|(class, header)| !port.suits(*class, header))
         {
-            bail!("{}: the library is for another target, not for {}", source.name, port.emulation);
+            bail!("{}: the library is {}", source.name, port.mismatch(class, &header));
         } else if mode.static_only || self.link.options.is_relocatable() {
             bail!("attempted static link of dynamic object `{}'", source.name);
         }

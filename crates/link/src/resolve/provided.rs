@@ -4,6 +4,7 @@
 //! known before, because only addresses move when a position-independent output is loaded.
 
 use crate::elf::{STT_NOTYPE, STT_TLS, STV_HIDDEN, STV_PROTECTED};
+use crate::options::OutputKind;
 use crate::script::{Assignment, BinaryOperator, Command, Expression, Function, UnaryOperator};
 use crate::symbols::{Definition, Landmark, Marks, Name, Symbol, SymbolId, Symbols};
 use crate::synthetic::Synthetic;
@@ -14,7 +15,6 @@ const LANDMARKS: &[(&[u8], Landmark)] = &[
     (b"__ehdr_start", Landmark::FileHeader),
     (b"__dso_handle", Landmark::FileHeader),
     (b"_TLS_MODULE_BASE_", Landmark::ThreadLocalBlock),
-    (b"_GLOBAL_OFFSET_TABLE_", Landmark::Synthetic(Synthetic::GotPlt)),
     (b"_DYNAMIC", Landmark::Synthetic(Synthetic::Dynamic)),
     (b"__GNU_EH_FRAME_HDR", Landmark::Synthetic(Synthetic::FrameIndex)),
 ];
@@ -32,7 +32,8 @@ pub fn define(link: &mut Link) {
     if link.options.is_relocatable() {
         return;
     }
-    for &(name, landmark) in LANDMARKS {
+    let got = (&b"_GLOBAL_OFFSET_TABLE_"[..], Landmark::Synthetic(link.got_base()));
+    for &(name, landmark) in LANDMARKS.iter().chain([&got]) {
         let exists = match landmark {
             Landmark::Synthetic(Synthetic::Dynamic) => link.is_dynamic(),
             Landmark::Synthetic(Synthetic::FrameIndex) => link.options.frame_index,
@@ -43,6 +44,18 @@ pub fn define(link: &mut Link) {
         }
     }
     define_section_bounds(link);
+    // The loader sets the register from this symbol before it calls the program's IFUNC resolvers.
+    if let Some(id) = link.global_pointer().filter(|_| link.options.kind == OutputKind::Fixed) {
+        link.symbols[id].marks |= Marks::SHARED_WITH_LIBRARY;
+    }
+}
+
+impl Link {
+    /// The symbol whose address RISC-V's start-up code puts in `gp`.
+    pub fn global_pointer(&self) -> Option<SymbolId> {
+        let named = self.port.extras.shorten.and_then(|_| self.symbols.find(b"__global_pointer$"));
+        named.filter(|id| self.symbols[*id].definition.is_own())
+    }
 }
 
 fn is_open(symbol: &Symbol) -> bool {

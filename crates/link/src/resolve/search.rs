@@ -1,12 +1,13 @@
 //! Where the files that options and scripts name are looked for.
 
 use crate::elf::FileHeader;
-use crate::input::{Source, as_path};
+use crate::input::{Source, archive, as_path};
 use crate::options::InputMode;
 use crate::{Bytes, Link};
 use base::{Result, bail};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
+use target::{Platform, Target};
 
 impl Link {
     /// Expands a leading `=` or `$SYSROOT`.
@@ -23,19 +24,17 @@ impl Link {
     }
 
     pub fn system_folders(&self) -> Vec<PathBuf> {
-        let triple = self.target.triple;
-        let multiarch = ["/usr/local/lib", "/lib", "/usr/lib"].map(|folder| format!("{folder}/{triple}"));
-        let wide = ["/usr/local/lib64", "/lib64", "/usr/lib64"].into_iter().filter(|_| self.port.word_size() == 8);
-        let plain = wide.chain(["/usr/local/lib", "/lib", "/usr/lib"]).map(String::from);
-        let folders = multiarch.into_iter().chain(plain).chain([format!("/usr/{triple}/lib")]);
-        folders.map(|folder| self.in_sysroot(folder.as_ref())).collect()
+        Platform { target: self.target, root: self.options.sysroot.as_deref().unwrap_or(Path::new("/")) }
+            .linker_folders()
     }
 
     /// Opens `path`, unless it is missing or is for another target.
     pub fn try_file(&mut self, path: &Path) -> Option<Source> {
         let source = self.files.open(path).ok()?;
-        let wanted = (self.port.class(), self.port.machine);
-        FileHeader::of(source.bytes).is_none_or(|(class, header)| (class, header.machine) == wanted).then_some(source)
+        // When building for another machine, a `-L` often leads to the host's archives.
+        let member = (self.target.triple != Target::native().triple).then(|| archive::first_member(source.bytes));
+        let header = FileHeader::of(member.flatten().unwrap_or(source.bytes));
+        header.is_none_or(|(class, header)| self.port.suits(class, &header)).then_some(source)
     }
 
     /// The first of `names` in the first library folder that has one.

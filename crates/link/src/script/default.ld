@@ -31,6 +31,7 @@ SECTIONS
 
   $new page$
   .rodata : { *(.rodata .rodata.* .gnu.linkonce.r.*) }
+  $unwind index$
   .eh_frame_hdr : { *(.eh_frame_hdr) }
   .eh_frame : { KEEP(*(.eh_frame)) }
   .gcc_except_table : { *(.gcc_except_table .gcc_except_table.*) }
@@ -62,13 +63,16 @@ SECTIONS
 
   .got.plt : { *(.got.plt) }
   .data : { *(.data .data.* .gnu.linkonce.d.*) }
+  $small data$
   . = .;
   PROVIDE(_edata = .); PROVIDE(edata = .); PROVIDE(__bss_start = .);
+  $small zeros$
   .bss : { *(.dynbss) *(.bss .bss.* .gnu.linkonce.b.*) *(COMMON) }
   .lbss : { *(.lbss .lbss.*) }
   .lrodata ALIGN(CONSTANT(MAXPAGESIZE)) : { *(.lrodata .lrodata.*) }
   .ldata ALIGN(CONSTANT(MAXPAGESIZE)) : { *(.ldata .ldata.*) }
   . = ALIGN(8);
+  $global pointer$
   PROVIDE(_end = .); PROVIDE(end = .);
 
   .comment : { *(.comment) }

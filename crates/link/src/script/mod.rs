@@ -15,7 +15,7 @@ pub use expression::{BinaryOperator, Expression, Function, UnaryOperator};
 use crate::Bytes;
 use crate::elf::{ProgramType, SectionFlags, SectionType};
 use crate::options::{Options, OutputKind, SectionOrder};
-use crate::port::Port;
+use crate::port::{PAGE, Port};
 use base::{IdVec, define_id};
 use pattern::Pattern;
 
@@ -203,9 +203,11 @@ pub fn default_text(options: &Options, port: &Port) -> String {
         match part {
             _ if index % 2 == 0 => text += part,
             "base" => text += &format!("{base:#x}"),
+            // Large pages would be mostly padding, so the file's page is mapped a second time instead.
+            "new page" if separates_code && port.page_size > PAGE => text += ". += CONSTANT(MAXPAGESIZE);",
             "new page" if separates_code => text += ". = ALIGN(CONSTANT(MAXPAGESIZE));",
             "eager slots" if options.bind_now => text += "*(.got.plt)",
-            _ => {}
+            _ => text.extend(port.extras.script.iter().filter(|(gap, _)| *gap == part).map(|(_, filling)| *filling)),
         }
     }
     text

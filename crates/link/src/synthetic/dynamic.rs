@@ -31,7 +31,7 @@ pub fn plan(link: &Link, layout: &Layout, tables: &mut Tables) {
     dynamic.add_start_up_code(link, layout);
     dynamic.add_tables(link, tables);
     dynamic.add_flags(link, tables);
-    dynamic.entries.push((DT_NULL, Number(0)));
+    dynamic.entries.extend(tables.plt.tags(link).chain([DT_NULL]).map(|tag| (tag, Number(0))));
     tables.dynamic = dynamic;
 }
 

@@ -1,6 +1,7 @@
 //! The global offset table: words of data that hold what code cannot know, so that the loader
 //! never has to write to the code.
 
+use super::Synthetic;
 use crate::Link;
 use crate::bind::Traits;
 use crate::elf::RelocationType;
@@ -28,8 +29,12 @@ pub struct Word {
 enum Content {
     Number(u64),
     Address(SymbolRef, Traits),
+    /// What the loader adds to the start of the module's thread-local block.
+    InBlock(SymbolRef),
+    /// What code passes to `__tls_get_addr`.
     BlockOffset(SymbolRef),
     ThreadOffset(SymbolRef),
+    DynamicSection,
 }
 
 impl Word {
@@ -38,7 +43,9 @@ impl Word {
         match self.content {
             Content::Number(number) => number,
             Content::Address(symbol, traits) => image.address_of(symbol, traits, 0).unwrap_or(0),
-            Content::BlockOffset(symbol) => own_address(symbol).wrapping_sub(image.thread_block),
+            Content::InBlock(symbol) => own_address(symbol).wrapping_sub(image.thread_block),
+            Content::BlockOffset(symbol) => own_address(symbol).wrapping_sub(image.block_origin()),
+            Content::DynamicSection => image.layout.address_of(Synthetic::Dynamic),
             Content::ThreadOffset(symbol) => own_address(symbol).wrapping_sub(image.thread_pointer),
         }
     }
@@ -50,8 +57,11 @@ fn key(symbol: SymbolRef, slot: Slot) -> (Option<SymbolRef>, Slot) {
 }
 
 impl Got {
-    pub fn plan(link: &Link, wanted: &[(SymbolRef, Need)]) -> Got {
+    pub fn plan(link: &Link, wanted: &[(SymbolRef, Need)], needs_base: bool) -> Got {
         let mut got = Got::default();
+        if needs_base && link.port.extras.got_is_base {
+            got.words.push(Word { content: Content::DynamicSection, relocation: None });
+        }
         for &(symbol, need) in wanted {
             let (Need::Slot(slot), next) = (need, got.words.len() as u32) else { continue };
             if *got.positions.entry(key(symbol, slot)).or_insert(next) == next {
@@ -73,7 +83,7 @@ impl Got {
         let named = |kind, id| Word { content: Content::Number(0), relocation: Some((kind, Some(id))) };
         // A program is always module 1.
         let own_module = if is_shared { unnamed(kinds.module, Content::Number(0)) } else { fixed(Content::Number(1)) };
-        let (zero, in_block) = (fixed(Content::Number(0)), Content::BlockOffset(symbol));
+        let (zero, in_block) = (fixed(Content::Number(0)), Content::InBlock(symbol));
         self.has_static_tls |= is_shared && slot == Slot::ThreadOffset;
         match (slot, link.preemptible(symbol)) {
             (Slot::Address, Some(id)) => self.words.push(named(kinds.got_slot, id)),
@@ -92,9 +102,12 @@ impl Got {
             (Slot::ModuleAndOffset, Some(id)) => {
                 self.words.extend([named(kinds.module, id), named(kinds.block_offset, id)])
             }
-            (Slot::ModuleAndOffset, None) => self.words.extend([own_module, fixed(in_block)]),
+            (Slot::ModuleAndOffset, None) => self.words.extend([own_module, fixed(Content::BlockOffset(symbol))]),
             (Slot::Module, _) => self.words.extend([own_module, zero]),
             (Slot::Descriptor, Some(id)) => self.words.extend([named(kinds.descriptor, id), zero]),
+            (Slot::Descriptor, None) if link.port.extras.descriptor_addend_is_second => {
+                self.words.extend([unnamed(kinds.descriptor, Content::Number(0)), fixed(in_block)])
+            }
             (Slot::Descriptor, None) => self.words.extend([unnamed(kinds.descriptor, in_block), zero]),
         }
     }

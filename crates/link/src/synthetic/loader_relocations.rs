@@ -7,8 +7,9 @@
 use super::Synthetic;
 use super::copies::Storage;
 use super::got::Got;
+use super::plt::Plt;
 use crate::Link;
-use crate::elf::{Relocation, RelocationType, Writer};
+use crate::elf::{Relocation, RelocationType, SHF_EXECINSTR, Writer};
 use crate::image::Image;
 use crate::input::object::{ObjectId, SectionId};
 use crate::relocate::{Fixup, Needs, symbol_ref};
@@ -24,16 +25,24 @@ pub struct LoaderRelocations {
 }
 
 impl LoaderRelocations {
-    pub fn plan(link: &Link, mut needs: Vec<Needs>, got: &Got, storage: &Storage) -> LoaderRelocations {
+    pub fn plan(link: &Link, mut needs: Vec<Needs>, got: &Got, plt: &Plt, storage: &Storage) -> LoaderRelocations {
         let mut packed = Vec::new();
         if link.options.pack_relative_relocations {
             link.objects.ids().zip(&mut needs).for_each(|(id, needs)| pack(link, id, &mut needs.relative, &mut packed));
         }
         let kinds = || got.words.iter().filter_map(|word| word.relocation).map(|(kind, _)| kind);
         let relative_slots = kinds().filter(|kind| *kind == link.port.loader_relocations.relative).count();
-        let symbolic: usize = needs.iter().map(|needs| needs.symbolic.len()).sum();
-        let named = kinds().count() - relative_slots + symbolic + storage.copied.len();
+        let symbolic: usize = needs.iter().map(|needs| needs.symbolic.len() + needs.distances.len()).sum();
+        let named = kinds().count() - relative_slots + symbolic + storage.copied.len() + plt.unlisted_count();
         LoaderRelocations { objects: needs.into_iter().collect(), packed, relative_slots, named }
+    }
+
+    /// Follows the words of an object whose code has been shortened.
+    pub fn move_fixups(&mut self, object: ObjectId, moved: impl Fn(u32, u64) -> Option<u64>) {
+        let needs = &mut self.objects[object];
+        for fixup in needs.relative.iter_mut().chain(&mut needs.symbolic) {
+            fixup.offset = moved(fixup.section, fixup.offset).unwrap_or(fixup.offset);
+        }
     }
 
     pub fn is_packed(&self) -> bool {
@@ -70,7 +79,10 @@ impl LoaderRelocations {
         } else {
             of_slots(image, |kind| kind != kinds.relative).for_each(&mut emit);
             for (id, needs) in self.objects.enumerate() {
-                needs.symbolic.iter().for_each(|fixup| emit(symbolic(image, id, fixup)));
+                needs.symbolic.iter().for_each(|fixup| emit(symbolic(image, id, fixup, kinds.word)));
+                if let Some(kind) = link.port.extras.distance_relocation {
+                    needs.distances.iter().for_each(|fixup| emit(symbolic(image, id, fixup, kind)));
+                }
             }
             for &id in &image.tables.storage.copied {
                 let offset = image.locate(SymbolRef::Global(id), 0).unwrap_or_default().address;
@@ -81,6 +93,7 @@ impl LoaderRelocations {
                     addend: 0,
                 });
             }
+            image.tables.plt.unlisted_relocations(image).for_each(emit);
         }
     }
 
@@ -106,14 +119,9 @@ fn relative(image: &Image, id: ObjectId, fixup: &Fixup) -> Relocation {
     Relocation { offset: place_of(image, id, fixup), kind, symbol: 0, addend }
 }
 
-fn symbolic(image: &Image, id: ObjectId, fixup: &Fixup) -> Relocation {
+fn symbolic(image: &Image, id: ObjectId, fixup: &Fixup, kind: RelocationType) -> Relocation {
     let symbol = image.link.objects[id].global(fixup.symbol).map_or(0, |id| image.tables.dynamic_symbols.index_of(id));
-    Relocation {
-        offset: place_of(image, id, fixup),
-        kind: image.link.port.loader_relocations.word,
-        symbol,
-        addend: fixup.addend,
-    }
+    Relocation { offset: place_of(image, id, fixup), kind, symbol, addend: fixup.addend }
 }
 
 fn of_slots(image: &Image, is_wanted: impl Fn(RelocationType) -> bool) -> impl Iterator<Item = Relocation> {
@@ -126,12 +134,15 @@ fn of_slots(image: &Image, is_wanted: impl Fn(RelocationType) -> bool) -> impl I
     })
 }
 
-/// Moves the aligned fixups to `packed`. Each section is encoded by itself, so that the size of
+/// Moves the aligned fixups in data to `packed`. Each section is encoded by itself, so that the size of
 /// the table does not depend on the layout.
 fn pack(link: &Link, object: ObjectId, fixups: &mut Vec<Fixup>, packed: &mut Vec<(SectionId, Vec<u64>)>) {
     let word = link.port.word_size();
     let id = |fixup: &Fixup| SectionId { object, index: fixup.section };
-    let is_aligned = |fixup: &mut Fixup| (fixup.offset | link.section(id(fixup)).alignment()).is_multiple_of(word);
+    let is_aligned = |fixup: &mut Fixup| {
+        let section = link.section(id(fixup));
+        (fixup.offset | section.alignment()).is_multiple_of(word) && !section.flags().contains(SHF_EXECINSTR)
+    };
     let mut aligned: Vec<Fixup> = fixups.extract_if(.., is_aligned).collect();
     aligned.sort_unstable_by_key(|fixup| (fixup.section, fixup.offset));
     for run in aligned.chunk_by(|left, right| left.section == right.section) {

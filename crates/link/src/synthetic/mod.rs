@@ -3,6 +3,7 @@
 //! Each is planned before the layout, which needs its size, and written after. The script places
 //! them by name like any other input. The large ones come in slices that threads can write apart.
 
+pub mod attributes;
 pub mod copies;
 mod dynamic;
 mod dynamic_symbols;
@@ -21,7 +22,7 @@ use crate::elf::*;
 use crate::image::Image;
 use crate::layout::Layout;
 use crate::relocate::{Need, Needs};
-use crate::symbols::{SymbolId, SymbolRef};
+use crate::symbols::{Definition, Landmark, SymbolId, SymbolRef};
 use crate::{Bytes, Link};
 use base::Result;
 
@@ -51,6 +52,7 @@ pub enum Synthetic {
     Copies,
     Commons,
     Signature,
+    Attributes,
     StackNote,
     Symbols,
     SymbolNames,
@@ -83,7 +85,8 @@ pub struct Tables {
     pub dynamic_symbols: dynamic_symbols::DynamicSymbols,
     pub versions: versions::Versions,
     pub symbol_table: SymbolTable,
-    loader_relocations: loader_relocations::LoaderRelocations,
+    pub attributes: attributes::Merged,
+    pub loader_relocations: loader_relocations::LoaderRelocations,
     dynamic: dynamic::Dynamic,
     dynamic_names: Strings,
     storage: copies::Storage,
@@ -94,9 +97,10 @@ impl Tables {
     pub fn plan(link: &mut Link, needs: Vec<Needs>, layout: &Layout) -> Result<Tables> {
         let wanted: Vec<(SymbolRef, Need)> = needs.iter().flat_map(|needs| &needs.symbols).copied().collect();
         let storage = copies::Storage::allocate(link, &wanted)?;
-        let (notes, got) = (notes::Notes::plan(link), got::Got::plan(link, &wanted));
-        let plt = plt::Plt::plan(link, &wanted, notes.features, needs.iter().any(|needs| needs.uses_got_address));
-        let loader_relocations = loader_relocations::LoaderRelocations::plan(link, needs, &got, &storage);
+        let needs_base = needs.iter().any(|needs| needs.uses_got_address) || link.names_got();
+        let (notes, got) = (notes::Notes::plan(link), got::Got::plan(link, &wanted, needs_base));
+        let plt = plt::Plt::plan(link, &wanted, notes.features, needs_base);
+        let loader_relocations = loader_relocations::LoaderRelocations::plan(link, needs, &got, &plt, &storage);
         let mut dynamic_names = Strings::default();
         let dynamic_symbols = dynamic_symbols::DynamicSymbols::plan(link, &wanted, &plt, &mut dynamic_names);
         let versions =
@@ -110,6 +114,7 @@ impl Tables {
             dynamic_symbols,
             versions,
             symbol_table,
+            attributes: attributes::merge(link),
             loader_relocations,
             dynamic,
             dynamic_names,
@@ -129,7 +134,7 @@ impl Synthetic {
     pub const PLACED: &[Synthetic] = &[
         Interpreter, Properties, BuildId, Package, SysvHash, GnuHash, DynamicSymbols, DynamicNames, SymbolVersions,
         DefinedVersions, NeededVersions, LoaderRelocations, PltRelocations, PackedRelocations, Plt, SecondPlt,
-        FrameIndex, ReadOnlyCopies, Dynamic, Got, GotPlt, Copies, Commons, Signature, StackNote,
+        FrameIndex, ReadOnlyCopies, Dynamic, Got, GotPlt, Copies, Commons, Signature, Attributes, StackNote,
     ];
 
     /// The section's name, and the parts of its header that do not depend on the layout.
@@ -141,6 +146,7 @@ impl Synthetic {
         let either = |explicit, implicit| if format.explicit_addends { explicit } else { implicit };
         let plt_relocations = if link.is_dynamic() { either(".rela.plt", ".rel.plt") } else { either(".rela.iplt", ".rel.iplt") };
         let stack = if tables.notes.executable_stack { SHF_EXECINSTR } else { none };
+        let attributes_name = link.port.extras.abi.as_ref().map_or("", |abi| abi.section_name);
         let (name, kind, flags, alignment, entry_size) = match self {
             Interpreter       => (".interp",            SHT_PROGBITS,    read,  1,    0),
             Properties        => (".note.gnu.property", SHT_NOTE,        read,  word, 0),
@@ -166,6 +172,7 @@ impl Synthetic {
             Copies            => (".dynbss",            SHT_NOBITS,      data,  tables.storage.writable.alignment, 0),
             Commons           => ("COMMON",             SHT_NOBITS,      data,  tables.storage.commons.alignment, 0),
             Signature         => (".comment",           SHT_PROGBITS,    SHF_MERGE | SHF_STRINGS, 1, 1),
+            Attributes        => (attributes_name,      attributes::SHT_ATTRIBUTES, none, 1, 0),
             StackNote         => (".note.GNU-stack",    SHT_PROGBITS,    stack, 1,    0),
             Symbols           => (".symtab",            SHT_SYMTAB,      none,  word, symbol),
             SymbolNames       => (".strtab",            SHT_STRTAB,      none,  1,    0),
@@ -195,6 +202,7 @@ impl Synthetic {
             SymbolNames => return tables.symbol_table.name_slices(),
             StackNote if link.options.is_relocatable() => return vec![0],
             StackNote => 0,
+            Attributes => tables.attributes.section.len() as u64,
             Interpreter => link.interpreter().map_or(0, |path| path.len() as u64 + 1),
             Properties | BuildId | Package | Signature => tables.notes.contents(self).len() as u64,
             SysvHash | GnuHash | DynamicSymbols | DynamicNames if !link.is_dynamic() => 0,
@@ -218,6 +226,7 @@ impl Synthetic {
         match self {
             Interpreter => output.string(image.link.interpreter().unwrap_or_default()),
             Properties | BuildId | Package | Signature => output.bytes(tables.notes.contents(self)),
+            Attributes => output.bytes(&tables.attributes.section),
             SysvHash => hash::write_sysv(image, output),
             GnuHash => hash::write_gnu(&tables.dynamic_symbols, output),
             DynamicSymbols => tables.dynamic_symbols.write(image, output),
@@ -243,6 +252,28 @@ impl Link {
     fn interpreter(&self) -> Option<Bytes> {
         let is_wanted = self.options.kind.is_program() && self.has_loader();
         is_wanted.then(|| self.options.interpreter.unwrap_or(self.target.loader.as_bytes()))
+    }
+
+    /// The section that `_GLOBAL_OFFSET_TABLE_` is the start of.
+    pub fn got_base(&self) -> Synthetic {
+        if self.port.extras.got_is_base { Got } else { GotPlt }
+    }
+
+    fn names_got(&self) -> bool {
+        let landmark = Definition::Landmark(Landmark::Synthetic(self.got_base()));
+        self.symbols.find(b"_GLOBAL_OFFSET_TABLE_").is_some_and(|id| self.symbols[id].definition == landmark)
+    }
+
+    /// The bit of `st_other` that is set for a function with a calling convention of its own.
+    #[inline]
+    pub fn variant_call_flag(&self, id: SymbolId) -> u8 {
+        const VARIANT_CALL: u8 = 0x80;
+        let entry = match self.port.extras.variant_call_tag.map(|_| self.symbols[id].definition) {
+            Some(Definition::Library(library, index)) => self.libraries[library].symbol(index),
+            Some(Definition::Object(object, index)) => self.objects[object].symbol(index),
+            _ => return 0,
+        };
+        entry.other & VARIANT_CALL
     }
 
     /// The symbol, if the loader is to look it up.

@@ -38,7 +38,7 @@ impl Notes {
         };
         let entries: Vec<u8> = properties.iter().flat_map(entry).collect();
         Notes {
-            features: properties.get(&link.port.features_property).copied().unwrap_or(0),
+            features: link.port.features_property.and_then(|property| properties.get(&property)).copied().unwrap_or(0),
             executable_stack: options.executable_stack.unwrap_or_else(|| needs_executable_stack(link)),
             properties: if entries.is_empty() { entries } else { note(b"GNU\0", NT_GNU_PROPERTY_TYPE_0.0, &entries) },
             build_id: match &options.build_id {
@@ -100,23 +100,21 @@ fn merge_properties(link: &Link) -> BTreeMap<u32, u32> {
             *count += usize::from(holders.insert((object, property)));
         }
     }
-    if link.options.missing_features != Severity::Ignore {
-        for (_, object) in link.objects.enumerate().filter(|(id, _)| !holders.contains(&(*id, port.features_property)))
-        {
-            link.report.complain(
-                link.options.missing_features,
-                format_args!("{}: missing IBT and SHSTK properties", object.name),
-            );
+    if let Some(features) = port.features_property.filter(|_| link.options.missing_features != Severity::Ignore) {
+        let names = if port.machine == EM_AARCH64 { "BTI and PAC" } else { "IBT and SHSTK" };
+        for (_, object) in link.objects.enumerate().filter(|(id, _)| !holders.contains(&(*id, features))) {
+            link.report
+                .complain(link.options.missing_features, format_args!("{}: missing {names} properties", object.name));
         }
     }
     merged.retain(|property, (_, count)| {
         *count == link.objects.len() || (port.property_rule)(*property) == Some(PropertyRule::Any)
     });
-    for (property, bits) in [
-        (port.features_property, link.options.forced_features),
-        (GNU_PROPERTY_X86_ISA_1_NEEDED.0, link.options.needed_isa),
-    ] {
-        merged.entry(property).or_default().0 |= bits;
+    let needed_isa = Some(GNU_PROPERTY_X86_ISA_1_NEEDED.0).filter(|property| (port.property_rule)(*property).is_some());
+    for (property, bits) in
+        [(port.features_property, link.options.forced_features), (needed_isa, link.options.needed_isa)]
+    {
+        property.into_iter().for_each(|property| merged.entry(property).or_default().0 |= bits);
     }
     merged.into_iter().map(|(property, (bits, _))| (property, bits)).filter(|(_, bits)| *bits != 0).collect()
 }

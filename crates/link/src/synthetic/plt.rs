@@ -6,15 +6,12 @@
 
 use super::Synthetic;
 use crate::Link;
-use crate::elf::{Relocation, Writer};
+use crate::elf::{DynamicTag, Relocation, Writer};
 use crate::image::Image;
 use crate::port::{PltEntry, PltStyle};
 use crate::relocate::Need;
-use crate::symbols::{Definition, Landmark, SymbolRef};
+use crate::symbols::SymbolRef;
 use base::{HashMap, HashSet};
-
-/// The address of `.dynamic`, and two words for the loader.
-const RESERVED_SLOTS: u64 = 3;
 
 pub struct Plt {
     pub style: &'static PltStyle,
@@ -22,24 +19,29 @@ pub struct Plt {
     positions: HashMap<SymbolRef, u32>,
     canonical: HashSet<SymbolRef>,
     has_slots: bool,
+    /// How many of the functions are looked up by name. The others are IFUNCs.
+    named: usize,
+    /// How many have their relocations in the PLT's own table.
+    listed: usize,
 }
 
 impl Plt {
-    pub fn plan(link: &Link, wanted: &[(SymbolRef, Need)], features: u32, uses_got_address: bool) -> Plt {
+    pub fn plan(link: &Link, wanted: &[(SymbolRef, Need)], features: u32, needs_base: bool) -> Plt {
         let with = |kind| wanted.iter().filter(move |(_, need)| *need == kind).map(|(symbol, _)| *symbol);
         let mut seen = HashSet::default();
         let mut functions: Vec<SymbolRef> =
             with(Need::Stub).chain(with(Need::CanonicalStub)).filter(|symbol| seen.insert(*symbol)).collect();
         // Resolvers may call other functions, so they come last.
         functions.sort_by_key(|symbol| link.preemptible(*symbol).is_none());
-        let landmark = Definition::Landmark(Landmark::Synthetic(Synthetic::GotPlt));
-        let is_named =
-            link.symbols.find(b"_GLOBAL_OFFSET_TABLE_").is_some_and(|id| link.symbols[id].definition == landmark);
+        let (extras, named) =
+            (&link.port.extras, functions.partition_point(|symbol| link.preemptible(*symbol).is_some()));
         Plt {
-            style: (link.port.plt)(features | link.options.plt_features),
+            style: (link.port.plt)(features | link.options.plt_features, link.options.kind),
+            named,
+            listed: if extras.resolves_indirect_eagerly && link.is_dynamic() { named } else { functions.len() },
             positions: functions.iter().copied().zip(0..).collect(),
             canonical: with(Need::CanonicalStub).collect(),
-            has_slots: uses_got_address || is_named || !functions.is_empty(),
+            has_slots: needs_base && !extras.got_is_base || !functions.is_empty(),
             functions,
         }
     }
@@ -48,27 +50,38 @@ impl Plt {
         self.canonical.contains(&symbol)
     }
 
+    /// What the dynamic section must say about the stubs.
+    pub fn tags(&self, link: &Link) -> impl Iterator<Item = DynamicTag> {
+        let is_variant =
+            |symbol: &SymbolRef| link.preemptible(*symbol).is_some_and(|id| link.variant_call_flag(id) != 0);
+        let variant = link.port.extras.variant_call_tag.filter(|_| self.functions.iter().any(is_variant));
+        self.style.tag.into_iter().chain(variant)
+    }
+
     pub fn size_of(&self, section: Synthetic, link: &Link) -> u64 {
         let count = self.functions.len() as u64;
         match section {
-            Synthetic::GotPlt if self.has_slots => (RESERVED_SLOTS + count) * link.port.word_size(),
+            Synthetic::GotPlt if self.has_slots => (self.style.reserved_slots + count) * link.port.word_size(),
             Synthetic::Plt if count > 0 => self.style.header_size + count * self.style.entry_size,
             Synthetic::SecondPlt if self.style.write_second_entry.is_some() => count * self.style.entry_size,
-            Synthetic::PltRelocations => count * link.port.relocation_format.size(),
+            Synthetic::PltRelocations => self.listed as u64 * link.port.relocation_format.size(),
             _ => 0,
         }
     }
 
     fn entry(&self, image: &Image, table: Synthetic, index: u32) -> PltEntry {
         let header_size = if table == Synthetic::Plt { self.style.header_size } else { 0 };
+        let got_plt = image.layout.address_of(Synthetic::GotPlt);
         PltEntry {
             index,
+            got_plt,
+            is_indirect: index as usize >= self.named,
             address: image
                 .layout
                 .address_of(table)
                 .wrapping_add(header_size + u64::from(index) * self.style.entry_size),
             header: image.layout.address_of(Synthetic::Plt),
-            slot: image.got_address.wrapping_add((RESERVED_SLOTS + u64::from(index)) * image.link.port.word_size()),
+            slot: got_plt.wrapping_add((self.style.reserved_slots + u64::from(index)) * image.link.port.word_size()),
         }
     }
 
@@ -83,7 +96,11 @@ impl Plt {
 
     pub fn write_stubs(&self, image: &Image, output: &mut Writer) {
         let (style, address) = (self.style, image.layout.address_of(Synthetic::Plt));
-        (style.write_header)(output.take(style.header_size as usize), address, image.got_address);
+        (style.write_header)(
+            output.take(style.header_size as usize),
+            address,
+            image.layout.address_of(Synthetic::GotPlt),
+        );
         for (_, entry) in self.entries(image, Synthetic::Plt) {
             (style.write_entry)(output.take(style.entry_size as usize), &entry);
         }
@@ -96,22 +113,37 @@ impl Plt {
     }
 
     pub fn write_slots(&self, image: &Image, output: &mut Writer) {
-        [image.layout.address_of(Synthetic::Dynamic), 0, 0].into_iter().for_each(|word| output.word(word));
+        output.word(image.layout.address_of(Synthetic::Dynamic));
+        (1..self.style.reserved_slots).for_each(|_| output.word(0));
         for (symbol, entry) in self.entries(image, Synthetic::Plt) {
-            let unbound = entry.address.wrapping_add(self.style.unbound_offset);
-            output.word(if image.link.preemptible(symbol).is_some() { unbound } else { resolver(image, symbol) });
+            let unbound = self.style.unbound_offset.map_or(entry.header, |offset| entry.address.wrapping_add(offset));
+            output.word(if entry.is_indirect { resolver(image, symbol) } else { unbound });
         }
     }
 
-    pub fn write_relocations(&self, image: &Image, output: &mut Writer) {
-        let port = image.link.port;
-        for (symbol, entry) in self.entries(image, Synthetic::Plt) {
+    fn relocations(&self, image: &Image) -> impl Iterator<Item = Relocation> {
+        let kinds = &image.link.port.loader_relocations;
+        self.entries(image, Synthetic::Plt).map(|(symbol, entry)| {
             let (kind, symbol, addend) = match image.link.preemptible(symbol) {
-                Some(id) => (port.loader_relocations.plt_slot, image.tables.dynamic_symbols.index_of(id), 0),
-                None => (port.loader_relocations.indirect, 0, resolver(image, symbol) as i64),
+                Some(id) => (kinds.plt_slot, image.tables.dynamic_symbols.index_of(id), 0),
+                None => (kinds.indirect, 0, resolver(image, symbol) as i64),
             };
-            Relocation { offset: entry.slot, kind, symbol, addend }.write(output, port.relocation_format);
-        }
+            Relocation { offset: entry.slot, kind, symbol, addend }
+        })
+    }
+
+    pub fn write_relocations(&self, image: &Image, output: &mut Writer) {
+        let format = image.link.port.relocation_format;
+        self.relocations(image).take(self.listed).for_each(|relocation| relocation.write(output, format));
+    }
+
+    /// How many relocations must go among the loader's others.
+    pub fn unlisted_count(&self) -> usize {
+        self.functions.len() - self.listed
+    }
+
+    pub fn unlisted_relocations(&self, image: &Image) -> impl Iterator<Item = Relocation> {
+        self.relocations(image).skip(self.listed).take(self.unlisted_count())
     }
 }
 

@@ -19,7 +19,7 @@ pub fn write_file_header(image: &Image, output: &mut Writer) {
         entry: entry_point(image),
         segment_table: if layout.segments.is_empty() { 0 } else { output.class.size_of::<FileHeader>() },
         section_table: layout.section_table,
-        flags: 0,
+        flags: image.tables.attributes.flags,
         segment_count: layout.segments.len() as u16,
         section_count: layout.order.len() as u16 + 1,
         names_section: layout.order.len() as u16,

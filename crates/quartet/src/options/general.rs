@@ -4,9 +4,9 @@ use super::{Options, Rows, TempsPlace, choose, push, set, split_at_commas};
 use crate::plan::{FileType, Stage};
 use crate::queries::Query;
 use base::options::{flag, joined, value};
-use base::{Result, error};
+use base::{Result, bail, error};
 use std::ffi::OsStr;
-use target::Target;
+use target::{Architecture, Target};
 
 pub const ROWS: Rows = &[
     flag(&["-E"], "Preprocess only", |options| options.stop_after(Stage::Preprocess)),
@@ -44,6 +44,8 @@ pub const ROWS: Rows = &[
 pub const SHARED: Rows = &[
     flag(&["-ftime-report"], "Show where the time went", |options| options.time_report = true),
     value(&["--target", "-target"], "<triple>", "Build for another machine", set_target),
+    joined(&["-m32"], "", "Build for 32-bit x86", |options, rest| set_x86(options, &target::I686, rest)),
+    joined(&["-m64"], "", "", |options, rest| set_x86(options, &target::X86_64, rest)),
     value(&["--sysroot"], "<folder>", "Find the platform's files under <folder>", |options, folder| {
         set(&mut options.sysroot, Some(folder.into()).filter(|_| !folder.is_empty()))
     }),
@@ -72,9 +74,8 @@ pub const QUERIES: Rows = &[
         options.queries.push(Query::GccMajorVersion)
     }),
     flag(&["-dumpfullversion"], "Show that version in full", |options| options.queries.push(Query::GccVersion)),
-    flag(&["-dumpmachine", "-print-multiarch", "--print-multiarch"], "Show the target's triple", |options| {
-        options.queries.push(Query::Triple)
-    }),
+    flag(&["-print-multiarch", "--print-multiarch"], "", |options| options.queries.push(Query::Multiarch)),
+    flag(&["-dumpmachine"], "Show the target's triple", |options| options.queries.push(Query::Triple)),
     flag(&["-print-search-dirs", "--print-search-dirs"], "Show where libraries are looked for", |options| {
         options.queries.push(Query::Folders)
     }),
@@ -115,4 +116,12 @@ fn set_file_type(options: &mut Options, name: &OsStr) -> Result<()> {
 fn set_target(options: &mut Options, triple: &OsStr) -> Result<()> {
     let target = Target::named(&triple.to_string_lossy());
     set(&mut options.target, target.ok_or_else(|| error!("the target '{}' is not supported", triple.display()))?)
+}
+
+/// `-m32` and `-m64` choose between the two x86 targets.
+fn set_x86(options: &mut Options, target: &'static Target, rest: &OsStr) -> Result<()> {
+    if !rest.is_empty() || !matches!(options.target.architecture, Architecture::X86_64 | Architecture::I686) {
+        bail!("unrecognized command-line option '-m{}{}'", 8 * target.word_size, rest.display());
+    }
+    set(&mut options.target, target)
 }

@@ -26,7 +26,7 @@ const FOR_OTHER_LANGUAGES: &str = "check-new enforce-eh-specs gnu-unique operato
     sized-deallocation threadsafe-statics use-cxa-atexit";
 
 /// What follows `-m` in the options that ask for what Quartet does anyway.
-const MACHINE_DEFAULTS: &str = "64 128bit-long-double 80387 abi=sysv align-data=abi asm=att cmodel=small \
+const MACHINE_DEFAULTS: &str = "128bit-long-double 80387 abi=sysv align-data=abi asm=att cmodel=small \
     direct-extern-access fp-ret-in-387 fpmath=sse function-return=keep glibc hard-float incoming-stack-boundary=4 \
     indirect-branch=keep long-double-80 no-3dnow no-fma4 no-ms-bitfields no-sse4a no-stackrealign no-tbm no-xop \
     preferred-stack-boundary=4 tls-dialect=gnu tls-direct-seg-refs";

@@ -1,0 +1,152 @@
+//! Where a relocation's value goes.
+//!
+//! In data, and in x86's code, a field is a few whole bytes. An instruction of fixed size has less
+//! room, and keeps the value's bits wherever the rest of its encoding leaves a gap.
+
+use std::ops::RangeInclusive;
+
+/// A run of a value's bits, from the highest to the lowest, and the bit of the instruction that
+/// takes the lowest. The instruction is read as one little-endian number.
+pub type Bits = (u8, u8, u8);
+
+#[derive(Clone, Copy)]
+pub struct Field {
+    pub size: u8,
+    /// Whether it holds the value as it is, in whole bytes.
+    pub is_plain: bool,
+    /// The low bits that are not stored, and so must be zero.
+    unstored: u8,
+    least: i64,
+    most: i64,
+    bits: &'static [Bits],
+    adapt: Option<Adapt>,
+    /// Turns the value's bits into those that are stored, and back.
+    scramble: Option<fn(u64) -> u64>,
+}
+
+/// Gives what to store for a value. It may read and change the place, which is the start of its slice.
+type Adapt = fn(place: &mut [u8], value: u64) -> u64;
+
+impl Field {
+    pub(super) const NONE: Field = Field::bytes(0);
+    pub(super) const WORD32: Field = Field::bytes(4);
+    pub(super) const WORD64: Field = Field::bytes(8);
+
+    /// Whole bytes, which keep what fits of any value.
+    pub(super) const fn bytes(size: u8) -> Field {
+        let (least, most) = (i64::MIN, i64::MAX);
+        Field { size, is_plain: true, unstored: 0, least, most, bits: &[], adapt: None, scramble: None }
+    }
+
+    /// Some of the bits of an instruction, which keep what fits of any value.
+    pub(super) const fn bits(size: u8, bits: &'static [Bits]) -> Field {
+        Field { is_plain: false, bits, ..Field::bytes(size) }
+    }
+
+    pub(super) const fn within(self, least: i64, most: i64) -> Field {
+        Field { least, most, ..self }
+    }
+
+    pub(super) const fn signed(self, width: u8) -> Field {
+        self.within(-1 << (width - 1), (1 << (width - 1)) - 1)
+    }
+
+    pub(super) const fn unsigned(self, width: u8) -> Field {
+        self.within(0, (1 << width) - 1)
+    }
+
+    /// For a field that the program may read as signed or as unsigned.
+    pub(super) const fn either(self, width: u8) -> Field {
+        self.within(-1 << (width - 1), (1 << width) - 1)
+    }
+
+    pub(super) const fn aligned(self, alignment: u8) -> Field {
+        Field { unstored: alignment - 1, ..self }
+    }
+
+    pub(super) const fn adapted(self, adapt: Adapt) -> Field {
+        Field { is_plain: false, adapt: Some(adapt), ..self }
+    }
+
+    pub(super) const fn scrambled(self, scramble: fn(u64) -> u64) -> Field {
+        Field { scramble: Some(scramble), ..self }
+    }
+
+    #[inline(always)]
+    pub fn range(&self) -> RangeInclusive<i64> {
+        self.least..=self.most
+    }
+
+    pub fn alignment(&self) -> u64 {
+        u64::from(self.unstored) + 1
+    }
+
+    /// `place` starts with the field. Returns whether the value has the alignment that the field needs.
+    #[inline(always)]
+    pub fn store(&self, place: &mut [u8], value: u64) -> bool {
+        if !self.is_plain {
+            return self.encode(place, value);
+        }
+        write_number(&mut place[..self.size.into()], value);
+        true
+    }
+
+    fn encode(&self, place: &mut [u8], value: u64) -> bool {
+        let adapted = self.adapt.map_or(value, |adapt| adapt(place, value));
+        self.store_addend(place, adapted as i64);
+        value as u8 & self.unstored == 0
+    }
+
+    /// The inverse of [`load`](Field::load).
+    pub fn store_addend(&self, place: &mut [u8], addend: i64) {
+        let place = &mut place[..self.size.into()];
+        let value = self.scramble.map_or(addend as u64, |scramble| scramble(addend as u64));
+        let insert = |instruction: u64, &(high, low, at): &Bits| {
+            let mask = (2 << (high - low)) - 1;
+            instruction & !(mask << at) | (value >> low & mask) << at
+        };
+        write_number(
+            place,
+            if self.bits.is_empty() { value } else { self.bits.iter().fold(read_number(place), insert) },
+        );
+    }
+
+    /// The addend of a relocation that has no explicit one. It is always signed.
+    pub fn load(&self, place: &[u8]) -> i64 {
+        let stored = read_number(&place[..self.size.into()]);
+        let extract = |value: u64, &(high, low, at): &Bits| value | (stored >> at & ((2 << (high - low)) - 1)) << low;
+        let (value, width) = match self.bits.iter().map(|(high, ..)| high + 1).max() {
+            Some(width) => (self.bits.iter().fold(0, extract), width),
+            None => (stored, 8 * self.size.max(1)),
+        };
+        (self.scramble.map_or(value, |scramble| scramble(value)) << (64 - width)) as i64 >> (64 - width)
+    }
+
+    /// A four-byte instruction with `value` in this field.
+    pub(super) fn fill(&self, instruction: u32, value: u64) -> u32 {
+        let mut bytes = instruction.to_le_bytes();
+        self.store(&mut bytes, value);
+        u32::from_le_bytes(bytes)
+    }
+}
+
+pub(super) fn read_number(place: &[u8]) -> u64 {
+    match *place {
+        [a, b, c, d] => u32::from_le_bytes([a, b, c, d]).into(),
+        _ => place.iter().rfold(0, |value, byte| value << 8 | u64::from(*byte)),
+    }
+}
+
+#[inline(always)]
+fn write_number(place: &mut [u8], value: u64) {
+    match place.len() {
+        4 => place.copy_from_slice(&(value as u32).to_le_bytes()),
+        8 => place.copy_from_slice(&value.to_le_bytes()),
+        size => place.copy_from_slice(&value.to_le_bytes()[..size]),
+    }
+}
+
+/// Fills the start of `code` with four-byte instructions.
+pub(super) fn write_instructions(code: &mut [u8], instructions: &[u32]) {
+    code.as_chunks_mut().0.iter_mut().zip(instructions).for_each(|(place, word)| *place = word.to_le_bytes());
+}
