@@ -68,7 +68,7 @@ struct Place<'a> {
 fn main() {
     println!("cargo::rerun-if-changed=tables");
     let (mut arrays, mut source) = (Arrays::default(), String::new());
-    arrays.opcode("cast.r", false);
+    arrays.opcode("cast.r", false, 0);
     for (name, text) in TABLES {
         let (table, first_row) = (&notation::read(text), arrays.rows.len());
         table.rows.iter().for_each(|row| arrays.row(Place { table, first_row, row }));
@@ -119,13 +119,16 @@ impl Arrays {
             assert!(letters.len() <= 3 && !term.head.contains('_'), "{} is no instruction, in {}", term.head, row.name);
             let (mnemonic, condition) = term.head.split_at(term.head.find('.').unwrap_or(term.head.len()));
             let is_commutative = table.commutative.iter().any(|known| known == mnemonic);
-            format!("Instruction(Opcode({}))", self.opcode(&format!("{mnemonic}.{letters}{condition}"), is_commutative))
+            let cost = table.costs.iter().find(|(known, _)| known == mnemonic).map_or(1, |&(_, cost)| cost);
+            let opcode = self.opcode(&format!("{mnemonic}.{letters}{condition}"), is_commutative, cost);
+            format!("Instruction(Opcode({opcode}))")
         }
     }
 
-    fn opcode(&mut self, name: &str, is_commutative: bool) -> usize {
+    fn opcode(&mut self, name: &str, is_commutative: bool, cost: u8) -> usize {
         let name = self.text.span(name.as_bytes());
-        self.opcodes.start(&[format!("recipe::OpcodeData {{ name: {name}, is_commutative: {is_commutative} }}")])
+        self.opcodes
+            .start(&[format!("recipe::OpcodeData {{ name: {name}, is_commutative: {is_commutative}, cost: {cost} }}")])
     }
 }
 

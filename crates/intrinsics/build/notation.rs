@@ -5,6 +5,8 @@ pub struct Table {
     /// Sorted by name.
     pub rows: Vec<Row>,
     pub commutative: Vec<String>,
+    /// The instructions whose cost is not 1.
+    pub costs: Vec<(String, u8)>,
 }
 
 pub struct Row {
@@ -31,6 +33,9 @@ pub fn read(text: &str) -> Table {
             features = heading.trim_end_matches(']').split_whitespace().collect();
         } else if let Some(mnemonics) = line.strip_prefix("commutative ") {
             table.commutative.extend(mnemonics.split(' ').map(String::from));
+        } else if let Some((cost, mnemonics)) = line.strip_prefix("cost ").and_then(|rest| rest.split_once(' ')) {
+            let cost = cost.parse().expect("a cost is a small number");
+            table.costs.extend(mnemonics.split(' ').map(|mnemonic| (mnemonic.into(), cost)));
         } else {
             table
                 .rows

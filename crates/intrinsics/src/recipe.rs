@@ -71,6 +71,7 @@ pub(crate) struct OpcodeData {
     /// The mnemonic, then a dot and a letter for each operand, then perhaps a dot and a condition.
     pub name: Span,
     pub is_commutative: bool,
+    pub cost: u8,
 }
 
 impl Opcode {
@@ -102,6 +103,11 @@ impl Opcode {
     /// If the instruction only sets flags, the condition on them that is its value.
     pub fn condition(self) -> Option<&'static str> {
         self.name().split('.').nth(2)
+    }
+
+    /// How many simple instructions could run in its place, in a loop that keeps the processor busy.
+    pub fn cost(self) -> usize {
+        OPCODES[usize::from(self.0)].cost.into()
     }
 
     pub fn is_commutative(self) -> bool {

@@ -3,11 +3,13 @@
 use crate::*;
 use base::IdVec;
 use smallvec::{SmallVec, smallvec};
+use target::Target;
 
 /// Appends instructions to one block at a time. What follows an exit, up to the next block, lands in
 /// a block that nothing leads to, and [`finish`](Builder::finish) drops it.
 pub struct Builder {
     pub function: Function,
+    pub target: &'static Target,
     /// The line that new instructions get.
     pub line: Option<LineId>,
     current: Option<Block>,
@@ -19,14 +21,31 @@ pub struct Builder {
 
 impl Builder {
     /// Starts in the entry block, with room for about `values` values.
-    pub fn new(definition: Definition, values: usize) -> Builder {
+    pub fn new(definition: Definition, target: &'static Target, values: usize) -> Builder {
         let mut function = Function::new(definition);
         function.values = IdVec::with_capacity(values);
         function.blocks = IdVec::with_capacity(values / 8 + 2);
         let entry = function.add_block();
         function.order.push(entry);
         let (pending, is_entered) = (Vec::with_capacity(64), IdVec::default());
-        Builder { function, line: None, current: Some(entry), pending, is_entered, may_have_dead_blocks: false }
+        Builder { function, target, line: None, current: Some(entry), pending, is_entered, may_have_dead_blocks: false }
+    }
+
+    /// Gives the instructions that `write` makes for a finished function. They are in no block yet.
+    pub fn aside<R>(
+        function: &mut Function,
+        target: &'static Target,
+        line: Option<LineId>,
+        write: impl FnOnce(&mut Builder) -> R,
+    ) -> (Vec<Value>, R) {
+        let (current, empty) =
+            (Some(function.entry()), Function::new(Definition::local(function.definition.symbol, 1)));
+        let (lent, (pending, is_entered)) = (std::mem::replace(function, empty), Default::default());
+        let mut builder =
+            Builder { function: lent, target, line, current, pending, is_entered, may_have_dead_blocks: false };
+        let result = write(&mut builder);
+        *function = builder.function;
+        (builder.pending, result)
     }
 
     pub fn finish(mut self) -> Function {
@@ -131,7 +150,10 @@ impl Builder {
         if ty.size() <= 8 {
             return self.constant(ty, low as i64);
         }
-        let id = self.function.wide_constants.push([low, if ty == Type::V256 { high } else { 0 }]);
+        // Equal constants are seen to be equal only if they share an id, and they tend to come close together.
+        let (bits, constants) = ([low, if ty == Type::V256 { high } else { 0 }], &mut self.function.wide_constants);
+        let recent = constants.ids().rev().take(16).find(|&id| constants[id] == bits);
+        let id = recent.unwrap_or_else(|| constants.push(bits));
         self.function.add_value(ty, Op::WideConstant(id))
     }
 

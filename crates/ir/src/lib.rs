@@ -18,6 +18,7 @@ mod instruction;
 mod item;
 mod loops;
 mod operator;
+mod recipes;
 pub mod text;
 mod verify;
 

@@ -70,7 +70,7 @@ impl<'a> Body<'a> {
             has_strict_aliasing: lowerer.options.strict_aliasing && !attributes.no_strict_aliasing,
             abi: lowerer.abi(),
             word: Type::integer(lowerer.target.word_size.into()),
-            builder: Builder::new(definition, likely_values(function)),
+            builder: Builder::new(definition, lowerer.target, likely_values(function)),
             lowerer,
             context,
             unit,

@@ -74,7 +74,7 @@ impl Body<'_> {
             return self.builder.binary(Binary::Add, low, high);
         }
         let name = if self.builder.ty(operand.scalar()) == Type::I64 { "count_ones.i64" } else { "count_ones.i32" };
-        if let Some(count) = self.follow(name, &[operand.scalar()]) {
+        if let Some(count) = self.builder.follow(name, &[operand.scalar()]) {
             return self.builder.resize(count, Type::I32, false);
         }
         let (builder, mut counts) = (&mut self.builder, operand.scalar());

@@ -88,8 +88,8 @@ impl Body<'_> {
     /// Converts to or from `_Float16`, if the processor can.
     fn convert_half(&mut self, value: Value, from: FloatFormat, to: FloatFormat) -> Option<Value> {
         match (from, to) {
-            (Half, Single | Double) => self.follow(&format!("from_half.f{}", float_type(to).bits()), &[value]),
-            (Single | Double, Half) => self.follow(&format!("to_half.f{}", float_type(from).bits()), &[value]),
+            (Half, Single | Double) => self.builder.follow(&format!("from_half.f{}", float_type(to).bits()), &[value]),
+            (Single | Double, Half) => self.builder.follow(&format!("to_half.f{}", float_type(from).bits()), &[value]),
             _ => None,
         }
     }

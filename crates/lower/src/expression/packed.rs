@@ -4,7 +4,7 @@
 use super::Typed;
 use crate::body::Body;
 use crate::operand::Operand;
-use ir::{Binary, Type, Value};
+use ir::{Type, Value};
 use smallvec::SmallVec;
 use syntax::tree::{self, BinaryOperator, Comparison, Initializer, Shape, UnaryOperator};
 
@@ -20,55 +20,6 @@ impl Body<'_> {
     #[inline]
     pub fn widest_vector(&self) -> u64 {
         self.builder.function.traits.cpu.widest_vector()
-    }
-
-    /// A vector with these lanes, the lowest first.
-    pub fn vector_of(&mut self, lanes: &[Value]) -> Value {
-        let size = self.builder.ty(lanes[0]).size() * lanes.len() as u32;
-        let vector = self.low_lanes(lanes);
-        self.cast(vector, Type::vector(size))
-    }
-
-    /// A register that starts with these lanes. Narrow ones are put together as integers, and wide ones by halves.
-    fn low_lanes(&mut self, lanes: &[Value]) -> Value {
-        let lane = self.builder.ty(lanes[0]);
-        let size = lane.size() * lanes.len() as u32;
-        if let Some(bits) = self.known_lanes(lanes) {
-            return self.builder.vector_constant(Type::vector(size.max(if lanes.len() > 1 { 8 } else { 16 })), bits);
-        }
-        let vector = match *lanes {
-            [only] if !lane.is_integer() => Some(self.cast(only, Type::V128)),
-            [only] => self.follow(&format!("vector.i{}", lane.bits()), &[only]),
-            _ if size == 4 => {
-                let packed = self.packed_integer(lanes);
-                self.follow("vector.i32", &[packed])
-            }
-            _ => {
-                let (low, high) = lanes.split_at(lanes.len() / 2);
-                let halves = [low, high].map(|half| self.low_lanes(half));
-                let halves = halves.map(|half| self.cast(half, Type::V128));
-                self.follow(&format!("join.{}", size / 2), &halves)
-            }
-        };
-        vector.expect("a processor with vector registers can fill them")
-    }
-
-    fn known_lanes(&self, lanes: &[Value]) -> Option<[u128; 2]> {
-        let (ty, mut halves) = (self.builder.ty(lanes[0]), [0; 2]);
-        for (&lane, start) in lanes.iter().zip((0..).step_by(ty.bits() as usize)) {
-            halves[start / 128] |= u128::from(ty.unsigned(self.builder.function.constant(lane)?)) << (start % 128);
-        }
-        Some(halves)
-    }
-
-    fn packed_integer(&mut self, lanes: &[Value]) -> Value {
-        let mut packed = self.builder.resize(lanes[0], Type::I32, false);
-        for (&lane, index) in lanes[1..].iter().zip(1..) {
-            let (wide, width) = (self.builder.resize(lane, Type::I32, false), self.builder.ty(lane).bits());
-            let placed = self.builder.binary_with(Binary::ShiftLeft, wide, (index * width).into());
-            packed = self.builder.binary(Binary::Or, packed, placed);
-        }
-        packed
     }
 
     /// The value of a vector's initializer, if that gives every lane in order.
@@ -87,7 +38,7 @@ impl Body<'_> {
                 self.carried(lane)
             })
             .collect();
-        Some(self.vector_of(&lanes))
+        Some(self.builder.vector_of(&lanes))
     }
 
     /// What the table calls the lanes of a vector.
@@ -104,7 +55,7 @@ impl Body<'_> {
 
     fn packed(&mut self, operation: &str, lanes: &str, ty: tree::Type, operands: &[Value]) -> Option<Value> {
         let width = if self.vector_register(ty)? == Type::V256 { "256" } else { "" };
-        self.follow(&format!("{operation}{width}.{lanes}"), operands)
+        self.builder.follow(&format!("{operation}{width}.{lanes}"), operands)
     }
 
     pub(super) fn packed_splat(&mut self, element: Operand, ty: tree::Type) -> Option<Value> {
@@ -146,7 +97,7 @@ impl Body<'_> {
                 (if is_by_scalar { "shift_all_right" } else { "shift_right" }, lanes.as_str())
             }
         };
-        let second = if is_by_scalar { self.cast(operands[1], Type::I32) } else { self.cast(operands[1], register) };
+        let second = if is_by_scalar { self.builder.cast(operands[1], Type::I32) } else { self.builder.cast(operands[1], register) };
         self.packed(operation, lanes, ty, &[operands[0], second])
     }
 
