@@ -97,7 +97,11 @@ impl Body<'_> {
                 (if is_by_scalar { "shift_all_right" } else { "shift_right" }, lanes.as_str())
             }
         };
-        let second = if is_by_scalar { self.builder.cast(operands[1], Type::I32) } else { self.builder.cast(operands[1], register) };
+        let second = if is_by_scalar {
+            self.builder.cast(operands[1], Type::I32)
+        } else {
+            self.builder.cast(operands[1], register)
+        };
         self.packed(operation, lanes, ty, &[operands[0], second])
     }
 
