@@ -234,6 +234,11 @@ impl<M: Machine> Selector<'_, M> {
         self.facts[value].epoch == self.epoch
     }
 
+    /// Whether `user` is the value's only one, with no effect and no edge between them.
+    pub fn is_consumed_by(&self, value: Value, user: Value) -> bool {
+        self.facts[value].uses == 1 && self.facts[value].epoch == self.facts[user].epoch
+    }
+
     /// The register of an earlier value, which the caller computes in its stead. Nothing between the two may use it.
     pub fn take_over(&mut self, value: Value) -> Register {
         let register = self.result(value);

@@ -62,9 +62,11 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     /// a constant or in memory.
     pub(super) fn in_best_order(&self, left: Value, right: Value) -> (Value, Value) {
         let rank = |value| match () {
-            () if self.function.constant(value).is_some() => 3,
-            () if self.foldable_load(value).is_some() => 2,
-            () => u8::from(self.is_wanted(value) || !self.is_near(value)),
+            () if self.function.constant(value).is_some() => 4,
+            () if self.foldable_load(value).is_some() => 3,
+            () if self.is_wanted(value) || !self.is_near(value) => 2,
+            // The result is likely to go round a loop into the same parameter.
+            () => u8::from(self.op(value) != Op::Parameter),
         };
         if rank(left) > rank(right) { (right, left) } else { (left, right) }
     }

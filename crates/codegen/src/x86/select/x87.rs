@@ -15,6 +15,9 @@ use ir::{Binary, Op, Type, Unary, Value};
 use isa::x86::Mnemonic::{self, *};
 use smallvec::SmallVec;
 
+/// How deep into an expression to look for a running sum.
+const MAX_SUMMANDS: u8 = 4;
+
 /// What may be done on the stack on the way to a value.
 #[derive(Clone, Copy)]
 struct Chain {
@@ -41,7 +44,23 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     }
 
     fn home(&mut self, value: Value) -> Address {
-        Address::at(Anchor::Slot(self.slot(value)), 0)
+        let owner = self.consumed_parameter(value, MAX_SUMMANDS).unwrap_or(value);
+        Address::at(Anchor::Slot(self.slot(owner)), 0)
+    }
+
+    /// A block's parameter that serves only to compute the value, which can then take its slot. So a running sum
+    /// stays in one place.
+    fn consumed_parameter(&self, value: Value, depth: u8) -> Option<Value> {
+        let Op::Binary { left, right, .. } = self.op(value) else { return None };
+        [left, right].into_iter().filter(|&operand| depth > 0 && self.is_consumed_by(operand, value)).find_map(
+            |operand| {
+                if self.op(operand) == Op::Parameter {
+                    Some(operand)
+                } else {
+                    self.consumed_parameter(operand, depth - 1)
+                }
+            },
+        )
     }
 
     pub(super) fn scratch(&mut self, ty: Type) -> Address {
@@ -303,6 +322,10 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             self.compute(value, Chain::EXACT);
             return (Fstp, Memory(to, ty));
         }
+        if self.function.constant(value) == Some(0) {
+            self.emit(Fldz, []);
+            return (Fstp, Memory(to, ty));
+        }
         let (([push, pop], piece), place) = (Self::carriers(ty), self.place_of(value));
         self.emit(push, [Memory(place, piece)]);
         (pop, Memory(to, piece))
@@ -328,7 +351,9 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         let (mut in_slots, mut lifted) = (Vec::new(), Vec::new());
         for &(parameter, argument) in parameters_and_arguments {
             let (home, ty) = (self.home(parameter), self.ty(parameter));
-            if lifted.len() < Chain::ROOM_BELOW && ty < Type::V128 {
+            if !self.is_inline(argument) && self.consumed_parameter(argument, MAX_SUMMANDS) == Some(parameter) {
+                continue;
+            } else if lifted.len() < Chain::ROOM_BELOW && ty < Type::V128 {
                 lifted.push(self.lift(argument, home));
             } else {
                 let waiting = self.scratch(ty);
