@@ -34,13 +34,27 @@ impl Function {
 
     /// Replaces operands throughout the function.
     pub fn map_all_operands(&mut self, mut map: impl FnMut(Value) -> Value) {
-        for index in 0..self.order.len() {
-            let block = self.order[index];
-            for position in 0..self.blocks[block].instructions.len() {
-                self.map_operands(self.blocks[block].instructions[position], &mut map);
-            }
-            self.map_exit_operands(block, &mut map);
+        (0..self.order.len()).for_each(|index| self.map_block_operands(self.order[index], &mut map));
+    }
+
+    pub fn map_block_operands(&mut self, block: Block, mut map: impl FnMut(Value) -> Value) {
+        for position in 0..self.blocks[block].instructions.len() {
+            self.map_operands(self.blocks[block].instructions[position], &mut map);
         }
+        self.map_exit_operands(block, &mut map);
+    }
+
+    /// What an edge, given as its source and its index there, passes to one parameter of its target.
+    #[inline]
+    pub fn argument(&self, (source, edge): (Block, usize), parameter: usize) -> Value {
+        self.blocks[source].edges[edge].arguments[parameter]
+    }
+
+    /// Makes the function what it would have been had nobody asked for lines.
+    pub fn forget_lines(&mut self) {
+        self.values.iter_mut().for_each(|value| value.line = None);
+        self.blocks.iter_mut().for_each(|data| data.exit_line = None);
+        (self.lines, self.debug) = Default::default();
     }
 
     /// Every instruction, block by block.

@@ -289,6 +289,20 @@ macro_rules! each_operand {
 }
 
 impl Op {
+    /// With no promise about overflow.
+    #[inline]
+    pub fn binary(operator: Binary, left: Value, right: Value) -> Op {
+        Op::Binary { operator, left, right, no_overflow: false }
+    }
+
+    pub fn is_volatile(&self) -> bool {
+        match *self {
+            Op::Load { access, .. } | Op::Store { access, .. } => access.is_volatile(),
+            Op::Copy { is_volatile, .. } | Op::Clear { is_volatile, .. } => is_volatile,
+            _ => false,
+        }
+    }
+
     /// Visits the operands, apart from [`arguments`](Op::arguments).
     #[inline]
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {

@@ -40,6 +40,14 @@ pub enum Item {
 }
 
 impl Item {
+    /// Makes the item what it would have been had nobody asked for lines, and says if it would have been at all.
+    pub fn forget_lines(&mut self) -> bool {
+        if let Item::Function(function) = self {
+            function.forget_lines();
+        }
+        !matches!(self, Item::File { .. } | Item::Debug(_))
+    }
+
     /// A rough measure of the work that it is.
     #[inline]
     pub fn size(&self) -> usize {

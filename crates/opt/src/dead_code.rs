@@ -75,9 +75,8 @@ fn find_live(function: &Function) -> IdVec<Value, bool> {
             Source::Nothing => {}
             Source::Call(call) => pending.push(call),
             Source::Edges { block, index } => {
-                let argument = |&(source, edge): &(Block, u32)| {
-                    function.blocks[source].edges[edge as usize].arguments[index as usize]
-                };
+                let argument =
+                    |&(source, edge): &(Block, u32)| function.argument((source, edge as usize), index as usize);
                 pending.extend(predecessors.edges(block).iter().map(argument));
             }
         }

@@ -1,7 +1,7 @@
 //! IR in, better IR out. The whole unit is optimized together: callees before their callers, so that
 //! a function has been simplified by the time that anyone asks whether to inline it.
 //!
-//! This crate must not know of C, nor of a target beyond the size of its addresses.
+//! This crate must not know of C, nor of a target beyond a few facts and its table of intrinsics.
 
 mod bisect;
 mod clone;
@@ -15,6 +15,7 @@ mod memory;
 mod merge_tests;
 mod module;
 mod pipeline;
+mod remarks;
 mod shrink_wrap;
 mod simplify;
 mod sink;
@@ -23,17 +24,21 @@ mod tail_calls;
 mod thread;
 mod tidy;
 mod uses;
+mod vector;
 mod watch;
 
 pub use pipeline::run_passes;
+pub use remarks::{Outcome, Remarks, Topic};
 pub use watch::Watcher;
 
 use base::Id;
 use ir::{Function, Item, Op, Type};
 use module::Module;
+use target::Target;
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Options {
+    pub target: &'static Target,
     /// The type of an address.
     pub word: Type,
     /// `-funroll-loops`.
@@ -42,9 +47,32 @@ pub struct Options {
     pub inline: bool,
     /// Not `-fno-optimize-sibling-calls`.
     pub tail_calls: bool,
-    /// A tail call can put its arguments where the function's own were on the stack.
-    pub reuses_argument_stack: bool,
+    /// Not `-fno-tree-loop-vectorize`.
+    pub vectorize_loops: bool,
+    /// Not `-fno-tree-slp-vectorize`.
+    pub vectorize_straight: bool,
+    /// `-ffast-math`: floating arithmetic may be reordered, and done where the program would not have done it.
+    pub loose_floats: bool,
+    pub remarks: Remarks,
     pub watcher: Option<Watcher>,
+}
+
+impl Options {
+    /// What applies if no option says otherwise.
+    pub fn new(target: &'static Target) -> Options {
+        Options {
+            target,
+            word: Type::integer(target.word_size.into()),
+            unroll_loops: false,
+            inline: true,
+            tail_calls: true,
+            vectorize_loops: true,
+            vectorize_straight: true,
+            loose_floats: false,
+            remarks: Remarks::default(),
+            watcher: None,
+        }
+    }
 }
 
 /// Optimizes a function of a unit that is otherwise not optimized, knowing nothing of the rest.

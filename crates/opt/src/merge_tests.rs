@@ -39,11 +39,7 @@ fn merge(function: &mut Function, predecessors: &Predecessors, first: Block, onw
     let (ty, line) = (function.ty(subject), data.exit_line);
     let [start, extent] =
         [range.first.wrapping_neg(), range.extent].map(|number| function.add_constant(ty, number as i64));
-    let index = function.add_instruction(
-        ty,
-        Op::Binary { operator: Binary::Add, left: subject, right: start, no_overflow: false },
-        line,
-    );
+    let index = function.add_instruction(ty, Op::binary(Binary::Add, subject, start), line);
     let condition = function.add_instruction(Type::I32, Op::Compare(Condition::BelowOrEqual, index, extent), line);
     let data = &mut function.blocks[first];
     data.instructions.extend(work.into_iter().chain([index, condition]));

@@ -4,7 +4,7 @@ use crate::bisect::Verdict;
 use crate::module::{self, Module};
 use crate::{
     Options, bisect, constants, dead_code, if_convert, loops, memory, merge_tests, shrink_wrap, simplify, sink, tables,
-    tail_calls, thread, tidy,
+    tail_calls, thread, tidy, vector,
 };
 use ir::{Function, Item, Level};
 
@@ -21,6 +21,9 @@ const PASSES: &[(&str, Pass)] = &[
     ("thread", thread::thread_jumps),
     ("dead_stores", memory::remove_dead_stores),
     ("merge_loads", memory::merge_loads),
+    ("merge_stores", memory::merge_stores),
+    ("vectorize_loops", vector::vectorize_loops),
+    ("vectorize_straight", vector::vectorize_straight),
     ("rotate", loops::rotate),
     ("unroll_fully", loops::unroll_fully),
     ("hoist", loops::hoist),
@@ -68,6 +71,7 @@ pub fn improve(function: &mut Function, module: &Module) {
     // Simplifying can turn an indirect call into a direct one, or make a callee's argument constant.
     run.repeat("inline", MAX_INLINE_ROUNDS);
     run.then_clean_up("constants");
+    module::explain_calls(run.function, module);
     if level == Level::Debug || run.function.traits.calls_returns_twice {
         return;
     }
@@ -102,9 +106,16 @@ pub fn finish(function: &mut Function, module: &Module) {
     }
     run.repeat("if_convert", 3);
     if level >= Level::Speed {
+        if run.then_clean_up("vectorize_loops") {
+            run.then_clean_up("unroll_fully");
+        }
+        run.then_clean_up("vectorize_straight");
         run.then_clean_up("induction");
         run.then_clean_up("unroll");
         run.pass("hoist");
+    }
+    if level >= Level::Size {
+        run.then_clean_up("merge_stores");
     }
     run.pass("sink");
     if level >= Level::Size {

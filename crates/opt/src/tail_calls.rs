@@ -15,7 +15,7 @@ pub fn mark(function: &mut Function, module: &Module) -> bool {
     {
         return false;
     }
-    let room = if module.options.reuses_argument_stack { argument_stack(function) } else { 0 };
+    let room = if module.options.target.tail_calls_reuse_arguments() { argument_stack(function) } else { 0 };
     for index in 0..function.order.len() {
         let block = function.order[index];
         let Some(results) = returned_by(function, block) else { continue };

@@ -19,14 +19,7 @@ fn test(path: &Path) -> Result<(), Failed> {
     let text = fs::read_to_string(path)?;
     let (input, expected) = text.split_once(DIVIDER).ok_or("no expected result")?;
     let passes = input.lines().find_map(|line| line.strip_prefix("; passes: ")).ok_or("no passes")?;
-    let options = quartet_opt::Options {
-        word: ir::Type::I64,
-        unroll_loops: true,
-        inline: true,
-        tail_calls: true,
-        reuses_argument_stack: false,
-        watcher: None,
-    };
+    let options = quartet_opt::Options { unroll_loops: true, ..quartet_opt::Options::new(&target::X86_64) };
     let output = quartet_opt::run_passes(input, &passes.split(' ').collect::<Vec<_>>(), &options)?;
     if std::env::var_os("QUARTET_BLESS").is_some() {
         return Ok(fs::write(path, [input, DIVIDER, &output].concat())?);

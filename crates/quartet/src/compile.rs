@@ -88,10 +88,23 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
         if generation.level > Level::None {
             drop((lowerer, linter));
             parser.release_unit();
-            batch = timer::time(Phase::Optimize, || opt::optimize(batch, &generation.for_optimizer(options.target)));
+            batch = optimize(batch, options)?;
         }
         back_end.finish(batch)
     })
+}
+
+fn optimize(items: Vec<Item>, options: &Options) -> Result<Vec<Item>> {
+    let optimizer = &options.generation.optimizer;
+    let settings = optimizer.settings(options.target);
+    let mut items = timer::time(Phase::Optimize, || opt::optimize(items, &settings));
+    if !optimizer.remarks.is_empty() {
+        optimizer.deliver(&settings.remarks)?;
+        if options.generation.debug_level == 0 {
+            items.retain_mut(Item::forget_lines);
+        }
+    }
+    Ok(items)
 }
 
 fn linter(options: &Options) -> Linter {
@@ -118,7 +131,7 @@ fn ready_items(lowerer: &mut Lowerer, options: &Options) -> impl Iterator<Item =
             && function.traits.level > Level::None
         {
             timer::time(Phase::Optimize, || {
-                opt::optimize_alone(function, &options.generation.for_optimizer(options.target))
+                opt::optimize_alone(function, &options.generation.optimizer.settings(options.target))
             });
         }
         item

@@ -9,6 +9,16 @@ impl Target {
         matches!(self.architecture, X86_64 | Aarch64)
     }
 
+    /// Whether a tail call can put its arguments where the function's own were on the stack.
+    pub fn tail_calls_reuse_arguments(&self) -> bool {
+        self.architecture == I686
+    }
+
+    /// Whether a load or store at any address is about as quick as an aligned one.
+    pub fn has_fast_unaligned_access(&self) -> bool {
+        self.architecture != Riscv64
+    }
+
     /// The bits in two words.
     pub fn widest_integer(&self) -> u32 {
         16 * u32::from(self.word_size)

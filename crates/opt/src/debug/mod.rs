@@ -12,7 +12,7 @@ mod stale;
 pub use copies::{copy_lines, isolate_bindings};
 pub use inlining::{Renaming, adopt_lines};
 pub use promotion::{Promotion, bind_variables};
-pub use stale::{Stale, hide_slots};
+pub use stale::{Stale, hide_slot_during, hide_slots};
 
 use crate::uses::Homes;
 use base::List;

@@ -1,8 +1,8 @@
 //! A variable that stays in memory is read from there, so it must be hidden wherever a store to it is left out.
 
 use super::{Reviser, revise};
-use ir::debug::{Binding, Body, Home, LocalId, Source};
-use ir::{Block, Function, Slot};
+use ir::debug::{Binding, Body, Home, LocalId, ScopeId, Source};
+use ir::{Block, Function, Slot, Value};
 
 /// A slot that no longer holds what the program has put in it.
 #[derive(Clone, Copy)]
@@ -24,23 +24,35 @@ pub fn hide_slots(function: &mut Function, block: Block, stale: &[Stale]) {
             let Some(local) = done.insert(slot).then(|| reviser.local_in(slot)).flatten() else { continue };
             let length = reviser.function.blocks[block].instructions.len();
             match stale {
-                Stale::AtEnd { instructions, .. } => reviser.hide(local, block, length.saturating_sub(instructions)),
+                Stale::AtEnd { instructions, .. } => {
+                    reviser.block(block, length.saturating_sub(instructions), hiding(local))
+                }
                 Stale::Everywhere(_) => reviser.body.locals[local].home = None,
             }
         }
     });
 }
 
+/// Hides a slot at some instructions that a store to it has been moved past.
+pub fn hide_slot_during(function: &mut Function, slot: Slot, instructions: &[Value]) {
+    revise(function, None, |reviser| {
+        let Some(local) = reviser.local_in(slot) else { return };
+        for &value in instructions {
+            reviser.function.values[value].line = reviser.line(reviser.function.values[value].line, hiding(local));
+        }
+    });
+}
+
+fn hiding(local: LocalId) -> impl Fn(&Body, ScopeId, &mut Vec<Binding>) {
+    move |_, _, bindings| {
+        if bindings.iter().all(|binding| binding.local != local) {
+            bindings.insert(0, Binding::new(local, 0, 0, Source::Unknown));
+        }
+    }
+}
+
 impl Reviser<'_> {
     fn local_in(&self, slot: Slot) -> Option<LocalId> {
         self.body.locals.ids().find(|&local| self.body.current_home(self.function, local) == Some(Home::Slot(slot)))
-    }
-
-    fn hide(&mut self, local: LocalId, block: Block, first: usize) {
-        self.block(block, first, |_: &Body, _, bindings| {
-            if bindings.iter().all(|binding| binding.local != local) {
-                bindings.insert(0, Binding::new(local, 0, 0, Source::Unknown));
-            }
-        });
     }
 }

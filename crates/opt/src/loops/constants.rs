@@ -38,6 +38,7 @@ fn needs_register(function: &Function, user: Op, operand: Value) -> bool {
         (Op::Binary { .. } | Op::Compare(..), Op::Constant(number)) => {
             function.ty(operand).is_integer() && i32::try_from(number).is_err()
         }
+        (Op::Intrinsic { .. }, Op::WideConstant(_)) => true,
         _ => false,
     }
 }

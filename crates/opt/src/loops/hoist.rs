@@ -77,11 +77,7 @@ impl<'a> Hoister<'a> {
             if shape.flow.dominators.dominates(*block, last) {
                 let accesses = instructions(block).take_while(|&value| !may_stop(value));
                 touched.extend(
-                    accesses
-                        .filter_map(|value| {
-                            Location::read_by(function, value).or(Location::written_by(function, value))
-                        })
-                        .take(MAX_WRITES - touched.len()),
+                    accesses.filter_map(|value| Location::touched_by(function, value)).take(MAX_WRITES - touched.len()),
                 );
             }
             if instructions(block).any(may_stop) {

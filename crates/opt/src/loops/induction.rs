@@ -40,7 +40,7 @@ impl Rewriter<'_> {
     }
 
     fn counter(&self, shape: &Shape, index: usize, parameter: Value) -> Option<Counter> {
-        let passed = |(block, edge): (ir::Block, usize)| self.function.blocks[block].edges[edge].arguments[index];
+        let passed = |edge| self.function.argument(edge, index);
         let next = shape
             .back_edges()
             .map(passed)
@@ -82,11 +82,8 @@ impl Rewriter<'_> {
                         continue;
                     };
                     products += 1;
-                    self.derive(shape, counter, self.function.ty(value), |left| Op::Binary {
-                        operator: Binary::Multiply,
-                        left,
-                        right: factor,
-                        no_overflow: false,
+                    self.derive(shape, counter, self.function.ty(value), |left| {
+                        Op::binary(Binary::Multiply, left, factor)
                     })
                 }
                 _ => continue,
@@ -116,11 +113,8 @@ impl Rewriter<'_> {
         function.blocks[shape.preheader].edges[0].arguments.push(start);
         let (parameter, home) =
             (function.add_parameter(shape.data.header, ty), self.homes.get(counter.next).unwrap_or(shape.data.header));
-        let next = function.add_instruction(
-            ty,
-            Op::Binary { operator: Binary::Add, left: parameter, right: step, no_overflow: false },
-            function.values[counter.next].line,
-        );
+        let next =
+            function.add_instruction(ty, Op::binary(Binary::Add, parameter, step), function.values[counter.next].line);
         let instructions = &mut function.blocks[home].instructions;
         instructions.insert(instructions.iter().position(|&value| value == counter.next).unwrap_or(0), next);
         shape.back_edges().for_each(|(latch, edge)| function.blocks[latch].edges[edge].arguments.push(next));

@@ -15,10 +15,10 @@ pub use registers::keep_in_registers;
 pub use rotate::rotate;
 pub use unroll::{unroll, unroll_fully};
 
-use ir::{Block, Edge, Exit, Flow, Function, Loop, LoopData};
+use ir::{Block, Edge, Exit, Flow, Function, LineId, Loop, LoopData};
 
 /// The function's analyses, once its loops have preheaders; or `None` if it has no loops.
-fn with_preheaders(function: &mut Function) -> Option<Flow> {
+pub fn with_preheaders(function: &mut Function) -> Option<Flow> {
     let (flow, mut changed) = (Some(Flow::of(function)).filter(|flow| !flow.loops.all.is_empty())?, false);
     for (id, data) in flow.loops.all.enumerate() {
         let entries: Vec<(Block, u32)> = flow
@@ -50,32 +50,38 @@ fn with_preheaders(function: &mut Function) -> Option<Flow> {
 
 /// One loop, with the questions that passes ask of it.
 #[derive(Clone, Copy)]
-struct Shape<'a> {
-    flow: &'a Flow,
-    id: Loop,
-    data: &'a LoopData,
-    preheader: Block,
+pub struct Shape<'a> {
+    pub flow: &'a Flow,
+    pub id: Loop,
+    pub data: &'a LoopData,
+    pub preheader: Block,
 }
 
 /// The loops that are not too deep to work on, inner ones first.
-fn shapes(flow: &Flow) -> impl Iterator<Item = Shape<'_>> {
+pub fn shapes(flow: &Flow) -> impl Iterator<Item = Shape<'_>> {
     let listed = flow.loops.all.enumerate().filter(|(_, data)| !data.blocks.is_empty());
     listed.filter_map(move |(id, data)| Some(Shape { flow, id, data, preheader: flow.dominators.parent(data.header)? }))
 }
 
 impl Shape<'_> {
-    fn contains(&self, block: Block) -> bool {
+    pub fn contains(&self, block: Block) -> bool {
         self.flow.loops.contains(self.id, block)
     }
 
     /// The edges that go back to the header.
-    fn back_edges(&self) -> impl Iterator<Item = (Block, usize)> {
+    pub fn back_edges(&self) -> impl Iterator<Item = (Block, usize)> {
         let edges = self.flow.predecessors.edges(self.data.header).iter();
         edges.filter(|&&(source, _)| source != self.preheader).map(|&(source, edge)| (source, edge as usize))
     }
 
-    fn can_leave_from(&self, function: &Function, block: Block) -> bool {
+    pub fn can_leave_from(&self, function: &Function, block: Block) -> bool {
         function.blocks[block].successors().any(|next| !self.contains(next))
+    }
+
+    /// The line of its test.
+    pub fn line(&self, function: &Function) -> Option<LineId> {
+        let mut blocks = self.back_edges().map(|(latch, _)| latch).chain([self.data.header]);
+        blocks.find_map(|block| function.blocks[block].exit_line)
     }
 
     /// The last block that every round gets through, whether it goes on or leaves.

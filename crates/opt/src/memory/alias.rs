@@ -45,6 +45,11 @@ impl Location {
         }
     }
 
+    /// What a load reads, or a store writes.
+    pub fn touched_by(function: &Function, value: Value) -> Option<Location> {
+        Location::read_by(function, value).or_else(|| Location::written_by(function, value))
+    }
+
     pub fn end(self) -> i64 {
         self.offset + i64::from(self.size)
     }

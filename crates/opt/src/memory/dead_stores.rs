@@ -31,9 +31,7 @@ fn sweep(function: &mut Function, aliases: &Aliases, is_read: &IdVec<Slot, bool>
     instructions.reverse();
     instructions.retain(|&value| {
         let op = function.op(value);
-        let is_volatile = matches!(op, Op::Store { access, .. } if access.is_volatile())
-            || matches!(op, Op::Copy { is_volatile: true, .. } | Op::Clear { is_volatile: true, .. });
-        if let Some(written) = Location::written_by(function, value).filter(|_| !is_volatile) {
+        if let Some(written) = Location::written_by(function, value).filter(|_| !op.is_volatile()) {
             let slot = aliases.slot(function, written);
             let unread = slot.filter(|&slot| !is_read[slot] && aliases.is_private(function, written));
             if unread.is_some()

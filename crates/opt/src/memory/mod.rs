@@ -1,10 +1,13 @@
 //! Passes about memory, and the alias analysis that they share.
 
 mod alias;
+mod bytes;
 mod dead_stores;
 mod history;
 mod merge_loads;
+mod merge_stores;
 mod promote;
+mod runs;
 mod slots;
 mod ssa;
 
@@ -12,7 +15,9 @@ pub use alias::{Aliases, Location};
 pub use dead_stores::remove_dead_stores;
 pub use history::{History, Moment};
 pub use merge_loads::merge_loads;
+pub use merge_stores::merge_stores;
 pub use promote::{Layouts, promote};
+pub use runs::{Run, Stretch, rewrite_runs};
 pub use ssa::{Actions, PerBlock, Variable};
 
 use ir::{Binary, Function, Op, Value};

@@ -197,7 +197,7 @@ impl Writer<'_> {
         }
         // The load keeps its name, so that its users need no changing.
         self.function.values[load].op =
-            if access.ty == bits { binary(Binary::Or, whole, whole) } else { Op::Unary(Unary::Reinterpret, whole) };
+            if access.ty == bits { Op::binary(Binary::Or, whole, whole) } else { Op::Unary(Unary::Reinterpret, whole) };
         self.output.push(load);
     }
 
@@ -240,15 +240,11 @@ impl Writer<'_> {
     }
 
     fn binary(&mut self, operator: Binary, left: Value, right: Value) -> Value {
-        self.push(self.function.ty(left), binary(operator, left, right))
+        self.push(self.function.ty(left), Op::binary(operator, left, right))
     }
 
     fn binary_with(&mut self, operator: Binary, left: Value, number: i64) -> Value {
         let right = self.function.add_constant(self.function.ty(left), number);
         self.binary(operator, left, right)
     }
-}
-
-fn binary(operator: Binary, left: Value, right: Value) -> Op {
-    Op::Binary { operator, left, right, no_overflow: false }
 }

@@ -6,17 +6,19 @@ mod inline;
 mod splice;
 mod variables;
 
-pub use inline::{inline, mark_calls_to_original};
+pub use inline::{explain_calls, inline, mark_calls_to_original};
 pub use variables::Datum;
 
 use crate::Options;
-use base::{IdVec, threads};
+use base::{HashMap, IdVec, threads};
 use ir::{Binding, Definition, Effect, Function, Item, Storage, Symbol};
 
 pub struct Module<'a> {
     pub options: &'a Options,
     pub names: ir::text::Names,
     pub facts: IdVec<Symbol, Facts>,
+    /// The path of each source file that has a number.
+    pub files: HashMap<u32, Box<[u8]>>,
     /// An item is missing while it is being worked on, and once it has been dropped.
     items: Vec<Option<Item>>,
 }
@@ -71,7 +73,7 @@ impl<'a> Module<'a> {
             mentioned: Box::default(),
         };
         let (facts, room) = (IdVec::filled(names.len(), unknown), Vec::with_capacity(items.len()));
-        let mut module = Module { options, facts, names, items: room };
+        let mut module = Module { options, facts, names, files: HashMap::default(), items: room };
         items.into_iter().for_each(|item| module.add(item));
         module
     }
@@ -95,6 +97,7 @@ impl<'a> Module<'a> {
             &Item::Annotate { symbol, is_weak: true, .. } => {
                 (self.facts[symbol].is_final, self.facts[symbol].is_constant) = (false, false)
             }
+            Item::File { number, path } => _ = self.files.insert(*number, path.clone()),
             _ => {}
         }
         self.items.push(Some(item));

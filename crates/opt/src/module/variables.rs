@@ -40,8 +40,7 @@ impl Module<'_> {
         let aliases = Aliases::of(function, self);
         exposed.extend(aliases.escaping_symbols());
         for value in function.instructions() {
-            let is_volatile = matches!(function.op(value), Op::Copy { is_volatile: true, .. })
-                || matches!(function.op(value), Op::Load { access, .. } if access.is_volatile());
+            let is_volatile = function.op(value).is_volatile();
             let changed =
                 [Location::written_by(function, value), Location::read_by(function, value).filter(|_| is_volatile)];
             written.extend(changed.into_iter().flatten().filter_map(|location| aliases.symbol(function, location)));

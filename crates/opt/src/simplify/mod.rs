@@ -132,9 +132,7 @@ impl Simplifier<'_> {
         let mut has_settled = false;
         for index in 0..self.function.blocks[block].parameters.len() {
             let parameter = self.function.blocks[block].parameters[index];
-            let arguments = ways_in.iter().map(|&(source, edge)| {
-                self.replacements.resolve(self.function.blocks[source].edges[edge].arguments[index])
-            });
+            let arguments = ways_in.iter().map(|&edge| self.replacements.resolve(self.function.argument(edge, index)));
             let others = arguments.filter(|&argument| argument != parameter);
             let zeros =
                 if are_all_seen { !others.clone().fold(0, |all, argument| all | self.possible(argument)) } else { 0 };
@@ -321,7 +319,7 @@ impl Simplifier<'_> {
     }
 
     fn binary(&mut self, operator: Binary, left: Value, right: Value) -> Value {
-        self.make(self.ty(left), Op::Binary { operator, left, right, no_overflow: false })
+        self.make(self.ty(left), Op::binary(operator, left, right))
     }
 
     fn binary_with(&mut self, operator: Binary, left: Value, number: i64) -> Value {
@@ -349,9 +347,5 @@ impl Simplifier<'_> {
 }
 
 fn without_promises(op: Op) -> Op {
-    if let Op::Binary { operator, left, right, .. } = op {
-        Op::Binary { operator, left, right, no_overflow: false }
-    } else {
-        op
-    }
+    if let Op::Binary { operator, left, right, .. } = op { Op::binary(operator, left, right) } else { op }
 }

@@ -1,5 +1,6 @@
 //! The options for code generation, debug information and hardening.
 
+use super::optimizer::Optimizer;
 use super::{Options, Rows, choose, other, push, set};
 use base::options::{flag, joined};
 use base::source::PrefixMap;
@@ -14,9 +15,7 @@ use target::{CodeModel, Cpu, Target, TlsModel, Visibility};
 #[derive(Default)]
 pub struct Generation {
     pub level: Level,
-    unroll_loops: bool,
-    no_inline: bool,
-    no_tail_calls: bool,
+    pub optimizer: Optimizer,
     /// 0 for none, 1 for lines, 2 for all but macros, 3 for all.
     pub debug_level: u8,
     /// `-gdwarf-4`.
@@ -71,14 +70,6 @@ pub const ROWS: Rows = &[
         }
     }),
     flag(&["-fno-pic", "-fno-PIC"], "", |options| options.generation.code_model = CodeModel::Fixed),
-    flag(&["-funroll-loops", "-funroll-all-loops"], "Repeat the bodies of small loops", |options| {
-        options.generation.unroll_loops = true
-    }),
-    flag(&["-fno-unroll-loops"], "", |options| options.generation.unroll_loops = false),
-    flag(&["-fno-inline"], "Inline only 'always_inline' functions", |options| options.generation.no_inline = true),
-    flag(&["-finline"], "", |options| options.generation.no_inline = false),
-    flag(&["-fno-optimize-sibling-calls"], "", |options| options.generation.no_tail_calls = true),
-    flag(&["-foptimize-sibling-calls"], "", |options| options.generation.no_tail_calls = false),
     flag(&["-fcommon"], "Merge tentative definitions across files", |options| options.generation.common = true),
     flag(&["-fno-common"], "", |options| options.generation.common = false),
     flag(&["-ffunction-sections"], "Give each function a section", |options| {
@@ -148,6 +139,7 @@ pub const ROWS: Rows = &[
 ];
 
 fn set_optimization(options: &mut Options, level: &OsStr) -> Result<()> {
+    options.generation.optimizer.is_fastest = level == "fast";
     let named = Level::named(level.as_encoded_bytes());
     set(
         &mut options.generation.level,
@@ -259,23 +251,11 @@ impl Generation {
             exceptions: self.exceptions,
             strict_aliasing: self.strict_aliasing.unwrap_or(self.level >= Level::Size),
             debug: match self.debug_level {
-                0 => lower::Detail::None,
-                1 => lower::Detail::Lines,
+                0 if self.optimizer.remarks.is_empty() || self.level == Level::None => lower::Detail::None,
+                0 | 1 => lower::Detail::Lines,
                 _ => lower::Detail::Variables,
             },
             debug_paths: self.prefix_map.clone(),
-        }
-    }
-
-    pub(crate) fn for_optimizer(&self, target: &Target) -> opt::Options {
-        let word = ir::Type::integer(target.word_size.into());
-        opt::Options {
-            word,
-            unroll_loops: self.unroll_loops,
-            inline: !self.no_inline,
-            tail_calls: !self.no_tail_calls,
-            reuses_argument_stack: target.architecture == target::Architecture::I686,
-            watcher: None,
         }
     }
 
@@ -319,7 +299,7 @@ impl Generation {
             CodeModel::Pie => (table, table),
         };
         let macros = [
-            ("__NO_INLINE__", (self.level == Level::None || self.no_inline).into()),
+            ("__NO_INLINE__", (self.level == Level::None || self.optimizer.no_inline).into()),
             ("__OPTIMIZE__", (self.level > Level::None).into()),
             ("__OPTIMIZE_SIZE__", (self.level == Level::Size).into()),
             ("__pic__", pic),

@@ -7,6 +7,7 @@ mod general;
 pub mod generation;
 mod language;
 pub mod linker;
+mod optimizer;
 mod other;
 pub mod preprocessor;
 mod warnings;
@@ -73,8 +74,15 @@ pub enum TempsPlace {
 type Rows = &'static [Row<Options>];
 
 /// The options that `cc1` would be given.
-pub const FOR_COMPILER: &[Rows] =
-    &[general::SHARED, preprocessor::ROWS, language::ROWS, warnings::ROWS, generation::ROWS, other::ROWS];
+pub const FOR_COMPILER: &[Rows] = &[
+    general::SHARED,
+    preprocessor::ROWS,
+    language::ROWS,
+    warnings::ROWS,
+    generation::ROWS,
+    optimizer::ROWS,
+    other::ROWS,
+];
 
 pub const DRIVER: Table<Options> = Table {
     dialect: Dialect::Gcc,
@@ -86,6 +94,7 @@ pub const DRIVER: Table<Options> = Table {
         language::ROWS,
         warnings::ROWS,
         generation::ROWS,
+        optimizer::ROWS,
         linker::ROWS,
         general::QUERIES,
         other::ROWS,
@@ -104,6 +113,7 @@ pub const COMPILER: Table<Options> = Table {
         language::ROWS,
         warnings::ROWS,
         generation::ROWS,
+        optimizer::ROWS,
         general::QUERIES,
         other::ROWS,
     ],
