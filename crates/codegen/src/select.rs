@@ -311,6 +311,10 @@ impl<M: Machine> Selector<'_, M> {
         slot
     }
 
+    pub fn share_slot(&mut self, value: Value, owner: Value) {
+        self.facts[value].home = Home::Slot(self.slot(owner));
+    }
+
     /// Puts a value in a register that the next instructions may change. If nothing else needs the
     /// value, it is simply computed there.
     #[inline]

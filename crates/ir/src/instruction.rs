@@ -73,7 +73,7 @@ pub enum Op {
         is_pure: bool,
     },
 
-    // Memory. Addresses need not be aligned.
+    // Memory. An integer's address need not be aligned, nor a float's if its access says so.
     Load {
         address: Value,
         offset: i32,
@@ -153,13 +153,14 @@ pub enum Op {
 /// What is known of a load or a store.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
-    /// The alias class, with the top bit set if volatile. Bytes keep an instruction at 24.
+    /// The alias class, below two flags. Bytes keep an instruction at 24.
     class: u8,
     member: [u8; 2],
 }
 
 impl Access {
     const VOLATILE_BIT: u8 = 0x80;
+    const UNALIGNED_BIT: u8 = 0x40;
 
     pub const ANY: Access = Access { class: 0, member: [0; 2] };
     pub const VOLATILE: Access = Access { class: Access::VOLATILE_BIT, member: [0; 2] };
@@ -172,11 +173,21 @@ impl Access {
 
     #[inline]
     pub fn is_volatile(self) -> bool {
-        self == Access::VOLATILE
+        self.class & Access::VOLATILE_BIT != 0
+    }
+
+    /// The same, at an address that may not suit its type. Most instructions on most machines do not mind.
+    #[inline]
+    pub fn unaligned_if(self, may_be: bool) -> Access {
+        Access { class: self.class | if may_be { Access::UNALIGNED_BIT } else { 0 }, ..self }
+    }
+
+    pub fn is_unaligned(self) -> bool {
+        self.class & Access::UNALIGNED_BIT != 0
     }
 
     pub fn class(self) -> AliasClass {
-        AliasClass::ALL[usize::from(self.class & !Access::VOLATILE_BIT)]
+        AliasClass::ALL[usize::from(self.class & !(Access::VOLATILE_BIT | Access::UNALIGNED_BIT))]
     }
 
     pub fn member(self) -> u16 {

@@ -299,7 +299,7 @@ impl Body<'_> {
     }
 
     fn load_piece(&mut self, whole: Lvalue, ty: tree::Type, piece: &Piece) -> Value {
-        let part = self.displaced(whole, piece.offset.into());
+        let part = self.place_of_piece(whole, ty, piece);
         let Some(size) = self.short_piece(ty, piece) else {
             return self.builder.load(piece.ty, part.address, part.offset, part.raw_access());
         };
@@ -308,7 +308,7 @@ impl Body<'_> {
     }
 
     pub fn store_piece(&mut self, whole: Lvalue, ty: tree::Type, piece: &Piece, value: Value) {
-        let part = self.displaced(whole, piece.offset.into());
+        let part = self.place_of_piece(whole, ty, piece);
         match self.short_piece(ty, piece) {
             Some(size) => {
                 let bits = self.as_integer(value);
@@ -316,6 +316,11 @@ impl Body<'_> {
             }
             None => self.builder.store(part.address, part.offset, value, part.raw_access()),
         }
+    }
+
+    fn place_of_piece(&mut self, mut whole: Lvalue, ty: tree::Type, piece: &Piece) -> Lvalue {
+        whole.is_packed |= self.types.align(ty) < 4;
+        self.displaced(whole, piece.offset.into())
     }
 
     /// The bytes that are left for a piece, if they do not fill it.

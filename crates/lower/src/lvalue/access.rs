@@ -26,6 +26,13 @@ impl Body<'_> {
         Access::typed(class, lvalue.member)
     }
 
+    /// Only a machine with words of 32 bits has loads that ask for alignment.
+    #[inline]
+    fn aligned_access(&self, lvalue: Lvalue, ty: tree::Type, shape: Shape) -> Access {
+        self.access(lvalue, ty, shape)
+            .unaligned_if(self.word == Type::I32 && (lvalue.is_packed || self.types.align(ty) < 4))
+    }
+
     /// Reads an object of type `ty`, though not atomically.
     #[inline]
     pub fn load(&mut self, lvalue: Lvalue, ty: tree::Type) -> Operand {
@@ -36,7 +43,7 @@ impl Body<'_> {
             None if let Some(register) = self.vector_register(ty) => {
                 self.builder.load(register, lvalue.address, lvalue.offset, lvalue.raw_access()).into()
             }
-            None => self.load_shape(lvalue, shape, self.access(lvalue, ty, shape)),
+            None => self.load_shape(lvalue, shape, self.aligned_access(lvalue, ty, shape)),
         }
     }
 
@@ -67,7 +74,7 @@ impl Body<'_> {
                 let size = self.size_of(ty);
                 self.copy(lvalue, source, size);
             }
-            (None, _) => self.store_scalar(lvalue, operand, self.access(lvalue, ty, self.types.shape(ty))),
+            (None, _) => self.store_scalar(lvalue, operand, self.aligned_access(lvalue, ty, self.types.shape(ty))),
         }
     }
 

@@ -14,6 +14,8 @@ pub struct Lvalue {
     pub bits: Option<BitField>,
     /// Its bytes lie in reverse order, as `scalar_storage_order` asks.
     pub is_reversed: bool,
+    /// It may be less aligned than a word.
+    pub is_packed: bool,
     /// Tells apart the struct members that it could be, or 0. See [`Access::typed`].
     member: u16,
     trust: Trust,
@@ -31,7 +33,7 @@ enum Trust {
 impl Lvalue {
     #[inline]
     fn typed(address: Value) -> Lvalue {
-        Lvalue { address, offset: 0, bits: None, is_reversed: false, member: 0, trust: Trust::Typed }
+        Lvalue { address, offset: 0, bits: None, is_reversed: false, is_packed: false, member: 0, trust: Trust::Typed }
     }
 
     #[inline]
@@ -55,7 +57,7 @@ impl Lvalue {
 
     /// For accesses that do not follow a C type.
     pub fn raw_access(self) -> Access {
-        if self.is_volatile() { Access::VOLATILE } else { Access::ANY }
+        (if self.is_volatile() { Access::VOLATILE } else { Access::ANY }).unaligned_if(self.is_packed)
     }
 }
 
@@ -137,6 +139,7 @@ impl Body<'_> {
         } else if lvalue.trust == Trust::Typed {
             lvalue.member = (base::Id::index(id) % 0xffff + 1) as u16;
         }
+        lvalue.is_packed |= field.align < 4;
         Lvalue { bits: field.bits, is_reversed: field.is_reversed, ..self.displaced(lvalue, field.offset as i64) }
     }
 

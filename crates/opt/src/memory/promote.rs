@@ -141,7 +141,7 @@ impl Writer<'_> {
 
     fn move_pieces(&mut self, to: Value, from: Option<Value>, pieces: &[Piece]) {
         for &Piece { offset, ty } in pieces {
-            let (offset, access) = (offset as i32, Access::ANY);
+            let (offset, access) = (offset as i32, Access::ANY.unaligned_if(true));
             let value = match from {
                 Some(address) => self.push(ty, Op::Load { address, offset, access }),
                 None if ty >= Type::V128 => {

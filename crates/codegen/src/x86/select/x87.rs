@@ -44,8 +44,10 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     }
 
     fn home(&mut self, value: Value) -> Address {
-        let owner = self.consumed_parameter(value, MAX_SUMMANDS).unwrap_or(value);
-        Address::at(Anchor::Slot(self.slot(owner)), 0)
+        if let Some(parameter) = self.consumed_parameter(value, MAX_SUMMANDS) {
+            self.share_slot(value, parameter);
+        }
+        Address::at(Anchor::Slot(self.slot(value)), 0)
     }
 
     /// A block's parameter that serves only to compute the value, which can then take its slot. So a running sum
@@ -352,7 +354,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         for &(parameter, argument) in parameters_and_arguments {
             let (home, ty) = (self.home(parameter), self.ty(parameter));
             if !self.is_inline(argument) && self.consumed_parameter(argument, MAX_SUMMANDS) == Some(parameter) {
-                continue;
+                self.share_slot(argument, parameter);
             } else if lifted.len() < Chain::ROOM_BELOW && ty < Type::V128 {
                 lifted.push(self.lift(argument, home));
             } else {
