@@ -5,16 +5,19 @@
 
 mod context;
 pub mod crew;
+pub mod declarations;
 pub mod diagnostic;
 mod error;
 pub mod heap;
 mod index;
 pub mod input;
 pub mod language;
+pub mod makefile;
 pub mod name;
 pub mod options;
 pub mod output;
 pub mod source;
+pub mod spelling;
 pub mod stderr;
 pub mod teardown;
 pub mod threads;

@@ -13,7 +13,7 @@ use crate::script::{Command, OutputDescription, OutputId, Rule, RuleId, Script};
 use crate::split::frames::Frames;
 use crate::synthetic::attributes::SHT_ATTRIBUTES;
 use crate::{Bytes, Link};
-use base::{HashMap, Result, bail, error};
+use base::{HashMap, Result, bail, declarations, error};
 
 /// Tables for other linkers, which would be wrong if they were copied.
 const SHT_LLVM_ADDRSIG: SectionType = SectionType(0x6fff_4c03);
@@ -26,6 +26,8 @@ pub struct Notes {
     pub stack_requests: Vec<(ObjectId, bool)>,
     pub properties: Vec<(ObjectId, Bytes)>,
     pub attributes: Vec<(ObjectId, Bytes)>,
+    /// What the compiler has recorded of the names that each object shares.
+    pub declarations: Vec<(ObjectId, Bytes)>,
     /// A symbol, and what to tell those who use it.
     pub symbol_warnings: Vec<(Bytes, Bytes)>,
     orphans: Vec<u32>,
@@ -61,6 +63,7 @@ pub fn input_sections(link: &mut Link) -> Result<()> {
         link.notes.stack_requests.extend(notes.stack_requests);
         link.notes.properties.extend(notes.properties);
         link.notes.attributes.extend(notes.attributes);
+        link.notes.declarations.extend(notes.declarations);
         link.notes.symbol_warnings.extend(notes.symbol_warnings);
     }
     Ok(())
@@ -128,6 +131,9 @@ impl Notes {
         match name {
             b".note.GNU-stack" => self.stack_requests.push((id, header.flags.contains(SHF_EXECINSTR))),
             b".note.gnu.property" => self.properties.push((id, contents())),
+            _ if name == declarations::SECTION.as_bytes() && !options.is_relocatable() => {
+                self.declarations.push((id, contents()))
+            }
             _ if header.kind == SHT_ATTRIBUTES => self.attributes.push((id, contents())),
             _ => match name.strip_prefix(b".gnu.warning.").filter(|_| !options.is_relocatable()) {
                 Some(symbol) => self.symbol_warnings.push((symbol, string_at(contents(), 0))),

@@ -3,6 +3,7 @@
 //! It takes GNU ld's command line. One linker serves every target: ELF's two classes differ only
 //! inside [`elf`], and architectures only inside [`port`]. This crate must not know C.
 
+mod advice;
 mod bind;
 mod classify;
 mod collect;
@@ -107,6 +108,7 @@ impl Link {
         resolve::provided::define(self);
         bind::symbols(self)?;
         self.check_library_references();
+        advice::agreement::check(self);
         collect::garbage(self)?;
         split::frames::drop_unused(self);
         split::strings::merge(self)?;

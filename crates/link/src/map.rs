@@ -3,13 +3,14 @@
 
 use crate::Link;
 use crate::image::Image;
+use crate::input::as_path;
 use crate::input::object::{Home, SectionId};
 use crate::layout::Content;
 use crate::report::{self, text};
 use crate::script::OutputId;
 use crate::symbols::{Definition, SymbolId, SymbolRef};
 use base::output::{self, Kind};
-use base::{HashMap, Result};
+use base::{HashMap, Result, makefile};
 use std::collections::BTreeMap;
 
 pub fn write(image: &Image) -> Result<()> {
@@ -152,16 +153,7 @@ fn memory_usage(image: &Image) -> String {
 }
 
 fn dependencies(link: &Link) -> Vec<u8> {
-    let inputs: Vec<Vec<u8>> = link.files.opened.iter().map(|(path, _)| quote_for_make(path)).collect();
-    let target = quote_for_make(link.output_path().as_os_str().as_encoded_bytes());
+    let inputs: Vec<Vec<u8>> = link.files.opened.iter().map(|(path, _)| makefile::quote(as_path(path))).collect();
+    let target = makefile::quote(link.output_path());
     [&target[..], b": \\\n  ", &inputs.join(&b" \\\n  "[..]), b"\n\n", &inputs.join(&b":\n\n"[..]), b":\n"].concat()
-}
-
-fn quote_for_make(path: &[u8]) -> Vec<u8> {
-    let escape_for = |byte| match byte {
-        b' ' | b'\t' | b'#' | b':' => Some(b'\\'),
-        b'$' => Some(b'$'),
-        _ => None,
-    };
-    path.iter().flat_map(|&byte| escape_for(byte).into_iter().chain([byte])).collect()
 }

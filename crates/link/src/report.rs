@@ -1,23 +1,25 @@
 //! What the linker says. Errors keep GNU ld's wording, which people search for and tools parse.
 
-use crate::Link;
-use crate::elf::{STT_FILE, STT_FUNC};
+use crate::elf::{EM_ARM, STT_FILE, STT_FUNC};
 use crate::input::FileName;
-use crate::input::library::{Library, Query, Role};
+use crate::input::library::Library;
 use crate::input::object::{Home, ObjectId, SectionId};
 use crate::options::{Options, Severity};
 use crate::symbols::{Definition, SymbolId};
+use crate::{Link, advice};
 use base::{Error, Result};
 use std::fmt::Display;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 /// After this many, errors are only counted.
 const MOST_ERRORS: usize = 200;
+const MOST_EXPLAINED_DUPLICATES: usize = 5;
 
 pub struct Report {
     errors: AtomicUsize,
     warnings: Severity,
     ignores_errors: bool,
+    pub lines: advice::lines::Lines,
 }
 
 impl Report {
@@ -27,11 +29,21 @@ impl Report {
             (_, true) => Severity::Error,
             _ => Severity::Warn,
         };
-        Report { errors: AtomicUsize::new(0), warnings, ignores_errors: options.write_despite_errors }
+        Report {
+            errors: AtomicUsize::new(0),
+            lines: Default::default(),
+            warnings,
+            ignores_errors: options.write_despite_errors,
+        }
     }
 
     pub fn note(&self, message: impl Display) {
         base::stderr::print(format!("ld: {message}\n"));
+    }
+
+    /// Says what to do about an error.
+    pub fn advise(&self, cure: impl Display) {
+        self.note(format_args!("note: {cure}"));
     }
 
     pub fn error(&self, message: impl Display) {
@@ -87,8 +99,11 @@ impl Link {
         demangle(name).filter(|_| !self.options.no_demangle).unwrap_or_else(|| text(name).into())
     }
 
-    /// `x.c:(.text+0x5)`
+    /// `x.c:3`, or without debug information `x.c:(.text+0x5)`
     pub fn short_place(&self, section: SectionId, offset: u64) -> String {
+        if let Some(line) = self.source_line(section, offset) {
+            return line;
+        }
         let object = &self.objects[section.object];
         let file = object.symbols.iter().find(|symbol| symbol.kind == STT_FILE);
         let source = file.map(|file| format!("{}:", text(object.symbol_name(&file)))).unwrap_or_default();
@@ -99,7 +114,9 @@ impl Link {
     pub fn place(&self, section: SectionId, offset: u64) -> String {
         let object = &self.objects[section.object];
         let function = (0..).zip(object.symbols.iter()).find(|(index, symbol)| {
-            let covers = offset.checked_sub(symbol.value).is_some_and(|distance| distance < symbol.size.max(1));
+            // The value of a Thumb function is one more than its offset.
+            let start = if self.port.machine == EM_ARM { symbol.value & !1 } else { symbol.value };
+            let covers = offset.checked_sub(start).is_some_and(|distance| distance < symbol.size.max(1));
             symbol.kind == STT_FUNC && covers && object.home_of(*index, symbol) == Home::Section(section.index)
         });
         let heading = |(_, function)| format!(" in function `{}':\n", self.shown(object.symbol_name(&function)));
@@ -122,6 +139,10 @@ impl Link {
                 (self.shown(self.symbols[id].name), describe(second, false), describe(first, true));
             write!(formatter, "{here}: multiple definition of `{name}'; {there}: first defined here")
         }));
+        // Each later one is most likely the same mistake.
+        if self.report.errors.load(Ordering::Relaxed) <= MOST_EXPLAINED_DUPLICATES {
+            advice::cure_for_duplicate(self, [first, second]).into_iter().for_each(|cure| self.report.advise(cure));
+        }
     }
 
     fn undefined_severity(&self) -> Severity {
@@ -138,18 +159,6 @@ impl Link {
         });
         if earlier <= MOST_PER_SYMBOL {
             self.report.complain(self.undefined_severity(), message);
-        }
-        let query = Query::new(self.symbols[id].name);
-        if let Some(library) = self.libraries.iter().find(|library| earlier == 0 && library.find(query).is_some()) {
-            match library.role {
-                Role::Indirect => self.report.note(format_args!("{}: DSO missing from command line", library.name)),
-                Role::Unused => {
-                    self.report.note(format_args!("note: name {} after the files that use it", library.name))
-                }
-                Role::Needed => {
-                    self.report.note(format_args!("note: a hidden symbol cannot come from {}", library.name))
-                }
-            }
         }
     }
 

@@ -10,6 +10,7 @@ mod builtin;
 mod call;
 mod data;
 mod debug;
+mod declarations;
 mod expansion;
 mod expression;
 mod home;

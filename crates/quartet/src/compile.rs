@@ -5,7 +5,8 @@
 
 use crate::options::Options;
 use crate::plan::Stage;
-use asm::stream::Stream;
+use asm::stream::{Directive, Section, SectionKind, Stream};
+use base::diagnostic::Warning;
 use base::threads::{Permit, STACK_SIZE};
 use base::timer::{self, Phase};
 use base::{Error, Result};
@@ -57,6 +58,7 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
     let settings = generation.for_codegen(source.as_os_str().as_bytes());
     let mut linter = linter(options);
     let mut lowerer = Lowerer::new(options.target, generation.for_lowering());
+    let mut declarations = Vec::new();
     std::thread::scope(|scope| {
         let mut back_end = BackEnd::Here(Generator::new(options.target, &settings, stream));
         let (mut batch, mut size, mut batches) = (Vec::new(), 0, 0);
@@ -83,6 +85,8 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
         }
         if context.diagnostics.has_errors() {
             return Err(Error::Reported);
+        } else if !options.warnings.is_refused(Warning::LtoTypeMismatch) {
+            declarations = timer::time(Phase::Lower, || lowerer.declaration_records(unit, context));
         }
         batch.extend(ready_items(&mut lowerer, options));
         if generation.level > Level::None {
@@ -91,7 +95,18 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
             batch = optimize(batch, options)?;
         }
         back_end.finish(batch)
-    })
+    })?;
+    write_declarations(&declarations, stream);
+    Ok(())
+}
+
+/// They pass by the optimizer and the code generator, which have nothing to say about them.
+fn write_declarations(records: &[u8], stream: &mut dyn Stream) {
+    if !records.is_empty() {
+        let (name, kind) = (base::declarations::SECTION.as_bytes(), SectionKind::Contents);
+        stream.directive(Directive::Section(Section { name, flags: Some("e"), kind, entry_size: 0, group: None }));
+        stream.directive(Directive::Bytes(records));
+    }
 }
 
 fn optimize(items: Vec<Item>, options: &Options) -> Result<Vec<Item>> {

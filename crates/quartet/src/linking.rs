@@ -4,6 +4,7 @@ use crate::options::Options;
 use crate::options::linker::Linking;
 use crate::plan::{LinkInput, Plan};
 use crate::preprocessing::folders_in;
+use base::diagnostic::Warning;
 use base::{Result, error};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -114,6 +115,9 @@ fn leading_options(options: &Options, product: Product) -> Vec<OsString> {
         words.extend(["-dynamic-linker", options.target.loader]);
     } else if product == Product::Shared && options.linker.is_static {
         words.push("-Bstatic");
+    }
+    if options.warnings.silent || options.warnings.is_refused(Warning::LtoTypeMismatch) {
+        words.push("--no-warn-type-mismatch");
     }
     let mut arguments: Vec<OsString> = words.into_iter().map(OsString::from).collect();
     arguments.extend(options.sysroot.as_deref().map(|root| prefixed("--sysroot=", root)));

@@ -11,7 +11,7 @@ use base::diagnostic::WarningOptions;
 use base::output::{self, Kind, Output};
 use base::timer::{self, Phase};
 use base::{Context, Error, Result};
-use preprocess::{Input, Listing, Preprocessor, Rule};
+use preprocess::{Input, Listing, Preprocessor};
 use std::ffi::OsString;
 use std::io::{Read, Write};
 use std::os::unix::ffi::OsStringExt;
@@ -91,7 +91,7 @@ impl Translation<'_> {
         let Some(path) = self.job.rule_file(self.options) else { return Ok(()) };
         let mut rule = self.options.preprocessor.dependencies.rule.clone();
         if rule.targets.is_empty() {
-            rule.targets.push(Rule::quote(&self.job.rule_target(self.options)));
+            rule.targets.push(base::makefile::quote(&self.job.rule_target(self.options)));
         }
         output::refuse_overwriting(&path, [self.job.path])?;
         output::write(&path, Kind::Data, &rule.text(self.job.path, &context.dependencies))

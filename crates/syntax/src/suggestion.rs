@@ -44,24 +44,6 @@ fn header_of(name: &[u8]) -> Option<&'static str> {
     listed.map(|&(header, _)| header).or_else(|| library::find(name).map(|function| function.header))
 }
 
-/// The insertions, deletions, substitutions and swaps of neighbours that turn one word into the other.
-fn edit_distance(first: &[u8], second: &[u8]) -> usize {
-    let mut rows = [(); 3].map(|()| (0..=second.len()).collect::<Vec<_>>());
-    for (i, &ours) in first.iter().enumerate() {
-        rows.rotate_left(1);
-        let [before, above, row] = &mut rows;
-        row[0] = i + 1;
-        for (j, &theirs) in second.iter().enumerate() {
-            row[j + 1] =
-                (above[j] + usize::from(!ours.eq_ignore_ascii_case(&theirs))).min(above[j + 1].min(row[j]) + 1);
-            if i > 0 && j > 0 && ours == second[j - 1] && theirs == first[i - 1] {
-                row[j + 1] = row[j + 1].min(before[j - 1] + 1);
-            }
-        }
-    }
-    rows[2][second.len()]
-}
-
 impl Parser<'_> {
     /// `; did you mean 'x'?` for the candidate most like `name`, or nothing if none is close. Of equals,
     /// the first wins.
@@ -69,20 +51,8 @@ impl Parser<'_> {
     pub(crate) fn did_you_mean(&mut self, name: Name, candidates: &[Name]) -> String {
         let Some(left) = self.predefined.suggestions_left.checked_sub(1) else { return String::new() };
         self.predefined.suggestions_left = left;
-        let wrong = self.bytes(name);
-        let tolerance = wrong.len().min(12) / 3;
-        let is_plausible = |right: &&[u8]| {
-            let is_reserved = right.starts_with(b"_") && !wrong.starts_with(b"_");
-            *right != wrong && !is_reserved && right.len().abs_diff(wrong.len()) <= tolerance && right.len() < 100
-        };
-        let scored = candidates.iter().map(|&name| self.bytes(name)).filter(is_plausible);
-        let best = scored.map(|right| (edit_distance(wrong, right), right)).min_by_key(|&(distance, _)| distance);
-        match best {
-            Some((distance, right)) if distance <= tolerance => {
-                format!("; did you mean '{}'?", String::from_utf8_lossy(right))
-            }
-            _ => String::new(),
-        }
+        let closest = base::spelling::closest(self.bytes(name), candidates.iter().map(|&name| self.bytes(name)));
+        closest.map_or(String::new(), |right| format!("; did you mean '{}'?", String::from_utf8_lossy(right)))
     }
 
     /// Reports a name with no meaning. The message takes the name and a suggestion, which is made among
@@ -110,18 +80,6 @@ impl Parser<'_> {
             && let Some(header) = header
         {
             self.report(position, MISSING_HEADER, &[&name, &header, &header]);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::edit_distance;
-
-    #[test]
-    fn counts_each_kind_of_slip_once() {
-        for (wrong, distance) in [("length", 0), ("lenght", 1), ("lngth", 1), ("lengths", 1), ("Lemgth", 1), ("", 6)] {
-            assert_eq!(edit_distance(wrong.as_bytes(), b"length"), distance, "{wrong}");
         }
     }
 }

@@ -23,6 +23,11 @@ impl WarningOptions {
         self.choices.enabled[warning as usize] = Some(enabled);
     }
 
+    /// Whether the command line has `-Wno-` for it.
+    pub fn is_refused(&self, warning: Warning) -> bool {
+        self.choices.enabled[warning as usize] == Some(false)
+    }
+
     pub(super) fn level(&self, warning: Warning) -> Option<u8> {
         self.choices.levels[warning as usize]
     }

@@ -142,6 +142,9 @@ warnings! {
     UnusedValue "unused-value" Unused,
     UnusedVariable "unused-variable" Unused,
     UnusedConstVariable "unused-const-variable" UnusedVariable,
+
+    // The linker.
+    LtoTypeMismatch "lto-type-mismatch" Always,
 }
 
 pub(super) const COUNT: usize = TABLE.len();

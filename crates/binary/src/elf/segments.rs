@@ -3,7 +3,7 @@
 
 use super::*;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Segment {
     pub kind: ProgramType,
     pub flags: ProgramFlags,

@@ -7,9 +7,10 @@
 mod fields;
 mod records;
 
+pub use binary::elf::Segment as ProgramHeader;
 pub use fields::{Reader, Writer, string_at, u16_at, u32_at};
 pub use object::elf::*;
-pub use records::{DynamicEntry, FileHeader, ProgramHeader, Relocation, SectionHeader, SymbolEntry};
+pub use records::{DynamicEntry, FileHeader, Relocation, SectionHeader, SymbolEntry};
 
 use crate::Bytes;
 use std::marker::PhantomData;

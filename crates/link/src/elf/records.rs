@@ -116,18 +116,6 @@ impl Record for SectionHeader {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct ProgramHeader {
-    pub kind: ProgramType,
-    pub flags: ProgramFlags,
-    pub offset: u64,
-    pub address: u64,
-    pub load_address: u64,
-    pub file_size: u64,
-    pub memory_size: u64,
-    pub alignment: u64,
-}
-
 impl Record for ProgramHeader {
     const SIZES: [usize; 2] = [32, 56];
 
@@ -136,7 +124,7 @@ impl Record for ProgramHeader {
         let early_flags = (fields.class == Class::Elf64).then(|| fields.u32());
         let [offset, address, load_address, file_size, memory_size] = std::array::from_fn(|_| fields.word());
         let flags = ProgramFlags(early_flags.unwrap_or_else(|| fields.u32()));
-        ProgramHeader { kind, flags, offset, address, load_address, file_size, memory_size, alignment: fields.word() }
+        ProgramHeader { kind, flags, offset, address, load_address, file_size, memory_size, align: fields.word() }
     }
 
     fn write(&self, fields: &mut Writer) {
@@ -150,7 +138,7 @@ impl Record for ProgramHeader {
         if fields.class == Class::Elf32 {
             fields.u32(self.flags.0);
         }
-        fields.word(self.alignment);
+        fields.word(self.align);
     }
 }
 

@@ -21,6 +21,12 @@ fn malformed(name: FileName) -> Error {
     error!("{name}: the archive is truncated or malformed")
 }
 
+/// The symbols in the index, if `bytes` are an archive.
+pub fn listed_names(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+    let symbols = ArchiveFile::parse(bytes).ok().and_then(|file| file.symbols().ok()?);
+    symbols.into_iter().flatten().map_while(|symbol| Some(symbol.ok()?.name()))
+}
+
 /// `None` if `bytes` are not an archive that holds its members.
 pub fn first_member(bytes: &[u8]) -> Option<&[u8]> {
     ArchiveFile::parse(bytes).ok()?.members().next()?.ok()?.data(bytes).ok()

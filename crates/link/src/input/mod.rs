@@ -83,6 +83,13 @@ impl Files {
         Ok(Source { name: FileName { path, member: None }, bytes })
     }
 
+    /// The files read from disk, in order.
+    pub fn sources(&self) -> impl Iterator<Item = Source> {
+        self.opened
+            .iter()
+            .map(|&(path, _)| Source { name: FileName { path, member: None }, bytes: self.contents[path] })
+    }
+
     pub fn refuse_overwriting(&self, output: &Path) -> Result<()> {
         let status = rustix::fs::stat(output).ok().filter(|status| FileType::from_raw_mode(status.st_mode).is_file());
         let Some(status) = status else { return Ok(()) };

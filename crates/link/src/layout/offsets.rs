@@ -67,7 +67,7 @@ fn header_of(link: &Link, layout: &Layout, plan: &Plan, count: u64) -> ProgramHe
     };
     let flags = plan.flags.unwrap_or_else(|| sections().map(permissions).fold(PF_R, |all, one| all | one));
     let mut header =
-        ProgramHeader { kind: plan.kind, flags, alignment: alignment_of(link, layout, plan), ..Default::default() };
+        ProgramHeader { kind: plan.kind, flags, align: alignment_of(link, layout, plan), ..Default::default() };
     if let Some(first) = sections().next() {
         let lead = if plan.has_headers && layout.header_address.is_some() { first.header.offset } else { 0 };
         (header.offset, header.address) = (first.header.offset - lead, first.header.address.wrapping_sub(lead));
@@ -81,20 +81,20 @@ fn header_of(link: &Link, layout: &Layout, plan: &Plan, count: u64) -> ProgramHe
         PT_PHDR => {
             let (offset, size) = (class.size_of::<FileHeader>(), count * class.size_of::<ProgramHeader>());
             let address = layout.header_address.unwrap_or(0).wrapping_add(offset);
-            let alignment = class.word_size();
+
             ProgramHeader {
                 offset,
                 address,
                 load_address: address,
                 file_size: size,
                 memory_size: size,
-                alignment,
+                align: class.word_size(),
                 ..header
             }
         }
-        PT_GNU_STACK => ProgramHeader { memory_size: link.options.stack_size, alignment: 16, ..header },
+        PT_GNU_STACK => ProgramHeader { memory_size: link.options.stack_size, align: 16, ..header },
         PT_GNU_RELRO if layout.relro.end > header.address => {
-            ProgramHeader { memory_size: layout.relro.end - header.address, alignment: 1, ..header }
+            ProgramHeader { memory_size: layout.relro.end - header.address, align: 1, ..header }
         }
         PT_LOAD => {
             // With nothing after it, the protected part still reaches to the end of its page.

@@ -168,6 +168,7 @@ const REPORTS: &[Row<Options>] = &[
     value(&["-y", "--trace-symbol"], "SYMBOL", "List the files that mention SYMBOL", |o, v| add(&mut o.traced_symbols, keep(v))),
     joined(&["--demangle"], "", "", |o, _| set(&mut o.no_demangle, false)),
     flag(&["--no-demangle"], "Show C++ names as they are in the object", |o| o.no_demangle = true),
+    flag(&["--no-warn-type-mismatch"], "Do not compare declarations with their definitions", |o| o.allow_type_mismatch = true),
     flag(&["--warn-common"], "Warn when common symbols are merged", |o| o.warn_common = true),
     flag(&["--warn-textrel", "--warn-shared-textrel"], "", |o| o.text_relocations = Some(Severity::Warn)),
     flag(&["--warn-execstack"], "", |o| o.no_stack_warning = false),

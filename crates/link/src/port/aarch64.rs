@@ -34,7 +34,7 @@ pub static PORT: Port = Port {
         descriptor: R_AARCH64_TLSDESC,
     },
     relax,
-    thread_pointer: |block| block.address.wrapping_sub(block.alignment.max(16)),
+    thread_pointer: |block| block.address.wrapping_sub(block.align.max(16)),
     plt: |features, _| if features & GNU_PROPERTY_AARCH64_FEATURE_1_BTI == 0 { &PLT } else { &GUARDED_PLT },
     features_property: Some(GNU_PROPERTY_AARCH64_FEATURE_1_AND.0),
     property_rule: |property| (property == GNU_PROPERTY_AARCH64_FEATURE_1_AND.0).then_some(PropertyRule::All),

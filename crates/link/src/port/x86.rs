@@ -11,7 +11,7 @@ pub const JUMP_MEMORY: &[u8] = &[0xff, 0x25];
 
 /// It points just past the program's block of thread-local variables, so their offsets are negative.
 pub fn thread_pointer(block: &ProgramHeader) -> u64 {
-    block.address.wrapping_add(block.memory_size).next_multiple_of(block.alignment)
+    block.address.wrapping_add(block.memory_size).next_multiple_of(block.align)
 }
 
 pub fn property_rule(property: u32) -> Option<PropertyRule> {

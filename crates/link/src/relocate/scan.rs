@@ -7,7 +7,6 @@
 //! PLT to be the address of a library's function. A shared library cannot, and must be recompiled.
 
 use super::{Step, describe, for_each_step, is_loaders_distance, symbol_ref};
-use crate::Link;
 use crate::bind::Traits;
 use crate::elf::{SHF_WRITE, STT_FUNC, STT_GNU_IFUNC, STV_PROTECTED};
 use crate::input::object::{Object, ObjectId, SectionId};
@@ -15,6 +14,7 @@ use crate::options::{OutputKind, Severity};
 use crate::port::{Operand, Origin, Slot};
 use crate::report::text;
 use crate::symbols::{Definition, SymbolId, SymbolRef};
+use crate::{Link, advice};
 use base::HashMap;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -73,13 +73,17 @@ pub fn scan(link: &Link) -> Vec<Needs> {
         return Vec::new();
     }
     let all = link.map_objects(|id, object| Scanner::run(link, id, object));
-    let mut reported = HashMap::<SymbolId, usize>::default();
+    let (mut reported, mut missing) = (HashMap::<SymbolId, usize>::default(), Vec::new());
     for needs in &all {
         needs.errors.iter().for_each(|error| link.report.error(error));
         for &(symbol, section, offset) in &needs.undefined {
             let count = reported.entry(symbol).or_default();
+            missing.extend((*count == 0).then_some((symbol, section.object)));
             link.report_undefined(symbol, section, offset, std::mem::replace(count, *count + 1));
         }
+    }
+    if !link.options.undefined_is_warning {
+        advice::explain_undefined(link, &missing);
     }
     if let Some((section, offset)) = all.iter().find_map(|needs| needs.text_fixup) {
         let (place, name) =

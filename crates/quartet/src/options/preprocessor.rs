@@ -147,7 +147,7 @@ pub const DEPENDENCIES: Rows = &[
         push(&mut options.preprocessor.dependencies.rule.targets, name.as_bytes().into())
     }),
     value(&["-MQ"], "<target>", "The same, quoted for make", |options, name| {
-        push(&mut options.preprocessor.dependencies.rule.targets, Rule::quote(name.as_ref()))
+        push(&mut options.preprocessor.dependencies.rule.targets, base::makefile::quote(name.as_ref()))
     }),
     flag(&["-MP"], "Add an empty rule for each header", |options| {
         options.preprocessor.dependencies.rule.has_phony_targets = true

@@ -37,7 +37,7 @@ pub static PORT: Port = Port {
         descriptor: R_ARM_TLS_DESC,
     },
     relax,
-    thread_pointer: |block| block.address.wrapping_sub(block.alignment.max(8)),
+    thread_pointer: |block| block.address.wrapping_sub(block.align.max(8)),
     plt: |_, _| &PLT,
     features_property: None,
     property_rule: |_| None,

@@ -1,6 +1,6 @@
 # An option that would change the program is refused by name; one that only tunes gcc is accepted.
 : >empty.c
-for option in -fsanitize=address -fopenmp -ftrapv -fpack-struct -m32 -mno-sse -pg --coverage -fprofile-generate; do
+for option in -fsanitize=address -fopenmp -ftrapv -fpack-struct -mno-sse -pg --coverage -fprofile-generate; do
     fails $CC $option -c empty.c 2>err
     has "${option#-m}" err
 done
