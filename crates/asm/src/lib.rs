@@ -3,12 +3,16 @@
 //!
 //! This crate must not know of IR.
 
+mod aarch64;
+mod arm;
 mod dwarf;
 mod line_notes;
 mod machine;
 mod object;
 mod options;
 mod parse;
+mod risc;
+mod riscv;
 pub mod stream;
 mod text;
 mod tool;

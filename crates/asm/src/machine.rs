@@ -1,23 +1,40 @@
 //! What the assembler's core needs to know about an architecture.
 
 use crate::Options;
+use base::{Result, bail};
 use isa::Modifier;
+use isa::risc::{Family, SlotId};
 use isa::x86::FieldKind;
 use object::elf::{self, RelocationType};
 use target::{Architecture, Target};
 
+const MOST_RELOCATION_TYPES: u32 = 1100;
+
 pub struct Machine {
     pub elf: elf::Machine,
+    /// `None` for x86, which has an engine of its own.
+    pub family: Option<Family>,
+    pub comments: Comments,
     pub word_size: u8,
     /// Whether addends are in the relocations (RELA) or in the bytes that they patch (REL).
     pub has_addends: bool,
     pub relocation: fn(Request) -> Option<RelocationType>,
-    pub relocation_named: fn(&[u8]) -> Option<RelocationType>,
     pub unwinding: Unwinding,
+}
+
+/// What starts a comment, besides `/*`, and a `#` or `/` where a statement would start.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Comments {
+    Hash,
+    /// `//`
+    Slashes,
+    /// `@` or `//`
+    At,
 }
 
 /// The psABI's conventions for unwind tables.
 pub struct Unwinding {
+    pub code_alignment: u8,
     pub data_alignment: i64,
     pub return_address: u16,
     /// The rules that hold on entry to every function.
@@ -43,14 +60,27 @@ pub struct Request {
 pub enum FixupKind {
     Data,
     X86(FieldKind),
+    Field(Field),
     /// From `.reloc`, which leaves everything to the linker.
     Explicit(RelocationType),
+}
+
+/// A field of an AArch64, RISC-V or ARM instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub slot: SlotId,
+    pub is_thumb: bool,
+    /// RISC-V's linker may rewrite the instruction.
+    pub may_relax: bool,
 }
 
 impl FixupKind {
     pub fn is_relative(self) -> bool {
         use FieldKind::*;
-        matches!(self, FixupKind::X86(Relative | Target | ShortTarget | Rewritable { is_relative: true, .. }))
+        match self {
+            FixupKind::Field(field) => field.slot.get().reference.is_relative(),
+            _ => matches!(self, FixupKind::X86(Relative | Target | ShortTarget | Rewritable { is_relative: true, .. })),
+        }
     }
 
     pub fn is_signed(self) -> bool {
@@ -64,7 +94,42 @@ impl Machine {
             Architecture::X86_64 | Architecture::I686 => {
                 crate::x86::machine(options.x86.word_size.unwrap_or(target.word_size))
             }
-            other => unreachable!("{other:?} has no assembler yet"),
+            Architecture::Aarch64 => &crate::aarch64::MACHINE,
+            Architecture::Riscv64 => &crate::riscv::MACHINE,
+            Architecture::Arm => &crate::arm::MACHINE,
         }
+    }
+
+    /// For `.reloc`. `BFD_RELOC_32` and its like mean the same on every architecture.
+    pub fn relocation_named(&self, name: &[u8]) -> Option<RelocationType> {
+        let (is_relative, is_table, is_local) = Default::default();
+        let data =
+            |size| Request { size, kind: FixupKind::Data, modifier: Modifier::None, is_relative, is_table, is_local };
+        match name.strip_prefix(b"BFD_RELOC_") {
+            Some(b"NONE") => Some(RelocationType(0)),
+            Some(bits) => (self.relocation)(data(str::from_utf8(bits).ok()?.parse::<u8>().ok()? / 8)),
+            None => {
+                let is_it =
+                    |&kind: &RelocationType| elf::machine_names(self.elf).r.name(kind).map(str::as_bytes) == Some(name);
+                (0..MOST_RELOCATION_TYPES).map(RelocationType).find(is_it)
+            }
+        }
+    }
+
+    /// The part of a constant that a modifier asks for.
+    pub fn part_of(&self, modifier: Modifier, number: i64) -> Result<i64> {
+        let (low, high) = isa::riscv::split(number);
+        Ok(match (self.family, modifier) {
+            (_, Modifier::None) => number,
+            (Some(Family::Aarch64), Modifier::Low) => number & 0xfff,
+            (Some(Family::Riscv), Modifier::Low) => low,
+            (Some(Family::Riscv), Modifier::High) => high >> 12 & 0xfffff,
+            (Some(Family::Arm), Modifier::Low) => number & 0xffff,
+            (Some(Family::Arm), Modifier::High) => number >> 16 & 0xffff,
+            _ => match crate::aarch64::group(modifier).filter(|_| modifier.is_address()) {
+                Some(shift) => number >> shift & 0xffff,
+                None => bail!("this relocation needs a symbol that is not a constant"),
+            },
+        })
     }
 }

@@ -25,6 +25,7 @@ pub struct Options {
     pub warnings: Warnings,
     pub alternate_macros: bool,
     pub x86: X86Options,
+    pub risc: RiscOptions,
     pub(crate) tool: ToolOptions,
 }
 
@@ -44,6 +45,20 @@ pub struct X86Options {
     pub naked_registers: bool,
     /// Keep linkers from rewriting the instructions that go through the GOT.
     pub fixed_relocations: bool,
+}
+
+/// For AArch64, RISC-V and ARM.
+#[derive(Clone, Debug, Default)]
+pub struct RiscOptions {
+    pub architecture: Option<String>,
+    pub processor: Option<String>,
+    pub float_unit: Option<String>,
+    pub abi: Option<String>,
+    pub starts_in_thumb: bool,
+    /// A conditional Thumb instruction needs no `it` before it.
+    pub adds_it_blocks: bool,
+    pub is_position_independent: bool,
+    pub never_relaxes: bool,
 }
 
 /// What only `as` itself acts on.
@@ -120,13 +135,47 @@ const X86: &[Row<Options>] = &[
         options.x86.fixed_relocations = choose(answer, "no", "yes")?;
         Ok(())
     }),
-    joined(&["-march=", "-mtune="], "CPU", "Accepted: every instruction is always available", |_, _| Ok(())),
+    joined(&["-mtune="], "", "", |_, _| Ok(())),
     flag(&["-mx86-used-note=no"], "", |_| {}),
 ];
 
+const RISC: &[Row<Options>] = &[
+    joined(&["-march="], "NAME", "The architecture, which ARM and RISC-V objects record", |options, name| {
+        keep(&mut options.risc.architecture, name)
+    }),
+    joined(&["-mcpu="], "NAME", "ARM: the processor", |options, name| keep(&mut options.risc.processor, name)),
+    joined(&["-mfpu="], "NAME", "ARM: the floating-point unit", |options, name| {
+        keep(&mut options.risc.float_unit, name)
+    }),
+    flag(&["-mthumb"], "ARM: start in Thumb", |options| options.risc.starts_in_thumb = true),
+    joined(&["-mimplicit-it="], "WHEN", "ARM: with `always' or `thumb', supply IT blocks", |options, when| {
+        options.risc.adds_it_blocks = when == "always" || when == "thumb";
+        Ok(())
+    }),
+    joined(&["-mabi="], "NAME", "RISC-V: lp64, lp64f or lp64d", |options, name| keep(&mut options.risc.abi, name)),
+    flag(&["-fpic", "-fPIC"], "RISC-V: `la' goes through the GOT", |options| {
+        options.risc.is_position_independent = true
+    }),
+    flag(&["-fno-pic"], "RISC-V: it does not", |options| options.risc.is_position_independent = false),
+    flag(&["-mno-relax"], "RISC-V: keep linkers from shortening the code", |options| options.risc.never_relaxes = true),
+    flag(&["-mrelax"], "RISC-V: let them", |options| options.risc.never_relaxes = false),
+    // These ask for what is so anyway, or change only warnings.
+    flag(
+        &["-EL", "-mlittle-endian", "-meabi=5", "-mthumb-interwork", "-march-attr", "-mno-warn-deprecated"],
+        "",
+        |_| {},
+    ),
+    joined(&["-mfloat-abi=", "-misa-spec=", "-mpriv-spec="], "", "", |_, _| Ok(())),
+];
+
+fn keep(setting: &mut Option<String>, name: &OsStr) -> Result<()> {
+    *setting = Some(name.to_string_lossy().into_owned());
+    Ok(())
+}
+
 pub(crate) const TABLE: Table<Options> = Table {
     dialect: Dialect::Ld,
-    groups: &[GENERAL, X86],
+    groups: &[GENERAL, X86, RISC],
     operand: |options, path| {
         options.tool.inputs.push(path.into());
         Ok(())

@@ -15,6 +15,9 @@ pub trait Stream {
 
     fn x86(&mut self, instruction: &isa::x86::Instruction);
 
+    /// An instruction of AArch64, RISC-V or ARM, whichever the target is.
+    fn risc(&mut self, instruction: &isa::risc::Instruction);
+
     fn directive(&mut self, directive: Directive);
 }
 
@@ -87,6 +90,7 @@ pub enum Directive<'a> {
         ends_prologue: bool,
     },
     Frame(Frame),
+    Machine(MachineDirective<'a>),
     /// `.ident`
     Identification(&'a [u8]),
     /// The text of an `asm` statement. Errors in it are reported at `origin`: a file name and a line.
@@ -94,6 +98,98 @@ pub enum Directive<'a> {
         text: &'a [u8],
         origin: (&'a [u8], u32),
     },
+}
+
+/// The directives that only some architectures have.
+#[derive(Clone, Copy, Debug)]
+pub enum MachineDirective<'a> {
+    /// `.arch`, or RISC-V's `.attribute arch`.
+    Architecture(&'a str),
+    /// `.fpu`
+    FloatUnit(&'a str),
+    /// `.eabi_attribute` or `.attribute`
+    Attribute {
+        tag: u32,
+        value: u32,
+    },
+    /// Each in the unified syntax.
+    Thumb,
+    Arm,
+    /// `.thumb_func`, before the function's label.
+    ThumbFunction,
+    /// `.ltorg`: the values of the `ldr r0, =value` so far.
+    LiteralPool,
+    Unwind(Unwind),
+    /// `.option`
+    Setting(Setting),
+    /// `.tlsdesccall`, which marks the next instruction for the linker.
+    DescriptorCall(Symbol),
+    /// `.cfi_sections .debug_frame`
+    DebugFramesOnly,
+    /// `size` bytes that hold `(target - base) >> shift`.
+    TableEntry {
+        size: u8,
+        target: Symbol,
+        base: Symbol,
+        shift: u8,
+    },
+}
+
+/// ARM's own unwinding directives, which describe a function's prologue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unwind {
+    /// `.fnstart`
+    Start,
+    /// `.fnend`
+    End,
+    /// `.cantunwind`
+    Impossible,
+    /// A `push` of the registers in this mask.
+    Save(u16),
+    /// A `vpush`.
+    SaveDoubles {
+        first: u8,
+        count: u8,
+    },
+    /// So many bytes are subtracted from the stack pointer.
+    Pad(i64),
+    /// `.setfp`: `register` is `base + offset`.
+    FramePointer {
+        register: u8,
+        base: u8,
+        offset: i64,
+    },
+    Personality(Symbol),
+    /// What follows, up to `End`, is data for the personality routine.
+    HandlerData,
+}
+
+/// What RISC-V's `.option` can say.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    /// Whether `la` goes through the GOT.
+    Pic,
+    NoPic,
+    Relax,
+    NoRelax,
+    Compress,
+    NoCompress,
+    Push,
+    Pop,
+}
+
+impl Setting {
+    /// In the order above.
+    pub(crate) const NAMES: [(Setting, &str); 8] = [
+        (Setting::Pic, "pic"),
+        (Setting::NoPic, "nopic"),
+        (Setting::Relax, "relax"),
+        (Setting::NoRelax, "norelax"),
+        (Setting::Compress, "rvc"),
+        (Setting::NoCompress, "norvc"),
+        (Setting::Push, "push"),
+        (Setting::Pop, "pop"),
+    ];
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -1,11 +1,12 @@
-//! Builds the x86 tables from iced-x86's description of the instruction set, so that Quartet has no table
-//! to build when it starts.
+//! Builds the x86 tables from iced-x86's description of the instruction set, and the others from the files in
+//! `tables`, so that Quartet has no table to build when it starts.
 //!
 //! The rows are written as raw bytes: rustc would take many seconds over ten thousand struct literals.
 
 #[path = "../src/x86/form.rs"]
 mod form;
 mod gnu;
+mod risc;
 mod rows;
 mod spellings;
 mod template;
@@ -20,6 +21,13 @@ type Mnemonic = u16;
 fn main() {
     println!("cargo::rerun-if-changed=build");
     println!("cargo::rerun-if-changed=src/x86/form.rs");
+    println!("cargo::rerun-if-changed=src/risc/row.rs");
+    println!("cargo::rerun-if-changed=tables");
+    risc::build();
+    build_x86();
+}
+
+fn build_x86() {
     let templates: Vec<Template> = template::all().flat_map(gnu::adapt).collect();
     let families = families(templates);
 
@@ -70,6 +78,7 @@ fn mnemonic_enum(families: &[Vec<Template>]) -> String {
 #[allow(unsafe_code)]
 fn bytes_of<T: Copy>(rows: &[T]) -> &[u8] {
     const { assert!(size_of::<form::Form>() == 40 && size_of::<form::Spelling>() == 24) };
+    const { assert!(size_of::<risc::row::Row>() == 40 && size_of::<risc::row::Slot>() == 48) };
     // SAFETY: the rows are integers or `repr(C)` structs whose fields add up to the sizes above, so every
     // byte is initialized.
     unsafe { std::slice::from_raw_parts(rows.as_ptr().cast(), size_of_val(rows)) }

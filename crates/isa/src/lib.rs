@@ -2,7 +2,24 @@
 //!
 //! This crate must not know of IR.
 
+pub mod aarch64;
+pub mod arm;
+pub mod risc;
+pub mod riscv;
 mod value;
 pub mod x86;
 
 pub use value::{Modifier, Symbol, Value};
+
+/// Defines a static array of the rows that the build script wrote to a file.
+macro_rules! table {
+    ($name:ident: $row:ty = $file:expr) => {
+        #[allow(unsafe_code)]
+        static $name: [$row; include_bytes!(concat!(env!("OUT_DIR"), $file)).len() / size_of::<$row>()] =
+            // SAFETY: the build script wrote rows of this very type, and the compiler checks that every field
+            // of a static is valid.
+            unsafe { std::mem::transmute(*include_bytes!(concat!(env!("OUT_DIR"), $file))) };
+    };
+}
+
+use table;

@@ -8,7 +8,7 @@ define_id! {
 }
 
 /// `symbol@modifier + addend`, or just a number.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Value {
     pub symbol: Option<Symbol>,
     pub modifier: Modifier,
@@ -16,7 +16,7 @@ pub struct Value {
 }
 
 /// What is wanted of a symbol, if not its address.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Modifier {
     #[default]
     None,
@@ -38,6 +38,43 @@ pub enum Modifier {
     NtpOff,
     GotNtpOff,
     IndNtpOff,
+    /// The low part of an address that two instructions build, and the rest.
+    Low,
+    High,
+    PcRelHigh,
+    /// The symbol labels the instruction that has the high part.
+    PcRelLow,
+    GotLow,
+    /// The offset of a GOT entry from the page where the GOT starts.
+    GotPageLow,
+    GotTpOffLow,
+    TpOffHigh,
+    TpOffLow,
+    /// The same, where there is no high part.
+    TpOffSmall,
+    /// Marks the instruction that adds the thread pointer.
+    TpOffAdd,
+    TlsGdLow,
+    TlsLdLow,
+    TlsDescLow,
+    DtpOffHigh,
+    DtpOffLow,
+    /// Sixteen bits of an address. Unless it is `Unchecked`, the bits above them must be zero.
+    Group0,
+    Group0Unchecked,
+    Group1,
+    Group1Unchecked,
+    Group2,
+    Group2Unchecked,
+    Group3,
+    TpOffGroup0Unchecked,
+    TpOffGroup1,
+    TpOffGroup1Unchecked,
+    TpOffGroup2,
+    /// ARM leaves it to the platform whether these are absolute or relative.
+    Target1,
+    Target2,
+    Relative31,
 }
 
 /// As gcc writes them after the `@`.
@@ -72,7 +109,16 @@ impl Modifier {
 
     pub fn is_thread_local(self) -> bool {
         use Modifier::*;
-        !matches!(self, None | Plt | GotPcRel | Got | GotOff | GotPlt | PltOff | Size)
+        let is_about_tables = matches!(self, GotPcRel | Got | GotLow | GotPageLow | GotOff | GotPlt | PltOff);
+        !self.is_address() && !is_about_tables && !matches!(self, Size | PcRelLow | Target2)
+    }
+
+    /// Whether it is the symbol's own address that is wanted, or some of it.
+    #[inline]
+    pub fn is_address(self) -> bool {
+        use Modifier::*;
+        let is_group = (Group0 as u8..=Group3 as u8).contains(&(self as u8));
+        is_group || matches!(self, None | Plt | Low | High | PcRelHigh | Target1 | Relative31)
     }
 
     pub fn name(self) -> &'static str {

@@ -1,6 +1,7 @@
 //! `.eh_frame` and `.debug_frame`: each function's rules as an FDE, after the CIE that it shares with others.
 
 use super::frame::{Common, Function, Pointer};
+use crate::machine::FixupKind;
 use crate::object::{Definition, ObjectWriter, Operator, Place};
 use gimli::constants::*;
 use isa::Value;
@@ -69,7 +70,7 @@ impl ObjectWriter {
             .data
             .extend(letters.iter().filter(|(present, _)| *present && is_exceptions).map(|(_, letter)| letter));
         self.put_string(if common.is_signal_frame { b"S" } else { b"" });
-        self.put_unsigned(1);
+        self.put_unsigned(self.machine.unwinding.code_alignment.into());
         self.put_signed(self.machine.unwinding.data_alignment);
         self.put(&[common.return_address as u8]);
         if is_exceptions {
@@ -86,31 +87,32 @@ impl ObjectWriter {
     }
 
     fn write_function(&mut self, function: &Function, (common, common_place): (&Common, Place), table: Table) {
-        let start = self.address(function.start);
-        let size = function.end.map_or(0, |end| self.address(end).wrapping_sub(start));
+        let end = function.end.unwrap_or(function.start);
         if table == Table::Exceptions {
             self.put_integer(4, self.place().offset - common_place.offset);
             let label = self.symbols.unnamed(Definition::Label(function.start));
             self.put_pointer((RELATIVE, label));
-            self.put_integer(4, size);
+            self.put_distance(4, function.start, end);
             self.put(&[function.language_data.map_or(0, |(encoding, _)| self.pointer_size(encoding))]);
             function.language_data.into_iter().for_each(|pointer| self.put_pointer(pointer));
         } else {
             self.put_place(4, common_place);
             self.put_place(self.machine.word_size, function.start);
-            self.put_integer(self.machine.word_size, size);
+            self.put_distance(self.machine.word_size, function.start, end);
         }
         self.put(&function.common.program[common.program.len()..]);
-        let (mut written, mut address) = (0, start);
+        let (mut written, mut previous) = (0, function.start);
         for &(position, place) in &function.steps {
             self.put(&function.program[written..position as usize]);
-            self.put_step(self.address(place).wrapping_sub(address));
-            (written, address) = (position as usize, self.address(place));
+            self.put_step(previous, place);
+            (written, previous) = (position as usize, place);
         }
         self.put(&function.program[written..]);
     }
 
-    fn put_step(&mut self, distance: u64) {
+    fn put_step(&mut self, from: Place, to: Place) {
+        let distance =
+            self.address(to).wrapping_sub(self.address(from)) / u64::from(self.machine.unwinding.code_alignment);
         let (opcode, size) = match distance {
             0 => return,
             1..0x40 => (DW_CFA_advance_loc.0 | distance as u8, 0),
@@ -119,6 +121,18 @@ impl ObjectWriter {
             _ => (DW_CFA_advance_loc4.0, 4),
         };
         self.put_integer(1 + size, distance << 8 | u64::from(opcode));
+        if self.is_distance_open(from, to) {
+            let kinds = match size {
+                0 => [elf::R_RISCV_SET6, elf::R_RISCV_SUB6],
+                1 => [elf::R_RISCV_SET8, elf::R_RISCV_SUB8],
+                2 => [elf::R_RISCV_SET16, elf::R_RISCV_SUB16],
+                _ => [elf::R_RISCV_SET32, elf::R_RISCV_SUB32],
+            };
+            for (kind, place) in kinds.into_iter().zip([to, from]) {
+                let label = self.label_for(place);
+                self.fixup(size.max(1), 0, FixupKind::Explicit(kind), label);
+            }
+        }
     }
 
     fn pointer_size(&self, encoding: u8) -> u8 {

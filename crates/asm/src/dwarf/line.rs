@@ -245,27 +245,38 @@ impl ObjectWriter {
 
     fn write_sequence(&mut self, section: SectionId) {
         let mut state = Position { file: 1, line: 1, is_statement: true, ..Position::default() };
-        let mut address = None;
+        let mut previous = None;
         for part in self.sections.parts_of(section) {
             // As in GNU as, code that comes from no line stays with the line before it.
             let rows = std::mem::take(&mut self.sections.parts[part].rows);
             for Row { offset, gaps, position } in rows.into_iter().filter(|row| row.position.line != 0) {
                 let place = Place { part, gaps, offset: offset.into() };
                 self.put_changes(&state, &position);
-                if address.is_none() {
-                    self.put(&[0, 1 + self.machine.word_size, DW_LNE_set_address.0]);
-                    self.put_place(self.machine.word_size, place);
-                }
-                let here = self.address(place);
-                self.put_row(
-                    i64::from(position.line) - i64::from(state.line),
-                    here.wrapping_sub(address.unwrap_or(here)),
-                );
-                (state, address) = (position, Some(here));
+                let bytes = self.advance(previous, place);
+                self.put_row(i64::from(position.line) - i64::from(state.line), bytes);
+                (state, previous) = (position, Some(place));
             }
         }
-        self.put_opcode(DW_LNS_advance_pc, self.size_of(section).wrapping_sub(address.unwrap_or(0)));
+        let bytes = self.advance(previous, self.sections.end_of(section));
+        self.put_opcode(DW_LNS_advance_pc, bytes);
         self.put(&[0, 1, DW_LNE_end_sequence.0]);
+    }
+
+    /// Returns how far the address has yet to move. A distance that the linker may change needs a field of its own.
+    #[inline]
+    fn advance(&mut self, from: Option<Place>, to: Place) -> u64 {
+        match from.map(|from| (from, self.address(to).wrapping_sub(self.address(from)))) {
+            Some((from, bytes)) if !self.is_distance_open(from, to) => return bytes,
+            Some((from, ..=0xffff)) => {
+                self.put(&[DW_LNS_fixed_advance_pc.0]);
+                self.put_distance(2, from, to);
+            }
+            _ => {
+                self.put(&[0, 1 + self.machine.word_size, DW_LNE_set_address.0]);
+                self.put_place(self.machine.word_size, to);
+            }
+        }
+        0
     }
 
     #[inline]

@@ -10,7 +10,7 @@ pub use frame::{Frames, Rule};
 pub use line::{Lines, Position, Row};
 
 use crate::machine::FixupKind;
-use crate::object::{Definition, ObjectWriter, Place, SectionId, SectionSpecification, write_leb128};
+use crate::object::{Definition, ObjectWriter, Operator, Place, SectionId, SectionSpecification, write_leb128};
 use isa::Value;
 use object::elf;
 
@@ -56,8 +56,22 @@ impl ObjectWriter {
     }
 
     fn put_place(&mut self, size: u8, place: Place) {
-        let label = self.symbols.unnamed(Definition::Label(place));
-        self.put_value(size, Value::symbol(label));
+        let label = self.label_for(place);
+        self.put_value(size, label);
+    }
+
+    fn label_for(&mut self, place: Place) -> Value {
+        Value::symbol(self.symbols.unnamed(Definition::Label(place)))
+    }
+
+    /// On RISC-V, the linker may have the last word.
+    fn put_distance(&mut self, size: u8, from: Place, to: Place) {
+        if !self.is_distance_open(from, to) {
+            return self.put_integer(size, self.address(to).wrapping_sub(self.address(from)));
+        }
+        let (from, to) = (self.label_for(from), self.label_for(to));
+        let distance = self.combine(Operator::Subtract, to, from).expect("labels can be subtracted");
+        self.put_value(size, distance);
     }
 
     /// Writes what `write` does, after four bytes that say how long that is.

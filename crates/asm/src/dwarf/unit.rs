@@ -103,7 +103,7 @@ impl ObjectWriter {
             writer.put(&[word_size, 0, 0, 0, 0, 0]);
             for &section in code {
                 writer.put_place(word_size, writer.sections.start_of(section));
-                writer.put_integer(word_size, writer.size_of(section));
+                writer.put_distance(word_size, writer.sections.start_of(section), writer.sections.end_of(section));
             }
             writer.put_pair(0, 0);
         });

@@ -8,6 +8,7 @@ use super::{Definition, Fill, GapKind, ObjectWriter, Origin, PartId, Place, Sect
 use crate::machine::{FixupKind, Request};
 use base::name::Name;
 use base::{Result, bail, error};
+use isa::risc::Family;
 use isa::x86::FieldKind;
 use isa::{Modifier, Symbol, Value};
 use object::elf::{self, RelocationType};
@@ -26,12 +27,12 @@ pub enum Target {
 }
 
 /// One section, as it is appended to the file.
-struct Contents<'a> {
-    writer: &'a mut ObjectWriter,
-    section: SectionId,
-    file: &'a mut Vec<u8>,
-    start: usize,
-    relocations: Vec<Relocation>,
+pub(super) struct Contents<'a> {
+    pub writer: &'a mut ObjectWriter,
+    pub section: SectionId,
+    pub file: &'a mut Vec<u8>,
+    pub start: usize,
+    pub relocations: Vec<Relocation>,
 }
 
 impl ObjectWriter {
@@ -100,7 +101,7 @@ impl Contents<'_> {
         }
     }
 
-    fn address(&self) -> u64 {
+    pub fn address(&self) -> u64 {
         (self.file.len() - self.start) as u64
     }
 
@@ -110,9 +111,18 @@ impl Contents<'_> {
             GapKind::Branch { target, modifier, growth } => {
                 return self.branch(target, modifier, growth, reach, gap.origin);
             }
+            GapKind::Choice(id) => return self.choice(id, size, gap.origin),
+            GapKind::Relaxable => {}
             GapKind::Align { fill, .. } | GapKind::Repeat { fill, .. } => fill.write(self.file, size),
             GapKind::Advance { byte, .. } => Fill::pattern(1, byte.into()).write(self.file, size),
             GapKind::Leb128 { value, signed } => {
+                if self
+                    .writer
+                    .as_difference(Value::symbol(value))
+                    .is_some_and(|(left, right)| self.writer.may_drift(left, right))
+                {
+                    bail!("the linker may change this distance, and cannot change a LEB128 number");
+                }
                 write_leb128(self.file, signed, self.writer.resolve_number(value).unwrap_or(0), size);
                 self.file.truncate(self.start + (address + size) as usize);
             }
@@ -132,8 +142,16 @@ impl Contents<'_> {
         self.store(end - u64::from(size), size, distance, true)
     }
 
-    fn fixup(&mut self, fixup: &Fixup, address: u64) -> Result<()> {
+    pub fn fixup(&mut self, fixup: &Fixup, address: u64) -> Result<()> {
         let &Fixup { size, kind, value, .. } = fixup;
+        let has_differences = matches!(self.writer.machine.family, Some(Family::Riscv | Family::Arm));
+        if has_differences
+            && kind == FixupKind::Data
+            && value.modifier == Modifier::None
+            && self.difference(fixup, address)?
+        {
+            return Ok(());
+        }
         let mut resolved = self.writer.resolve(value)?;
         let own_section = Some(Base::Section(self.section));
         let mut is_relative = kind.is_relative();
@@ -152,6 +170,7 @@ impl Contents<'_> {
         let is_plain = matches!(value.modifier, Modifier::None | Modifier::Plt);
         match kind {
             FixupKind::Explicit(_) => {}
+            FixupKind::Field(field) => return self.field(fixup, field, address, resolved, is_relative),
             _ if resolved.plus.is_none() && !is_relative && is_plain => {
                 return self.store(address, size, resolved.offset, kind.is_signed());
             }
@@ -163,35 +182,43 @@ impl Contents<'_> {
         self.relocate(fixup, address, resolved, is_relative)
     }
 
-    fn relocate(&mut self, fixup: &Fixup, address: u64, resolved: Resolved, is_relative: bool) -> Result<()> {
+    pub fn relocate(&mut self, fixup: &Fixup, address: u64, resolved: Resolved, is_relative: bool) -> Result<()> {
         let &Fixup { size, kind, value: Value { modifier, .. }, .. } = fixup;
-        let (target, addend) = self.target(resolved, modifier, is_relative)?;
+        let (target, addend) = self.target(resolved, fixup, is_relative)?;
         let is_table = resolved.plus.is_some() && resolved.plus == self.writer.symbols.offset_table.map(Base::External);
         let is_local = !matches!(target, Some(Target::Symbol(_)));
         let relocation = match kind {
             FixupKind::Explicit(relocation) => Some(relocation),
             _ => (self.writer.machine.relocation)(Request { size, kind, modifier, is_relative, is_table, is_local }),
         };
-        let kind = relocation.ok_or_else(|| error!("no relocation can fill this field of {size} bytes"))?;
-        if !matches!(modifier, Modifier::None | Modifier::Plt | Modifier::Size) {
+        let mut kind = relocation.ok_or_else(|| match fixup.kind {
+            FixupKind::Field(_) => error!("the operand is not a constant, and no relocation can fill it in"),
+            _ => error!("no relocation can fill this field of {size} bytes"),
+        })?;
+        if self.is_conditional_call(kind, address) {
+            kind = elf::R_ARM_JUMP24;
+        } else if !modifier.is_address() && modifier != Modifier::Size && self.writer.machine.family.is_none() {
             let table = self.writer.symbols.named(OFFSET_TABLE);
             self.writer.symbols.attributes(table).is_needed = true;
         }
         self.relocations.push(Relocation { address, kind, target, addend });
-        match size {
+        match (fixup.kind, size) {
             _ if self.writer.machine.has_addends => Ok(()),
-            0 if addend != 0 && kind.0 != 0 && modifier == Modifier::None => {
+            (FixupKind::Field(field), _) => self.insert_addend(address, size, field, addend),
+            _ if modifier == Modifier::Relative31 => self.store(address, size, addend & 0x7fff_ffff, false),
+            (_, 0) if addend != 0 && kind.0 != 0 && modifier == Modifier::None => {
                 bail!("this relocation has no room for an addend")
             }
-            0 => Ok(()),
+            (_, 0) => Ok(()),
             _ => self.store(address, size, addend, false),
         }
     }
 
     /// What a relocation is to name, and its addend. A section will do in place of a private symbol, and keeps the
     /// symbol table small.
-    fn target(&mut self, resolved: Resolved, modifier: Modifier, is_relative: bool) -> Result<(Option<Target>, i64)> {
-        let writer = &mut *self.writer;
+    pub fn target(&mut self, resolved: Resolved, fixup: &Fixup, is_relative: bool) -> Result<(Option<Target>, i64)> {
+        let (writer, modifier) = (&mut *self.writer, fixup.value.modifier);
+        let is_field = matches!(fixup.kind, FixupKind::Field(_));
         let (symbol, addend) = match (resolved.plus, resolved.via) {
             (None, _) if !matches!(modifier, Modifier::None | Modifier::Plt) => {
                 bail!("@{} needs a symbol that is not a constant", modifier.name())
@@ -205,10 +232,17 @@ impl Contents<'_> {
             (Some(Base::Section(section)), Some(via)) => {
                 let addend = resolved.offset.wrapping_sub(writer.resolve(Value::symbol(via))?.offset);
                 // The linker moves merged entries apart, so it has to know which one an offset counts from.
-                let is_merged = writer.sections[section].has(elf::SHF_MERGE) && (addend != 0 || is_relative);
-                let is_plain =
-                    matches!(modifier, Modifier::None | Modifier::Plt) && !writer.sections[section].has(elf::SHF_TLS);
-                if is_plain && !is_merged && writer.symbols.is_private(via) {
+                let is_merged =
+                    writer.sections[section].has(elf::SHF_MERGE) && (addend != 0 || is_relative && !is_field);
+                let is_plain = modifier.is_address() && !writer.sections[section].has(elf::SHF_TLS);
+                let needs_symbol = match writer.machine.family {
+                    // Relaxation moves symbols, but leaves addends as they are.
+                    Some(Family::Riscv) => is_field || writer.sections[section].has(elf::SHF_EXECINSTR),
+                    // A field has little room for an addend, and only a function's symbol says whether it is Thumb.
+                    Some(Family::Arm) => is_field || writer.is_thumb_function(via).is_some(),
+                    _ => false,
+                };
+                if is_plain && !is_merged && !needs_symbol && writer.symbols.is_private(via) {
                     return Ok((Some(Target::Section(section)), resolved.offset));
                 }
                 (via, addend)
@@ -225,7 +259,7 @@ impl Contents<'_> {
     }
 
     #[inline]
-    fn store(&mut self, address: u64, size: u8, value: i64, is_signed: bool) -> Result<()> {
+    pub fn store(&mut self, address: u64, size: u8, value: i64, is_signed: bool) -> Result<()> {
         let unused_bits = 64u32.saturating_sub(8 * u32::from(size));
         // In a 16-bit or 32-bit address space, distances wrap around.
         let must_be_signed = is_signed && size != 2 && size < self.writer.machine.word_size;

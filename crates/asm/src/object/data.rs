@@ -1,7 +1,8 @@
 //! Putting things in the current section: bytes if they are known, and otherwise fixups and gaps.
 
-use super::{ObjectWriter, Origin};
+use super::{ChoiceId, ObjectWriter, Origin};
 use crate::machine::FixupKind;
+use crate::risc::InstructionSet;
 use base::{Result, bail};
 use isa::x86::Mode;
 use isa::{Modifier, Symbol, Value};
@@ -39,6 +40,10 @@ pub enum GapKind {
         modifier: Modifier,
         growth: u8,
     },
+    /// A whole instruction.
+    Choice(ChoiceId),
+    /// Empty. It follows RISC-V code that the linker may shorten.
+    Relaxable,
     Align {
         power: u8,
         most: u32,
@@ -70,6 +75,7 @@ pub enum Fill {
         mode: Mode,
         longest: u8,
     },
+    Nops(InstructionSet),
 }
 
 impl Fill {
@@ -93,6 +99,7 @@ impl Fill {
                 output.resize(output.len() + odd, 0);
                 output.extend(pattern[..size.into()].iter().cycle().take(length - odd));
             }
+            Fill::Nops(set) => set.write_nops(output, length),
             Fill::X86Nops { mode, longest } => crate::x86::padding::write(output, length, mode, longest),
         }
     }
@@ -187,12 +194,13 @@ impl ObjectWriter {
         let section = &mut self.sections[id];
         section.align = section.align.max(bytes);
         let is_code = section.has(elf::SHF_EXECINSTR);
+        let (is_x86, most) = (self.machine.family.is_none(), most.unwrap_or(u32::MAX));
         let fill = match fill {
-            Some(fill) if !is_code || fill != Fill::pattern(1, 0x90) => fill,
+            Some(fill) if !is_code || !is_x86 || fill != Fill::pattern(1, 0x90) => fill,
+            _ if is_code && !is_x86 => return self.align_code(bytes, most),
             _ if is_code => Fill::X86Nops { mode: self.x86_mode, longest: u8::MAX },
             _ => Fill::ZEROS,
         };
-        let most = most.unwrap_or(u32::MAX);
         if is_code || fill.unit() != 1 || place.gaps != 0 || section.parts[0].1 != place.part {
             self.gap(GapKind::Align { power: bytes.ilog2() as u8, most, fill });
             return Ok(());

@@ -116,7 +116,14 @@ impl ObjectWriter {
         let is_gnu =
             table.has_gnu_extension() || self.sections.all.iter().any(|section| section.has(elf::SHF_GNU_RETAIN));
         let os_abi = if is_gnu { elf::ELFOSABI_GNU } else { elf::ELFOSABI_NONE };
-        file.finish(&FileHeader { os_abi, e_type: elf::ET_REL, e_machine: self.machine.elf, ..Default::default() })
+        let e_flags = elf::FileFlags(self.elf_flags());
+        file.finish(&FileHeader {
+            os_abi,
+            e_flags,
+            e_type: elf::ET_REL,
+            e_machine: self.machine.elf,
+            ..Default::default()
+        })
     }
 
     /// Enough that the file is seldom copied to a larger buffer.

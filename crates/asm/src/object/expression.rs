@@ -13,7 +13,7 @@ define_id! {
 }
 
 /// The most symbols that one value may depend on, counting repeats. A symbol that depends on itself gets there too.
-const MOST_STEPS: u32 = 2000;
+pub const MOST_STEPS: u32 = 2000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operator {
@@ -167,6 +167,13 @@ impl ObjectWriter {
     fn distance(&self, left: Value, right: Value) -> Option<i64> {
         if left.symbol == right.symbol {
             return Some(left.addend.wrapping_sub(right.addend));
+        }
+        // The address of a Thumb function is odd, which is allowed for when the field is filled.
+        if left
+            .symbol
+            .is_some_and(|symbol| self.symbols.entries[symbol].is_thumb && self.is_thumb_function(symbol).is_some())
+        {
+            return None;
         }
         let (left, right) = (self.place_of(left)?, self.place_of(right)?);
         (left.part == right.part && left.gaps == right.gaps).then_some(left.offset.wrapping_sub(right.offset) as i64)

@@ -5,7 +5,7 @@
 //! unique, and the guesses about targets further on are made as GNU as makes them, so as to find the same one.
 
 use super::data::{Gap, LARGEST_ZERO_SECTION, leb128_size};
-use super::{GapKind, ObjectWriter, PartId, Place, SectionId};
+use super::{Choice, GapKind, ObjectWriter, PartId, Place, SectionId};
 use crate::stream::Binding;
 use base::{IdVec, Result, bail};
 use isa::{Modifier, Symbol, Value};
@@ -23,6 +23,10 @@ pub struct Layout {
     /// For each run, what to add to an offset in it to get an address.
     shifts: Vec<u64>,
     reaches: Vec<Reach>,
+    /// Except on x86, the alignments' numbers and powers of two.
+    alignments: Vec<(u32, u8)>,
+    /// The numbers of the gaps that follow code that the linker may shorten.
+    relaxables: Vec<u32>,
 }
 
 /// What is known about a jump.
@@ -50,6 +54,14 @@ impl Layout {
     pub fn address(&self, place: Place) -> u64 {
         let shift = self.first_runs.get(place.part).map_or(0, |&first| self.shifts[(first + place.gaps) as usize]);
         shift.wrapping_add(place.offset)
+    }
+
+    pub fn has_relaxable_between(&self, one: Place, other: Place) -> bool {
+        let count_before = |place: Place| {
+            let run = self.first_runs.get(place.part)? + place.gaps;
+            Some(self.relaxables.partition_point(|&relaxable| relaxable < run))
+        };
+        count_before(one).zip(count_before(other)).is_some_and(|(one, other)| one != other)
     }
 
     #[inline]
@@ -92,6 +104,23 @@ impl ObjectWriter {
         }
         self.layout.shifts = vec![0; count];
         self.layout.reaches = Vec::with_capacity(count);
+        if self.machine.family.is_some() {
+            self.index_gaps();
+        }
+    }
+
+    /// To begin with, GNU as takes every run to start at address 0.
+    fn index_gaps(&mut self) {
+        for part in self.sections.all.ids().flat_map(|section| self.sections.parts_of(section)) {
+            for (run, gap) in (self.layout.first_runs[part]..).zip(&self.sections.parts[part].gaps) {
+                self.layout.shifts[run as usize + 1] = gap.offset.wrapping_neg();
+                match gap.kind {
+                    GapKind::Align { power, .. } => self.layout.alignments.push((run, power)),
+                    GapKind::Relaxable => self.layout.relaxables.push(run),
+                    _ => {}
+                }
+            }
+        }
     }
 
     fn gaps_of(&self, section: SectionId) -> impl Iterator<Item = Option<&Gap>> {
@@ -99,7 +128,9 @@ impl ObjectWriter {
     }
 
     fn has_computed_gap(&self, section: SectionId) -> bool {
-        self.gaps_of(section).flatten().any(|gap| !matches!(gap.kind, GapKind::Branch { .. } | GapKind::Align { .. }))
+        self.gaps_of(section)
+            .flatten()
+            .any(|gap| matches!(gap.kind, GapKind::Repeat { .. } | GapKind::Advance { .. } | GapKind::Leb128 { .. }))
     }
 
     fn find_targets(&mut self, section: SectionId) {
@@ -115,10 +146,12 @@ impl ObjectWriter {
             .collect();
         let mut reaches = std::mem::take(&mut self.layout.reaches);
         self.gaps_of(section).zip(&paddings_before).for_each(|(gap, &before)| {
-            let Some(&Gap { kind: GapKind::Branch { target, modifier, .. }, .. }) = gap else {
-                return reaches.push(Reach::Long);
+            let place = match gap.map(|gap| gap.kind) {
+                Some(GapKind::Branch { target, modifier, .. }) => self.local_target(section, target, modifier),
+                Some(GapKind::Choice(id)) => self.choice_target(section, &self.risc.choices[id]),
+                _ => return reaches.push(Reach::Long),
             };
-            reaches.push(self.local_target(section, target, modifier).map_or(Reach::Elsewhere, |place| {
+            reaches.push(place.map_or(Reach::Elsewhere, |place| {
                 let run = self.layout.run(place.part, place.gaps);
                 let crosses_padding = paddings_before[run - first] != before;
                 i32::try_from(place.offset as i64).map_or(Reach::Long, |offset| Reach::Short {
@@ -141,6 +174,15 @@ impl ObjectWriter {
             !is_weak && attributes.kind != elf::STT_GNU_IFUNC && !(may_be_replaced && modifier != Modifier::None)
         });
         (is_certain && self.sections.parts[place.part].section == section).then_some(place)
+    }
+
+    /// A narrow Thumb instruction cannot be sent through the PLT, change to A32, or make an odd address.
+    fn choice_target(&self, section: SectionId, choice: &Choice) -> Option<Place> {
+        let (symbol, reference) = (choice.target.symbol?, choice.long.slot.get().reference);
+        let modifier = if choice.is_thumb && reference.is_branch() { Modifier::Plt } else { Modifier::None };
+        let place = self.local_target(section, symbol, modifier)?;
+        let is_unfit = choice.is_thumb && self.is_thumb_function(symbol) == Some(!reference.is_branch());
+        (!is_unfit).then_some(Place { offset: place.offset.wrapping_add_signed(choice.target.addend), ..place })
     }
 
     fn settle(&mut self, sections: &[SectionId]) {
@@ -170,6 +212,11 @@ impl ObjectWriter {
                             self.layout.keeps_short(run, address, shift.wrapping_sub(old_shift) as i64, number);
                         if is_short { 0 } else { growth.into() }
                     }
+                    GapKind::Choice(id) => {
+                        let stretch = shift.wrapping_sub(old_shift) as i64;
+                        self.layout.choose(&self.risc.choices[id], run, address, stretch, number)
+                    }
+                    GapKind::Relaxable => 0,
                     GapKind::Align { power, most, .. } => Some(address.wrapping_neg() & ((1 << power) - 1))
                         .filter(|&size| size <= most.into())
                         .unwrap_or(0),
@@ -203,7 +250,7 @@ impl ObjectWriter {
                 };
                 size
             }
-            GapKind::Branch { .. } | GapKind::Align { .. } => 0,
+            GapKind::Branch { .. } | GapKind::Align { .. } | GapKind::Choice(_) | GapKind::Relaxable => 0,
         };
         if size > LARGEST_ZERO_SECTION {
             bail!("a size of {size} bytes is too large");
@@ -213,6 +260,33 @@ impl ObjectWriter {
 }
 
 impl Layout {
+    /// The size of an instruction that starts at `address`.
+    fn choose(&mut self, choice: &Choice, own_run: usize, address: u64, stretch: i64, pass: u32) -> u64 {
+        let (run, offset) = match self.reaches[own_run] {
+            _ if choice.is_thumb && pass == 0 => return 2,
+            Reach::Short { run, offset, .. } => (run, offset),
+            _ => return choice.largest_size(),
+        };
+        let mut target = self.shifts[run as usize].wrapping_add_signed(offset.into());
+        if choice.is_thumb && run as usize > own_run && stretch != 0 {
+            target = target.wrapping_add_signed(self.stretch_past_alignments(stretch, own_run as u32, run));
+        }
+        let size = choice.size(address, target);
+        // Once nothing before it grows, or patience runs out, it stays large.
+        if size > 2 && (choice.is_thumb && stretch <= 0 || pass > PATIENCE) {
+            self.reaches[own_run] = Reach::Long;
+            return choice.largest_size();
+        }
+        size
+    }
+
+    /// How far a later run is likely to move. No narrow instruction reaches across very many alignments.
+    fn stretch_past_alignments(&self, stretch: i64, from: u32, to: u32) -> i64 {
+        let later = &self.alignments[self.alignments.partition_point(|&(run, _)| run < from)..];
+        let power = later.iter().take(256).take_while(|&&(run, _)| run < to).map(|&(_, power)| power).max();
+        stretch - stretch % (1 << power.unwrap_or(0))
+    }
+
     /// Decides about the jump that ends at `address`. Everything before it has moved by `stretch` in this pass.
     #[inline]
     fn keeps_short(&mut self, own_run: usize, address: u64, stretch: i64, pass: u32) -> bool {

@@ -5,10 +5,12 @@
 //! is. At the end, [`layout`] sizes the gaps, and [`contents`] fills in each fixup or hands it on to the linker as
 //! a relocation.
 
+mod choice;
 mod contents;
 mod data;
 mod elf_file;
 mod expression;
+mod field;
 mod layout;
 mod listing;
 mod report;
@@ -16,9 +18,10 @@ mod section;
 mod symbol;
 mod symbol_table;
 
+pub(crate) use choice::{Choice, ChoiceId};
 pub use data::write_leb128;
-pub(crate) use data::{Fill, GapKind, LARGEST_SECTION};
-pub(crate) use expression::Operator;
+pub(crate) use data::{Fill, GapKind, LARGEST_SECTION, fits};
+pub(crate) use expression::{MOST_STEPS, Operator};
 pub use listing::{Listed, assemble_and_list};
 pub(crate) use report::Origin;
 pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};
@@ -30,6 +33,7 @@ use crate::machine::Machine;
 use crate::stream::{Directive, Stream, SymbolType};
 use base::Result;
 use base::timer::{self, Phase};
+use isa::risc::Family;
 use isa::x86::{Instruction, Mode};
 use isa::{Symbol, Value};
 use object::elf;
@@ -39,6 +43,7 @@ pub struct ObjectWriter {
     pub(crate) machine: &'static Machine,
     pub(crate) options: Options,
     pub(crate) x86_mode: Mode,
+    pub(crate) risc: crate::risc::State,
     pub(crate) sections: section::Sections,
     pub(crate) symbols: symbol::Symbols,
     pub(crate) lines: Lines,
@@ -52,10 +57,11 @@ pub struct ObjectWriter {
 impl ObjectWriter {
     pub fn new(target: &Target, options: &Options) -> ObjectWriter {
         let machine = Machine::of(target, options);
-        ObjectWriter {
+        let mut writer = ObjectWriter {
             machine,
             options: options.clone(),
             x86_mode: crate::x86::mode(machine.word_size),
+            risc: crate::risc::State::default(),
             sections: section::Sections::new(),
             symbols: symbol::Symbols::default(),
             lines: Lines::default(),
@@ -64,6 +70,14 @@ impl ObjectWriter {
             parser_state: None,
             listing: None,
             layout: layout::Layout::default(),
+        };
+        writer.for_risc(ObjectWriter::start_risc);
+        writer
+    }
+
+    fn for_risc(&mut self, step: fn(&mut Self, Family) -> Result<()>) {
+        if let Some(Err(error)) = self.machine.family.map(|family| step(self, family)) {
+            self.report.error(error);
         }
     }
 
@@ -71,6 +85,7 @@ impl ObjectWriter {
     pub fn finish(&mut self) -> Result<Vec<u8>> {
         timer::time(Phase::Assemble, || {
             self.finish_reading();
+            self.for_risc(ObjectWriter::finish_risc);
             self.mark_stack();
             self.define_section_symbols();
             self.report.status()?;
@@ -130,6 +145,7 @@ impl ObjectWriter {
                 self.locate(Position { file, line, column, is_statement, ends_prologue, ..Position::default() })?;
             }
             Directive::Frame(frame) => self.frame(frame)?,
+            Directive::Machine(directive) => self.machine_directive(directive)?,
             Directive::Identification(text) => self.identify(text)?,
             Directive::InlineAssembly { text, origin: (file, line) } => self.read(text, file, line, true),
         }
@@ -137,7 +153,7 @@ impl ObjectWriter {
     }
 
     #[inline]
-    fn difference(&mut self, value: Value, minus: Option<Symbol>) -> Result<Value> {
+    pub(crate) fn difference(&mut self, value: Value, minus: Option<Symbol>) -> Result<Value> {
         minus.map_or(Ok(value), |minus| self.combine(Operator::Subtract, value, Value::symbol(minus)))
     }
 
@@ -166,6 +182,16 @@ impl Stream for ObjectWriter {
     fn x86(&mut self, instruction: &Instruction) {
         if let Err(error) = self.encode_x86(instruction) {
             self.report.error(format_args!("{error} for {instruction:?}"));
+        }
+    }
+
+    fn risc(&mut self, instruction: &isa::risc::Instruction) {
+        if let Err(error) = self.encode_risc(instruction) {
+            let mut text = Vec::new();
+            if let Some(family) = self.machine.family {
+                family.print(instruction, &mut text, |at, text| family.print_operand(instruction.operands()[at], text));
+            }
+            self.report.error(format_args!("{error} in `{}'", crate::parse::cursor::show(&text)));
         }
     }
 

@@ -6,6 +6,7 @@
 use super::data::{Fixup, Gap};
 use super::{ObjectWriter, Origin};
 use crate::dwarf::Row;
+use crate::risc::InstructionSet;
 use crate::stream::{self, SectionKind};
 use base::name::{Name, Names};
 use base::{HashMap, IdVec, Result, bail, define_id};
@@ -53,6 +54,8 @@ pub struct Part {
     pub rows: Vec<Row>,
     /// The function between `.cfi_startproc` and `.cfi_endproc`.
     pub open_frame: Option<usize>,
+    /// Except on x86, where the last instruction ended, and what set it was of.
+    pub code_end: Option<(InstructionSet, Place)>,
 }
 
 /// A position that stays good whatever size the gaps turn out to have.
@@ -141,9 +144,9 @@ fn conventions(name: &[u8]) -> (SectionType, &'static [u8]) {
     let stem_length = name.iter().skip(1).position(|&byte| byte == b'.').map_or(name.len(), |length| length + 1);
     match (&name[..stem_length], name) {
         (b".text", _) | (_, b".init" | b".fini" | b".plt") => (elf::SHT_PROGBITS, b"ax"),
-        (b".data" | b".persistent", _) | (_, b".data1" | b".got") => (elf::SHT_PROGBITS, b"aw"),
+        (b".data" | b".sdata" | b".persistent", _) | (_, b".data1" | b".got") => (elf::SHT_PROGBITS, b"aw"),
         (b".rodata", _) | (_, b".rodata1") => (elf::SHT_PROGBITS, b"a"),
-        (b".bss" | b".noinit", _) => (elf::SHT_NOBITS, b"aw"),
+        (b".bss" | b".sbss" | b".noinit", _) => (elf::SHT_NOBITS, b"aw"),
         (b".gnu", _) if name.starts_with(b".gnu.linkonce.b.") => (elf::SHT_NOBITS, b"aw"),
         (b".tdata", _) => (elf::SHT_PROGBITS, b"awT"),
         (b".tbss", _) => (elf::SHT_NOBITS, b"awT"),
@@ -231,9 +234,9 @@ impl Sections {
     pub fn part_of(&mut self, section: SectionId, number: u32) -> PartId {
         let Section { parts, kind, .. } = &mut self.all[section];
         let position = parts.binary_search_by_key(&number, |part| part.0).unwrap_or_else(|position| {
-            let (data, gaps, fixups, explicit_relocations, rows, open_frame) = Default::default();
+            let (data, gaps, fixups, explicit_relocations, rows, open_frame, code_end) = Default::default();
             let zeros = (*kind == elf::SHT_NOBITS).then_some(0);
-            let part = Part { section, data, zeros, gaps, fixups, explicit_relocations, rows, open_frame };
+            let part = Part { section, data, zeros, gaps, fixups, explicit_relocations, rows, open_frame, code_end };
             parts.insert(position, (number, self.parts.push(part)));
             position
         });

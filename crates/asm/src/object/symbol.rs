@@ -40,6 +40,8 @@ pub enum Distance {
 pub struct Entry {
     pub definition: Definition,
     pub name: Option<Name>,
+    /// It labels Thumb code.
+    pub is_thumb: bool,
 }
 
 pub struct Attributes {
@@ -48,6 +50,8 @@ pub struct Attributes {
     pub binding: Option<Binding>,
     pub visibility: Visibility,
     pub kind: elf::SymbolType,
+    /// The architecture's own bits of `st_other`.
+    pub other: u8,
     pub is_unique: bool,
     /// The name is a section's, and stands for its start.
     pub is_section: bool,
@@ -113,7 +117,7 @@ pub struct Symbols {
 impl Symbols {
     #[inline]
     pub fn unnamed(&mut self, definition: Definition) -> Symbol {
-        self.entries.push(Entry { definition, name: None })
+        self.entries.push(Entry { definition, name: None, is_thumb: false })
     }
 
     #[inline]
@@ -141,6 +145,7 @@ impl Symbols {
             binding: None,
             visibility: Visibility::Default,
             kind: elf::STT_NOTYPE,
+            other: 0,
             is_unique: false,
             is_section: false,
             is_needed: false,
@@ -154,9 +159,12 @@ impl Symbols {
     /// so far keeps the old value.
     #[inline]
     pub fn renew(&mut self, symbol: Symbol) -> Symbol {
-        let Entry { definition: Definition::Alias(..), name: Some(name) } = self.entries[symbol] else { return symbol };
+        let Entry { definition: Definition::Alias(..), name: Some(name), .. } = self.entries[symbol] else {
+            return symbol;
+        };
         self.entries[symbol].name = None;
-        self.by_name[name].symbol = self.entries.push(Entry { definition: Definition::Undefined, name: Some(name) });
+        self.by_name[name].symbol =
+            self.entries.push(Entry { definition: Definition::Undefined, name: Some(name), is_thumb: false });
         self.by_name[name].symbol
     }
 
@@ -230,6 +238,9 @@ impl ObjectWriter {
 
     #[inline]
     pub(crate) fn label(&mut self, symbol: Symbol) -> Result<()> {
+        if self.risc.set == crate::risc::InstructionSet::Thumb {
+            self.note_thumb_label(symbol);
+        }
         self.define(symbol, Definition::Label(self.place()))
     }
 

@@ -90,6 +90,9 @@ impl ObjectWriter {
             let number = is_named.then(|| table.add(b"", local(elf::STT_SECTION, Some(numbers.sections[section]))));
             table.by_section.push(number.unwrap_or(0));
         }
+        for (section, st_value, name) in self.mapping_symbols() {
+            table.add(name, Sym { st_value, ..local(elf::STT_NOTYPE, Some(numbers.sections[section])) });
+        }
         let mut entries = self.describe_symbols(numbers);
         self.add_versions(&mut entries);
         for wants_local in [true, false] {
@@ -169,6 +172,9 @@ impl ObjectWriter {
             Resolved { plus: None, .. } => {}
             Resolved { plus: Some(Base::Section(section)), .. } => {
                 symbol.section = Some(numbers.sections[section]);
+                symbol.st_value |= u64::from(
+                    self.machine.elf == elf::EM_ARM && self.is_thumb_function(attributes.symbol) == Some(true),
+                );
                 kind = if self.sections[section].has(elf::SHF_TLS) { elf::STT_TLS } else { kind };
             }
             Resolved { plus: Some(Base::External(external)), .. } => {
@@ -192,7 +198,11 @@ impl ObjectWriter {
             Visibility::Hidden => elf::STV_HIDDEN,
             Visibility::Protected => elf::STV_PROTECTED,
         };
-        Ok(Some(Sym { st_info: SymbolInfo::new(binding, kind), st_other: SymbolOther(visibility.0), ..symbol }))
+        Ok(Some(Sym {
+            st_info: SymbolInfo::new(binding, kind),
+            st_other: SymbolOther(visibility.0 | attributes.other),
+            ..symbol
+        }))
     }
 
     /// The binding of a symbol that another object is to define, or `None` if nothing needs it to be listed.

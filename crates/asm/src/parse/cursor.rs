@@ -150,7 +150,7 @@ impl<'s> Cursor<'s> {
             (number, length) = (number * i64::from(radix) + i64::from(digit), length + 1);
         }
         let rest = &digits[length..];
-        let is_alone = length > 0 && matches!(rest, [] | [b',' | b'(', ..] | [b' ', b'0'..=b'9', ..]);
+        let is_alone = length > 0 && matches!(rest, [] | [b',' | b'(' | b']', ..] | [b' ', b'0'..=b'9', ..]);
         is_alone.then(|| {
             self.rest = rest;
             if is_negative { -number } else { number }

@@ -16,7 +16,7 @@ pub enum Alignment {
 
 impl Parser<'_> {
     #[inline]
-    pub(super) fn integers(&mut self, cursor: &mut Cursor, size: u8) -> Result<()> {
+    pub(crate) fn integers(&mut self, cursor: &mut Cursor, size: u8) -> Result<()> {
         self.list(cursor, |parser, cursor| parser.expression(cursor).and_then(|value| parser.out.integer(size, value)))
     }
 
@@ -51,7 +51,7 @@ impl Parser<'_> {
     }
 
     /// A number may start with `0` and a letter for its type, as in `0f1.5`.
-    pub(super) fn float<F: Float>(&mut self, cursor: &mut Cursor) -> Result<()> {
+    pub(crate) fn float<F: Float>(&mut self, cursor: &mut Cursor) -> Result<()> {
         let written = cursor.take_while(|byte| byte != b',');
         let mut text = String::from_utf8_lossy(written).to_ascii_lowercase().replace(char::is_whitespace, "");
         if let [b'0', b'f' | b'd' | b'r' | b'e' | b't', _, ..] = text.as_bytes() {
@@ -98,7 +98,7 @@ impl Parser<'_> {
     }
 
     /// `.balign alignment, pattern, most`
-    pub(super) fn align(&mut self, cursor: &mut Cursor, alignment: Alignment, pattern_size: u8) -> Result<()> {
+    pub(crate) fn align(&mut self, cursor: &mut Cursor, alignment: Alignment, pattern_size: u8) -> Result<()> {
         let amount: u64 = if cursor.is_at_end() { 0 } else { self.number(cursor)? };
         let bytes = match alignment {
             Alignment::Bytes => amount,
@@ -126,7 +126,10 @@ impl Parser<'_> {
         let place = self.expression(cursor)?;
         cursor.expect(b',')?;
         let name = cursor.word();
-        let kind = (self.out.machine.relocation_named)(name)
+        let kind = self
+            .out
+            .machine
+            .relocation_named(name)
             .ok_or_else(|| error!("unrecognized relocation type `{}'", show(name)))?;
         let value = if cursor.eat(b',') { self.expression(cursor)? } else { Value::number(0) };
         self.out.explicit_relocation(place, kind, value);

@@ -102,6 +102,7 @@ impl Parser<'_> {
             }
             b"same_value" => Rule::SameValue(self.frame_register(cursor)?),
             b"return_column" => Rule::ReturnColumn(self.frame_register(cursor)?),
+            b"window_save" | b"negate_ra_state" => Rule::Escape(gimli::constants::DW_CFA_GNU_window_save.0),
             b"signal_frame" => Rule::SignalFrame,
             b"undefined" => {
                 return self.list(cursor, |parser, cursor| {
@@ -120,7 +121,11 @@ impl Parser<'_> {
 
     /// A register, by its name or its DWARF number.
     fn frame_register(&mut self, cursor: &mut Cursor) -> Result<u16> {
-        match self.x86_frame_register(cursor) {
+        let named = match self.out.machine.family {
+            None => self.x86_frame_register(cursor),
+            Some(family) => self.risc_frame_register(family, cursor),
+        };
+        match named {
             Some(number) => number.ok_or_else(|| error!("the register has no DWARF number")),
             None => self.number(cursor),
         }

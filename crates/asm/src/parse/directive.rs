@@ -21,13 +21,15 @@ impl Parser<'_> {
     pub(super) fn directive(&mut self, word: &[u8], cursor: &mut Cursor, source: &mut Statements) -> Result<bool> {
         let buffer = &mut [0; 24];
         let name = lowered(&word[1..], buffer);
-        let known = (self.data_directive(name, cursor))
+        let family = self.out.machine.family;
+        let known = (family.and_then(|family| self.risc_directive(family, name, cursor)))
+            .or_else(|| self.data_directive(name, cursor))
             .or_else(|| self.debug_directive(name, cursor))
             .or_else(|| self.symbol_directive(name, cursor))
             .or_else(|| self.section_directive(name, cursor))
             .or_else(|| self.condition_directive(name, cursor))
             .or_else(|| self.text_directive(name, cursor, source))
-            .or_else(|| self.x86_directive(name, cursor));
+            .or_else(|| family.is_none().then(|| self.x86_directive(name, cursor))?);
         known.transpose().map(|known| known.is_some())
     }
 
@@ -146,7 +148,7 @@ impl Parser<'_> {
 
     /// Reads items with commas between them; perhaps none.
     #[inline]
-    pub(super) fn list(
+    pub(crate) fn list(
         &mut self,
         cursor: &mut Cursor,
         mut item: impl FnMut(&mut Self, &mut Cursor) -> Result<()>,

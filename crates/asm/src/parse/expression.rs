@@ -4,6 +4,7 @@ use super::Parser;
 use super::cursor::{Cursor, parse_digits, parse_integer, show};
 use crate::object::Operator;
 use base::{Result, bail, error};
+use isa::risc::Family;
 use isa::{Modifier, Value};
 
 const DEEPEST_EXPRESSION: u32 = 500;
@@ -146,6 +147,8 @@ impl Parser<'_> {
         if cursor.eat(b'@') {
             let name = cursor.word();
             value.modifier = Modifier::named(name).ok_or_else(|| error!("unknown relocation `@{}'", show(name)))?;
+        } else if self.out.machine.family == Some(Family::Arm) {
+            value.modifier = Self::arm_modifier(cursor).unwrap_or(value.modifier);
         }
         Ok(value)
     }

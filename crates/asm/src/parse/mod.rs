@@ -15,6 +15,7 @@ mod sections;
 mod statements;
 mod symbols;
 
+pub use data::Alignment;
 pub use expression::Precedence;
 
 use crate::object::{ObjectWriter, Origin};
@@ -34,6 +35,7 @@ const MOST_EXPANDED_BYTES: usize = 1 << 28;
 #[derive(Default)]
 pub struct State {
     pub x86: crate::x86::syntax::State,
+    pub risc: crate::risc::syntax::State,
     /// The text may name the code generator's temporaries.
     pub is_inline: bool,
     conditions: conditions::Conditions,
@@ -105,6 +107,7 @@ impl ObjectWriter {
 
 impl Parser<'_> {
     fn read(&mut self, mut source: Statements) {
+        source.comments = self.out.machine.comments;
         while self.state.stop.is_none() && !self.out.report.has_given_up() {
             let Some((text, origin)) = source.next(&mut self.out.report.files) else { break };
             self.out.report.origin = origin;
@@ -157,7 +160,7 @@ impl Parser<'_> {
             let start = *cursor;
             let quoted;
             let word = match cursor.peek() {
-                b'\n' | b'/' => return Ok(()),
+                b'\n' | b'/' | b'#' => return Ok(()),
                 b'"' => {
                     quoted = cursor.string()?;
                     &quoted
@@ -174,7 +177,10 @@ impl Parser<'_> {
                 ([b'.', ..], _) if self.directive(word, cursor, source)? => {}
                 _ if self.invoke_macro(word, cursor)? => {}
                 ([b'.', ..], _) => bail!("unknown pseudo-op: `{}'", cursor::show(word)),
-                _ => self.x86_instruction(word, cursor, start.rest)?,
+                _ => match self.out.machine.family {
+                    None => self.x86_instruction(word, cursor, start.rest)?,
+                    Some(family) => self.risc_instruction(family, word, cursor, start.rest)?,
+                },
             }
             return cursor.expect_end();
         }
@@ -183,7 +189,7 @@ impl Parser<'_> {
 
 /// A name in lower case, if it is short enough to be a directive's.
 #[inline]
-fn lowered<'b>(word: &[u8], buffer: &'b mut [u8; 24]) -> &'b [u8] {
+pub fn lowered<'b>(word: &[u8], buffer: &'b mut [u8; 24]) -> &'b [u8] {
     let name = buffer.get_mut(..word.len()).unwrap_or_default();
     name.iter_mut().zip(word).for_each(|(slot, letter)| *slot = letter.to_ascii_lowercase());
     name

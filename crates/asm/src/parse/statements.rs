@@ -1,19 +1,31 @@
 //! Cuts text into statements, which end at a new line or a `;`, and drops the comments.
 
 use super::cursor::Cursor;
+use crate::machine::Comments;
 use crate::object::Origin;
 use base::name::Names;
 use std::borrow::Cow;
 
 /// The bytes that can end a statement, or hide one that would.
-const IS_SPECIAL: [bool; 256] = {
-    let (mut table, special, mut index) = ([false; 256], b"\n;#/\"'", 0);
+const fn table_of(special: &[u8]) -> [bool; 256] {
+    let (mut table, mut index) = ([false; 256], 0);
     while index < special.len() {
         table[special[index] as usize] = true;
         index += 1;
     }
     table
-};
+}
+
+impl Comments {
+    #[inline]
+    fn special_bytes(self) -> &'static [bool; 256] {
+        match self {
+            Comments::Hash => &const { table_of(b"\n;/\"'#") },
+            Comments::Slashes => &const { table_of(b"\n;/\"'") },
+            Comments::At => &const { table_of(b"\n;/\"'@") },
+        }
+    }
+}
 
 pub struct Statements<'t> {
     pub text: &'t [u8],
@@ -26,11 +38,20 @@ pub struct Statements<'t> {
     marker: Option<(Origin, u32)>,
     /// The text is a macro's, and all of it counts as the line that invoked the macro.
     pub is_expansion: bool,
+    pub comments: Comments,
 }
 
 impl<'t> Statements<'t> {
     pub fn new(text: &'t [u8], origin: Origin, is_expansion: bool) -> Statements<'t> {
-        Statements { text, start: 0, position: 0, physical: origin, marker: None, is_expansion }
+        Statements {
+            text,
+            start: 0,
+            position: 0,
+            physical: origin,
+            marker: None,
+            is_expansion,
+            comments: Comments::Hash,
+        }
     }
 
     /// Where the next statement comes from.
@@ -52,6 +73,10 @@ impl<'t> Statements<'t> {
                     continue;
                 }
                 b'#' | b'/' => {
+                    self.line_comment(files);
+                    continue;
+                }
+                b'@' if self.comments == Comments::At => {
                     self.line_comment(files);
                     continue;
                 }
@@ -88,15 +113,18 @@ impl<'t> Statements<'t> {
     /// Goes on to the end of the statement or the start of a comment.
     #[inline]
     fn piece(&mut self) -> &'t [u8] {
-        let (text, start) = (self.text, self.position);
+        let (text, start, is_special) = (self.text, self.position, self.comments.special_bytes());
         let mut end = start;
         loop {
-            end += text[end..].iter().position(|&byte| IS_SPECIAL[usize::from(byte)]).unwrap_or(text.len() - end);
+            end += text[end..].iter().position(|&byte| is_special[usize::from(byte)]).unwrap_or(text.len() - end);
             end += match text[end..] {
                 [b'"', ..] => quoted_length(&text[end..]),
                 [b'\'', ..] => character_length(&text[end..]),
                 [b'/', b'*', ..] => break,
+                [b'/', b'/', ..] if matches!(self.comments, Comments::Slashes | Comments::At) => break,
                 [b'/', ..] => 1,
+                // A macro's counter and a symbol's version are not comments.
+                [b'@', ..] if text[..end].ends_with(b"\\") || text[start..end].starts_with(b".symver") => 1,
                 _ => break,
             };
         }

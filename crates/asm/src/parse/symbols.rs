@@ -37,7 +37,7 @@ impl Parser<'_> {
             .filter(|&symbol| symbols.entries[symbol].name.is_none())
     }
 
-    pub(super) fn named_symbol(&mut self, cursor: &mut Cursor) -> Result<Symbol> {
+    pub(crate) fn named_symbol(&mut self, cursor: &mut Cursor) -> Result<Symbol> {
         cursor.name().map(|name| self.symbol(&name))
     }
 
@@ -87,7 +87,7 @@ impl Parser<'_> {
     }
 
     /// `.set name, value` and its like.
-    pub(super) fn named_assignment(
+    pub(crate) fn named_assignment(
         &mut self,
         cursor: &mut Cursor,
         assign: fn(&mut Self, &[u8], &mut Cursor) -> Result<()>,
@@ -97,7 +97,7 @@ impl Parser<'_> {
         assign(self, &name, cursor)
     }
 
-    pub(super) fn set(&mut self, name: &[u8], cursor: &mut Cursor) -> Result<()> {
+    pub(crate) fn set(&mut self, name: &[u8], cursor: &mut Cursor) -> Result<()> {
         if self.x86_register_alias(name, cursor) {
             return Ok(());
         }
@@ -143,7 +143,7 @@ impl Parser<'_> {
     pub(super) fn symbol_type(&mut self, cursor: &mut Cursor) -> Result<()> {
         let symbol = self.named_symbol(cursor)?;
         cursor.eat(b',');
-        cursor.take_while(|byte| matches!(byte, b'@' | b'%'));
+        cursor.take_while(|byte| matches!(byte, b'@' | b'%' | b'#'));
         let name = cursor.loose_name()?;
         let attributes = self.out.symbols.attributes(symbol);
         attributes.is_unique |= *name == *b"gnu_unique_object";

@@ -4,7 +4,7 @@ pub mod padding;
 mod relocation;
 pub mod syntax;
 
-use crate::machine::{FixupKind, Machine, Unwinding};
+use crate::machine::{Comments, FixupKind, Machine, Unwinding};
 use crate::object::{GapKind, ObjectWriter};
 use crate::stream::Frame;
 use isa::x86::{self, BUFFER_SIZE, EncodeError, Encoding, Field, FieldKind, Instruction, Mode};
@@ -13,11 +13,13 @@ use object::elf;
 
 static X86_64: Machine = Machine {
     elf: elf::EM_X86_64,
+    family: None,
+    comments: Comments::Hash,
     word_size: 8,
     has_addends: true,
     relocation: relocation::x86_64,
-    relocation_named: relocation::x86_64_named,
     unwinding: Unwinding {
+        code_alignment: 1,
         data_alignment: -8,
         return_address: 16,
         initial: &[Frame::DefineCfa { register: 7, offset: 8 }, Frame::Offset { register: 16, offset: -8 }],
@@ -26,11 +28,13 @@ static X86_64: Machine = Machine {
 
 static I386: Machine = Machine {
     elf: elf::EM_386,
+    family: None,
+    comments: Comments::Hash,
     word_size: 4,
     has_addends: false,
     relocation: relocation::i386,
-    relocation_named: relocation::i386_named,
     unwinding: Unwinding {
+        code_alignment: 1,
         data_alignment: -4,
         return_address: 8,
         initial: &[Frame::DefineCfa { register: 4, offset: 4 }, Frame::Offset { register: 8, offset: -4 }],

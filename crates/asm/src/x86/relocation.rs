@@ -77,24 +77,3 @@ pub fn i386(request: Request) -> Option<RelocationType> {
         _ => return None,
     })
 }
-
-/// In the order of their numbers.
-const X86_64_NAMES: &str = "NONE 64 PC32 GOT32 PLT32 COPY GLOB_DAT JUMP_SLOT RELATIVE GOTPCREL 32 32S 16 PC16 8 PC8 \
-    DTPMOD64 DTPOFF64 TPOFF64 TLSGD TLSLD DTPOFF32 GOTTPOFF TPOFF32 PC64 GOTOFF64 GOTPC32 GOT64 GOTPCREL64 GOTPC64 \
-    GOTPLT64 PLTOFF64 SIZE32 SIZE64 GOTPC32_TLSDESC TLSDESC_CALL TLSDESC IRELATIVE RELATIVE64 PC32_BND PLT32_BND \
-    GOTPCRELX REX_GOTPCRELX";
-const I386_NAMES: &str = "NONE 32 PC32 GOT32 PLT32 COPY GLOB_DAT JUMP_SLOT RELATIVE GOTOFF GOTPC";
-
-pub fn x86_64_named(name: &[u8]) -> Option<RelocationType> {
-    named(name, "R_X86_64_", X86_64_NAMES)
-}
-
-pub fn i386_named(name: &[u8]) -> Option<RelocationType> {
-    named(name, "R_386_", I386_NAMES)
-}
-
-/// `BFD_RELOC_32` and its like mean the same on every architecture.
-fn named(name: &[u8], prefix: &str, names: &str) -> Option<RelocationType> {
-    let name = name.strip_prefix(prefix.as_bytes()).or(name.strip_prefix(b"BFD_RELOC_"))?;
-    names.split(' ').position(|known| known.as_bytes() == name).map(|number| RelocationType(number as u32))
-}

@@ -2,19 +2,10 @@
 //! relocation and only the pages that are read are ever loaded.
 
 use super::form::{self, Form, INDEX_SLOTS, Spelling, Suffixes};
+use crate::table;
 use std::fmt;
 
 include!(concat!(env!("OUT_DIR"), "/mnemonic.rs"));
-
-macro_rules! table {
-    ($name:ident: $row:ty = $file:literal) => {
-        #[allow(unsafe_code)]
-        static $name: [$row; include_bytes!(concat!(env!("OUT_DIR"), $file)).len() / size_of::<$row>()] =
-            // SAFETY: the build script wrote rows of this very type, and the compiler checks that every field
-            // of a static is valid.
-            unsafe { std::mem::transmute(*include_bytes!(concat!(env!("OUT_DIR"), $file))) };
-    };
-}
 
 table!(FORMS: Form = "/forms");
 table!(FORM_INDEX: u16 = "/form_index");

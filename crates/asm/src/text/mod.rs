@@ -1,8 +1,12 @@
 //! The stream's reader that writes assembly text, as gcc would.
 
+mod risc;
+
+use crate::machine::Machine;
 use crate::stream::{Binding, Directive, Frame, Section, SectionKind, Stream, SymbolType};
 use base::name::{Name, Names};
 use base::{Id, IdVec, Result};
+use isa::risc::Family;
 use isa::x86::{Instruction, Mode};
 use isa::{Modifier, Symbol, Value};
 use std::io::Write;
@@ -15,6 +19,7 @@ pub struct TextPrinter {
     text: Vec<u8>,
     symbols: SymbolNames,
     x86_mode: Mode,
+    family: Option<Family>,
     /// `is_stmt` holds until a `.loc` changes it.
     is_statement: bool,
     pub notes: Option<crate::LineNotes>,
@@ -38,6 +43,8 @@ struct Quoted<'a>(&'a [u8]);
 macro_rules! put {
     ($printer:expr, $($piece:expr),*) => {{ $(Print::print($piece, $printer);)* }};
 }
+
+use put;
 
 impl Print for &str {
     fn print(self, printer: &mut TextPrinter) {
@@ -136,7 +143,15 @@ impl SymbolNames {
 impl TextPrinter {
     pub fn new(target: &Target) -> TextPrinter {
         let x86_mode = crate::x86::mode(target.word_size);
-        TextPrinter { text: Vec::new(), symbols: SymbolNames::default(), x86_mode, is_statement: true, notes: None }
+        let family = Machine::of(target, &crate::Options::default()).family;
+        TextPrinter {
+            family,
+            text: Vec::new(),
+            symbols: SymbolNames::default(),
+            x86_mode,
+            is_statement: true,
+            notes: None,
+        }
     }
 
     pub fn finish(self) -> Result<Vec<u8>> {
@@ -159,7 +174,7 @@ impl TextPrinter {
             SectionKind::FiniArray => "fini_array",
             SectionKind::PreinitArray => "preinit_array",
         };
-        put!(self, ",\"", flags, group_flag, "\",@", kind);
+        put!(self, ",\"", flags, group_flag, "\",", self.type_mark(), kind);
         if flags.contains('M') {
             put!(self, ",", section.entry_size);
         }
@@ -168,6 +183,25 @@ impl TextPrinter {
             write_name(&mut self.text, signature, b"");
             put!(self, ",comdat");
         }
+    }
+
+    /// On ARM an `@` would start a comment.
+    fn type_mark(&self) -> &'static str {
+        if self.family == Some(Family::Arm) { "%" } else { "@" }
+    }
+
+    fn symbol_type(&mut self, symbol: Symbol, kind: SymbolType) {
+        let name = match kind {
+            SymbolType::Function => "function",
+            SymbolType::Object => "object",
+            SymbolType::IndirectFunction => "gnu_indirect_function",
+        };
+        put!(self, "\t.type\t", symbol, ", ", self.type_mark(), name);
+    }
+
+    fn integer_directive(&self, size: u8) -> &'static str {
+        let half = if self.family.is_some() { "\t.short\t" } else { "\t.value\t" };
+        ["\t.byte\t", half, "\t.long\t", "\t.quad\t", "\t.octa\t"][size.ilog2() as usize]
     }
 
     fn bytes(&mut self, bytes: &[u8]) {
@@ -225,6 +259,10 @@ impl Stream for TextPrinter {
         self.text.push(b'\n');
     }
 
+    fn risc(&mut self, instruction: &isa::risc::Instruction) {
+        self.risc_instruction(self.family.expect("the target is not x86"), instruction);
+    }
+
     fn directive(&mut self, directive: Directive) {
         if self.notes.as_mut().is_some_and(|notes| notes.take(&directive, self.text.len())) {
             return;
@@ -241,11 +279,7 @@ impl Stream for TextPrinter {
             Directive::Visibility(symbol, Visibility::Internal) => put!(self, "\t.internal\t", symbol),
             Directive::Visibility(symbol, Visibility::Hidden) => put!(self, "\t.hidden\t", symbol),
             Directive::Visibility(symbol, Visibility::Protected) => put!(self, "\t.protected\t", symbol),
-            Directive::Type(symbol, SymbolType::Function) => put!(self, "\t.type\t", symbol, ", @function"),
-            Directive::Type(symbol, SymbolType::Object) => put!(self, "\t.type\t", symbol, ", @object"),
-            Directive::Type(symbol, SymbolType::IndirectFunction) => {
-                put!(self, "\t.type\t", symbol, ", @gnu_indirect_function")
-            }
+            Directive::Type(symbol, kind) => self.symbol_type(symbol, kind),
             Directive::Size(symbol, size) => put!(self, "\t.size\t", symbol, ", ", size),
             Directive::SizeToHere(symbol) => put!(self, "\t.size\t", symbol, ", .-", symbol),
             Directive::Set(symbol, value) => put!(self, "\t.set\t", symbol, ",", (value, None)),
@@ -254,10 +288,11 @@ impl Stream for TextPrinter {
             Directive::Bytes(bytes) => self.bytes(bytes),
             Directive::Zeros(0) => return,
             Directive::Zeros(count) => put!(self, "\t.zero\t", count),
-            Directive::Integer { size, value, minus } => {
-                let name = ["\t.byte\t", "\t.value\t", "\t.long\t", "\t.quad\t", "\t.octa\t"][size.ilog2() as usize];
-                put!(self, name, (value, minus));
-            }
+            Directive::Integer { size, value, minus } => match self.family {
+                Some(family) if value.modifier != Modifier::None => self.modified_integer(family, size, value, minus),
+                _ => put!(self, self.integer_directive(size), (value, minus)),
+            },
+            Directive::Machine(directive) => self.machine_directive(directive),
             Directive::Leb128 { signed: true, value, minus } => put!(self, "\t.sleb128 ", (value, minus)),
             Directive::Leb128 { signed: false, value: Value { symbol: None, addend, .. }, minus: None } => {
                 put!(self, "\t.uleb128 ", addend as u64)

@@ -1,0 +1,60 @@
+//! Literal pools. `ldr r0, =value` loads from a nearby place, and the values gather until `.ltorg`, or the end of
+//! the section, gives them one.
+
+use crate::object::{Fill, ObjectWriter, PartId};
+use crate::stream::Stream;
+use base::{HashMap, Result};
+use isa::risc::{Instruction, Kind, Operand};
+use isa::{Symbol, Value};
+
+pub(super) struct Pool {
+    part: PartId,
+    entries: Vec<(u8, Value, Symbol)>,
+    labels: HashMap<(u8, Value), Symbol>,
+}
+
+impl ObjectWriter {
+    /// The same load from a label in the pool, if it is of a `=value`.
+    pub(crate) fn through_pool(&mut self, instruction: &Instruction) -> Result<Option<Instruction>> {
+        let &[register, Operand { kind: Kind::Equals, .. }, value] = instruction.operands() else { return Ok(None) };
+        let size = match register.kind {
+            Kind::Q => 16,
+            Kind::X | Kind::D => 8,
+            _ => 4,
+        };
+        let (value, part) = (self.difference(value.value(), instruction.minus)?, self.sections.current);
+        let position = self.risc.pools.iter().rposition(|pool| pool.part == part).unwrap_or_else(|| {
+            self.risc.pools.push(Pool { part, entries: Vec::new(), labels: HashMap::default() });
+            self.risc.pools.len() - 1
+        });
+        let label = self.risc.pools[position].labels.get(&(size, value)).copied().unwrap_or_else(|| {
+            let (label, pool) = (self.temporary(), &mut self.risc.pools[position]);
+            pool.entries.push((size, value, label));
+            pool.labels.insert((size, value), label);
+            label
+        });
+        let mut load = instruction.replacing((register, label));
+        load.minus = None;
+        Ok(Some(load))
+    }
+
+    pub(crate) fn flush_pool(&mut self) -> Result<()> {
+        let position = self.risc.pools.iter().rposition(|pool| pool.part == self.sections.current);
+        let Some(mut pool) = position.map(|position| self.risc.pools.remove(position)) else { return Ok(()) };
+        pool.entries.sort_by_key(|&(size, ..)| size);
+        for (size, value, label) in pool.entries {
+            self.align(size.into(), None, Some(Fill::ZEROS))?;
+            self.label(label)?;
+            self.integer(size, value)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn flush_all_pools(&mut self) -> Result<()> {
+        while let Some(pool) = self.risc.pools.last() {
+            self.sections.current = pool.part;
+            self.flush_pool()?;
+        }
+        Ok(())
+    }
+}
