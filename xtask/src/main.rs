@@ -13,21 +13,23 @@ use programs::{PROGRAMS, Program};
 use std::path::{Path, PathBuf};
 use suites::{Bench, SUITES};
 
-const USAGE: &str = "Usage: cargo xtask bench [--quartet PATH] [-OLEVEL] [SUITE...] [PROGRAM...]
+const USAGE: &str = "Usage: cargo xtask bench [--quartet PATH] [--target TRIPLE] [-OLEVEL] [SUITE...] [PROGRAM...]
 
 With no suite or no program, all of them run. Without --quartet, a release build is made first.
-Peers are found on PATH, and those that are missing are named. Sources are kept in ~/.cache/quartet-bench.";
+Peers are found on PATH, and those that are missing are named. For another target the peer is its gcc, and
+programs run under qemu. Sources are kept in ~/.cache/quartet-bench.";
 
 fn main() -> Result<()> {
     let mut words = std::env::args().skip(1);
     if words.next().as_deref() != Some("bench") {
         bail!("{}", usage());
     }
-    let (mut quartet, mut level) = (None, "-O0".to_owned());
+    let (mut quartet, mut target, mut level) = (None, None, "-O0".to_owned());
     let (mut suites, mut programs): (Vec<_>, Vec<&Program>) = (Vec::new(), Vec::new());
     while let Some(word) = words.next() {
         match word.as_str() {
             "--quartet" => quartet = Some(std::path::absolute(words.next().with_context(usage)?)?),
+            "--target" => target = Some(words.next().with_context(usage)?),
             _ if word.starts_with("-O") => level = word,
             _ if let Some(suite) = SUITES.iter().find(|suite| suite.name == word) => suites.push(suite),
             _ if let Some(program) = PROGRAMS.iter().find(|program| program.name == word) => programs.push(program),
@@ -36,7 +38,7 @@ fn main() -> Result<()> {
     }
     let programs = if programs.is_empty() { PROGRAMS.iter().collect() } else { programs };
     let suites = if suites.is_empty() { SUITES.iter().collect() } else { suites };
-    let bench = Bench::new(quartet.map_or_else(build_release, Ok)?, level, &programs)?;
+    let bench = Bench::new(quartet.map_or_else(build_release, Ok)?, level, target, &programs)?;
     println!("Measured on {}.", describe_machine()?);
     suites.iter().try_for_each(|suite| (suite.run)(&bench))
 }

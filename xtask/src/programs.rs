@@ -6,15 +6,15 @@ pub struct Program {
     pub package: &'static str,
     /// A script that is run once in the unpacked source.
     pub prepare: &'static str,
-    /// Patterns for the shell.
+    /// Patterns for the shell, which may use `$WORKLOADS`.
     pub sources: &'static str,
     pub flags: &'static str,
     /// A script that runs `$PROGRAM` for a second or so and prints the same whatever compiled it.
-    /// `$TEXT` is a large text file, and `$WORKLOADS` is the folder of that name here.
+    /// `$PROGRAM` may be several words. `$TEXT` is a large text file, and `$WORKLOADS` is the folder of that name here.
     pub job: &'static str,
 }
 
-const ROUND_TRIP: &str = r#""$PROGRAM" -9 <"$TEXT" | "$PROGRAM" -d | cksum"#;
+const ROUND_TRIP: &str = r#"$PROGRAM -9 <"$TEXT" | $PROGRAM -d | cksum"#;
 
 pub const SQLITE: Program = Program {
     name: "sqlite",
@@ -22,7 +22,7 @@ pub const SQLITE: Program = Program {
     prepare: "./configure --disable-tcl && make sqlite3.c shell.c",
     sources: "sqlite3.c shell.c",
     flags: "-DSQLITE_THREADSAFE=0 -DSQLITE_OMIT_LOAD_EXTENSION",
-    job: r#""$PROGRAM" <"$WORKLOADS/orders.sql""#,
+    job: r#"$PROGRAM <"$WORKLOADS/orders.sql""#,
 };
 
 pub const PROGRAMS: &[Program] = &[
@@ -32,7 +32,7 @@ pub const PROGRAMS: &[Program] = &[
         prepare: "rm src/luac.c",
         sources: "src/*.c",
         flags: "-DLUA_USE_POSIX",
-        job: r#""$PROGRAM" "$WORKLOADS/assorted.lua""#,
+        job: r#"$PROGRAM "$WORKLOADS/assorted.lua""#,
     },
     SQLITE,
     Program {
@@ -68,5 +68,45 @@ pub const PROGRAMS: &[Program] = &[
         flags: "-DZSTD_NO_INTRINSICS -DZSTD_DISABLE_ASM -DDYNAMIC_BMI2=0 -DZSTD_LEGACY_SUPPORT=0 -DZSTD_NOBENCH \
                 -DZSTD_NODICT -DZSTD_NOTRACE -DBACKTRACE_ENABLE=0",
         job: ROUND_TRIP,
+    },
+    Program {
+        name: "tommath",
+        package: "libtommath",
+        prepare: "",
+        sources: r#"*.c "$WORKLOADS/primes.c""#,
+        flags: "-I.",
+        job: "$PROGRAM",
+    },
+    Program {
+        name: "kissfft",
+        package: "kissfft",
+        prepare: "",
+        sources: r#"kiss_fft.c kiss_fftr.c "$WORKLOADS/spectrum.c""#,
+        flags: "-I.",
+        job: "$PROGRAM",
+    },
+    Program {
+        name: "gsm",
+        package: "libgsm",
+        prepare: "",
+        sources: "src/*.c",
+        flags: "-Iinc -DSASR -DNeedFunctionPrototypes=1",
+        job: r#"$PROGRAM -l <"$TEXT" | $PROGRAM -d -l | cksum"#,
+    },
+    Program {
+        name: "lame",
+        package: "lame",
+        prepare: "",
+        sources: r#"libmp3lame/*.c "$WORKLOADS/tune.c""#,
+        flags: "-Iinclude -DSTDC_HEADERS -DHAVE_STDINT_H -Dieee754_float32_t=float",
+        job: "$PROGRAM",
+    },
+    Program {
+        name: "mujs",
+        package: "mujs",
+        prepare: "",
+        sources: "one.c main.c",
+        flags: "",
+        job: r#"$PROGRAM "$WORKLOADS/objects.js""#,
     },
 ];

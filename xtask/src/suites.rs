@@ -39,6 +39,8 @@ pub struct Bench {
     quartet: PathBuf,
     /// The `-O` option.
     level: String,
+    /// The triple, if not this machine's.
+    target: Option<String>,
     programs: Vec<Source>,
     hello: Source,
     /// Where outputs go. It is never a device: tcc would replace one.
@@ -59,7 +61,8 @@ struct Tool {
 
 impl Source {
     fn new(program: &'static Program, folder: PathBuf) -> Result<Source> {
-        let files = shell::run(&folder, &format!("ls {}", program.sources))?.lines().map(String::from).collect();
+        let mut list = command("bash".as_ref(), ["-c", &format!("ls {}", program.sources)]);
+        let files = shell::output(list.current_dir(&folder).env("WORKLOADS", workloads()))?.lines().map(String::from).collect();
         Ok(Source { program, folder, files })
     }
 
@@ -82,11 +85,11 @@ impl Source {
 }
 
 impl Bench {
-    pub fn new(quartet: PathBuf, level: String, programs: &[&'static Program]) -> Result<Bench> {
+    pub fn new(quartet: PathBuf, level: String, target: Option<String>, programs: &[&'static Program]) -> Result<Bench> {
         let fetch =
             |&program: &&'static Program| Source::new(program, sources::fetch(program.package, program.prepare)?);
         let programs = programs.iter().map(fetch).collect::<Result<_>>()?;
-        Ok(Bench { quartet, level, programs, hello: Source::new(&HELLO, workloads())?, scratch: tempfile::tempdir()? })
+        Ok(Bench { quartet, level, target, programs, hello: Source::new(&HELLO, workloads())?, scratch: tempfile::tempdir()? })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -97,15 +100,25 @@ impl Bench {
         std::iter::once(&self.hello).chain(&self.programs)
     }
 
+    fn for_target(&self, tool: &str) -> String {
+        self.target.as_ref().map_or(tool.into(), |triple| format!("{triple}-{tool}"))
+    }
+
+    /// What goes before a program that was built for the target.
+    fn emulator(&self) -> String {
+        let Some(triple) = &self.target else { return String::new() };
+        format!("qemu-{} -L /usr/{triple} ", triple.split('-').next().unwrap_or_default().replace("i686", "i386"))
+    }
+
     /// Quartet as the tool called `role`, then those of `peers` that are installed.
     fn tools(&self, role: &str, peers: &[Peer]) -> Result<Vec<Tool>> {
-        let path = self.path(role);
+        let path = self.path(&self.for_target(role));
         if !path.exists() {
             std::os::unix::fs::symlink(&self.quartet, &path)?;
         }
         let mut tools = vec![Tool { name: "Quartet", path }];
         for &(name, programs) in peers {
-            match shell::find(programs) {
+            match programs.iter().find_map(|program| shell::find(&self.for_target(program))) {
                 Some(path) => tools.push(Tool { name, path }),
                 None => println!("{name} is not installed, and is left out.\n"),
             }
@@ -115,14 +128,18 @@ impl Bench {
 
     /// tcc does not optimize, so it is no peer when the others do.
     fn compilers(&self) -> Result<Vec<Tool>> {
-        self.tools("cc", if self.level == "-O0" { &[TCC, CLANG, GCC] } else { &[CLANG, GCC] })
+        match (&self.target, self.level.as_str()) {
+            (Some(_), _) => self.tools("cc", &[GCC]),
+            (None, "-O0") => self.tools("cc", &[TCC, CLANG, GCC]),
+            (None, _) => self.tools("cc", &[CLANG, GCC]),
+        }
     }
 
     /// Has gcc take each of the program's files as far as `stage`, with debug information.
     fn through_gcc(&self, source: &Source, stage: &str, suffix: &str) -> Result<Vec<PathBuf>> {
         let translate = |(index, file)| {
             let output = self.path(&format!("{}-{index}.{suffix}", source.program.name));
-            shell::output(source.compiler("gcc".as_ref(), &[&self.level, "-g", stage], &output).arg(file))
+            shell::output(source.compiler(self.for_target("gcc").as_ref(), &[&self.level, "-g", stage], &output).arg(file))
                 .map(|_| output)
         };
         source.files.iter().enumerate().map(translate).collect()
@@ -205,12 +222,13 @@ fn link(bench: &Bench) -> Result<()> {
 
 /// Every build must print what the last peer's does.
 fn run(bench: &Bench) -> Result<()> {
-    let mut table = Table::start(&format!("Running the code of {}", bench.level));
+    let mut table = Table::start(&format!("Running the code of {}{}", bench.level, bench.target.as_ref().map_or("", |_| ", under qemu")));
     let (compilers, text) = (bench.compilers()?, sources::fetch(SQLITE.package, SQLITE.prepare)?.join("sqlite3.c"));
     for source in &bench.programs {
         let job = |compiler: &Path| {
             let mut job = command("bash".as_ref(), ["-euo", "pipefail", "-c", source.program.job]);
-            job.env("PROGRAM", built_by(bench, compiler)).env("TEXT", &text).env("WORKLOADS", workloads());
+            let program = format!("{}{}", bench.emulator(), built_by(bench, compiler).display());
+job.env("PROGRAM", program).env("TEXT", &text).env("WORKLOADS", workloads());
             job
         };
         let mut printed = Vec::new();

@@ -23,10 +23,15 @@ pub fn lay_out<M: Machine>(function: &Function, flow: &Flow, frequencies: &Frequ
     }
     copy_dispatch(function, code, &mut placed);
     let order = order(function, flow, frequencies, code, &placed);
+    let mut is_aligned = IdVec::filled(function.blocks.len(), false);
+    for (index, &block) in order.iter().enumerate().filter(|_| function.traits.level >= Level::Speed) {
+        if flow.loops.is_header(block) && frequencies.blocks[block] > 2.0 {
+            let is_latch = |&previous: &Block| flow.dominators.dominates(block, previous);
+            is_aligned[order[..index].last().copied().filter(is_latch).unwrap_or(block)] = true;
+        }
+    }
     for block in order.into_iter().rev() {
-        let is_hot_loop =
-            flow.loops.is_header(block) && frequencies.blocks[block] > 2.0 && function.traits.level >= Level::Speed;
-        code.blocks.extend(placed[block].take().map(|data| CodeBlock { is_aligned: is_hot_loop, ..data }));
+        code.blocks.extend(placed[block].take().map(|data| CodeBlock { is_aligned: is_aligned[block], ..data }));
     }
 }
 
@@ -67,6 +72,25 @@ fn copy_dispatch<M: Machine>(
     }
 }
 
+/// A latch that only follows a test of whether to go on is best placed just before its header. The test then jumps
+/// to it, and a round has one jump instead of two.
+fn leading_latches<Condition>(
+    function: &Function,
+    flow: &Flow,
+    frequencies: &Frequencies,
+    placed: &IdVec<Block, Option<CodeBlock<Condition>>>,
+) -> impl Iterator<Item = (Block, Block)> {
+    flow.loops.all.enumerate().filter(|_| function.traits.level >= Level::Speed).filter_map(|(id, data)| {
+        let latches = flow.predecessors.blocks(data.header).filter(|&source| flow.loops.contains(id, source));
+        let latch = latches.max_by(|&first, &second| frequencies.blocks[first].total_cmp(&frequencies.blocks[second]))?;
+        let &[(test, _)] = flow.predecessors.edges(latch) else { return None };
+        let can_leave = function.blocks[test].successors().any(|next| !flow.loops.contains(id, next));
+        let is_usual = frequencies.blocks[latch] > 0.5 * frequencies.blocks[data.header];
+        let is_own = placed[data.header].is_some() && matches!(placed[latch].as_ref()?.ending, Ending::Jump);
+        (can_leave && is_usual && is_own).then_some((latch, data.header))
+    })
+}
+
 fn order<M: Machine>(
     function: &Function,
     flow: &Flow,
@@ -95,8 +119,12 @@ fn order<M: Machine>(
     }
     edges.sort_by(|first, second| second.0.total_cmp(&first.0));
     let (mut follower, mut is_following) = (IdVec::<Block, Option<Block>>::default(), IdVec::<Block, bool>::default());
+    let mut is_latch = IdVec::<Block, bool>::default();
+    for (latch, header) in leading_latches(function, flow, frequencies, placed) {
+        (*follower.entry(latch), *is_following.entry(header), *is_latch.entry(latch)) = (Some(header), true, true);
+    }
     for (_, block, next) in edges {
-        if follower.entry(block).is_none() && !*is_following.entry(next) {
+        if follower.entry(block).is_none() && !*is_following.entry(next) && !*is_latch.entry(next) {
             (follower[block], is_following[next]) = (Some(next), true);
         }
     }
@@ -106,7 +134,8 @@ fn order<M: Machine>(
         .copied()
         .filter(|&block| placed[block].is_some() && is_following.get(block) != Some(&true))
         .collect();
-    heads[1..].sort_by_key(|&head| is_cold(head));
+    let leader = |head: Block| if is_latch.get(head) == Some(&true) { follower[head].unwrap_or(head) } else { head };
+    heads[1..].sort_by_key(|&head| (is_cold(leader(head)), flow.dominators.rank(leader(head))));
     heads
         .into_iter()
         .flat_map(|head| std::iter::successors(Some(head), |&block| follower.get(block).copied().flatten()))

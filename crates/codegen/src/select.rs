@@ -25,6 +25,8 @@ struct Facts {
     epoch: u32,
     home: Home,
     uses: u8,
+    /// It is on the way from a loop's parameter to that parameter's next value.
+    goes_round: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -103,7 +105,7 @@ impl Buffers {
 
     fn survey(&mut self, function: &Function) {
         let Buffers { facts, blocks } = self;
-        facts.reset(function.values.len(), Facts { epoch: 0, home: Home::Unwanted, uses: 0 });
+        facts.reset(function.values.len(), Facts { epoch: 0, home: Home::Unwanted, uses: 0, goes_round: false });
         blocks.reset(function.blocks.len(), BlockFacts::default());
         let count =
             |facts: &mut IdVec<Value, Facts>, value: Value| facts[value].uses = facts[value].uses.saturating_add(1);
@@ -122,6 +124,34 @@ impl Buffers {
             data.successors().for_each(|next| blocks[next].entries += 1);
             blocks[block].last_epoch = epoch;
         }
+        if function.traits.level > ir::Level::None {
+            self.find_cycles(function);
+        }
+    }
+
+    fn find_cycles(&mut self, function: &Function) {
+        for &block in &function.order {
+            for edge in &function.blocks[block].edges {
+                if self.blocks[edge.target].first_epoch <= self.blocks[block].first_epoch {
+                    for (&parameter, &next) in function.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
+                        self.mark_cycle(function, parameter, next, &mut 24);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Looks back from `value`, through no more than `budget` values, for the parameter.
+    fn mark_cycle(&mut self, function: &Function, parameter: Value, value: Value, budget: &mut u8) -> bool {
+        let (op, mut is_found) = (function.op(value), value == parameter);
+        if matches!(op, Op::Binary { .. } | Op::Select { .. } | Op::Intrinsic { .. }) && *budget > 0 {
+            *budget -= 1;
+            op.each_operand(|operand| is_found |= operand == parameter);
+            op.each_operand(|operand| is_found = is_found || self.mark_cycle(function, parameter, operand, budget));
+        }
+        self.facts[parameter].goes_round |= is_found;
+        self.facts[value].goes_round |= is_found;
+        is_found
     }
 }
 
@@ -244,6 +274,13 @@ impl<M: Machine> Selector<'_, M> {
         let register = self.result(value);
         self.facts[value].home = Home::Unwanted;
         register
+    }
+
+    /// Whether an instruction had better overwrite this operand than another, so that a loop's variable stays in
+    /// one register.
+    #[inline]
+    pub fn goes_round(&self, operand: Value) -> bool {
+        self.facts[operand].goes_round && !self.is_wanted(operand)
     }
 
     /// The address and offset of a load that the instruction being selected may do itself.

@@ -44,12 +44,21 @@ pub fn sink(function: &mut Function, _: &Module) -> bool {
 
 /// Moves `x + 1` down past the other uses of `x`, so that the two can share a register.
 fn delay_steps(function: &mut Function, block: Block) {
-    const MAX_DISTANCE: usize = 40;
+    const MAX_DISTANCE: usize = 60;
     let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
     let reads = |user: Value, value: Value| {
         let mut found = false;
         function.each_operand(user, |operand| found |= operand == value);
         found
+    };
+    // An address is worked out by the instruction that uses it.
+    let needs = |user: Value, value: Value| match function.op(user) {
+        Op::Load { address, .. } | Op::Store { address, .. } if function.op(address).is_computation() => {
+            let mut found = reads(user, value) || reads(address, value);
+            function.each_operand(address, |part| found |= function.op(part).is_computation() && reads(part, value));
+            found
+        }
+        _ => reads(user, value),
     };
     for position in (0..instructions.len()).rev() {
         let step = instructions[position];
@@ -61,7 +70,7 @@ fn delay_steps(function: &mut Function, block: Block) {
             };
             let passed = instructions[position + 1..].iter().take(MAX_DISTANCE).take_while(can_pass);
             let distance =
-                passed.zip(1..).filter(|&(&later, _)| reads(later, left)).last().map_or(0, |(_, distance)| distance);
+                passed.zip(1..).filter(|&(&later, _)| needs(later, left)).last().map_or(0, |(_, distance)| distance);
             instructions[position..=position + distance].rotate_left(1);
         }
     }

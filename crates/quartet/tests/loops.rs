@@ -156,11 +156,11 @@ impl Generator {
         format!(
             "\n__attribute__((noinline)) uint64_t kernel{number}({}int n, int16_t k) {{\n    {} total = k;\n    int last = 0;\n    \
              {header} {{\n{body}    }}\n    return total ^ last;\n}}\n\n\
-             static void try{number}(void) {{\n    static {first} own[POOL];\n    \
+             UNTESTED void try{number}(void) {{\n    static {first} own[POOL];\n    \
              for (int round = 0; round < sizeof lengths / sizeof *lengths; round++) {{\n        {}\n        \
-             for (volatile int i = 0; i < POOL; i++) own[i] = pool_{first}[POOL - 1 - i];\n        {locals}\n        \
+             for (int i = 0; i < POOL; i++) own[i] = pool_{first}[POOL - 1 - i];\n        {locals}\n        \
              mix(kernel{number}(p0, p1, p2, lengths[round], integer(16)));\n        {}\n        \
-             for (volatile int i = 0; i < POOL; i++) {mix}(own[i]);\n    }}\n    \
+             for (int i = 0; i < POOL; i++) {mix}(own[i]);\n    }}\n    \
              printf(\"kernel{number} %llx\\n\", (unsigned long long)sum);\n}}\n",
             self.arrays.iter().enumerate().map(parameter).collect::<String>(),
             total.name,

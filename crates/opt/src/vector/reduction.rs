@@ -21,7 +21,7 @@ pub enum Combiner {
 pub struct Reduction {
     pub carried: Carried,
     pub combiner: Combiner,
-    /// Its additions, if no lane's own sum is ever looked at.
+    /// Its partial sums, if no lane's own sum is ever looked at.
     pub totals: Vec<Value>,
 }
 

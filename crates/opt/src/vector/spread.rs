@@ -96,7 +96,7 @@ impl<'a> Spreader<'a> {
         match self.function().op(value) {
             Op::Unary(operator, operand) => self.unary(operator, operand, lane),
             Op::Binary { operator, left, right, .. } if operator.is_shift() => self.shift(operator, left, right, lane),
-            Op::Binary { operator: Binary::Add, left, right, .. } => self.add(value, left, right, lane),
+            Op::Binary { operator: Binary::Add, left, right, .. } => self.add(left, right, lane),
             Op::Binary { operator: Binary::Multiply, left, right, .. }
                 if let Ok(product) = self.widening_product([left, right], lane) =>
             {
@@ -176,18 +176,18 @@ impl<'a> Spreader<'a> {
         self.packer.each(Row::bits("or"), &[&high, &low])
     }
 
-    fn add(&mut self, value: Value, left: Value, right: Value, lane: Type) -> Attempt<Registers> {
+    fn add(&mut self, left: Value, right: Value, lane: Type) -> Attempt<Registers> {
         for (other, term) in [(left, right), (right, left)] {
-            if self.totals.contains(&value)
+            if let Some(ones) = self.negated_truth(term, lane) {
+                let other = self.lanes(other, lane)?;
+                return self.packer.each(Row::new("subtract", lane), &[&other, &ones]);
+            } else if self.totals.contains(&other)
                 && let Ok(sums) = self.partial_sums(term, lane)
             {
                 let mut total = self.lanes(other, lane)?;
                 let changed = self.packer.each(Row::new("add", lane), &[&sums, &total])?;
                 total[..changed.len()].copy_from_slice(&changed);
                 return Ok(total);
-            } else if let Some(ones) = self.negated_truth(term, lane) {
-                let other = self.lanes(other, lane)?;
-                return self.packer.each(Row::new("subtract", lane), &[&other, &ones]);
             }
         }
         self.binary(Row::new("add", lane), left, right, lane)

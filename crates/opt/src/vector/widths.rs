@@ -15,7 +15,8 @@ pub struct Widths(HashMap<Value, Width>);
 struct Width {
     range: Range,
     /// The narrowest lanes that any of its sources come in. Narrowing all of those would cost more than it saves.
-    source: Type,
+    /// `None` if it comes only from counters and the like, which can be made in any lanes.
+    source: Option<Type>,
     /// How many of its low bits are looked at.
     needed: u32,
     /// The lanes that it is computed in; for a comparison, those that its operands are compared in.
@@ -68,21 +69,18 @@ impl Widths {
 
     /// Whether the value can be had in lanes of this type without narrowing it.
     pub fn comes_in(&self, value: Value, lane: Type) -> bool {
-        self.0.get(&value).is_none_or(|width| width.source <= lane)
+        self.0.get(&value).is_none_or(|width| width.source.is_some_and(|source| source <= lane))
     }
 
-    /// A parameter, such as a counter, can be made in any lanes.
-    fn source_of(&self, function: &Function, value: Value) -> Type {
-        let (ty, mut narrowest) = (function.ty(value), None::<Type>);
-        let mut note =
-            |operand| narrowest = self.0.get(&operand).map(|width| width.source).into_iter().chain(narrowest).min();
+    fn source_of(&self, function: &Function, value: Value) -> Option<Type> {
+        let mut narrowest = None;
+        let note = |operand| narrowest = self.0.get(&operand).and_then(|width| width.source).into_iter().chain(narrowest).min();
         match function.op(value) {
-            Op::Load { .. } => return ty,
-            Op::Parameter => return ty.min(Type::I8),
+            Op::Load { .. } => return Some(function.ty(value)),
             Op::Select { then, otherwise, .. } => [then, otherwise].into_iter().for_each(note),
-            op => op.each_operand(&mut note),
+            op => op.each_operand(note),
         }
-        narrowest.unwrap_or(Type::I8).min(ty)
+        narrowest.map(|narrowest| function.ty(value).min(narrowest))
     }
 
     fn need(&mut self, value: Value, bits: u32) {
@@ -92,7 +90,7 @@ impl Widths {
     /// Chooses the value's lanes, and passes on to its operands what it needs of them.
     fn settle(&mut self, function: &Function, value: Value) -> Type {
         let (ty, Width { range, source, needed, .. }) = (function.ty(value), self.0[&value]);
-        let least = holding(needed).min(range.holder()).max(source);
+        let least = source.map_or(holding(needed).min(ty), |source| holding(needed).min(range.holder()).max(source));
         let (lane, bits) = match function.op(value) {
             Op::Load { .. } => return ty,
             Op::Compare(_, left, right) => self.for_ordering(function, left, right),
@@ -100,7 +98,7 @@ impl Widths {
                 self.for_ordering(function, left, right)
             }
             _ if !ty.is_integer() => (ty, u32::MAX),
-            Op::Parameter => return holding(needed).min(ty),
+            Op::Parameter => return least,
             Op::Unary(Unary::SignExtend | Unary::ZeroExtend | Unary::Truncate, operand) => {
                 let lane = ty.min(function.ty(operand));
                 (lane, needed.min(lane.bits()))
@@ -128,7 +126,7 @@ impl Widths {
     /// Lanes that hold both values whole.
     fn for_ordering(&self, function: &Function, left: Value, right: Value) -> (Type, u32) {
         let (ty, both) = (function.ty(left), self.range(function, left).union(self.range(function, right)));
-        let sources = [left, right].into_iter().filter_map(|side| Some(self.0.get(&side)?.source));
+        let sources = [left, right].into_iter().filter_map(|side| self.0.get(&side)?.source);
         let lane = if ty.is_integer() { both.holder().max(sources.min().unwrap_or(ty)) } else { ty };
         (lane, lane.bits())
     }

@@ -3,6 +3,8 @@
 #include <stdint.h>
 #include <stdio.h>
 
+#define UNTESTED __attribute__((noinline, optimize("O0"))) static
+
 enum { POOL = 480 };
 static uint64_t state, sum;
 
@@ -32,9 +34,9 @@ INTEGERS(DECLARE) FLOATS(DECLARE)
 
 #define FILL_INTEGERS(T) pool_##T[i] = integer(8 * sizeof(T));
 #define FILL_FLOATS(T) pool_##T[i] = (int)(draw() % 2001 - 1000) / 7.0;
-#define FILL(KIND, T) for (volatile int i = 0; i < POOL; i++) { FILL_##KIND(T) }
-#define MIX_INTEGERS(T) for (volatile int i = 0; i < POOL; i++) mix(pool_##T[i]);
-#define MIX_FLOATS(T) for (volatile int i = 0; i < POOL; i++) mix_float(pool_##T[i]);
+#define FILL(KIND, T) for (int i = 0; i < POOL; i++) { FILL_##KIND(T) }
+#define MIX_INTEGERS(T) for (int i = 0; i < POOL; i++) mix(pool_##T[i]);
+#define MIX_FLOATS(T) for (int i = 0; i < POOL; i++) mix_float(pool_##T[i]);
 
 /* Arrays often overlap by a few elements, and sometimes not at all. */
 static int place(void) { return 8 + (draw() >> 9) % 3 / 2 * 150 + (draw() >> 9) % 20; }

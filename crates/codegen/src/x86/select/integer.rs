@@ -64,9 +64,8 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         let rank = |value| match () {
             () if self.function.constant(value).is_some() => 4,
             () if self.foldable_load(value).is_some() => 3,
-            () if self.is_wanted(value) || !self.is_near(value) => 2,
-            // The result is likely to go round a loop into the same parameter.
-            () => u8::from(self.op(value) != Op::Parameter),
+            () if self.goes_round(value) => 0,
+            () => 1 + u8::from(self.is_wanted(value) || !self.is_near(value)),
         };
         if rank(left) > rank(right) { (right, left) } else { (left, right) }
     }

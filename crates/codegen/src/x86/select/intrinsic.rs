@@ -80,9 +80,12 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         let mut sources: SmallVec<_> = kinds.map(|(kind, operand)| self.source(opcode, kind, operand)).collect();
         let is_vex = mnemonic.name().starts_with('v');
         if let (true, &[Source::Register(left), Source::Register(right)]) = (opcode.is_commutative(), &sources[..]) {
-            let is_spare = |value| self.is_private(value) && !self.can_fold(value, is_vex);
-            if self.can_fold(left, is_vex) && !self.can_fold(right, is_vex) || !self.is_private(left) && is_spare(right)
-            {
+            let rank = |value| match () {
+                () if self.can_fold(value, is_vex) => 3,
+                () if self.goes_round(value) => 0,
+                () => 1 + u8::from(!self.is_private(value)),
+            };
+            if rank(left) > rank(right) {
                 sources.swap(0, 1);
             }
         }
