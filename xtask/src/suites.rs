@@ -62,7 +62,8 @@ struct Tool {
 impl Source {
     fn new(program: &'static Program, folder: PathBuf) -> Result<Source> {
         let mut list = command("bash".as_ref(), ["-c", &format!("ls {}", program.sources)]);
-        let files = shell::output(list.current_dir(&folder).env("WORKLOADS", workloads()))?.lines().map(String::from).collect();
+        let files =
+            shell::output(list.current_dir(&folder).env("WORKLOADS", workloads()))?.lines().map(String::from).collect();
         Ok(Source { program, folder, files })
     }
 
@@ -85,11 +86,23 @@ impl Source {
 }
 
 impl Bench {
-    pub fn new(quartet: PathBuf, level: String, target: Option<String>, programs: &[&'static Program]) -> Result<Bench> {
+    pub fn new(
+        quartet: PathBuf,
+        level: String,
+        target: Option<String>,
+        programs: &[&'static Program],
+    ) -> Result<Bench> {
         let fetch =
             |&program: &&'static Program| Source::new(program, sources::fetch(program.package, program.prepare)?);
         let programs = programs.iter().map(fetch).collect::<Result<_>>()?;
-        Ok(Bench { quartet, level, target, programs, hello: Source::new(&HELLO, workloads())?, scratch: tempfile::tempdir()? })
+        Ok(Bench {
+            quartet,
+            level,
+            target,
+            programs,
+            hello: Source::new(&HELLO, workloads())?,
+            scratch: tempfile::tempdir()?,
+        })
     }
 
     fn path(&self, name: &str) -> PathBuf {
@@ -139,8 +152,10 @@ impl Bench {
     fn through_gcc(&self, source: &Source, stage: &str, suffix: &str) -> Result<Vec<PathBuf>> {
         let translate = |(index, file)| {
             let output = self.path(&format!("{}-{index}.{suffix}", source.program.name));
-            shell::output(source.compiler(self.for_target("gcc").as_ref(), &[&self.level, "-g", stage], &output).arg(file))
-                .map(|_| output)
+            shell::output(
+                source.compiler(self.for_target("gcc").as_ref(), &[&self.level, "-g", stage], &output).arg(file),
+            )
+            .map(|_| output)
         };
         source.files.iter().enumerate().map(translate).collect()
     }
@@ -222,13 +237,17 @@ fn link(bench: &Bench) -> Result<()> {
 
 /// Every build must print what the last peer's does.
 fn run(bench: &Bench) -> Result<()> {
-    let mut table = Table::start(&format!("Running the code of {}{}", bench.level, bench.target.as_ref().map_or("", |_| ", under qemu")));
+    let mut table = Table::start(&format!(
+        "Running the code of {}{}",
+        bench.level,
+        bench.target.as_ref().map_or("", |_| ", under qemu")
+    ));
     let (compilers, text) = (bench.compilers()?, sources::fetch(SQLITE.package, SQLITE.prepare)?.join("sqlite3.c"));
     for source in &bench.programs {
         let job = |compiler: &Path| {
             let mut job = command("bash".as_ref(), ["-euo", "pipefail", "-c", source.program.job]);
             let program = format!("{}{}", bench.emulator(), built_by(bench, compiler).display());
-job.env("PROGRAM", program).env("TEXT", &text).env("WORKLOADS", workloads());
+            job.env("PROGRAM", program).env("TEXT", &text).env("WORKLOADS", workloads());
             job
         };
         let mut printed = Vec::new();

@@ -82,7 +82,8 @@ fn leading_latches<Condition>(
 ) -> impl Iterator<Item = (Block, Block)> {
     flow.loops.all.enumerate().filter(|_| function.traits.level >= Level::Speed).filter_map(|(id, data)| {
         let latches = flow.predecessors.blocks(data.header).filter(|&source| flow.loops.contains(id, source));
-        let latch = latches.max_by(|&first, &second| frequencies.blocks[first].total_cmp(&frequencies.blocks[second]))?;
+        let latch =
+            latches.max_by(|&first, &second| frequencies.blocks[first].total_cmp(&frequencies.blocks[second]))?;
         let &[(test, _)] = flow.predecessors.edges(latch) else { return None };
         let can_leave = function.blocks[test].successors().any(|next| !flow.loops.contains(id, next));
         let is_usual = frequencies.blocks[latch] > 0.5 * frequencies.blocks[data.header];

@@ -8,6 +8,7 @@ mod clone;
 mod constants;
 mod dead_code;
 mod debug;
+mod extremes;
 mod fold;
 mod if_convert;
 mod loops;
@@ -16,6 +17,7 @@ mod merge_tests;
 mod module;
 mod pipeline;
 mod remarks;
+mod schedule;
 mod shrink_wrap;
 mod simplify;
 mod sink;
@@ -90,6 +92,7 @@ pub fn optimize(items: Vec<Item>, options: &Options) -> Vec<Item> {
     let mut module = Module::new(items, options);
     module.transform_all(pipeline::prepare);
     module.drop_unused();
+    module.propagate_arguments();
     module.study_variables();
     for wave in module.waves() {
         module.transform(&wave, pipeline::improve);

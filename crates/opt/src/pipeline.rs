@@ -3,8 +3,8 @@
 use crate::bisect::Verdict;
 use crate::module::{self, Module};
 use crate::{
-    Options, bisect, constants, dead_code, if_convert, loops, memory, merge_tests, shrink_wrap, simplify, sink, tables,
-    tail_calls, thread, tidy, vector,
+    Options, bisect, constants, dead_code, extremes, if_convert, loops, memory, merge_tests, schedule, shrink_wrap,
+    simplify, sink, tables, tail_calls, thread, tidy, vector,
 };
 use ir::{Function, Item, Level};
 
@@ -24,6 +24,10 @@ const PASSES: &[(&str, Pass)] = &[
     ("merge_stores", memory::merge_stores),
     ("vectorize_loops", vector::vectorize_loops),
     ("vectorize_straight", vector::vectorize_straight),
+    ("regroup_addresses", loops::regroup_addresses),
+    ("unswitch", loops::unswitch),
+    ("extremes", extremes::choose_extremes),
+    ("schedule", schedule::schedule),
     ("rotate", loops::rotate),
     ("unroll_fully", loops::unroll_fully),
     ("hoist", loops::hoist),
@@ -102,6 +106,8 @@ pub fn finish(function: &mut Function, module: &Module) {
     run.then_clean_up("tables");
     run.then_clean_up("hoist");
     if level >= Level::Speed {
+        run.repeat("unswitch", if level == Level::Aggressive { 2 } else { 1 });
+        run.then_clean_up("regroup_addresses");
         run.then_clean_up("keep_in_registers");
     }
     run.repeat("if_convert", 3);
@@ -110,6 +116,7 @@ pub fn finish(function: &mut Function, module: &Module) {
             run.then_clean_up("unroll_fully");
         }
         run.then_clean_up("vectorize_straight");
+        run.repeat("extremes", 2);
         run.then_clean_up("induction");
         run.then_clean_up("unroll");
         run.pass("hoist");
@@ -120,6 +127,9 @@ pub fn finish(function: &mut Function, module: &Module) {
     run.pass("sink");
     if level >= Level::Size {
         run.pass("tail_calls");
+    }
+    if level >= Level::Speed {
+        run.pass("schedule");
     }
     run.pass("hoist_constants");
     run.pass("tidy");

@@ -4,9 +4,10 @@
 use crate::module::Module;
 use crate::uses::Homes;
 use base::IdVec;
-use ir::{Binary, Block, Flow, Frequencies, Function, Op, Value};
+use ir::{Binary, Block, Exit, Flow, Frequencies, Function, Op, Value};
 
 pub fn sink(function: &mut Function, _: &Module) -> bool {
+    repeat_tests(function);
     split_edges_with_arguments(function);
     let flow = Flow::of(function);
     let frequencies = Frequencies::of(function, &flow);
@@ -40,6 +41,24 @@ pub fn sink(function: &mut Function, _: &Module) -> bool {
     }
     (0..function.order.len()).for_each(|index| delay_steps(function, function.order[index]));
     false
+}
+
+/// Comparing with a constant again costs no more than testing the earlier result, which then need not be kept.
+fn repeat_tests(function: &mut Function) {
+    let homes = Homes::of(function);
+    for index in 0..function.order.len() {
+        let block = function.order[index];
+        if let Exit::Branch { condition, hint } = function.blocks[block].exit
+            && let test @ Op::Compare(_, left, right) = function.op(condition)
+            && homes.get(condition) != Some(block)
+            && function.constant(right).is_some()
+            && function.ty(left).is_integer()
+        {
+            let condition = function.add_instruction(function.ty(condition), test, function.blocks[block].exit_line);
+            function.blocks[block].instructions.push(condition);
+            function.blocks[block].exit = Exit::Branch { condition, hint };
+        }
+    }
 }
 
 /// Moves `x + 1` down past the other uses of `x`, so that the two can share a register.

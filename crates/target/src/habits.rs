@@ -3,7 +3,26 @@
 use crate::Architecture::{Aarch64, Arm, I686, Riscv64, X86_64};
 use crate::Target;
 
+/// What the scheduler needs to know of a target's processors.
+#[derive(Clone, Copy)]
+pub struct Pipeline {
+    /// Many of them run instructions in order, and stop when one has to wait for its operand.
+    pub is_in_order: bool,
+    /// How many integer registers, and how many for floats and vectors, a stretch of code can count on.
+    pub registers: [u8; 2],
+}
+
 impl Target {
+    pub fn pipeline(&self) -> Pipeline {
+        let registers = match self.architecture {
+            X86_64 => [13, 15],
+            I686 => [6, 7],
+            Arm => [10, 14],
+            Aarch64 | Riscv64 => [16, 20],
+        };
+        Pipeline { is_in_order: !matches!(self.architecture, X86_64 | I686), registers }
+    }
+
     /// Whether there is a `_Float16`. It needs libgcc's conversions, or the processor's.
     pub fn has_float16(&self) -> bool {
         matches!(self.architecture, X86_64 | Aarch64)

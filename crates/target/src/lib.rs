@@ -17,6 +17,7 @@ mod x86_64;
 pub use aarch64::AARCH64;
 pub use arm::ARM;
 pub use cpu::{Cpu, Feature};
+pub use habits::Pipeline;
 pub use i686::I686;
 pub use linkage::{CodeModel, TlsModel, Visibility};
 pub use macros::GCC_VERSION;

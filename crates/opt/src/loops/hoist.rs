@@ -58,13 +58,7 @@ pub fn hoist(function: &mut Function, module: &Module) -> bool {
 impl<'a> Hoister<'a> {
     fn new(function: &Function, shape: Shape<'a>, aliases: &'a Aliases<'a>) -> Hoister<'a> {
         let instructions = |block: &Block| function.blocks[*block].instructions.iter().copied();
-        let writes = shape
-            .data
-            .blocks
-            .iter()
-            .flat_map(instructions)
-            .filter(|&value| History::is_write(function.op(value)))
-            .collect();
+        let writes = shape.instructions(function).filter(|&value| History::is_write(function.op(value))).collect();
         let may_stop = |value: Value| {
             function.op(value).has_effect()
                 && !matches!(

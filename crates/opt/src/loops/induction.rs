@@ -62,8 +62,7 @@ impl Rewriter<'_> {
         if counters.is_empty() {
             return;
         }
-        let instructions: Vec<Value> =
-            shape.data.blocks.iter().flat_map(|&block| &self.function.blocks[block].instructions).copied().collect();
+        let instructions: Vec<Value> = shape.instructions(self.function).collect();
         let (mut widened, mut products) = (HashMap::<Value, (Value, Counter)>::default(), 0);
         for value in instructions {
             let (derived, counter) = match self.function.op(value) {

@@ -1,21 +1,28 @@
 //! Passes over loops. Each first gives every loop a preheader: a block that does nothing but enter it,
 //! where work that is taken out of the loop can go.
 
+mod addresses;
 mod constants;
 mod hoist;
 mod induction;
 mod registers;
 mod rotate;
 mod unroll;
+mod unswitch;
 
+pub use addresses::regroup_addresses;
 pub use constants::hoist_constants;
 pub use hoist::hoist;
 pub use induction::rewrite_induction;
 pub use registers::keep_in_registers;
 pub use rotate::rotate;
 pub use unroll::{unroll, unroll_fully};
+pub use unswitch::unswitch;
 
-use ir::{Block, Edge, Exit, Flow, Function, LineId, Loop, LoopData};
+use crate::clone;
+use crate::module::Module;
+use base::{Id, IdVec};
+use ir::{Block, Edge, Exit, Flow, Function, LineId, Loop, LoopData, Value};
 
 /// The function's analyses, once its loops have preheaders; or `None` if it has no loops.
 pub fn with_preheaders(function: &mut Function) -> Option<Flow> {
@@ -63,7 +70,18 @@ pub fn shapes(flow: &Flow) -> impl Iterator<Item = Shape<'_>> {
     listed.filter_map(move |(id, data)| Some(Shape { flow, id, data, preheader: flow.dominators.parent(data.header)? }))
 }
 
+/// Readies innermost loops for being copied.
+fn isolate_loops<'a>(function: &mut Function, module: &Module, loops: impl Iterator<Item = &'a Shape<'a>>) {
+    let mut regions = IdVec::filled(function.blocks.len(), None);
+    loops.for_each(|shape| shape.data.blocks.iter().for_each(|&block| regions[block] = Some(shape.id.index() as u32)));
+    clone::isolate(function, module.options.word, |block| regions[block]);
+}
+
 impl Shape<'_> {
+    pub fn instructions(&self, function: &Function) -> impl Iterator<Item = Value> {
+        self.data.blocks.iter().flat_map(|&block| &function.blocks[block].instructions).copied()
+    }
+
     pub fn contains(&self, block: Block) -> bool {
         self.flow.loops.contains(self.id, block)
     }

@@ -41,14 +41,7 @@ fn find_variables(function: &Function, shape: &Shape, aliases: &Aliases, homes: 
         Op::Prefetch { .. } => false,
         op => op.has_effect() || matches!(op, Op::Load { .. }),
     };
-    let accesses: Vec<Value> = shape
-        .data
-        .blocks
-        .iter()
-        .flat_map(|&block| &function.blocks[block].instructions)
-        .copied()
-        .filter(touches_memory)
-        .collect();
+    let accesses: Vec<Value> = shape.instructions(function).filter(touches_memory).collect();
     let is_plain = |&value: &Value| matches!(function.op(value), Op::Load { access, .. } | Op::Store { access, .. } if !access.is_volatile());
     let is_computed_goto = |&block: &Block| matches!(function.blocks[block].exit, Exit::Indirect { .. });
     if accesses.len() > MAX_ACCESSES || !accesses.iter().all(is_plain) || shape.data.blocks.iter().any(is_computed_goto)

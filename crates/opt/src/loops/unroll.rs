@@ -1,12 +1,13 @@
 //! Unrolling. The copies keep their exit tests, so it is right whatever the loop does; where the count
 //! is known, the simplifier then settles every test and the loop itself is never reached.
 
-use super::{Shape, shapes, with_preheaders};
+use super::{Shape, isolate_loops, shapes, with_preheaders};
 use crate::constants::chosen_edge;
 use crate::module::Module;
+use crate::remarks::{Outcome, Topic};
 use crate::{clone, fold, uses};
-use base::{HashMap, Id, IdVec};
-use ir::{Block, Function, Level, Loop, Op, Value};
+use base::HashMap;
+use ir::{Block, Function, Level, Op, Value};
 
 pub fn unroll_fully(function: &mut Function, module: &Module) -> bool {
     let (most_rounds, most_cost) = if function.traits.level == Level::Aggressive { (32, 400) } else { (16, 130) };
@@ -37,12 +38,11 @@ fn replicate(
     if chosen.is_empty() {
         return false;
     }
-    let mut is_chosen = IdVec::<Loop, bool>::default();
-    chosen.iter().for_each(|(shape, _)| *is_chosen.entry(shape.id) = true);
-    clone::isolate(function, module.options.word, |block| {
-        flow.loops.innermost(block).filter(|&id| is_chosen.get(id) == Some(&true)).map(|id| id.index() as u32)
-    });
+    isolate_loops(function, module, chosen.iter().map(|(shape, _)| shape));
     for (shape, count) in chosen {
+        let text =
+            || if in_front { "loop unrolled completely".into() } else { format!("loop unrolled {} times", count + 1) };
+        module.remark(function, shape.line(function), Topic::Loops, Outcome::Optimized, text);
         let first = (0..count).fold(shape.data.header, |next, _| copy_round(function, &shape, next));
         let ways_in: Vec<(Block, usize)> =
             if in_front { vec![(shape.preheader, 0)] } else { shape.back_edges().collect() };

@@ -1,5 +1,6 @@
 //! The unit as a whole: what each symbol is, which are still needed, and the order to work in.
 
+mod arguments;
 mod effects;
 mod graph;
 mod inline;

@@ -23,7 +23,7 @@ impl Simplifier<'_> {
                 None => self.add(left, right).or_else(|| self.add(right, left)),
             },
             Subtract => self.subtract(left, right, no_overflow),
-            Multiply => self.multiply(left, self.number(right)?),
+            Multiply => self.multiply(left, self.number(right)?, no_overflow),
             And | Or | Xor => self.rewrite_bitwise(operator, left, right),
             FloatAdd | FloatSubtract | FloatMultiply | FloatDivide => self.rewrite_float(operator, left, right),
             _ if operator.is_shift() => self.rewrite_shift(operator, left, right),
@@ -103,7 +103,7 @@ impl Simplifier<'_> {
         )
     }
 
-    fn multiply(&mut self, left: Value, number: i64) -> Option<Value> {
+    fn multiply(&mut self, left: Value, number: i64, no_overflow: bool) -> Option<Value> {
         let ty = self.ty(left);
         Some(match number {
             0 => self.constant(ty, 0),
@@ -113,7 +113,8 @@ impl Simplifier<'_> {
                 self.binary_with(Multiply, inner, number.wrapping_mul(other))
             }
             _ if ty.unsigned(number).is_power_of_two() => {
-                self.binary_with(ShiftLeft, left, number.trailing_zeros().into())
+                let right = self.constant(ir::Type::I32, number.trailing_zeros().into());
+                self.make(ty, Op::Binary { operator: ShiftLeft, left, right, no_overflow: no_overflow && number > 0 })
             }
             _ => {
                 let (inner, added) = self.with_constant(left, Add).filter(|_| ty == self.module.options.word)?;

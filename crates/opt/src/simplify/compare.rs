@@ -16,7 +16,7 @@ impl Simplifier<'_> {
         if let Some(holds) = self.decide(condition, left, right) {
             return Some(self.constant(Type::I32, holds.into()));
         } else if condition.is_float() {
-            return None;
+            return self.as_singles(left, right).map(|[left, right]| self.compare(condition, left, right));
         } else if self.are_out_of_order(left, right) {
             return Some(self.compare(condition.swapped(), right, left));
         } else if let Some(number) = self.number(right) {

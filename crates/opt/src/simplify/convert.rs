@@ -14,6 +14,16 @@ impl Simplifier<'_> {
             (ByteSwap, _) if ty == Type::I8 => operand,
             (FloatAbsolute, Op::Unary(FloatAbsolute | FloatNegate, source)) => self.unary(operator, ty, source),
             (FloatToFloat, Op::Unary(FloatToFloat, source)) if self.ty(source) == ty && self.ty(operand) > ty => source,
+            (FloatAbsolute | FloatNegate, Op::Unary(FloatToFloat, source)) if self.ty(source) < ty => {
+                let narrow = self.unary(operator, self.ty(source), source);
+                self.unary(FloatToFloat, ty, narrow)
+            }
+            (ZeroExtend | SignExtend | Truncate, Op::Select { condition, then, otherwise })
+                if self.number(then).and(self.number(otherwise)).is_some() && self.has_one_use(operand) =>
+            {
+                let [then, otherwise] = [then, otherwise].map(|arm| self.unary(operator, ty, arm));
+                self.make(ty, Op::Select { condition, then, otherwise })
+            }
             (FloatToFloat, Op::Binary { operator, left, right, .. }) if ty == Type::F32 => {
                 return self.in_single_precision(operator, left, right);
             }
@@ -47,11 +57,22 @@ impl Simplifier<'_> {
 
     /// One operation on two `float`s, done in `double` and rounded back, gives what `float` itself would.
     fn in_single_precision(&mut self, operator: Binary, left: Value, right: Value) -> Option<Value> {
+        let [left, right] = self.as_singles(left, right)?;
+        Some(self.binary(operator, left, right))
+    }
+
+    /// Two `double`s as `float`s, if both are sure to be exactly that.
+    pub(super) fn as_singles(&mut self, left: Value, right: Value) -> Option<[Value; 2]> {
         let narrow = |value| match self.op(value) {
             Op::Unary(FloatToFloat, source) if self.ty(source) == Type::F32 => Some(source),
+            Op::Constant(bits) if self.ty(value) == Type::F64 => {
+                let number = Some(f64::from_bits(bits as u64)).filter(|&number| f64::from(number as f32) == number)?;
+                Some(self.constant(Type::F32, crate::fold::float_bits(Type::F32, number)?))
+            }
             _ => None,
         };
-        Some(self.binary(operator, narrow(left)?, narrow(right)?))
+        let [left, right] = [left, right].map(narrow);
+        Some([left?, right?])
     }
 
     fn truncate(&mut self, ty: Type, operand: Value) -> Option<Value> {

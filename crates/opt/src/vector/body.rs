@@ -37,9 +37,8 @@ pub struct Carried {
 /// The loop's one latch, and the index of its edge back to the header. Its other edge is the only way out.
 pub fn latch(function: &Function, shape: &Shape) -> Attempt<(Block, usize)> {
     let blocks = &shape.data.blocks;
-    let size: usize = blocks.iter().map(|&block| function.blocks[block].instructions.len()).sum();
-    require(blocks.len() <= MAX_BLOCKS && size <= MAX_INSTRUCTIONS, "it is too large")?;
-    for &value in blocks.iter().flat_map(|&block| &function.blocks[block].instructions) {
+    require(blocks.len() <= MAX_BLOCKS && shape.instructions(function).count() <= MAX_INSTRUCTIONS, "it is too large")?;
+    for value in shape.instructions(function) {
         match function.op(value) {
             Op::Call { .. } => return Err("it calls a function".into()),
             op @ (Op::Load { .. } | Op::Store { .. }) => require(!op.is_volatile(), "it touches volatile memory")?,

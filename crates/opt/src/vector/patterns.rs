@@ -1,5 +1,6 @@
 //! Shapes of scalar code for which machines have vector instructions of their own.
 
+use crate::extremes;
 use ir::{Binary, Condition, Function, Op, Unary, Value};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -22,6 +23,11 @@ pub fn extreme(function: &Function, value: Value) -> Option<(Extreme, Value, Val
     };
     let is_match = [(left, right), (right, left)].contains(&(then, otherwise));
     is_match.then_some((Extreme { is_maximum: is_left_larger == (then == left), is_signed }, left, right))
+}
+
+pub fn exact_extreme(function: &Function, value: Value) -> Option<(&'static str, [Value; 2])> {
+    let Op::Select { condition, then, otherwise } = function.op(value) else { return None };
+    extremes::row_for(function.op(condition), then, otherwise)
 }
 
 /// The integer whose magnitude `value` is.

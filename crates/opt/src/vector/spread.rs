@@ -233,7 +233,11 @@ impl<'a> Spreader<'a> {
 
     /// A choice that the processor may be able to make without a mask.
     fn special_choice(&mut self, value: Value, lane: Type) -> Attempt<Registers> {
-        if let Some((extreme, left, right)) = patterns::extreme(self.function(), value) {
+        if let Some((name, [first, second])) = patterns::exact_extreme(self.function(), value)
+            && let Ok(chosen) = self.binary(Row::new(name, lane), first, second, lane)
+        {
+            return Ok(chosen);
+        } else if let Some((extreme, left, right)) = patterns::extreme(self.function(), value) {
             require(lane.is_integer() || self.has_loose_floats, "")?;
             let is_signed = self.is_ordered_with_sign(extreme.is_signed, left, right, lane);
             let (left, right) = (self.lanes(left, lane)?, self.lanes(right, lane)?);

@@ -74,7 +74,9 @@ impl Widths {
 
     fn source_of(&self, function: &Function, value: Value) -> Option<Type> {
         let mut narrowest = None;
-        let note = |operand| narrowest = self.0.get(&operand).and_then(|width| width.source).into_iter().chain(narrowest).min();
+        let note = |operand| {
+            narrowest = self.0.get(&operand).and_then(|width| width.source).into_iter().chain(narrowest).min()
+        };
         match function.op(value) {
             Op::Load { .. } => return Some(function.ty(value)),
             Op::Select { then, otherwise, .. } => [then, otherwise].into_iter().for_each(note),

@@ -14,8 +14,12 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn add_with_carry(&mut self, result: Register, ty: Type, carry: Carry) {
         let (plain, carrying) =
             if carry.is_borrow { (Mnemonic::Sub, Mnemonic::Sbb) } else { (Mnemonic::Add, Mnemonic::Adc) };
-        let high = carry.high.1.map_or(Immediate(0), |right| self.any_operand(right));
-        self.copy_value(result, carry.high.0);
+        let (kept, added) = match carry.high {
+            (left, Some(right)) if !carry.is_borrow && self.goes_round(right) => (right, Some(left)),
+            as_given => as_given,
+        };
+        let high = added.map_or(Immediate(0), |right| self.any_operand(right));
+        self.copy_value(result, kept);
         match carry.low {
             Some((low, left, right)) => {
                 let (left, right) = if carry.is_borrow { (left, right) } else { self.in_best_order(left, right) };
