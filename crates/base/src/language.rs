@@ -71,6 +71,8 @@ pub struct Language {
     pub is_optimized: bool,
     /// `-fms-extensions`: a tagged or typedef'd struct may be an anonymous member.
     pub microsoft: bool,
+    /// `-fkeep-inline-functions`: a static inline function counts as used.
+    pub keeps_inline_functions: bool,
 }
 
 impl Default for Language {
@@ -90,6 +92,7 @@ impl Default for Language {
             wrapping: false,
             is_optimized: false,
             microsoft: false,
+            keeps_inline_functions: false,
         }
     }
 }

@@ -35,7 +35,7 @@ impl Frame {
     pub fn lay_out<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> Frame {
         let (word, needs) = (M::WORD.size(), code.needs);
         let has_frame_pointer = needs_frame_pointer(function, code, options);
-        let mut saved = code.written & M::PRESERVED;
+        let mut saved = code.written & M::PRESERVED & !reserved::<M>(function);
         if has_frame_pointer {
             saved.remove(M::FRAME_POINTER);
         }
@@ -62,6 +62,15 @@ impl Frame {
         let size = if fits_red_zone { pushed } else { depth.next_multiple_of(M::STACK_ALIGN) + outgoing };
         Frame { has_frame_pointer, saved, pushed, size, outgoing, canary, slots }
     }
+}
+
+/// The registers of global variables. They are never allocated, and changes to them outlast the function.
+#[inline]
+pub fn reserved<M: Machine>(function: &Function) -> Registers {
+    let numbers = Registers(function.traits.reserved_registers.into()).iter();
+    numbers
+        .filter_map(|number| M::register_numbered(number.0 as u8))
+        .fold(Registers::EMPTY, |all, one| all | Registers::of(&[one]))
 }
 
 /// Unoptimized code keeps one, for debuggers and profilers.

@@ -25,7 +25,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
         narrow_frame(function, &flow, &mut code);
     }
     let usable = !if has_frame_pointer { Registers::of(&[M::FRAME_POINTER]) } else { Registers::EMPTY };
-    allocate::allocate(function, &frequencies, &mut code, usable);
+    allocate::allocate(function, &frequencies, &mut code, usable & !frame::reserved::<M>(function));
     if code.blocks.iter().any(|block| {
         !block.has_frame && code.of_block(block).iter().any(|instruction| needs_frame(function, &code, instruction))
     }) {

@@ -47,6 +47,8 @@ pub struct Traits {
     pub has_strict_floats: bool,
     /// A bit for each of the first parameters that is a `restrict` pointer.
     pub restricted: u32,
+    /// A bit for the DWARF number of each register that holds a global variable.
+    pub reserved_registers: u32,
     /// The longest chain of calls that has been inlined into it.
     pub inlined_depth: u8,
     /// Inlining is over, so passes may do what would hide its meaning from a caller's.

@@ -117,6 +117,8 @@ pub struct Variable {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
     Writable,
+    /// Writable, and takes room in the file even if it is all zeros.
+    Stored,
     ReadOnly,
     ThreadLocal,
     /// Characters with a zero at the end and nowhere else, which the linker may share.

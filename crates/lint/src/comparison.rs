@@ -2,7 +2,7 @@
 
 use crate::check::Check;
 use crate::range::Range;
-use crate::reading::{HORIZON, for_each_operand};
+use crate::reading::HORIZON;
 use base::diagnostic::Warning;
 use base::messages;
 use syntax::tree::Comparison::{self, *};
@@ -130,7 +130,7 @@ impl Check<'_> {
             if node.position.is_in_macro() {
                 break;
             }
-            for_each_operand(self.bodies, node, |operand| waiting.push(self.node(operand)));
+            self.bodies.for_each_operand(node, |operand| waiting.push(self.node(operand)));
         }
         true
     }

@@ -65,9 +65,11 @@ impl Linter {
         }
         let mut check = Check::new(unit, context, &mut self.memory);
         check.signature(function);
-        check.walk(function);
+        for member in with_nested(unit, function) {
+            check.walk(member);
+            flow::follow(&mut check, member, self.is_optimizing);
+        }
         check.unused_in(function);
-        flow::follow(&mut check, function, self.is_optimizing);
 
         let mut findings = check.into_findings();
         if unit.symbols[function.symbol].is_inline {
@@ -90,4 +92,11 @@ impl Linter {
         findings.extend(used.map(|(_, finding)| finding));
         check::publish(findings, context);
     }
+}
+
+/// A function and those inside it, which were completed just before it.
+fn with_nested<'a>(unit: &'a Unit, function: &'a Function) -> impl Iterator<Item = &'a Function> {
+    let from_here = unit.functions.iter().rev().skip_while(|other| !std::ptr::eq(*other, function));
+    let nested = from_here.skip(1).take_while(|other| unit.symbols[other.symbol].nesting.is_some());
+    std::iter::once(function).chain(function.has_nested.then_some(nested).into_iter().flatten())
 }

@@ -5,7 +5,7 @@ use crate::check::Check;
 use base::name::Name;
 use base::source::Position;
 use syntax::tree::ExpressionKind::*;
-use syntax::tree::{Bodies, Expression, ExpressionId, Flags, Symbol, UnaryOperator};
+use syntax::tree::{Expression, ExpressionId, Flags, Symbol, UnaryOperator};
 
 /// How far down a question about an expression looks. It bounds the work for each node.
 pub const HORIZON: u32 = 8;
@@ -64,7 +64,7 @@ impl<'a> Check<'a> {
         waiting.push(expression);
         while let Some(node) = waiting.last().map(|&last| self.node(last)).filter(|node| !self.acts(node)) {
             waiting.pop();
-            for_each_operand(self.bodies, node, |operand| waiting.push(operand));
+            self.bodies.for_each_operand(node, |operand| waiting.push(operand));
         }
         self.memory.operands = waiting;
         !self.memory.operands.is_empty()
@@ -156,40 +156,6 @@ impl<'a> Check<'a> {
             Compare(..) => !self.types.is_vector(node.ty),
             And(..) | Or(..) | Unary(UnaryOperator::Not, _) => true,
             _ => self.types.is_bool(node.ty),
-        }
-    }
-}
-
-/// Calls `visit` with each operand in order. The inside of a statement expression is not an operand.
-#[inline]
-pub fn for_each_operand(bodies: &Bodies, node: &Expression, mut visit: impl FnMut(ExpressionId)) {
-    match node.kind {
-        Integer(_) | WideConstant(_) | String(_) | Local(_) | Symbol(_) | LabelAddress(_) | Block { .. } | Error => {}
-        Dereference(operand)
-        | Member { record: operand, .. }
-        | ComplexPart { operand, .. }
-        | AddressOf(operand)
-        | Convert(operand)
-        | Reinterpret(operand)
-        | Splat(operand)
-        | Unary(_, operand) => visit(operand),
-        Binary(_, left, right)
-        | Compare(_, left, right)
-        | And(left, right)
-        | Or(left, right)
-        | PointerOffset { pointer: left, index: right, .. }
-        | PointerDifference(left, right)
-        | Assign { target: left, value: right }
-        | Update { target: left, value: right, .. }
-        | Comma(left, right) => [left, right].into_iter().for_each(visit),
-        Conditional { condition, then, otherwise } => [condition, then, otherwise].into_iter().for_each(visit),
-        Call { callee, arguments } => {
-            visit(callee);
-            bodies.expression_lists[arguments].iter().copied().for_each(visit);
-        }
-        Builtin { arguments, .. } => bodies.expression_lists[arguments].iter().copied().for_each(visit),
-        CompoundLiteral { initializers, .. } => {
-            bodies.initializers[initializers].iter().for_each(|initializer| visit(initializer.value))
         }
     }
 }

@@ -4,7 +4,6 @@
 //! open, a store in one list must not meet the same object in another.
 
 use crate::check::Check;
-use crate::reading::for_each_operand;
 use base::diagnostic::Warning;
 use base::messages;
 use syntax::tree::ExpressionKind::*;
@@ -77,7 +76,7 @@ impl Accesses<'_, '_> {
 
     fn unordered_operands(&mut self, node: &Expression) {
         let start = self.list.len();
-        for_each_operand(self.check.bodies, node, |operand| self.unordered(start, operand));
+        self.check.bodies.for_each_operand(node, |operand| self.unordered(start, operand));
     }
 
     /// Evaluates `operand` in no order with the accesses from `start` on.

@@ -71,7 +71,8 @@ impl Check<'_> {
             {
                 continue;
             }
-            let is_parameter = function.parameters.iter().any(|parameter| parameter.local == id);
+            let mut parameters = crate::with_nested(self.unit, function).flat_map(|owner| &owner.parameters);
+            let is_parameter = parameters.any(|parameter| parameter.local == id);
             let message = match (is_parameter, stores) {
                 (true, 0) => PARAMETER,
                 (true, _) => SET_PARAMETER,

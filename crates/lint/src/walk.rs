@@ -4,7 +4,6 @@
 //! of `->` may be of any length, so expressions wait on a stack.
 
 use crate::check::Check;
-use crate::reading::for_each_operand;
 use base::List;
 use base::diagnostic::Warning::{self, *};
 use syntax::tree::*;
@@ -228,7 +227,7 @@ impl Check<'_> {
             Update { .. } if self.types.is_pointer(node.ty) => Role::Adapted,
             _ => Role::Used,
         };
-        for_each_operand(self.bodies, node, |operand| {
+        self.bodies.for_each_operand(node, |operand| {
             // Half of all nodes are names and plain constants, about which there is nothing to say.
             let Expression { kind, origin, .. } = &self.bodies.expressions[operand];
             if !matches!(kind, Local(_) | Symbol(_) | Integer(_)) || origin.is_some() {

@@ -118,6 +118,7 @@ impl<'a> Body<'a> {
             is_naked: attributes.naked,
             is_unprotected: attributes.no_stack_protector,
             has_strict_floats: self.lowerer.options.strict_floats,
+            reserved_registers: self.unit.reserved_registers,
             ..ir::Traits::default()
         }
     }
@@ -155,10 +156,16 @@ impl<'a> Body<'a> {
             return;
         }
         let (signature, mut cursor) = (self.signature(self.function), self.own_cursor());
-        if let Passing::Reference(place) = self.abi.result(self.types, self.class(signature.result), &mut cursor) {
+        if let Passing::Reference(place) =
+            self.abi.result(self.types, self.result_class(self.class(signature.result)), &mut cursor)
+        {
             self.result_address = Some(self.incoming(self.word, place));
         }
         for &parameter in &self.function.parameters {
+            if self.types.has_variable_size(parameter.passed_as) {
+                self.receive_reference(parameter.local, &mut cursor);
+                continue;
+            }
             let passing = self.abi.argument(self.types, self.class(parameter.passed_as), &mut cursor);
             if self.tree.locals[parameter.local].ty.is_restrict() && self.types.is_pointer(parameter.passed_as) {
                 let function = &mut self.builder.function;

@@ -61,10 +61,10 @@ impl Body<'_> {
         let signature = self.signature_of(self.pointee_type(self.type_of(callee)));
         let (prototype, convention) = (Prototype::of(signature), signature.convention);
         let (callee, chain) = match symbol {
-            Some(symbol) => (self.symbol_address(symbol), self.static_chain(symbol)),
+            Some(symbol) => (self.callee_address(symbol, position), self.static_chain(symbol)),
             None => (self.value(callee).scalar(), None),
         };
-        let (symbol, arguments) = (symbol.map(|symbol| &self.unit.symbols[symbol]), self.arguments(arguments));
+        let (symbol, mut arguments) = (symbol.map(|symbol| &self.unit.symbols[symbol]), self.arguments(arguments));
         self.at(position);
         let call = Call {
             callee,
@@ -75,7 +75,11 @@ impl Body<'_> {
             traits: self.call_traits(symbol),
             position,
         };
-        let result = self.emit_call(call, &arguments);
+        let result = if arguments.iter().any(|&(_, class)| self.is_variable(class)) {
+            self.call_with_copies(call, &mut arguments)
+        } else {
+            self.emit_call(call, &arguments)
+        };
         if let Some(Symbol { attributes, .. }) = symbol {
             self.builder.function.traits.calls_returns_twice |= attributes.returns_twice;
             if attributes.no_return {
@@ -83,6 +87,23 @@ impl Body<'_> {
             }
         }
         result
+    }
+
+    #[inline]
+    fn callee_address(&mut self, callee: SymbolId, position: Position) -> Value {
+        let (address, objection) = (self.symbol_address(callee), self.unit.symbols[callee].advice.objection);
+        objection.map_or(address, |objection| self.watch_call(address, callee, objection, position))
+    }
+
+    /// For a call with arguments of variable size. A result of variable size lies beyond the copies, and keeps them.
+    #[cold]
+    fn call_with_copies(&mut self, call: Call, arguments: &mut Arguments) -> Operand {
+        let keeps_copies = self.is_variable(call.result);
+        let mut work = |body: &mut Self| {
+            body.pass_by_reference(arguments);
+            body.emit_call(Call { traits: CallTraits { effect: Effect::Writes, ..call.traits }, ..call }, arguments)
+        };
+        if keeps_copies { work(self) } else { self.freeing_temporaries(work) }
     }
 
     /// Does the callee's work in the place of the call `id`, if that is asked for or is better.
@@ -140,7 +161,7 @@ impl Body<'_> {
         let Call { callee, chain, prototype, convention, result, mut traits, position } = call;
         let mut cursor = self.new_cursor(convention, matches!(prototype, Prototype::Variadic { .. }));
         let mut placed = SmallVec::<[Argument; 8]>::new();
-        let returning = self.abi.result(self.types, result, &mut cursor);
+        let returning = self.abi.result(self.types, self.result_class(result), &mut cursor);
         let mut result_memory = None;
         if let Passing::Reference(place) = &returning {
             let memory = *result_memory.insert(if let Class::Object(ty) = result {

@@ -29,6 +29,7 @@ impl Lowerer {
         let storage = match () {
             () if symbol.is_thread_local => Storage::ThreadLocal,
             () if is_read_only(&unit.types, symbol.ty) => Storage::ReadOnly,
+            () if self.options.store_zeros && data.is_some() => Storage::Stored,
             () => Storage::Writable,
         };
         let (bytes, addresses) = data.map_or((Vec::new(), &[][..]), |data| (data.bytes.clone(), &data.addresses));

@@ -38,6 +38,7 @@ impl<'a> Body<'a> {
         let signature = self.signature(function);
         let is_possible = !is_recursive
             && !function.has_nested
+            && !function.parameters.iter().any(|parameter| self.types.has_variable_size(parameter.passed_as))
             && symbol.nesting.is_none()
             && self.inlining.len() < MAX_INLINE_DEPTH
             && self.builder.function.traits.cpu.includes(self.cpu_of(id))

@@ -29,6 +29,8 @@ pub struct Frame {
     size: u64,
     /// The instructions that make room for what did not fit in slots. They go first in the function.
     pub allocations: Vec<Value>,
+    /// How many calls to `alloca` there have been.
+    pub lasting_allocations: u32,
 }
 
 impl Body<'_> {

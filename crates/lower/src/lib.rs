@@ -17,11 +17,15 @@ mod home;
 mod lines;
 mod lvalue;
 mod nested;
+mod objection;
 mod operand;
+mod register;
 mod statement;
 mod symbols;
+mod variable_size;
 
 pub use debug::Detail;
+pub use objection::Objections;
 
 use base::source::PrefixMap;
 use base::{Context, IdVec};
@@ -42,6 +46,8 @@ pub struct Options {
     pub trust_definitions: bool,
     /// `-fno-toplevel-reorder`: variables stay even if nothing uses them.
     pub keep_variables: bool,
+    /// `-fno-zero-initialized-in-bss`.
+    pub store_zeros: bool,
     /// `-fno-jump-tables`.
     pub no_jump_tables: bool,
     /// `-frounding-math` or `-fsignaling-nans`.
@@ -71,6 +77,7 @@ pub struct Lowerer {
     symbols: symbols::Symbols,
     files: lines::Files,
     notes: debug::Notes,
+    pub objections: Objections,
     /// Side tables for the function being lowered, kept here so that their buffers are reused.
     homes: IdVec<LocalId, Option<Home>>,
     labels: IdVec<LabelId, statement::LabelState>,
@@ -78,8 +85,8 @@ pub struct Lowerer {
 
 impl Lowerer {
     pub fn new(target: &'static Target, options: Options) -> Lowerer {
-        let (items, symbols, files, notes, homes, labels) = Default::default();
-        Lowerer { target, options, items, symbols, files, notes, homes, labels }
+        let (items, symbols, files, notes, objections, homes, labels) = Default::default();
+        Lowerer { target, options, items, symbols, files, notes, objections, homes, labels }
     }
 
     /// Lowers a definition, with all that it is the first to need. An inline function that only this
@@ -166,7 +173,11 @@ impl Lowerer {
             }
             Contents::Zero => self.variable(unit, context, id, None),
             Contents::Data(data) => self.variable(unit, context, id, Some(data)),
-            Contents::Declared | Contents::Alias(_) | Contents::WeakReference(_) | Contents::Indirect(_) => {}
+            Contents::Spent
+            | Contents::Declared
+            | Contents::Alias(_)
+            | Contents::WeakReference(_)
+            | Contents::Indirect(_) => {}
         }
     }
 

@@ -4,7 +4,7 @@ use crate::clock::Moment;
 use crate::macros::Form;
 use crate::search::Start;
 use crate::substitute::escape;
-use crate::token::{Kind, Token};
+use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, message};
 use base::source::Position;
 use std::os::unix::ffi::OsStrExt;
@@ -29,9 +29,11 @@ pub enum Builtin {
     HasFunction,
     HasAttribute,
     HasStandardAttribute,
+    /// `__VA_ARGS__` or `__VA_OPT__`: no macro, but the cheapest way to notice one that is out of place.
+    VariadicName,
 }
 
-const NAMES: [(&str, Builtin); 17] = [
+const NAMES: [(&str, Builtin); 19] = [
     ("__LINE__", Builtin::Line),
     ("__FILE__", Builtin::File),
     ("__FILE_NAME__", Builtin::FileName),
@@ -49,6 +51,8 @@ const NAMES: [(&str, Builtin); 17] = [
     ("__has_attribute", Builtin::HasAttribute),
     ("__has_cpp_attribute", Builtin::HasAttribute),
     ("__has_c_attribute", Builtin::HasStandardAttribute),
+    ("__VA_ARGS__", Builtin::VariadicName),
+    ("__VA_OPT__", Builtin::VariadicName),
 ];
 
 #[derive(Default)]
@@ -73,6 +77,12 @@ impl Preprocessor<'_> {
             matches!(builtin, BaseFile | Counter | Date | HasEmbed | IncludeLevel | Time | Timestamp);
         let number = match builtin {
             Builtin::Pragma => return self.pragma_operator(name),
+            Builtin::VariadicName => {
+                if !name.position.is_in_macro() {
+                    self.report_token(name, message::NOT_VARIADIC);
+                }
+                return Some(name.with_flags(name.flags | flag::PAINTED));
+            }
             Builtin::File | Builtin::FileName | Builtin::BaseFile => return Some(self.file_name(name, builtin)),
             Builtin::Date | Builtin::Time | Builtin::Timestamp => return Some(self.date(name, builtin)),
             Builtin::Line => self.context.sources.locate(name.position).map_or(0, |location| location.line),

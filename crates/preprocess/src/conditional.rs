@@ -3,7 +3,9 @@
 //! A header that is one conditional from top to bottom, on a macro not being defined, is noticed
 //! here. While that macro stays defined, including the header again does nothing at all.
 
+use crate::builtin::Builtin;
 use crate::directive::{Directive, Test};
+use crate::macros::Form;
 use crate::token::Kind;
 use crate::{Preprocessor, message, scan};
 use base::name::Name;
@@ -94,7 +96,10 @@ impl Preprocessor<'_> {
 
     #[inline]
     pub(crate) fn is_defined(&mut self, name: crate::Token) -> bool {
-        let found = self.macros.find(name);
+        let found = self
+            .macros
+            .find(name)
+            .filter(|&id| !matches!(self.macros.all[id].form, Form::Builtin(Builtin::VariadicName)));
         found.inspect(|&id| self.macros.all[id].is_used = true).is_some()
     }
 

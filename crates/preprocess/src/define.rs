@@ -79,6 +79,7 @@ impl Preprocessor<'_> {
         if name.name() == self.macros.known.defined {
             return self.refuse(name, message::RESERVED_MACRO_NAME);
         }
+        self.check_variadic_name(name);
         Some(name)
     }
 
@@ -133,7 +134,10 @@ impl Preprocessor<'_> {
             let token = self.lex();
             let (name, mut after) = match token.kind {
                 Kind::RightParenthesis if parameters.is_empty() => return Some(false),
-                Kind::Identifier => (token.name(), self.lex()),
+                Kind::Identifier => {
+                    self.check_variadic_name(token);
+                    (token.name(), self.lex())
+                }
                 Kind::Ellipsis => (self.macros.known.variadic_arguments, token),
                 _ => return self.refuse(token, message::EXPECTED_PARAMETER),
             };
@@ -235,10 +239,17 @@ impl Preprocessor<'_> {
             return Token { kind: Kind::Parameter, data: u32::from(number - 1), ..token }.whole();
         } else if name == known.variadic_option && body.is_variadic {
             return Token { kind: Kind::Optional, ..token };
-        } else if name == known.variadic_option || name == known.variadic_arguments {
+        }
+        self.check_variadic_name(token);
+        token
+    }
+
+    /// For an identifier that is not in the body of a variadic macro.
+    #[inline]
+    fn check_variadic_name(&mut self, token: Token) {
+        if token.name() == self.macros.known.variadic_option || token.name() == self.macros.known.variadic_arguments {
             self.report_token(token, message::NOT_VARIADIC);
         }
-        token
     }
 
     /// C17 6.10.3: a macro may be defined again only as it was.

@@ -26,6 +26,8 @@ pub enum Directive {
     Warning,
     /// Text for the object file's `.comment` section, which a compiler is free to drop.
     Ident,
+    Assert,
+    Unassert,
     /// No name, or one that means nothing.
     Other,
 }
@@ -61,6 +63,8 @@ impl Directive {
             b"error" => Directive::Error,
             b"warning" => Directive::Warning,
             b"ident" | b"sccs" => Directive::Ident,
+            b"assert" => Directive::Assert,
+            b"unassert" => Directive::Unassert,
             _ => Directive::Other,
         }
     }
@@ -90,6 +94,7 @@ impl Preprocessor<'_> {
                 return self.include(directive, hash);
             }
             Directive::Embed => return self.embed(hash),
+            Directive::Assert | Directive::Unassert => self.change_assertions(position, directive == Directive::Assert),
             Directive::Line => return self.line(position, false),
             Directive::Error => self.user_message(position, message::ERROR_DIRECTIVE),
             Directive::Warning => self.user_message(position, message::WARNING_DIRECTIVE),
@@ -103,6 +108,7 @@ impl Preprocessor<'_> {
         if !self.context.diagnostics.is_enabled(Warning::Pedantic) || self.options.syntax != Syntax::C {
             return;
         }
+        self.check_spacing(position);
         let (name, is_in_c23) = match directive {
             Directive::Warning => ("warning", true),
             Directive::Embed => ("embed", true),
@@ -110,10 +116,32 @@ impl Preprocessor<'_> {
             Directive::ElseIf(Test::NotDefined) => ("elifndef", true),
             Directive::IncludeNext => ("include_next", false),
             Directive::Ident => ("ident", false),
+            Directive::Assert => ("assert", false),
+            Directive::Unassert => ("unassert", false),
             _ => return,
         };
         if !is_in_c23 || self.context.language.standard < Standard::C23 {
             self.report(position, message::EXTENSION_DIRECTIVE, &[&name]);
+        }
+    }
+
+    /// C17 6.10: only spaces and horizontal tabs may stand between the tokens of a directive.
+    #[cold]
+    fn check_spacing(&mut self, hash: Position) {
+        let (text, mut at) = (self.context.sources.text(), hash.0 as usize);
+        let Some(end) = (at < self.cursor.end).then(|| scan::directive_end(text, self.cursor.at, self.cursor.end))
+        else {
+            return;
+        };
+        while at < end && !matches!(text[at], 0x0b | 0x0c) {
+            at = match text[at] {
+                b'"' | b'\'' => scan::quoted_end(text, at).unwrap_or(end),
+                b'/' if let Some(comment) = scan::comment(text, at, end) => comment.end_or(end),
+                _ => at + 1,
+            };
+        }
+        if at < end {
+            self.report(Position(at as u32), message::VERTICAL_SPACE, &[]);
         }
     }
 

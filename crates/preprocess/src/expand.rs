@@ -166,6 +166,9 @@ impl Preprocessor<'_> {
         let end = self.expansion.collected.len();
         self.charge(name, end - first_token);
         if given == wanted || wanted == 0 && given == 1 && end == first_token {
+            if self.context.language.standard < Standard::C99 && wanted > 0 {
+                self.check_empty_arguments(name, wanted);
+            }
             let language = &self.context.language;
             return Some(is_variadic && wanted == 1 && end == first_token && language.gnu);
         } else if is_variadic && given + 1 == wanted {
@@ -182,13 +185,22 @@ impl Preprocessor<'_> {
     }
 
     fn check_omission(&mut self, name: Token) {
-        let context = &*self.context;
-        if context.diagnostics.is_enabled(Warning::Pedantic)
-            && context.language.standard < Standard::C23
-            && self.macros.find(name).is_some_and(|id| !context.sources.is_system(self.macros.all[id].position))
-        {
+        if self.context.language.standard < Standard::C23 && self.is_held_to_standard(name) {
             self.report_token(name, message::NO_VARIABLE_ARGUMENTS);
         }
+    }
+
+    #[cold]
+    fn check_empty_arguments(&mut self, name: Token, count: usize) {
+        let has_empty = self.expansion.arguments.iter().rev().take(count).any(|argument| argument.written.is_empty());
+        if has_empty && self.is_held_to_standard(name) {
+            self.report_token(name, message::EMPTY_ARGUMENT);
+        }
+    }
+
+    fn is_held_to_standard(&self, name: Token) -> bool {
+        self.context.diagnostics.is_enabled(Warning::Pedantic)
+            && self.macros.find(name).is_some_and(|id| !self.context.sources.is_system(self.macros.all[id].position))
     }
 
     /// Returns the comma or parenthesis that ended the argument.

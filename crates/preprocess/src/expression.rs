@@ -51,6 +51,8 @@ struct Evaluator<'p, 'a> {
     next: Token,
     /// False in an operand that `&&`, `||` or `?:` passes over, where dividing by zero is no fault.
     is_evaluated: bool,
+    /// It is the operand of an `#embed` parameter.
+    is_count: bool,
 }
 
 impl Preprocessor<'_> {
@@ -61,7 +63,8 @@ impl Preprocessor<'_> {
 
     pub(crate) fn evaluate_until(&mut self, ending: Kind) -> Option<Value> {
         let next = self.expanded();
-        let mut evaluator = Evaluator { preprocessor: self, next, is_evaluated: true };
+        let mut evaluator =
+            Evaluator { preprocessor: self, next, is_evaluated: true, is_count: ending == Kind::RightParenthesis };
         let value = evaluator.binary(1)?;
         match evaluator.next {
             next if next.kind == ending => Some(value),
@@ -86,10 +89,10 @@ impl Evaluator<'_, '_> {
 
     /// Reads an operand one level down, and evaluates it only if it is `wanted`.
     fn operand(&mut self, wanted: bool, read: impl FnOnce(&mut Evaluator) -> Option<Value>) -> Option<Value> {
-        let (next, is_evaluated) = (self.next, self.is_evaluated && wanted);
+        let (next, is_evaluated, is_count) = (self.next, self.is_evaluated && wanted, self.is_count);
         let value;
         (value, self.next) = self.preprocessor.nested(|preprocessor| {
-            let mut inner = Evaluator { preprocessor, next, is_evaluated };
+            let mut inner = Evaluator { preprocessor, next, is_evaluated, is_count };
             (read(&mut inner), inner.next)
         })?;
         value
@@ -180,6 +183,11 @@ impl Evaluator<'_, '_> {
             Kind::Identifier if self.next.name() == self.preprocessor.macros.known.defined => self.defined(),
             Kind::Identifier => Some(self.identifier()),
             Kind::Number => self.number(),
+            Kind::Hash => {
+                let holds = self.preprocessor.test_assertion(self.next.position)?;
+                self.advance();
+                Some(Value::truth(holds))
+            }
             Kind::Character => Some(self.character()),
             Kind::LeftParenthesis => {
                 self.advance();
@@ -209,6 +217,8 @@ impl Evaluator<'_, '_> {
         if name.kind != Kind::Identifier || is_parenthesized && preprocessor.unexpanded().kind != Kind::RightParenthesis
         {
             return preprocessor.refuse(operator, message::MALFORMED_DEFINED);
+        } else if self.is_count {
+            preprocessor.report(operator.position, message::DEFINED_IN_COUNT, &[]);
         } else if operator.position.is_in_macro() {
             preprocessor.report(operator.position, message::DEFINED_FROM_MACRO, &[]);
         }
@@ -239,6 +249,9 @@ impl Evaluator<'_, '_> {
             }
             _ => return self.preprocessor.refuse(token, message::NOT_AN_INTEGER),
         };
+        if integer.radix == 2 && self.preprocessor.context.language.standard < Standard::C23 {
+            self.preprocessor.report(token.position, message::BINARY_CONSTANT, &[]);
+        }
         let bits = integer.value as u64;
         let needs_unsigned = i64::try_from(bits).is_err();
         if integer.overflowed || integer.value != bits.into() {

@@ -367,6 +367,12 @@ impl Preprocessor<'_> {
                 continue;
             };
             match literal::universal_character(code).filter(|&character| scan::may_be_in_identifier(character)) {
+                Some(
+                    '\u{300}'..='\u{36f}' | '\u{1dc0}'..='\u{1dff}' | '\u{20d0}'..='\u{20ff}' | '\u{fe20}'..='\u{fe2f}',
+                ) if decoded.is_empty() => {
+                    self.report(position, message::NOT_AT_START, &[&after[..length].escape_ascii()]);
+                    decoded.push(b'_');
+                }
                 Some(character) => decoded.extend(character.encode_utf8(&mut [0; 4]).bytes()),
                 None => self.report(position, message::NOT_IN_IDENTIFIER, &[&after[..length].escape_ascii()]),
             }

@@ -6,6 +6,7 @@
 //!
 //! This crate must not know C's grammar, not even its keywords.
 
+mod assertion;
 mod builtin;
 mod clock;
 mod conditional;
@@ -75,6 +76,8 @@ pub struct Preprocessor<'a> {
     headers: search::Headers,
     conditionals: Vec<conditional::Conditional>,
     builtins: builtin::State,
+    /// `None` until they are first needed.
+    assertions: Option<Vec<assertion::Assertion>>,
     precompiled: precompiled::Notes,
     trace: Option<Box<Trace>>,
     long_spellings: Vec<Range<u32>>,
@@ -112,6 +115,7 @@ impl<'a> Preprocessor<'a> {
             headers: search::Headers::default(),
             conditionals: Vec::new(),
             builtins: builtin::State::default(),
+            assertions: None,
             precompiled: precompiled::Notes::default(),
             trace: options.record_trace.then(Box::default),
             long_spellings: Vec::new(),

@@ -10,6 +10,8 @@ base::messages! {
     pub NESTED_COMMENT = warning(Comment, "\"/*\" within comment");
     pub UNTERMINATED_QUOTE = violation(Unnamed, "missing terminating {} character");
     pub NOT_IN_IDENTIFIER = error("universal character \\{} is not valid in an identifier");
+    pub NOT_AT_START = error("universal character \\{} is not valid at the start of an identifier");
+    pub VERTICAL_SPACE = violation(Pedantic, "form feed or vertical tab in a preprocessing directive");
 
     // Literals.
     pub INVALID_DIGIT = error("invalid digit \"{}\" in integer constant");
@@ -53,6 +55,7 @@ base::messages! {
     pub TOO_MANY_ARGUMENTS = error("too many arguments to macro '{}': {} given, but it takes {}");
     pub NO_VARIABLE_ARGUMENTS =
         violation(Pedantic, "before C23, the \"...\" of macro '{}' needs at least one argument");
+    pub EMPTY_ARGUMENT = violation(Pedantic, "before C99, an argument of macro '{}' may not be empty");
     pub DEFINED_HERE = note("macro '{}' defined here");
     pub UNCLOSED_CALL = error("unterminated argument list invoking macro '{}'");
     pub INVALID_PASTE = error("pasting \"{}\" and \"{}\" does not give a valid preprocessing token");
@@ -81,6 +84,7 @@ base::messages! {
     pub NOT_AN_INTEGER = error("'{}' is not an integer, so it cannot be in a preprocessor expression");
     pub CONSTANT_TOO_LARGE = violation(Unnamed, "integer constant is too large for its type");
     pub CONSTANT_IS_UNSIGNED = violation(Unnamed, "integer constant is so large that it is unsigned");
+    pub BINARY_CONSTANT = violation(Pedantic, "ISO C before C23 does not support binary constants");
     pub DIVISION_BY_ZERO = error("division by zero in #if");
     pub OVERFLOW = violation(Unnamed, "integer overflow in preprocessor expression");
     pub COMMA_IN_CONDITION = violation(Pedantic, "comma operator in operand of #if");
@@ -96,6 +100,7 @@ base::messages! {
     pub IMPORT = warning(Deprecated, "#import is a deprecated GCC extension");
     pub MALFORMED_EMBED = error("malformed or repeated #embed parameter");
     pub UNKNOWN_PARAMETER = error("unknown #embed parameter '{}'");
+    pub DEFINED_IN_COUNT = error("'defined' cannot be used in an #embed parameter");
     pub NEGATIVE_COUNT = error("the operand of '{}' is negative");
 
     // Other directives.
@@ -109,6 +114,10 @@ base::messages! {
     pub LINE_OUT_OF_RANGE = violation(Pedantic, "line number out of range");
     pub BAD_FILE_NAME = error("'{}' is not a valid file name");
     pub BAD_MARKER_FLAG = error("invalid flag '{}' in line marker");
+
+    // Assertions.
+    pub MALFORMED_ASSERTION = error("expected a predicate, and then its answer in parentheses");
+    pub DEPRECATED_ASSERTION = warning(Deprecated, "assertions are a deprecated GCC extension");
 
     // Pragmas.
     pub MALFORMED_PRAGMA_OPERATOR = error("_Pragma takes a parenthesized string literal");

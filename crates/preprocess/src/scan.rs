@@ -127,7 +127,8 @@ pub fn number_end(text: &[u8], start: usize, dialect: Dialect) -> usize {
         match text[at] {
             b'.' | 0x80.. => {}
             b'$' if dialect.dollars => {}
-            b'+' | b'-' if matches!(text[at - 1], b'e' | b'E' | b'p' | b'P') => {}
+            b'+' | b'-'
+                if matches!(text[at - 1], b'e' | b'E' | b'p' | b'P') && text[..at - 1].last() != Some(&b'\'') => {}
             b'\'' if dialect.c23 && (text[at + 1].is_ascii_alphanumeric() || text[at + 1] == b'_') => {}
             _ => return at,
         }
@@ -250,7 +251,7 @@ pub fn plain_parameters_end(text: &[u8], open: usize) -> Option<usize> {
         let start = indentation_end(text, at + 1);
         at = word_end(text, start);
         let name = &text[start..at];
-        if name.first().is_none_or(u8::is_ascii_digit) || names[..count].contains(&name) {
+        if name.first().is_none_or(u8::is_ascii_digit) || name.starts_with(b"__VA_") || names[..count].contains(&name) {
             return None;
         }
         names[count] = name;

@@ -69,6 +69,7 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
                 batch.extend(ready_items(&mut lowerer, options).inspect(|item| size += item.size()));
             }
             if size >= BATCH && generation.level == Level::None && !context.diagnostics.has_errors() {
+                lowerer.objections.report(&batch, context);
                 if batches >= BATCHES_BEFORE_THREAD {
                     back_end = back_end.move_aside(scope)?;
                 }
@@ -89,10 +90,16 @@ fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut 
             declarations = timer::time(Phase::Lower, || lowerer.declaration_records(unit, context));
         }
         batch.extend(ready_items(&mut lowerer, options));
+        let mut objections = std::mem::take(&mut lowerer.objections);
         if generation.level > Level::None {
             drop((lowerer, linter));
             parser.release_unit();
             batch = optimize(batch, options)?;
+        }
+        let (_, context) = parser.parts();
+        objections.report(&batch, context);
+        if context.diagnostics.has_errors() {
+            return Err(Error::Reported);
         }
         back_end.finish(batch)
     })?;

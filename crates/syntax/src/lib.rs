@@ -121,6 +121,7 @@ impl<'a> Parser<'a> {
 
     /// Reads on until a definition is complete. The nodes of the one before may then be gone.
     pub fn next_definition(&mut self) -> Option<Definition> {
+        self.release_delivered();
         while self.ready.is_empty() && !self.file.is_finished {
             self.recycle_nodes();
             if self.at(Kind::EndOfInput) {
@@ -129,7 +130,8 @@ impl<'a> Parser<'a> {
                 self.external_declaration();
             }
         }
-        self.ready.pop_front()
+        self.file.delivered = self.ready.pop_front();
+        self.file.delivered
     }
 
     /// The tree so far, and the context that gives its names and positions their meaning.

@@ -1,7 +1,7 @@
 //! The pragmas that change what declarations mean. The preprocessor has dealt with its own.
 
 use crate::Parser;
-use crate::declaration::{Optimization, visibility_named};
+use crate::declaration::Optimization;
 use crate::report::messages;
 use crate::tree::SymbolId;
 use base::HashMap;
@@ -71,7 +71,7 @@ impl Parser<'_> {
                 self.request(name(1)?, |request| request.assembly_name = Some(assembly_name));
             }
             ["GCC", "visibility", "push", "(", level, ")"] => {
-                self.pragmas.visibilities.push(visibility_named(level.as_bytes()).ok_or(MALFORMED)?);
+                self.pragmas.visibilities.push(Visibility::named(level.as_bytes()).ok_or(MALFORMED)?);
             }
             ["GCC", "visibility", "pop"] => _ = self.pragmas.visibilities.pop().ok_or(NOTHING_PUSHED)?,
             ["GCC", "optimize", ..] => {

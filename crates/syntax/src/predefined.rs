@@ -51,7 +51,7 @@ impl Parser<'_> {
             meaning,
             awaits_use: false,
             may_be_unused: false,
-            deprecation: None,
+            attributes: None,
         });
         self.scopes.bind(name, Meaning::Typedef(ty), position);
         ty

@@ -147,10 +147,15 @@ impl Scopes {
         self.innermost(space, name).filter(|id| id.index() >= self.current.first_binding).map(|id| self.bindings[id])
     }
 
-    /// The meanings of a name, from the visible one outward.
+    /// The bindings of a name, from the visible one outward.
+    #[inline]
+    pub(crate) fn bindings(&self, space: Space, name: Name) -> impl Iterator<Item = Binding> {
+        std::iter::successors(self.innermost(space, name), |&id| self.bindings[id].hidden).map(|id| self.bindings[id])
+    }
+
+    #[inline]
     pub(crate) fn meanings(&self, space: Space, name: Name) -> impl Iterator<Item = Meaning> {
-        let chain = std::iter::successors(self.innermost(space, name), |&id| self.bindings[id].hidden);
-        chain.map(|id| self.bindings[id].meaning)
+        self.bindings(space, name).map(|binding| binding.meaning)
     }
 
     #[inline]

@@ -155,6 +155,10 @@ impl Parser<'_> {
         self.token.kind == kind
     }
 
+    pub(crate) fn follows(&self, kind: Kind) -> bool {
+        self.tokens.previous.kind == kind
+    }
+
     #[inline]
     pub(crate) fn at_keyword(&self, keyword: Keyword) -> bool {
         self.keyword == Some(keyword)

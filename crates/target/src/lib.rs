@@ -11,6 +11,7 @@ mod i686;
 mod linkage;
 mod macros;
 mod platform;
+mod reserved;
 mod riscv64;
 mod x86_64;
 

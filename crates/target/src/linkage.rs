@@ -23,6 +23,20 @@ pub enum Visibility {
     Protected,
 }
 
+impl Visibility {
+    /// As options, attributes and pragmas spell them.
+    pub const NAMES: [(&str, Visibility); 4] = [
+        ("default", Visibility::Default),
+        ("internal", Visibility::Internal),
+        ("hidden", Visibility::Hidden),
+        ("protected", Visibility::Protected),
+    ];
+
+    pub fn named(name: &[u8]) -> Option<Visibility> {
+        find(&Visibility::NAMES, name)
+    }
+}
+
 /// The ways to find a thread-local variable, from the most general to the quickest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum TlsModel {
@@ -31,4 +45,21 @@ pub enum TlsModel {
     LocalDynamic,
     InitialExec,
     LocalExec,
+}
+
+impl TlsModel {
+    pub const NAMES: [(&str, TlsModel); 4] = [
+        ("global-dynamic", TlsModel::GlobalDynamic),
+        ("local-dynamic", TlsModel::LocalDynamic),
+        ("initial-exec", TlsModel::InitialExec),
+        ("local-exec", TlsModel::LocalExec),
+    ];
+
+    pub fn named(name: &[u8]) -> Option<TlsModel> {
+        find(&TlsModel::NAMES, name)
+    }
+}
+
+fn find<T: Copy>(table: &[(&str, T)], name: &[u8]) -> Option<T> {
+    table.iter().find(|(known, _)| known.as_bytes() == name).map(|&(_, meaning)| meaning)
 }

@@ -139,8 +139,11 @@ impl Diagnostics {
         if !self.is_enabled(warning) {
             return None;
         }
-        // A header that says `#warning` means to be heard.
-        if warning != Warning::Cpp && !self.is_enabled(Warning::SystemHeaders) && sources.is_system(position) {
+        // A header that says `#warning`, or that calls a function with that attribute, means to be heard.
+        if !matches!(warning, Warning::Cpp | Warning::AttributeWarning)
+            && !self.is_enabled(Warning::SystemHeaders)
+            && sources.is_system(position)
+        {
             return None;
         }
         match self.zones.state(sources, position, warning) {

@@ -48,6 +48,7 @@ warnings! {
     // The compiler.
     Unnamed "" Always,
     AbsoluteValue "absolute-value" Extra,
+    AttributeWarning "attribute-warning" Always,
     Attributes "attributes" Always,
     CastQual "cast-qual" Named,
     CompareDistinctPointerTypes "compare-distinct-pointer-types" Always,

@@ -193,7 +193,7 @@ impl<'a> Unit<'a> {
             Storage::ReadOnly if is_relocated => Contents::Relocated,
             Storage::ReadOnly => Contents::ReadOnly,
             Storage::Writable if is_zero() => Contents::Zeros,
-            Storage::Writable => Contents::Data,
+            Storage::Writable | Storage::Stored => Contents::Data,
             Storage::ThreadLocal if is_zero() => Contents::ThreadZeros,
             Storage::ThreadLocal => Contents::ThreadData,
         }

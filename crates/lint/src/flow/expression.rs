@@ -1,7 +1,6 @@
 //! Control flow inside expressions, and the objects that they read and write.
 
 use super::{Flow, Reach};
-use crate::reading::for_each_operand;
 use base::messages;
 use syntax::tree::ExpressionKind::*;
 use syntax::tree::{self, Expression, ExpressionId, UnaryOperator};
@@ -91,20 +90,20 @@ impl Flow<'_, '_> {
     }
 
     fn operands(&mut self, node: &Expression) {
-        for_each_operand(self.check.bodies, node, |operand| _ = self.value(operand));
+        self.check.bodies.for_each_operand(node, |operand| _ = self.value(operand));
     }
 
     /// `right` is evaluated only if the truth of `left` is `goes_on`.
     fn short_circuit(&mut self, left: ExpressionId, right: ExpressionId, goes_on: bool) -> Option<bool> {
-        let first = self.value(left);
-        let (skipping, second) = self.branch(first, goes_on, |flow| flow.value(right));
+        let first = self.test(left);
+        let (skipping, second) = self.branch(first, goes_on, |flow| flow.test(right));
         let is_settled = self.reach == Reach::Never || second == Some(!goes_on);
         self.reach = self.reach.max(skipping);
         if is_settled { Some(!goes_on) } else { first.and(second) }
     }
 
     fn choice(&mut self, condition: ExpressionId, then: ExpressionId, otherwise: ExpressionId) -> Option<bool> {
-        let truth = self.value(condition);
+        let truth = self.test(condition);
         let (skipping, first) = self.branch(truth, true, |flow| flow.value(then));
         let after_first = std::mem::replace(&mut self.reach, skipping);
         let (_, second) = self.branch(truth, false, |flow| flow.value(otherwise));
@@ -133,12 +132,16 @@ impl Flow<'_, '_> {
     fn assign(&mut self, target: ExpressionId, value: ExpressionId) -> Option<bool> {
         // `x = x` is an old way to tell a compiler not to worry.
         let truth = if self.check.are_same(target, value) { None } else { self.value(value) };
-        self.locate(target, true).into_iter().for_each(|local| self.variables.write(local));
+        self.locate(target, true).into_iter().for_each(|local| self.store(local, target, value));
         truth
     }
 
     fn call(&mut self, node: &Expression, callee: ExpressionId) {
-        self.operands(node);
+        if self.is_foreign(callee) {
+            self.check.bodies.for_each_operand(node, |operand| self.used_value(operand));
+        } else {
+            self.operands(node);
+        }
         let (types, function) = (self.check.types, self.check.called(callee));
         if self.check.unit.called_symbol(callee) == Some(self.function.symbol) && self.is_certain() {
             self.recursion();

@@ -6,6 +6,7 @@
 
 mod expression;
 mod fallthrough;
+mod partial;
 mod uninitialized;
 
 use crate::check::Check;
@@ -116,6 +117,7 @@ impl Flow<'_, '_> {
         let bodies = self.check.bodies;
         let statement = &bodies.statements[id];
         self.before_statement(statement);
+        let doubts = self.variables.doubts;
         match statement.kind {
             StatementKind::Empty | StatementKind::DeclareStatic(_) => {}
             StatementKind::Expression(expression) => self.effects(expression),
@@ -124,13 +126,20 @@ impl Flow<'_, '_> {
             StatementKind::Declare { initializers: Some(parts), .. } => {
                 bodies.initializers[parts].iter().for_each(|part| _ = self.value(part.value))
             }
+            StatementKind::If { condition, otherwise: None, .. } => self.optional(condition, |flow| flow.if_chain(id)),
             StatementKind::If { .. } => self.if_chain(id),
             StatementKind::Loop { condition, step, body } => {
                 self.in_loop(|flow| flow.while_loop(condition, step, body))
             }
             StatementKind::DoWhile { body, condition } => self.in_loop(|flow| flow.do_loop(body, condition)),
             StatementKind::Switch { value, body, cases, default } => {
-                self.switch(value, body, &bodies.cases[cases], default)
+                let cases = &bodies.cases[cases];
+                let switch = |flow: &mut Self| flow.switch(value, body, cases, default);
+                if default.is_none() && !self.covers(cases, value) {
+                    self.optional(value, switch)
+                } else {
+                    switch(self)
+                }
             }
             StatementKind::Label(label) => self.label(label, statement.position),
             StatementKind::Goto(label) => {
@@ -141,11 +150,12 @@ impl Flow<'_, '_> {
             StatementKind::Continue => self.exits.continues = self.exits.continues.max(std::mem::take(&mut self.reach)),
             StatementKind::Return(None) => self.leave(),
             StatementKind::Return(Some(value)) | StatementKind::ComputedGoto(value) => {
-                self.value(value);
+                self.used_value(value);
                 self.leave();
             }
             StatementKind::Assembly(assembly) => self.assembly(&bodies.assemblies[assembly]),
         }
+        self.variables.doubts = doubts;
     }
 
     fn block(&mut self, statements: List<StatementId>) {
@@ -157,7 +167,10 @@ impl Flow<'_, '_> {
     }
 
     fn enter(&mut self, label: LabelId) {
-        self.entered[label.index() - self.function.labels.start.index()] |= self.reach > Reach::Never;
+        // A nested function may jump to a label that is not its own.
+        if let Some(is_entered) = self.entered.get_mut(label.index().wrapping_sub(self.function.labels.start.index())) {
+            *is_entered |= self.reach > Reach::Never;
+        }
     }
 
     fn label(&mut self, id: LabelId, position: Position) {
@@ -200,7 +213,7 @@ impl Flow<'_, '_> {
                 self.body(link);
                 break;
             };
-            let truth = self.value(condition);
+            let truth = self.test(condition);
             self.fall.false_branches += u32::from(truth == Some(false));
             let (skipping, ()) = self.branch(truth, true, |flow| flow.body(then));
             self.fall.false_branches -= u32::from(truth == Some(false));
@@ -223,7 +236,7 @@ impl Flow<'_, '_> {
     }
 
     fn while_loop(&mut self, condition: Option<ExpressionId>, step: Option<ExpressionId>, body: StatementId) {
-        let truth = condition.map_or(Some(true), |condition| self.value(condition));
+        let truth = condition.map_or(Some(true), |condition| self.test(condition));
         (self.reach, ()) = self.branch(truth, true, |flow| {
             flow.body(body);
             flow.reach = flow.reach.max(flow.exits.continues);
@@ -240,7 +253,7 @@ impl Flow<'_, '_> {
     }
 
     fn switch(&mut self, value: ExpressionId, body: StatementId, cases: &[Case], default: Option<LabelId>) {
-        self.value(value);
+        self.test(value);
         let (outer, entry) = (self.exits, std::mem::take(&mut self.reach));
         // A constant picks one case. Rather than follow which, take none of them.
         let entry = if self.check.unit.constant(value).is_some() { Reach::Never } else { entry };

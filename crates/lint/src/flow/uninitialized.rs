@@ -2,12 +2,14 @@
 //!
 //! A read is suspect if the text has no store before it. A store further on clears it when control can
 //! come back from there: both are in one loop, or the read follows a label. Whether a store on one path
-//! covers a read on another depends on how their conditions are related, so we do not ask.
+//! covers a read on another depends on how their conditions are related, so only [`partial`](super::partial) asks.
+//!
+//! A variable that is tested twice may make a place unreachable, as in `c && !c`. Reads there are let pass.
 
 use super::{Flow, Reach};
 use base::source::Position;
 use base::{Id, messages};
-use syntax::tree::{Expression, Function, LocalId};
+use syntax::tree::{Expression, ExpressionId, Function, LocalId};
 
 messages! {
     CERTAIN = warning(Uninitialized, "'{}' is used uninitialized");
@@ -16,16 +18,20 @@ messages! {
 }
 
 #[derive(Clone, Copy, Default)]
-enum State {
+pub enum State {
     /// Nothing is wrong with it, or nothing can be known.
     #[default]
     Trusted,
+    /// A parameter that nothing has touched yet.
+    Pristine,
     Unset,
+    /// Some paths have set it, and one that can certainly be taken has not.
+    Partial,
     Suspect(Read),
 }
 
 #[derive(Clone, Copy)]
-struct Read {
+pub struct Read {
     position: Position,
     is_certain: bool,
     cycle: Cycle,
@@ -46,18 +52,41 @@ pub struct Variables {
     cycle: Cycle,
     open_loops: u32,
     loops_seen: u32,
+    /// Whether each has been read in a condition.
+    tested: Vec<bool>,
+    open_tests: u32,
+    /// How often the conditions around this place have read a variable that was tested before.
+    pub doubts: u32,
+    /// This place is inside a statement that can certainly be skipped.
+    pub is_optional: bool,
 }
 
 impl Variables {
     pub fn new(function: &Function) -> Variables {
         let first = function.locals.start.index();
-        let states = vec![State::Trusted; function.locals.end.index() - first];
-        Variables { first, states, cycle: Cycle::None, open_loops: 0, loops_seen: 0 }
+        let mut states = vec![State::Trusted; function.locals.end.index() - first];
+        function.parameters.iter().for_each(|parameter| states[parameter.local.index() - first] = State::Pristine);
+        let tested = vec![false; states.len()];
+        Variables {
+            first,
+            states,
+            cycle: Cycle::None,
+            open_loops: 0,
+            loops_seen: 0,
+            tested,
+            open_tests: 0,
+            doubts: 0,
+            is_optional: false,
+        }
     }
 
     #[inline]
-    fn state(&mut self, local: LocalId) -> Option<&mut State> {
+    pub fn state(&mut self, local: LocalId) -> Option<&mut State> {
         self.states.get_mut(local.index().wrapping_sub(self.first))
+    }
+
+    pub fn runs_once(&self) -> bool {
+        self.cycle == Cycle::None
     }
 
     pub fn enter_loop(&mut self) {
@@ -105,14 +134,37 @@ impl Flow<'_, '_> {
         }
     }
 
+    /// Follows a condition.
+    #[inline]
+    pub(super) fn test(&mut self, condition: ExpressionId) -> Option<bool> {
+        self.variables.open_tests += 1;
+        let truth = self.value(condition);
+        self.variables.open_tests -= 1;
+        truth
+    }
+
     /// `part` is the variable, or a member or an element of it. Copying a whole struct is harmless.
     #[inline]
     pub(super) fn read(&mut self, local: LocalId, part: &Expression) {
-        let read = Read { position: part.position, is_certain: self.is_certain(), cycle: self.variables.cycle };
-        if let Some(state @ State::Unset) = self.variables.state(local)
-            && self.reach > Reach::Never
-            && self.check.types.is_scalar(part.ty)
-        {
+        match self.variables.state(local) {
+            Some(state @ State::Pristine) => *state = State::Trusted,
+            Some(State::Unset) if self.check.types.is_scalar(part.ty) => {
+                self.suspect(local, part.position, self.is_certain())
+            }
+            Some(_) => {}
+            None => return,
+        }
+        let variables = &mut self.variables;
+        if variables.open_tests > 0 {
+            variables.doubts +=
+                u32::from(std::mem::replace(&mut variables.tested[local.index() - variables.first], true));
+        }
+    }
+
+    pub(super) fn suspect(&mut self, local: LocalId, position: Position, is_certain: bool) {
+        let read = Read { position, is_certain, cycle: self.variables.cycle };
+        let is_sound = self.reach > Reach::Never && (self.variables.doubts == 0 || self.is_certain());
+        if let Some(state) = self.variables.state(local).filter(|_| is_sound) {
             *state = State::Suspect(read);
         }
     }

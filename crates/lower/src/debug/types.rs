@@ -135,7 +135,10 @@ impl Describer<'_> {
             origin: self.lowerer.origin(self.context, record.position),
             is_union: record.is_union,
             size: record.fields.map(|_| self.types.size(ty)),
-            members: fields.filter(|field| !is_padding(field)).map(|field| self.member(field)).collect(),
+            members: fields
+                .filter(|field| !is_padding(field) && field.fixed_offset().is_some())
+                .map(|field| self.member(field))
+                .collect(),
         }
     }
 

@@ -7,14 +7,24 @@ use crate::operand::{Integer, Operand};
 use syntax::tree::{self, BinaryOperator, ExpressionId, TypeKind};
 
 impl Body<'_> {
+    #[inline]
     pub(super) fn assign(&mut self, target: ExpressionId, value: ExpressionId) -> Operand {
+        if !self.types.has_variable_size(self.type_of(target)) {
+            return self.store_value(target, value).0;
+        }
+        Operand::Memory(self.freeing_temporaries(|body| body.store_value(target, value).1))
+    }
+
+    /// Gives the value as it was stored, and where.
+    fn store_value(&mut self, target: ExpressionId, value: ExpressionId) -> (Operand, Lvalue) {
         let (operand, lvalue, ty) = (self.value(value), self.lvalue(target), self.type_of(target));
         if ty.is_atomic() {
             self.store_atomic_object(lvalue, ty, operand);
-            return operand;
+            return (operand, lvalue);
         }
         self.store(lvalue, ty, operand);
-        self.as_stored(lvalue, ty, operand)
+        self.write_back(target, lvalue);
+        (self.as_stored(lvalue, ty, operand), lvalue)
     }
 
     /// An assignment's value is what the target then holds, which a bit-field may have cut short.
@@ -50,6 +60,7 @@ impl Body<'_> {
         };
         let new = combine(self, old);
         self.store(lvalue, ty, new);
+        self.write_back(target, lvalue);
         if postfix { old } else { self.as_stored(lvalue, ty, new) }
     }
 

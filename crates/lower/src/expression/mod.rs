@@ -65,6 +65,7 @@ impl Body<'_> {
                 let (operand, from) = self.typed(operand);
                 self.convert(operand, from, ty)
             }
+            ExpressionKind::Register(variable) => self.read_register(variable),
             ExpressionKind::Reinterpret(operand) => self.reinterpret(operand, ty),
             ExpressionKind::Splat(element) => self.splat(element, ty),
             ExpressionKind::Unary(UnaryOperator::Not, _) | ExpressionKind::And(..) | ExpressionKind::Or(..) => {

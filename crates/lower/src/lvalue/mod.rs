@@ -140,6 +140,10 @@ impl Body<'_> {
             lvalue.member = (base::Id::index(id) % 0xffff + 1) as u16;
         }
         lvalue.is_packed |= field.align < 4;
+        if let Some(origin) = field.origin {
+            let origin = self.hidden_size(origin);
+            lvalue.address = self.builder.binary(Binary::Add, lvalue.address, origin);
+        }
         Lvalue { bits: field.bits, is_reversed: field.is_reversed, ..self.displaced(lvalue, field.offset as i64) }
     }
 
@@ -181,6 +185,9 @@ impl Body<'_> {
     }
 
     pub fn temporary(&mut self, ty: tree::Type) -> Lvalue {
+        if self.types.has_variable_size(ty) {
+            return self.variable_temporary(ty);
+        }
         self.scratch(self.types.size(ty), self.types.align(ty))
     }
 
@@ -200,21 +207,27 @@ impl Body<'_> {
         temporary
     }
 
-    /// The size of a type in bytes, which a variable-length array has only at run time.
+    /// The size of a type in bytes, which may be known only at run time.
     pub fn size_of(&mut self, ty: tree::Type) -> Value {
-        let size = self.types.size(ty);
-        let (0, TypeKind::Array { element, length }) = (size, self.types.kind(ty)) else {
-            return self.word_constant(size as i64);
-        };
-        let length = match length {
-            tree::Length::Known(length) => self.word_constant(length as i64),
-            tree::Length::Unknown => self.word_constant(0),
-            tree::Length::Variable(local) => {
-                let address = self.local_address(local);
-                self.builder.load(self.word, address, 0, Access::ANY)
+        match (self.types.size(ty), self.types.kind(ty)) {
+            (0, TypeKind::Array { element, length }) => {
+                let length = match length {
+                    tree::Length::Known(length) => self.word_constant(length as i64),
+                    tree::Length::Unknown => self.word_constant(0),
+                    tree::Length::Variable(local) => self.hidden_size(local),
+                };
+                let element_size = self.size_of(element);
+                self.multiply(length, element_size)
             }
-        };
-        let element_size = self.size_of(element);
-        self.multiply(length, element_size)
+            (0, TypeKind::Record(id)) if let Some(size) = self.types.records[id].variable_size => {
+                self.hidden_size(size)
+            }
+            (size, _) => self.word_constant(size as i64),
+        }
+    }
+
+    fn hidden_size(&mut self, local: tree::LocalId) -> Value {
+        let address = self.local_address(local);
+        self.builder.load(self.word, address, 0, Access::ANY)
     }
 }

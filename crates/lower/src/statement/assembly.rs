@@ -180,7 +180,11 @@ impl Body<'_> {
 
     /// The register of a variable declared as `register long x asm("r10")`, in braces.
     fn named_register(&self, id: ExpressionId) -> Option<String> {
-        let ExpressionKind::Local(local) = self.tree.expressions[id].kind else { return None };
+        let local = match self.tree.expressions[id].kind {
+            ExpressionKind::Local(local) => local,
+            ExpressionKind::Register(variable) => return Some(self.register_constraint(variable)),
+            _ => return None,
+        };
         let name = data::string_contents(self.unit, self.tree.locals[local].register?);
         Some(format!("{{{}}}", String::from_utf8_lossy(name)))
     }

@@ -72,7 +72,13 @@ impl Body<'_> {
 
     /// What `alloca` gives lasts until the function returns, so the arrays above it can no longer be freed.
     pub fn keep_stack_until_return(&mut self) {
-        for index in 0..self.exits.guards.len() {
+        self.frame.lasting_allocations += 1;
+        self.keep_stack_past(0);
+    }
+
+    /// Has all but the first `kept` guards leave the stack as it is now.
+    fn keep_stack_past(&mut self, kept: usize) {
+        for index in kept..self.exits.guards.len() {
             if let Home::Behind(slot) = self.home(self.exits.guards[index]) {
                 self.note_stack_pointer(slot);
             }
@@ -83,7 +89,11 @@ impl Body<'_> {
     pub fn value_that_outlasts(&mut self, id: ExpressionId, kept: usize) -> Operand {
         match self.value(id) {
             operand @ Operand::Memory(_) if self.exits.guards.len() > kept => {
-                Operand::Memory(self.copy_of(operand, self.type_of(id)))
+                let copy = self.copy_of(operand, self.type_of(id));
+                if self.types.has_variable_size(self.type_of(id)) {
+                    self.keep_stack_past(kept);
+                }
+                Operand::Memory(copy)
             }
             operand => operand,
         }

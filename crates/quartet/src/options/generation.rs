@@ -27,6 +27,7 @@ pub struct Generation {
     pub common: bool,
     pub function_sections: bool,
     pub data_sections: bool,
+    no_zeros_in_bss: bool,
     pub visibility: Visibility,
     pub tls_model: TlsModel,
     pub no_plt: bool,
@@ -78,6 +79,10 @@ pub const ROWS: Rows = &[
     flag(&["-fno-function-sections"], "", |options| options.generation.function_sections = false),
     flag(&["-fdata-sections"], "Give each variable a section", |options| options.generation.data_sections = true),
     flag(&["-fno-data-sections"], "", |options| options.generation.data_sections = false),
+    flag(&["-fno-zero-initialized-in-bss"], "Put variables that are initialized to zero in .data", |options| {
+        options.generation.no_zeros_in_bss = true
+    }),
+    flag(&["-fzero-initialized-in-bss"], "", |options| options.generation.no_zeros_in_bss = false),
     joined(&["-fvisibility="], "<kind>", "Set the visibility of definitions", set_visibility),
     joined(&["-ftls-model="], "<model>", "Set how thread-local variables are found", set_tls_model),
     flag(&["-fno-plt"], "", |options| options.generation.no_plt = true),
@@ -163,19 +168,11 @@ fn set_debug(options: &mut Options, form: &OsStr) -> Result<()> {
 }
 
 fn set_visibility(options: &mut Options, name: &OsStr) -> Result<()> {
-    use Visibility::*;
-    let choices = [("default", Default), ("internal", Internal), ("hidden", Hidden), ("protected", Protected)];
-    set(&mut options.generation.visibility, choose("-fvisibility=", name, &choices)?)
+    set(&mut options.generation.visibility, choose("-fvisibility=", name, &Visibility::NAMES)?)
 }
 
 fn set_tls_model(options: &mut Options, name: &OsStr) -> Result<()> {
-    let choices = [
-        ("global-dynamic", TlsModel::GlobalDynamic),
-        ("local-dynamic", TlsModel::LocalDynamic),
-        ("initial-exec", TlsModel::InitialExec),
-        ("local-exec", TlsModel::LocalExec),
-    ];
-    set(&mut options.generation.tls_model, choose("-ftls-model=", name, &choices)?)
+    set(&mut options.generation.tls_model, choose("-ftls-model=", name, &TlsModel::NAMES)?)
 }
 
 fn set_stack_protector(options: &mut Options, suffix: &OsStr) -> Result<()> {
@@ -242,6 +239,7 @@ impl Generation {
             code_model: self.code_model,
             trust_definitions: self.no_semantic_interposition,
             keep_variables: self.no_toplevel_reorder,
+            store_zeros: self.no_zeros_in_bss,
             no_jump_tables: self.no_jump_tables,
             strict_floats: self.rounding_math || self.signaling_nans,
             visibility: self.visibility,

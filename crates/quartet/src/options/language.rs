@@ -43,6 +43,10 @@ pub const ROWS: Rows = &[
         options.language.microsoft = true
     }),
     flag(&["-fno-ms-extensions"], "", |options| options.language.microsoft = false),
+    flag(&["-fkeep-inline-functions"], "Emit static inline functions even if they are not needed", |options| {
+        options.language.keeps_inline_functions = true
+    }),
+    flag(&["-fno-keep-inline-functions"], "", |options| options.language.keeps_inline_functions = false),
     joined(&["-finput-charset=", "-fexec-charset="], "", "", require_utf8),
 ];
 

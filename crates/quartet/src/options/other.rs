@@ -59,7 +59,6 @@ const DEFAULTS: &[&str] = &[
     "no-openmp",
     "no-stack-check",
     "no-stack-limit",
-    "no-keep-inline-functions",
     "no-keep-static-functions",
     "no-plan9-extensions",
     "no-pack-struct",

@@ -7,9 +7,11 @@ use libtest_mimic::Failed;
 use std::path::Path;
 use std::process::Command;
 
-/// What follows `mark` on each line that has it, with the line's number.
+/// What follows each `mark`, with its line's number.
 pub fn marked<'a>(source: &'a str, mark: &'a str) -> impl Iterator<Item = (usize, &'a str)> {
-    source.lines().zip(1..).filter_map(move |(line, number)| Some((number, line.split_once(mark)?.1.trim())))
+    source.lines().zip(1..).flat_map(move |(line, number)| {
+        line.split(mark).skip(1).map(move |text| (number, text.trim_end_matches("*/").trim()))
+    })
 }
 
 /// Returns the standard output, unless an error was expected.
@@ -23,9 +25,11 @@ pub fn check(path: &Path, arguments: &[&str]) -> Result<Option<String>, Failed> 
         .args(options)
         .output()?;
     let messages = String::from_utf8(output.stderr)?;
-    let mut found = messages
-        .lines()
-        .filter(|line| !line.starts_with(' ') && (line.contains("error: ") || line.contains("warning: ")));
+    let is_message = |line: &&str| !line.starts_with(' ') && (line.contains("error: ") || line.contains("warning: "));
+    let mut found: Vec<&str> = messages.lines().filter(is_message).collect();
+    // The preprocessor runs ahead of the parser, and some messages wait for the end of the unit.
+    found.sort_by_key(|line| line.split(':').nth(1).and_then(|number| number.parse::<usize>().ok()));
+    let mut found = found.into_iter();
     for (number, expected) in marked(&source, "//!") {
         if !found.next().is_some_and(|line| {
             line.starts_with(&format!("{name}:{number}:"))

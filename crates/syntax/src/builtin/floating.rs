@@ -52,6 +52,9 @@ impl Parser<'_> {
         if !self.types().is_float(self.type_of(call.arguments[last])) {
             return self.bad_argument(call, last, "of a real floating type");
         }
+        if let Some(index) = call.arguments[..last].iter().position(|&answer| self.unit.constant(answer).is_none()) {
+            return self.bad_argument(call, index, "a constant");
+        }
         let (first, value) = self.saved(call.arguments[last]);
         let result = self.class_test(class, value, call);
         Some(self.sequence(first, result))
@@ -122,9 +125,9 @@ impl Parser<'_> {
         let count = call.arguments.first().and_then(signature).map_or(0, |signature| signature.parameters.len());
         let (functions, arguments) = call.arguments.split_at(call.arguments.len().saturating_sub(count));
         let signatures: Option<Vec<Signature>> = functions.iter().map(signature).collect();
-        let Some(signatures) = signatures
-            .filter(|all| count > 0 && all.len() >= 2 && all.iter().all(|each| each.parameters.len() == count))
-        else {
+        let Some(signatures) = signatures.filter(|all| {
+            count > 0 && all.len() >= 2 && all.iter().all(|each| each.parameters.len() == count && !each.is_variadic)
+        }) else {
             return self.bad_argument(call, 0, "one of several functions with the same number of parameters");
         };
         let parameter =

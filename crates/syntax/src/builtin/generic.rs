@@ -5,6 +5,7 @@ use super::Call;
 use super::intrinsic::Generic;
 use crate::Parser;
 use crate::tree::*;
+use base::language::Standard;
 
 impl Parser<'_> {
     /// `None` after an error.
@@ -36,6 +37,9 @@ impl Parser<'_> {
         self.argument_type(call, 0, "a pointer to a complete and modifiable object", |types, pointer| {
             types.pointee(pointer).is_some_and(|ty| types.is_complete(ty) && !ty.is_const())
         })?;
+        self.argument_type(call, 0, "a pointer to an object with no member of variable size", |types, pointer| {
+            types.pointee(pointer).is_some_and(|ty| !types.has_variable_size(types.innermost(ty)))
+        })?;
         // An array is cleared by a loop, but each byte of its element is looked at while compiling.
         self.argument_type(
             call,
@@ -61,6 +65,7 @@ impl Parser<'_> {
     fn complex_of_parts(&mut self, call: Call) -> Option<ExpressionId> {
         let part = self.argument_type(call, 0, "of a real floating type", Types::is_float)?;
         self.argument_type(call, 1, "of the first one's type", |types, ty| types.are_compatible(ty, part))?;
+        self.since(Standard::C99, call.position, "complex types");
         let ty = self.unit.types.complex_of(part);
         Some(self.builtin_node(Builtin::Complex, call.arguments, ty, call.position))
     }
@@ -68,9 +73,11 @@ impl Parser<'_> {
     fn overflow(&mut self, operator: BinaryOperator, call: Call) -> Option<ExpressionId> {
         self.argument_type(call, 0, "an integer", Types::is_integer)?;
         self.argument_type(call, 1, "an integer", Types::is_integer)?;
-        self.argument_type(call, 2, "a pointer to a plain integer that is not const", |types, ty| {
+        self.argument_type(call, 2, "a pointer to a plain integer that is not const or atomic", |types, ty| {
             types.pointee(ty).is_some_and(|result| {
-                !result.is_const() && matches!(types.kind(result), TypeKind::Integer(_) | TypeKind::BitInt { .. })
+                !result.is_const()
+                    && !result.is_atomic()
+                    && matches!(types.kind(result), TypeKind::Integer(_) | TypeKind::BitInt { .. })
             })
         })?;
         Some(self.builtin_node(Builtin::Overflow(operator), call.arguments, Type::BOOL, call.position))

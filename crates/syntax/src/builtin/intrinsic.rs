@@ -20,6 +20,7 @@ pub(super) enum Special {
     Offset,
     TypesCompatible,
     Choose,
+    HasAttribute,
     IsConstant,
     ClassifyType,
     ObjectSize,
@@ -38,6 +39,7 @@ pub(super) enum Typed {
     Prefetch,
     /// Its value is its first argument's.
     Identity,
+    AssumeAligned,
     Infinity,
     NotANumber {
         is_quiet: bool,
@@ -129,6 +131,7 @@ fn special(name: &[u8]) -> Option<Special> {
         b"offsetof" => Special::Offset,
         b"types_compatible_p" => Special::TypesCompatible,
         b"choose_expr" => Special::Choose,
+        b"has_attribute" => Special::HasAttribute,
         b"constant_p" => Special::IsConstant,
         b"classify_type" => Special::ClassifyType,
         b"object_size" | b"dynamic_object_size" => Special::ObjectSize,
@@ -194,7 +197,7 @@ fn typed(name: &[u8]) -> Option<Intrinsic> {
         b"frame_address" => (Levelled(Builtin::FrameAddress), "pI"),
         b"return_address" => (Levelled(Builtin::ReturnAddress), "pI"),
         b"extract_return_addr" | b"frob_return_addr" => (Identity, "pp"),
-        b"assume_aligned" => (Identity, "pPz."),
+        b"assume_aligned" => (AssumeAligned, "pPz."),
         b"apply_args" => (Node(Builtin::ApplyArguments), "p"),
         b"apply" => (Node(Builtin::Apply), "pppz"),
         b"return" => (Node(Builtin::ReturnApplied), "vp"),

@@ -4,6 +4,7 @@
 //! A signature is a letter for the result and one for each parameter; see [`Parser::lettered_type`].
 
 use crate::Parser;
+use crate::constant::mathematics::Operation;
 use crate::tree::*;
 use base::name::Name;
 use base::source::Position;
@@ -139,6 +140,7 @@ fn other(name: &[u8]) -> Option<(&'static str, &'static str)> {
         b"ffsll" => ("strings.h", "ix"),
         b"_exit" => ("unistd.h", "vi"),
         b"fork" => ("unistd.h", "i"),
+        b"execl" | b"execle" | b"execlp" => ("unistd.h", "iSS."),
         b"strftime" => ("time.h", "zszSP"),
         b"feclearexcept" | b"feraiseexcept" | b"fetestexcept" | b"fesetround" => ("fenv.h", "ii"),
         b"fegetround" => ("fenv.h", "i"),
@@ -152,7 +154,7 @@ fn math(stem: &[u8]) -> Option<&'static str> {
         b"acosh" | b"atanh" | b"exp" | b"exp2" | b"exp10" | b"expm1" | b"log" | b"log2" | b"log10" | b"log1p" => "rr",
         b"logb" | b"sqrt" | b"cbrt" | b"fabs" | b"ceil" | b"floor" | b"trunc" | b"round" | b"roundeven" => "rr",
         b"rint" | b"nearbyint" | b"erf" | b"erfc" | b"lgamma" | b"tgamma" | b"significand" => "rr",
-        b"j0" | b"j1" | b"y0" | b"y1" | b"gamma" => "rr",
+        b"j0" | b"j1" | b"y0" | b"y1" | b"gamma" | b"pow10" => "rr",
         b"pow" | b"atan2" | b"hypot" | b"fmod" | b"remainder" | b"drem" | b"copysign" | b"nextafter" => "rrr",
         b"fmin" | b"fmax" | b"fdim" | b"scalb" => "rrr",
         b"fma" => "rrrr",
@@ -177,25 +179,9 @@ fn math(stem: &[u8]) -> Option<&'static str> {
 
 /// Names that ISO C leaves to the program, so that only GNU C may assume their meaning.
 fn is_extension(name: &[u8]) -> bool {
-    matches!(
-        name,
-        b"alloca" | b"bcmp" | b"bcopy" | b"bzero" | b"index" | b"rindex" | b"ffs" | b"ffsl" | b"ffsll" | b"fork"
-    ) || matches!(
-        name,
-        b"gamma"
-            | b"drem"
-            | b"scalb"
-            | b"stpcpy"
-            | b"stpncpy"
-            | b"_exit"
-            | b"posix_memalign"
-            | b"j0"
-            | b"j1"
-            | b"jn"
-            | b"y0"
-            | b"y1"
-            | b"yn"
-    )
+    const NAMES: &str = "alloca bcmp bcopy bzero index rindex ffs ffsl ffsll fork execl execle execlp _exit stpcpy \
+        stpncpy posix_memalign gamma drem scalb pow10 j0 j1 jn y0 y1 yn";
+    NAMES.split(' ').any(|known| known.as_bytes() == name)
 }
 
 /// The format attribute that a function of `printf`'s or `scanf`'s family has without saying so.
@@ -317,6 +303,9 @@ impl Parser<'_> {
         let name = self.preprocessor.context().names.bytes(name);
         let symbol = &mut self.unit.symbols[id];
         symbol.is_library = true;
+        if function.header == "math.h" {
+            symbol.history.mathematics = in_family(name, Operation::named).map(|(operation, _)| operation);
+        }
         symbol.attributes.no_return |= matches!(name, b"abort" | b"exit" | b"_exit" | b"_Exit");
         symbol.advice.format = symbol.advice.format.or_else(|| format_of(name, function.signature));
     }

@@ -181,7 +181,7 @@ impl Parser<'_> {
             }
             Typed::Expect => self.builtin_node(Builtin::Expect, &arguments[..2], ty, position),
             Typed::AlignedAlloca => {
-                let bits = self.unit.integer(arguments[1]).filter(|&bits| bits >= 8)?;
+                let bits = self.unit.integer(arguments[1]).filter(|&bits| bits >= 8 && bits % 8 == 0)?;
                 let align =
                     self.alignment(bits / 8, position).map(|align| self.size_constant(align.into(), position))?;
                 self.builtin_node(Builtin::Alloca, &[arguments[0], align], ty, position)
@@ -197,7 +197,14 @@ impl Parser<'_> {
                     [option(1, 0, 1)?, option(2, 3, 3)?].map(|value| self.int(value, position));
                 self.builtin_node(Builtin::Prefetch, &[arguments[0], for_writing, locality], ty, position)
             }
-            Typed::Identity => {
+            Typed::AssumeAligned
+                if arguments.len() > 2
+                    && (arguments.len() > 3 || !self.types().is_integer(self.type_of(arguments[2]))) =>
+            {
+                self.bad_argument::<()>(call, 2, "an integer, and the last");
+                self.error_node(position)
+            }
+            Typed::Identity | Typed::AssumeAligned => {
                 let value = self.conversion(arguments[0], ty);
                 self.after_ignoring(&arguments[1..], value)
             }

@@ -37,6 +37,7 @@ impl Parser<'_> {
                 let (first, second) = (self.type_name()?, self.expect(Kind::Comma).and_then(|_| self.type_name())?);
                 Some(self.int(self.types().are_compatible_unqualified(first, second).into(), position))
             }
+            Special::HasAttribute => self.attribute_question().map(|has| Some(self.int(has.into(), position)))?,
             Special::Choose => self.choose_expression()?,
             Special::IsConstant => Some(self.constant_p(call)?),
             Special::ClassifyType => {
@@ -111,6 +112,11 @@ impl Parser<'_> {
         let (types, passed) = (self.types(), self.types().promoted_argument(ty));
         if !types.is_complete(ty) || types.is_array(ty) {
             return Some(self.fail(call.position, BAD_TYPE, &[&call.name, &ty]));
+        } else if types.has_variable_size(ty) {
+            // Such a value is passed by reference.
+            let pointer = self.unit.types.pointer_to(ty);
+            let address = self.builtin_node(Builtin::VaArg, &[list], pointer, call.position);
+            return Some(self.add(ExpressionKind::Dereference(address), ty, call.position));
         } else if types.size(passed) != types.size(ty) {
             self.report(call.position, PROMOTED, &[&ty, &passed]);
         }
@@ -206,7 +212,9 @@ impl Parser<'_> {
                 if subtract { follow(pointer)?.checked_add(distance) } else { follow(pointer)?.checked_sub(distance) }
             }
             ExpressionKind::Member { record, .. } if is_nearest => follow(record).and(own_size),
-            ExpressionKind::Member { record, field } => Some(follow(record)? - i128::from(types.fields[field].offset)),
+            ExpressionKind::Member { record, field } => {
+                Some(follow(record)? - i128::from(types.fields[field].fixed_offset()?))
+            }
             ExpressionKind::Local(_) | ExpressionKind::Symbol(_) | ExpressionKind::String(_)
                 if !types.is_pointer(ty) && !self.has_flexible_member(ty) =>
             {

@@ -56,8 +56,8 @@ impl<'a> Evaluator<'a> {
             Kind::Unary(operator, operand) => self.unary(operator, self.value(operand)?, ty),
             Kind::Binary(..) => self.chain(expression),
             Kind::Compare(comparison, left, right) => self.compare(comparison, left, right).map(truth),
-            Kind::And(left, right) => Some(truth(self.condition(left)? && self.condition(right)?)),
-            Kind::Or(left, right) => Some(truth(self.condition(left)? || self.condition(right)?)),
+            Kind::And(..) | Kind::Or(..) => self.logical_chain(expression).map(truth),
+            Kind::Call { callee, arguments } => self.call(callee, &self.unit.bodies.expression_lists[arguments], ty),
             Kind::Conditional { condition, then, otherwise } => {
                 self.value(if self.condition(condition)? { then } else { otherwise })
             }
@@ -106,6 +106,28 @@ impl<'a> Evaluator<'a> {
         }
         let apply = |left, (operator, right, ty)| self.binary(operator, left, right, ty);
         steps.into_iter().rev().try_fold(self.value(first)?, apply)
+    }
+
+    /// The same for `a && b || c`, in which an operand that is skipped need not be a constant.
+    fn logical_chain(&self, mut first: ExpressionId) -> Option<bool> {
+        let mut steps = Vec::new();
+        while let kind @ (ExpressionKind::And(left, right) | ExpressionKind::Or(left, right)) = self.node(first).kind {
+            steps.push((matches!(kind, ExpressionKind::And(..)), right));
+            first = left;
+        }
+        let apply = |truth, (goes_on, right)| if truth == goes_on { self.condition(right) } else { Some(truth) };
+        steps.into_iter().rev().try_fold(self.condition(first)?, apply)
+    }
+
+    fn call(&self, callee: ExpressionId, arguments: &[ExpressionId], ty: Type) -> Option<Value> {
+        let symbol = &self.unit.symbols[self.unit.called_symbol(callee)?];
+        let (operation, Shape::Float(format)) = (symbol.history.mathematics?, self.types.shape(ty)) else {
+            return None;
+        };
+        let real = |&argument: &ExpressionId| {
+            self.types.convert_number(self.number(argument)?, self.node(argument).ty, Type::float(FloatKind::Float128))
+        };
+        operation.apply(&arguments.iter().map(real).collect::<Option<Vec<u128>>>()?, format).map(Value::Number)
     }
 
     fn pointer_difference(&self, left: ExpressionId, right: ExpressionId, ty: Type) -> Option<Value> {
@@ -160,7 +182,7 @@ impl<'a> Evaluator<'a> {
             ExpressionKind::String(string) => Some(Value::Address(AddressBase::String(string), 0)),
             ExpressionKind::Dereference(pointer) => self.value(pointer),
             ExpressionKind::Member { record, field } if !self.types.fields[field].is_reversed => {
-                self.offset(self.address(record)?, self.types.fields[field].offset as i64)
+                self.offset(self.address(record)?, self.types.fields[field].fixed_offset()? as i64)
             }
             ExpressionKind::ComplexPart { operand, imaginary } => self.offset(
                 self.address(operand)?,
@@ -272,9 +294,10 @@ impl<'a> Evaluator<'a> {
             (Value::Address(base, left), Value::Address(other, right)) if self.is_same_base(base, other) => {
                 return Some(comparison.holds(left.cmp(&right)));
             }
-            (address @ Value::Address(..), Value::Number(0)) | (Value::Number(0), address @ Value::Address(..)) => {
-                !self.truth(address, ty)?
+            (address @ Value::Address(..), Value::Number(0)) if is_equality || !self.types.is_signed(ty) => {
+                return self.truth(address, ty).map(|_| comparison.holds(std::cmp::Ordering::Greater));
             }
+            (Value::Number(0), address @ Value::Address(..)) => !self.truth(address, ty)?,
             (Value::Address(AddressBase::Symbol(first), 0), Value::Address(AddressBase::Symbol(second), 0))
                 if [first, second].iter().all(|&symbol| self.has_own_address(symbol)) =>
             {

@@ -10,6 +10,7 @@
 mod evaluate;
 pub(crate) mod float;
 pub(crate) mod integer;
+pub(crate) mod mathematics;
 
 pub(crate) use evaluate::{Reading, Value};
 

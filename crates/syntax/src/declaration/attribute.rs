@@ -4,14 +4,13 @@
 //! those of its specifiers. What they mean is decided when it is known what they are attached to.
 
 use super::attribute_table::{self as table, Form, without_underscores};
-use super::specifier::Specifiers;
+
 use super::type_attribute::Mode;
 use crate::Parser;
 use crate::keyword::Keyword;
 use crate::report::{UNSUPPORTED, messages};
 use crate::tokens::Parsed;
-use crate::tree::{Deprecation, Format, ResultUse, SymbolId, Type};
-use base::define_id;
+use crate::tree::{AttributeList, Deprecation, Format, Objection, ResultUse, SymbolId};
 use base::language::{Level, Standard};
 use base::name::Name;
 use base::source::Position;
@@ -20,20 +19,32 @@ use target::{TlsModel, Visibility};
 
 messages! {
     pub(super) IGNORED = warning(Attributes, "'{}' attribute ignored");
-    REDUCED_ALIGNMENT = error("'_Alignas' cannot reduce the alignment of '{}'");
+    MISPLACED = violation(Attributes, "the '{}' attribute cannot be applied here, and is ignored");
+    EMPTY_ARGUMENTS = error("the '{}' attribute has parentheses with nothing in them");
 }
 
-define_id! {
-    pub(crate) struct AttributeId;
+/// What the attributes in `[[...]]` belong to, which depends on where they stand.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Subject {
+    Function,
+    /// A struct, union or enum that is being declared.
+    Tag,
+    /// A variable, parameter, member, typedef name or enumerator.
+    OtherDeclaration,
+    Label,
+    EmptyStatement,
+    /// A type, a statement or nothing at all, to which no standard attribute applies.
+    Other,
 }
-
-pub(crate) type AttributeList = Option<AttributeId>;
 
 #[derive(Clone, Copy)]
 pub(super) struct AttributeNode {
-    attribute: Attribute,
-    position: Position,
-    next: AttributeList,
+    pub attribute: Attribute,
+    pub name: Name,
+    pub position: Position,
+    pub next: AttributeList,
+    /// It is one of C23's, which has strict rules about where each may stand.
+    pub is_standard: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -41,7 +52,7 @@ pub(crate) enum Attribute {
     // Of types.
     Aligned(u32),
     Packed,
-    VectorSize(u64),
+    VectorSize(u32),
     Mode(Mode),
     MayAlias,
     TransparentUnion,
@@ -61,7 +72,7 @@ pub(crate) enum Attribute {
     Common(bool),
     Optimize(Optimization),
     Target(Name),
-    Copy(SymbolId),
+    Copy(AttributeList),
     Weak,
     Used,
     Retain,
@@ -82,12 +93,67 @@ pub(crate) enum Attribute {
     // For warnings.
     Deprecated(Deprecation),
     Format(Format),
-    Nonnull(u16),
-    FormatArgument(u16),
+    Nonnull(Positions),
+    FormatArgument(Positions),
+    Objection(Objection),
     Sentinel(u8),
     ResultUse(ResultUse),
     Unused,
     Fallthrough,
+
+    // Checked, and then of no effect.
+    /// `alloc_size` or `alloc_align`.
+    Allocation(Positions),
+    Access {
+        writes: bool,
+        pointer: u16,
+        size: Option<u16>,
+    },
+    DesignatedInitializers,
+    Hint,
+}
+
+/// Some of a function's parameters.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Positions {
+    /// A bit for each of the first sixteen.
+    pub mask: u16,
+    /// Counted from 1.
+    pub last: u16,
+}
+
+impl Positions {
+    pub(super) const ALL: Positions = Positions { mask: u16::MAX, last: 0 };
+}
+
+impl Attribute {
+    pub(super) fn includes(self, other: Attribute) -> bool {
+        match (self, other) {
+            (Attribute::Nonnull(ours), Attribute::Nonnull(theirs)) => theirs.mask & !ours.mask == 0,
+            _ => self == other,
+        }
+    }
+
+    /// `copy` leaves out those that concern linkage, inlining or deprecation, and those that make new types.
+    fn is_copied(self) -> bool {
+        use Attribute::*;
+        !matches!(self, Alias(_) | WeakReference(_) | Indirect(_) | Version(_) | Visibility(_) | Weak | Cleanup(_))
+            && !matches!(self, AlwaysInline | NoInline | GnuInline | Deprecated(_))
+            && !matches!(self, VectorSize(_) | Mode(_) | BigEndian(_) | TransparentUnion)
+    }
+
+    /// C23 6.7.13
+    fn suits(self, subject: Subject) -> bool {
+        use Subject::*;
+        match self {
+            Attribute::Fallthrough => subject == EmptyStatement,
+            Attribute::NoReturn => subject == Function,
+            Attribute::ResultUse(_) => matches!(subject, Function | Tag),
+            Attribute::Deprecated(_) => matches!(subject, Function | Tag | OtherDeclaration),
+            Attribute::Unused => matches!(subject, Function | Tag | OtherDeclaration | Label),
+            _ => true,
+        }
+    }
 }
 
 /// The options in an `optimize` attribute or pragma that Quartet acts on.
@@ -108,7 +174,6 @@ impl Optimization {
     }
 }
 
-/// Reading.
 impl Parser<'_> {
     #[inline(always)]
     pub(crate) fn at_standard_attributes(&mut self) -> bool {
@@ -145,11 +210,8 @@ impl Parser<'_> {
         self.expect(open)?;
         self.expect(open)?;
         loop {
-            let position = self.position();
-            if self.at(Kind::Identifier)
-                && let Some(attribute) = self.attribute(is_gnu)?
-            {
-                list = Some(self.file.attributes.push(AttributeNode { attribute, position, next: list }));
+            if self.at(Kind::Identifier) {
+                list = self.attribute(is_gnu, list)?;
             }
             if !self.eat(Kind::Comma) {
                 self.expect(close)?;
@@ -159,33 +221,90 @@ impl Parser<'_> {
     }
 
     /// attribute: (word "::")? word ("(" arguments ")")?
-    fn attribute(&mut self, is_gnu: bool) -> Parsed<Option<Attribute>> {
-        let (mut name, position) = (self.token.name(), self.advance());
-        let form = if is_gnu {
-            table::gnu_attribute(self.bytes(name))
+    fn attribute(&mut self, is_gnu: bool, next: AttributeList) -> Parsed<AttributeList> {
+        let (mut name, position, mut is_standard) = (self.token.name(), self.advance(), false);
+        let attribute = if is_gnu {
+            self.gnu_attribute(name, position)?
         } else if self.eat(Kind::ColonColon) || self.eat(Kind::Colon) && self.eat(Kind::Colon) {
             let is_gnu = without_underscores(self.bytes(name)) == b"gnu";
             name = self.word()?;
-            table::gnu_attribute(self.bytes(name)).filter(|_| is_gnu)
+            if is_gnu { self.gnu_attribute(name, position)? } else { self.attribute_in_form(None, name, position)? }
         } else {
-            table::standard_attribute(self.bytes(name)).map(|(form, _)| form)
+            is_standard = true;
+            self.standard_attribute(name, position)?
         };
+        Ok(match attribute {
+            None => next,
+            Some(Attribute::Copy(source)) => self.joined_attributes(next, source, Attribute::is_copied),
+            Some(attribute) => {
+                Some(self.file.attributes.push(AttributeNode { attribute, name, position, next, is_standard }))
+            }
+        })
+    }
+
+    #[inline]
+    pub(super) fn gnu_attribute(&mut self, name: Name, position: Position) -> Parsed<Option<Attribute>> {
+        self.attribute_in_form(table::gnu_attribute(self.bytes(name)), name, position)
+    }
+
+    fn standard_attribute(&mut self, name: Name, position: Position) -> Parsed<Option<Attribute>> {
+        let form = table::standard_attribute(self.bytes(name)).map(|(form, _)| form);
+        if form.is_some() && self.at(Kind::LeftParenthesis) && self.peek().kind == Kind::RightParenthesis {
+            self.report(position, EMPTY_ARGUMENTS, &[&name]);
+        }
+        self.file.has_standard_attributes = true;
+        self.attribute_in_form(form, name, position)
+    }
+
+    fn attribute_in_form(&mut self, form: Option<Form>, name: Name, position: Position) -> Parsed<Option<Attribute>> {
         match form {
             None => _ = self.report(position, IGNORED, &[&name]),
             Some(Form::Refused) => {
-                self.report(
-                    position,
-                    UNSUPPORTED,
-                    &[&format!("the '{}' attribute is", self.context().names.show(name))],
-                );
+                let what = format!("the '{}' attribute is", self.context().names.show(name));
+                self.report(position, UNSUPPORTED, &[&what]);
             }
             Some(Form::Dropped) => {}
+            Some(Form::Plain(attribute)) if !self.at(Kind::LeftParenthesis) => return Ok(Some(attribute)),
             Some(form) => return self.known_attribute(form, name, position),
         }
         if self.eat(Kind::LeftParenthesis) {
             self.skip_past(Kind::RightParenthesis);
         }
-        Ok(None)
+        Ok(matches!(form, Some(Form::Dropped)).then_some(Attribute::Hint))
+    }
+
+    /// Adds attributes that stand where they belong to a type.
+    #[inline(always)]
+    pub(super) fn type_attributes(&mut self, list: AttributeList) -> Parsed<AttributeList> {
+        let longer = self.attributes(list)?;
+        if longer != list {
+            self.confine_until(longer, list, Subject::Other);
+        }
+        Ok(longer)
+    }
+
+    /// Reports and disarms the standard attributes that cannot belong to `subject`.
+    #[inline]
+    pub(crate) fn confine_attributes(&mut self, list: AttributeList, subject: Subject) {
+        if self.file.has_standard_attributes {
+            self.confine_until(list, None, subject);
+        }
+    }
+
+    #[inline(never)]
+    fn confine_until(&mut self, mut list: AttributeList, end: AttributeList, subject: Subject) {
+        while let Some(id) = list.filter(|_| list != end) {
+            let AttributeNode { attribute, name, position, next, is_standard } = self.file.attributes[id];
+            if is_standard && !attribute.suits(subject) {
+                self.file.attributes[id].attribute = Attribute::Hint;
+                self.report(position, MISPLACED, &[&name]);
+            }
+            list = next;
+        }
+    }
+
+    pub(crate) fn starts_with_standard_attribute(&self, list: AttributeList) -> bool {
+        list.is_some_and(|id| self.file.attributes[id].is_standard)
     }
 
     /// An identifier or a keyword.
@@ -193,61 +312,5 @@ impl Parser<'_> {
         let name = self.at(Kind::Identifier).then(|| self.token.name()).ok_or_else(|| self.expected("identifier"))?;
         self.advance();
         Ok(name)
-    }
-}
-
-/// Asking what a list holds.
-impl Parser<'_> {
-    /// The first attribute of a list, where it was written, and the rest of the list.
-    #[inline]
-    pub(super) fn split_attributes(&self, list: AttributeList) -> Option<(Attribute, Position, AttributeList)> {
-        list.map(|id| self.file.attributes[id]).map(|node| (node.attribute, node.position, node.next))
-    }
-
-    #[inline]
-    pub(super) fn each_attribute(&self, mut list: AttributeList) -> impl Iterator<Item = (Attribute, Position)> {
-        std::iter::from_fn(move || {
-            let (attribute, position, rest) = self.split_attributes(list)?;
-            list = rest;
-            Some((attribute, position))
-        })
-    }
-
-    #[inline]
-    pub(crate) fn has_attribute(&self, list: AttributeList, wanted: Attribute) -> bool {
-        self.each_attribute(list).any(|(attribute, _)| attribute == wanted)
-    }
-
-    #[inline]
-    pub(super) fn deprecation(&self, list: AttributeList) -> Option<Deprecation> {
-        self.each_attribute(list).find_map(|(attribute, _)| match attribute {
-            Attribute::Deprecated(deprecation) => Some(deprecation),
-            _ => None,
-        })
-    }
-
-    #[inline]
-    pub(super) fn attribute_alignment(&self, list: AttributeList) -> Option<u32> {
-        let requests = self.each_attribute(list).map(|(attribute, _)| match attribute {
-            Attribute::Aligned(align) => Some(align),
-            _ => None,
-        });
-        requests.max().flatten()
-    }
-
-    /// The alignment that `_Alignas` and `aligned` ask for, for an object or a member of type `ty`.
-    #[inline]
-    pub(super) fn requested_alignment(
-        &mut self,
-        ty: Type,
-        specifiers: &Specifiers,
-        list: AttributeList,
-        position: Position,
-    ) -> Option<u32> {
-        let specified = specifiers.align.filter(|&align| align != 0);
-        if specified.is_some_and(|align| align < self.types().align(ty)) {
-            self.report(position, REDUCED_ALIGNMENT, &[&ty]);
-        }
-        specified.max(self.attribute_alignment(list))
     }
 }

@@ -1,21 +1,25 @@
 //! The arguments of attributes, which each [`Form`] spells in its own way.
 
-use super::attribute_table::{self as table, Form, without_underscores};
+use super::attribute::Positions;
+use super::attribute_table::{Form, without_underscores};
 use super::type_attribute::Mode;
 use super::{Attribute, Optimization};
 use crate::Parser;
 use crate::report::{UNSUPPORTED, messages};
 use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
-use crate::tree::{Deprecation, ExpressionKind, Format, FormatStyle, ResultUse, StringId};
+use crate::tree::{Deprecation, Flags, Format, FormatStyle, Objection, ResultUse, StringId, SymbolId};
 use base::language::Level;
 use base::name::Name;
 use base::source::Position;
 use preprocess::Kind;
+use smallvec::SmallVec;
+use target::{TlsModel, Visibility};
 
 messages! {
     BAD_ARGUMENT = error("invalid argument to the '{}' attribute");
     BAD_ALIGNMENT = error("requested alignment {} is not a power of 2 from 1 to {}");
+    BAD_POSITION = warning(Attributes, "the '{}' attribute is ignored, as an argument is not the number of a parameter");
 }
 
 /// The most that an ELF section can be trusted to get.
@@ -26,7 +30,7 @@ impl Parser<'_> {
     pub(super) fn known_attribute(&mut self, form: Form, name: Name, position: Position) -> Parsed<Option<Attribute>> {
         let has_arguments = self.eat(Kind::LeftParenthesis) && !self.eat(Kind::RightParenthesis);
         let attribute = if has_arguments {
-            let attribute = self.nested(|parser| parser.attribute_arguments(form, position))?;
+            let attribute = self.nested(|parser| parser.attribute_arguments(form, name, position))?;
             self.expect(Kind::RightParenthesis)?;
             attribute
         } else {
@@ -46,14 +50,15 @@ impl Parser<'_> {
             Form::Priority(make) => make(u16::MAX),
             Form::Deprecated { is_unavailable } => Attribute::Deprecated(Deprecation { reason: None, is_unavailable }),
             Form::Nodiscard => Attribute::ResultUse(ResultUse::Expected),
-            Form::Nonnull => Attribute::Nonnull(u16::MAX),
+            Form::Nonnull => Attribute::Nonnull(Positions::ALL),
+            Form::Deallocator => Attribute::Hint,
             Form::Sentinel => Attribute::Sentinel(0),
             _ => return None,
         })
     }
 
     /// `None` if they are not valid, or ask for nothing.
-    fn attribute_arguments(&mut self, form: Form, position: Position) -> Parsed<Option<Attribute>> {
+    fn attribute_arguments(&mut self, form: Form, name: Name, position: Position) -> Parsed<Option<Attribute>> {
         Ok(match form {
             Form::Aligned => self
                 .number_argument()?
@@ -72,12 +77,11 @@ impl Parser<'_> {
                 .map(Attribute::Mode),
             Form::Named(make) => Some(make(self.name_argument()?)),
             Form::WeakReference => Some(Attribute::WeakReference(Some(self.name_argument()?))),
-            Form::Visibility => self
-                .narrow_string()
-                .map(|text| table::visibility_named(self.unit.text(text)))?
-                .map(Attribute::Visibility),
+            Form::Visibility => {
+                self.narrow_string().map(|text| Visibility::named(self.unit.text(text)))?.map(Attribute::Visibility)
+            }
             Form::TlsModel => {
-                self.narrow_string().map(|text| table::tls_model_named(self.unit.text(text)))?.map(Attribute::TlsModel)
+                self.narrow_string().map(|text| TlsModel::named(self.unit.text(text)))?.map(Attribute::TlsModel)
             }
             Form::StorageOrder => match self.narrow_string().map(|text| self.unit.text(text))? {
                 b"big-endian" => Some(Attribute::BigEndian(true)),
@@ -91,8 +95,15 @@ impl Parser<'_> {
             }
             Form::Nodiscard => self.narrow_string().map(|_| self.bare_attribute(form))?,
             Form::Format => self.format_arguments()?,
-            Form::FormatArgument => self.argument_numbers()?.map(Attribute::FormatArgument),
-            Form::Nonnull => self.argument_numbers()?.map(Attribute::Nonnull),
+            Form::FormatArgument => self.positions(1, Attribute::FormatArgument, name, position)?,
+            Form::Nonnull => self.positions(usize::MAX, Attribute::Nonnull, name, position)?,
+            Form::Allocation(most) => self.positions(most, Attribute::Allocation, name, position)?,
+            Form::AssumedAlignment => (self.numbers()?.len() <= 2).then_some(Attribute::Hint),
+            Form::Access => self.access_arguments()?,
+            Form::Deallocator => self.deallocator_arguments()?,
+            Form::Objection { is_error } => {
+                Some(Attribute::Objection(Objection { text: self.narrow_string()?, is_error }))
+            }
             Form::Target => self.target_arguments(position)?.map(Attribute::Target),
             Form::Optimize => Some(self.optimize_arguments(position)?),
             Form::Plain(_) | Form::Dropped | Form::Refused => return Err(self.expected("')'")),
@@ -112,23 +123,24 @@ impl Parser<'_> {
     }
 
     fn cleanup_argument(&mut self) -> Parsed<Option<Attribute>> {
-        let (name, _) = self.identifier()?;
-        Ok(match self.scopes.find(Space::Ordinary, name) {
-            Some(Meaning::Symbol(symbol)) if self.types().is_function(self.unit.symbols[symbol].ty) => {
-                Some(Attribute::Cleanup(symbol))
-            }
-            _ => None,
-        })
+        self.identifier().map(|(name, _)| self.function_named(name).map(Attribute::Cleanup))
     }
 
-    /// A function or a variable, or its address.
+    fn function_named(&self, name: Name) -> Option<SymbolId> {
+        let Some(Meaning::Symbol(symbol)) = self.scopes.find(Space::Ordinary, name) else { return None };
+        self.types().is_function(self.unit.symbols[symbol].ty).then_some(symbol)
+    }
+
+    /// Anything but a constant. A pointer stands for what it points to, unless it is a variable.
     fn copy_argument(&mut self) -> Parsed<Option<Attribute>> {
-        let source = self.alternative(false)?;
-        Ok(match self.node(source).kind {
-            ExpressionKind::Symbol(symbol) => Some(symbol),
-            _ => self.unit.called_symbol(source),
+        let mut source = self.alternative(false)?;
+        let node = *self.node(source);
+        if self.string_of(source).is_some() || self.unit.integer(source).is_some() {
+            return Ok(None);
+        } else if self.types().is_pointer(node.ty) && !node.flags.has(Flags::LVALUE) {
+            source = self.unevaluated_if(true, |parser| parser.dereference(source, node.position));
         }
-        .map(Attribute::Copy))
+        Ok(Some(Attribute::Copy(self.attributes_of(source))))
     }
 
     /// `None` for the styles that are not checked, such as `strftime`.
@@ -144,16 +156,60 @@ impl Parser<'_> {
         Ok(format.map(|((style, template), first_value)| Attribute::Format(Format { style, template, first_value })))
     }
 
-    /// A list of a function's arguments, as a bit for each.
-    fn argument_numbers(&mut self) -> Parsed<Option<u16>> {
-        let mut mask = Some(0);
+    /// A list of expressions, with the value of each that could number a parameter.
+    fn numbers(&mut self) -> Parsed<SmallVec<[Option<u16>; 8]>> {
+        let mut numbers = SmallVec::new();
         loop {
-            let index = self.number_argument::<u32>()?.and_then(|number| number.checked_sub(1));
-            mask = mask.zip(index).map(|(mask, index)| mask | 1_u16.checked_shl(index).unwrap_or(0));
+            let argument = self.assignment_expression()?;
+            let number = self.unit.integer(argument).and_then(|number| u16::try_from(number).ok());
+            numbers.push(number.filter(|&number| number > 0));
             if !self.eat(Kind::Comma) {
-                return Ok(mask);
+                return Ok(numbers);
             }
         }
+    }
+
+    /// The numbers of at `most` so many parameters.
+    fn positions(
+        &mut self,
+        most: usize,
+        make: fn(Positions) -> Attribute,
+        name: Name,
+        position: Position,
+    ) -> Parsed<Option<Attribute>> {
+        let numbers = self.numbers()?;
+        let positions = numbers.iter().try_fold(Positions { mask: 0, last: 0 }, |Positions { mask, last }, &number| {
+            Some(Positions { mask: mask | 1_u16.unbounded_shl(u32::from(number? - 1)), last: last.max(number?) })
+        });
+        if positions.is_none() {
+            self.report(position, BAD_POSITION, &[&name]);
+        }
+        Ok((numbers.len() <= most).then(|| positions.map_or(Attribute::Hint, make)))
+    }
+
+    /// mode "," pointer ("," size)?
+    fn access_arguments(&mut self) -> Parsed<Option<Attribute>> {
+        let writes = self.word().map(|mode| match without_underscores(self.bytes(mode)) {
+            b"none" | b"read_only" => Some(false),
+            b"write_only" | b"read_write" => Some(true),
+            _ => None,
+        })?;
+        let numbers = if self.eat(Kind::Comma) { self.numbers()? } else { SmallVec::new() };
+        Ok(match (writes, &numbers[..]) {
+            (Some(writes), &[Some(pointer)]) => Some(Attribute::Access { writes, pointer, size: None }),
+            (Some(writes), &[Some(pointer), size @ Some(_)]) => Some(Attribute::Access { writes, pointer, size }),
+            _ => None,
+        })
+    }
+
+    /// function ("," position)?
+    ///
+    /// The name is not read as an expression, since it is no use of the function.
+    fn deallocator_arguments(&mut self) -> Parsed<Option<Attribute>> {
+        let (name, _) = self.identifier()?;
+        let is_function = self.function_named(name).is_some() || crate::builtin::exists(self.bytes(name));
+        let count = if self.eat(Kind::Comma) { self.numbers()?.len() } else { 0 };
+        Ok((is_function && count <= 1).then_some(Attribute::Hint))
     }
 
     fn optimize_arguments(&mut self, position: Position) -> Parsed<Attribute> {

@@ -1,12 +1,11 @@
 //! Which attributes exist, and what arguments each takes.
 //!
 //! An attribute that could change a program's meaning or its ABI is either implemented or refused.
-//! Only those that merely guide gcc's optimizer or its warnings are accepted and dropped.
+//! Only those that merely guide gcc's optimizer or its warnings are accepted as hints, with no effect.
 
 use super::Attribute;
 use crate::tree;
 use base::name::Name;
-use target::{TlsModel, Visibility};
 
 /// How to read an attribute.
 #[derive(Clone, Copy)]
@@ -37,6 +36,15 @@ pub(super) enum Form {
     Target,
     /// `regparm`.
     Registers,
+    Objection {
+        is_error: bool,
+    },
+    /// Up to so many parameters that give a size or an alignment.
+    Allocation(usize),
+    AssumedAlignment,
+    Access,
+    Deallocator,
+    /// A hint whose arguments are not looked at.
     Dropped,
     Refused,
 }
@@ -95,16 +103,23 @@ pub(super) fn gnu_attribute(name: &[u8]) -> Option<Form> {
         b"warn_unused_result" => Form::Plain(ResultUse(tree::ResultUse::Required)),
         b"weak" => Form::Plain(Weak),
         b"weakref" => Form::WeakReference,
-        b"nothrow" | b"leaf" | b"malloc" | b"access" | b"artificial" | b"hot" | b"flatten" => Form::Dropped,
-        b"alloc_size" | b"alloc_align" | b"assume_aligned" | b"returns_nonnull" => Form::Dropped,
-        b"noclone" | b"no_icf" | b"no_reorder" | b"externally_visible" | b"noplt" | b"simd" => Form::Dropped,
-        b"nonstring" | b"designated_init" | b"warn_if_not_aligned" => Form::Dropped,
-        b"no_sanitize" | b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" => Form::Dropped,
-        b"no_address_safety_analysis" | b"no_sanitize_coverage" | b"no_profile_instrument_function" => Form::Dropped,
-        b"no_split_stack" | b"no_stack_limit" | b"nocf_check" | b"uninitialized" | b"tainted_args" => Form::Dropped,
+        b"access" => Form::Access,
+        b"alloc_align" => Form::Allocation(1),
+        b"alloc_size" => Form::Allocation(2),
+        b"assume_aligned" => Form::AssumedAlignment,
+        b"designated_init" => Form::Plain(DesignatedInitializers),
+        b"error" => Form::Objection { is_error: true },
+        b"malloc" => Form::Deallocator,
+        b"warning" => Form::Objection { is_error: false },
+        b"nothrow" | b"leaf" | b"artificial" | b"hot" | b"flatten" | b"returns_nonnull" => Form::Plain(Hint),
+        b"noclone" | b"no_icf" | b"no_reorder" | b"externally_visible" | b"noplt" | b"nonstring" => Form::Plain(Hint),
+        b"no_sanitize_address" | b"no_sanitize_thread" | b"no_sanitize_undefined" => Form::Plain(Hint),
+        b"no_address_safety_analysis" | b"no_sanitize_coverage" | b"no_profile_instrument_function" => {
+            Form::Plain(Hint)
+        }
+        b"no_split_stack" | b"no_stack_limit" | b"nocf_check" | b"uninitialized" | b"tainted_args" => Form::Plain(Hint),
+        b"no_sanitize" | b"simd" | b"warn_if_not_aligned" => Form::Dropped,
         b"target_clones" | b"warn_unused" | b"sysv_abi" | b"gcc_struct" | b"cdecl" => Form::Dropped,
-        // These ask for a message about calls that outlast optimization, which has no way to give one.
-        b"error" | b"warning" => Form::Dropped,
         b"regparm" => Form::Registers,
         b"stdcall" => Form::Plain(Convention(tree::Convention::Usual { registers: 0, callee_pops: true })),
         b"fastcall" => Form::Plain(Convention(tree::Convention::Fast { registers: 2 })),
@@ -146,25 +161,5 @@ pub(crate) fn standard_attribute_version(name: &[u8]) -> u32 {
     match without_gnu_prefix(name) {
         Some(name) => gnu_attribute_version(name),
         None => standard_attribute(name).map_or(0, |(_, version)| version),
-    }
-}
-
-pub(crate) fn visibility_named(name: &[u8]) -> Option<Visibility> {
-    match name {
-        b"default" => Some(Visibility::Default),
-        b"hidden" => Some(Visibility::Hidden),
-        b"protected" => Some(Visibility::Protected),
-        b"internal" => Some(Visibility::Internal),
-        _ => None,
-    }
-}
-
-pub(super) fn tls_model_named(name: &[u8]) -> Option<TlsModel> {
-    match name {
-        b"global-dynamic" => Some(TlsModel::GlobalDynamic),
-        b"local-dynamic" => Some(TlsModel::LocalDynamic),
-        b"initial-exec" => Some(TlsModel::InitialExec),
-        b"local-exec" => Some(TlsModel::LocalExec),
-        _ => None,
     }
 }

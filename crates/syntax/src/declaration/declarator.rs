@@ -4,14 +4,15 @@
 //! We stack the prefixes on the way in to the name, list the derivations on the way out, and then
 //! apply the list backward to the base type. Nothing recurses.
 
-use super::AttributeList;
 use super::specifier::Specifiers;
+use super::{AttributeList, Subject};
 use crate::Parser;
 use crate::keyword::{Keyword, Storage};
 use crate::report::messages;
 use crate::scope::ScopeKind;
 use crate::tokens::{NESTING_LIMIT, Parsed};
 use crate::tree::{ExpressionId, Flags, Length, Qualifiers, Signature, StringId, Type};
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -160,7 +161,7 @@ impl Parser<'_> {
     fn qualifier_list(&mut self, attributes: &mut AttributeList) -> Parsed<Qualifiers> {
         let mut qualifiers = Qualifiers::NONE;
         loop {
-            *attributes = self.attributes(*attributes)?;
+            *attributes = self.type_attributes(*attributes)?;
             if self.keyword.and_then(Keyword::qualifier).is_none() {
                 return Ok(qualifiers);
             }
@@ -175,7 +176,10 @@ impl Parser<'_> {
                 let may_define = naming == Naming::Declaration && self.stacks.derivations.len() == first;
                 Derivation::Function(self.parameter_list(may_define)?)
             } else if self.at_standard_attributes() {
-                declarator.attributes = self.attributes(declarator.attributes)?;
+                let (list, is_after_name) =
+                    (declarator.attributes, declarator.name.is_some() && self.follows(Kind::Identifier));
+                declarator.attributes =
+                    if is_after_name { self.attributes(list)? } else { self.type_attributes(list)? };
                 continue;
             } else if self.at(Kind::LeftBracket) {
                 self.array_suffix()?
@@ -298,6 +302,11 @@ impl Parser<'_> {
             };
         }
         if declarator.attributes.is_some() {
+            let is_function = self.types().is_function(declarator.ty) && naming == Naming::Declaration;
+            self.confine_attributes(
+                declarator.attributes,
+                if is_function { Subject::Function } else { Subject::OtherDeclaration },
+            );
             declarator.ty = self.with_declared_attributes(declarator.ty, declarator.attributes);
         }
     }
@@ -315,7 +324,7 @@ impl Parser<'_> {
         } else if size.checked_mul(count).is_none_or(|size| size > types.size_limit()) {
             TOO_LARGE
         } else {
-            if self.has_flexible_member(element) {
+            if self.warns(Warning::Pedantic) && self.holds_flexible_member(element) {
                 self.extension(position, "arrays of structures with a flexible array member");
             }
             return self.unit.types.array_of(element, length);

@@ -1,7 +1,7 @@
 //! Enumerations (C23 6.7.3.3).
 
 use super::record::{REDEFINED_TAG, TagKind};
-use super::{Attribute, AttributeList};
+use super::{Attribute, AttributeList, Subject};
 use crate::Parser;
 use crate::constant::integer;
 use crate::report::messages;
@@ -18,6 +18,7 @@ messages! {
     OUT_OF_RANGE = error("the value of enumerator '{}' is outside the range of '{}'");
     OVERFLOW = error("overflow in enumeration values");
     TOO_WIDE = error("the enumeration's values do not fit its type");
+    MISPLACED_UNDERLYING = error("an enum's underlying type may be given only in its definition, or on its own");
 }
 
 type Enumerators = Vec<(Enumerator, Option<ConstantId>)>;
@@ -34,10 +35,15 @@ impl Parser<'_> {
             self.fix_underlying_type(ty, id, fixed, position);
         }
         if !self.eat(Kind::LeftBrace) {
-            if !self.types().is_complete(ty) {
+            if fixed.is_some() && !declares {
+                self.report(position, MISPLACED_UNDERLYING, &[]);
+            } else if !self.types().is_complete(ty) {
                 self.extension(position, "forward references to enums");
             }
             return Ok(ty);
+        }
+        if fixed.is_none() && self.types().enums[id].has_fixed_type {
+            self.report(position, DIFFERENT_UNDERLYING, &[&ty]);
         }
         let repeated = (!self.types().enums[id].enumerators.is_empty()).then_some((ty, id));
         if repeated.is_some() {
@@ -45,11 +51,11 @@ impl Parser<'_> {
             id = base::Id::new(self.types().enums.len() - 1);
         }
         let enumerators = self.enumerator_list(ty, fixed, repeated.is_some());
-        let attributes = self.attributes(attributes)?;
+        let attributes = self.type_attributes(attributes)?;
         if !self.types().enums[id].enumerators.is_empty() {
             self.report(position, REDEFINED_TAG, &[&ty]);
         }
-        self.file.deprecated_tags.extend(self.deprecation(attributes).map(|deprecation| (ty, deprecation)));
+        self.apply_tag_attributes(ty, attributes, position);
         self.complete_enum(ty, id, &enumerators, attributes, position);
         Ok(repeated.map_or(ty, |(earlier, earlier_id)| self.check_repeated_enum(earlier, earlier_id, id, position)))
     }
@@ -124,6 +130,7 @@ impl Parser<'_> {
     ) -> Parsed<(Enumerator, (Constant, Position))> {
         let (name, position) = self.identifier()?;
         let attributes = self.attributes(None)?;
+        self.confine_attributes(attributes, Subject::OtherDeclaration);
         let (value, given) = if self.eat(Kind::Equal) {
             let expression = self.conditional_expression()?;
             let value = self.required_integer(expression, "an enumerator's value");
@@ -169,6 +176,8 @@ impl Parser<'_> {
         let all_are_int = hold_all(&Type::INT);
         if underlying.is_none() {
             self.report(position, TOO_WIDE, &[]);
+        } else if underlying.is_some_and(|ty| self.types().size(ty) > 8) {
+            self.extension(position, "enumerations that are wider than 'long long'");
         }
         self.set_underlying_type(ty, id, underlying.unwrap_or(Type::INT));
         for &(_, constant) in enumerators.iter().filter(|_| !all_are_int) {

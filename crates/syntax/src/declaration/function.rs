@@ -96,6 +96,9 @@ impl Parser<'_> {
         let (is_gnu, is_extern) = (self.follows_gnu_inline(id), specifiers.storage == Some(Storage::Extern));
         let symbol = &mut self.unit.symbols[id];
         let history = &mut symbol.history;
+        if specifiers.is_inline && !defines && !symbol.is_inline && symbol.linkage == Linkage::External {
+            self.file.promised_inline.push(id);
+        }
         symbol.is_inline |= specifiers.is_inline;
         history.has_plain_declaration |= !specifiers.is_inline || is_extern;
         history.has_bare_inline |= specifiers.is_inline && !is_extern;
@@ -119,8 +122,11 @@ impl Parser<'_> {
         {
             self.report(position, REDEFINED, &[&name]);
         }
+        let keeps_inline = self.context().language.keeps_inline_functions;
         let symbol = &mut self.unit.symbols[id];
         (symbol.position, symbol.history.is_deferred) = (position, false);
+        symbol.attributes.used |=
+            keeps_inline && symbol.is_inline && !symbol.is_inline_only && !symbol.attributes.always_inline;
         apply_optimization(symbol, self.pragmas.optimization);
         symbol.attributes.target = symbol.attributes.target.or(self.pragmas.target);
         let Some(written) = self.types().signature(declarator.ty) else { return Ok(()) };

@@ -7,7 +7,7 @@
 
 use super::declarator::TOO_LARGE;
 use crate::Parser;
-use crate::tree::{BitField, Deprecation, Field, Type, Types};
+use crate::tree::{AttributeList, BitField, Field, Type, Types};
 use base::name::Name;
 use base::source::Position;
 
@@ -21,12 +21,12 @@ pub(crate) struct Member {
     /// From `aligned` or `_Alignas`.
     pub align: Option<u32>,
     pub is_packed: bool,
-    pub deprecation: Option<Deprecation>,
+    pub attributes: AttributeList,
 }
 
 impl Member {
     pub(crate) fn plain(name: Option<Name>, position: Position, ty: Type) -> Member {
-        Member { name, position, ty, width: None, align: None, is_packed: false, deprecation: None }
+        Member { name, position, ty, width: None, align: None, is_packed: false, attributes: None }
     }
 }
 
@@ -41,13 +41,15 @@ pub(crate) struct Packing {
     pub is_reversed: bool,
 }
 
-struct Layout {
+pub(super) struct Layout {
     packing: Packing,
-    is_union: bool,
+    pub is_union: bool,
     unnamed_bit_fields_align: bool,
     /// In bits.
-    size: u128,
-    align: u32,
+    pub size: u128,
+    pub align: u32,
+    /// gcc lets bit-fields straddle once it cannot know where the units begin.
+    pub is_adrift: bool,
 }
 
 fn align_bits(bits: u128, align: u32) -> u128 {
@@ -63,7 +65,7 @@ fn straddles(start: u128, width: u128, unit: u128, type_bits: u128) -> bool {
 }
 
 impl Layout {
-    fn place(&mut self, member: Member, types: &Types) -> Field {
+    pub(super) fn place(&mut self, member: Member, types: &Types) -> Field {
         let is_packed = member.is_packed || self.packing.is_packed;
         let (natural, type_bits) = (types.align(member.ty), 8 * u128::from(types.size(member.ty)));
         let capped = |align: u32| align.min(self.packing.limit.unwrap_or(align));
@@ -76,7 +78,7 @@ impl Layout {
             Some(width) => {
                 let start = member.align.map_or(free, |align| align_bits(free, capped(align)));
                 let straddles = straddles(start, width.into(), 8 * u128::from(natural), type_bits);
-                let may_straddle = is_packed || self.packing.limit.is_some();
+                let may_straddle = is_packed || self.is_adrift || self.packing.limit.is_some();
                 if straddles && !may_straddle { align_bits(start, natural) } else { start }
             }
         };
@@ -86,26 +88,34 @@ impl Layout {
         } else if self.unnamed_bit_fields_align {
             self.align = self.align.max(if member.width == Some(0) { align.max(natural) } else { align });
         }
-        let Member { name, position, ty, deprecation, .. } = member;
+        let Member { name, position, ty, attributes, .. } = member;
         let number = types.innermost(ty);
         let is_reversed =
             self.packing.is_reversed && types.is_real(number) && (member.width.is_some() || types.size(number) > 1);
         let shift = |width: u8| if is_reversed { (start + u128::from(width)).wrapping_neg() % 8 } else { start % 8 };
         let bits = member.width.map(|width| BitField { shift: shift(width) as u8, width });
-        Field { name, position, ty, offset: (start / 8) as u64, align, bits, is_reversed, deprecation }
+        Field { name, position, ty, offset: (start / 8) as u64, align, bits, is_reversed, origin: None, attributes }
     }
 }
 
 impl Parser<'_> {
+    pub(super) fn start_layout(&self, ty: Type, packing: Packing) -> Layout {
+        let is_union = self.types().record(ty).is_some_and(|record| record.is_union);
+        let unnamed_bit_fields_align = self.target.unnamed_bit_fields_align();
+        Layout {
+            packing,
+            is_union,
+            unnamed_bit_fields_align,
+            size: 0,
+            align: packing.align.unwrap_or(1),
+            is_adrift: false,
+        }
+    }
+
     /// Completes a struct or union with the members on the stack from `first` on.
     pub(crate) fn lay_out(&mut self, ty: Type, first: usize, packing: Packing) {
-        let types = &mut self.unit.types;
-        let Some((is_union, position)) = types.record(ty).map(|record| (record.is_union, record.position)) else {
-            return;
-        };
-        let unnamed_bit_fields_align = self.target.unnamed_bit_fields_align();
-        let mut layout =
-            Layout { packing, is_union, unnamed_bit_fields_align, size: 0, align: packing.align.unwrap_or(1) };
+        let (mut layout, types) = (self.start_layout(ty, packing), &mut self.unit.types);
+        let position = types.record(ty).map_or(Position::NOWHERE, |record| record.position);
         let first_field = types.fields.next_id();
         for member in self.stacks.members.drain(first..) {
             let field = layout.place(member, types);

@@ -5,6 +5,8 @@
 
 mod attribute;
 mod attribute_argument;
+mod attribute_check;
+mod attribute_list;
 mod attribute_table;
 mod declarator;
 mod enumeration;
@@ -13,6 +15,7 @@ mod layout;
 mod nested;
 mod parameter;
 mod record;
+mod register;
 mod specifier;
 mod symbol;
 mod symbol_attribute;
@@ -20,9 +23,12 @@ mod type_attribute;
 mod type_specifier;
 mod unit;
 mod variable;
+mod variable_layout;
+mod view;
 
-pub(crate) use attribute::{Attribute, AttributeList, Optimization};
-pub(crate) use attribute_table::{gnu_attribute_version, standard_attribute_version, visibility_named};
+pub(crate) use crate::tree::AttributeList;
+pub(crate) use attribute::{Attribute, Optimization, Subject};
+pub(crate) use attribute_table::{gnu_attribute_version, standard_attribute_version};
 pub(crate) use declarator::{Derivation, Prefix};
 pub(crate) use layout::Member;
 pub(crate) use specifier::LiteralType;
@@ -88,10 +94,10 @@ impl Parser<'_> {
         if self.at_keyword(Keyword::StaticAssert) {
             return self.static_assertion();
         }
-        let preludes = self.stacks.preludes.len();
+        let (preludes, known_records) = (self.stacks.preludes.len(), self.types().records.len());
         let specifiers = self.specifiers(Place::Declaration, attributes)?;
         if self.at(Kind::Semicolon) {
-            self.check_empty_declaration(&specifiers);
+            self.check_empty_declaration(&specifiers, known_records);
             self.run_preludes(preludes);
             return self.expect(Kind::Semicolon).map(drop);
         }
@@ -118,11 +124,19 @@ impl Parser<'_> {
         }
     }
 
-    fn check_empty_declaration(&mut self, specifiers: &Specifiers) {
+    /// The first `known_records` structs and unions were there before it.
+    fn check_empty_declaration(&mut self, specifiers: &Specifiers, known_records: usize) {
+        self.confine_attributes(specifiers.attributes, Subject::Other);
+        let has_extras =
+            specifiers.storage.is_some() || specifiers.align.is_some() || !specifiers.ty.qualifiers().is_empty();
         let types = self.types();
         let declares_tag = types.typedef(specifiers.ty).is_none()
             && match types.kind(specifiers.ty) {
-                TypeKind::Record(record) => types.records[record].tag.is_some(),
+                TypeKind::Record(record) => {
+                    let is_mere_mention =
+                        has_extras && base::Id::index(record) < known_records && !self.follows(Kind::RightBrace);
+                    types.records[record].tag.is_some() && !is_mere_mention
+                }
                 kind => matches!(kind, TypeKind::Enum(_) | TypeKind::Error),
             };
         if let Some(word) = specifiers.function_word().or(specifiers.is_constexpr.then_some("constexpr")) {
@@ -133,7 +147,7 @@ impl Parser<'_> {
             self.report(specifiers.position, EMPTY, &[]);
         } else if self.scopes.is_file() && matches!(specifiers.storage, Some(Storage::Auto | Storage::Register)) {
             self.report(specifiers.position, specifier::NOT_ALLOWED, &[&"auto or register"]);
-        } else if specifiers.storage.is_some() || !specifiers.ty.qualifiers().is_empty() {
+        } else if has_extras {
             self.report(specifiers.position, USELESS_SPECIFIER, &[]);
         }
     }
@@ -187,17 +201,22 @@ impl Parser<'_> {
         self.forbid_function_specifiers("typedef", specifiers, declarator);
         let (position, attributes) = (declarator.position, declarator.attributes);
         let meaning = self.with_typedef_attributes(declarator.ty, attributes);
-        let (awaits_use, deprecation) = (!self.scopes.is_file(), self.deprecation(attributes));
+        let awaits_use = !self.scopes.is_file();
         let may_be_unused = self.has_attribute(attributes, Attribute::Unused);
-        let ty = self.unit.types.named(Typedef { name, position, meaning, awaits_use, may_be_unused, deprecation });
+        let ty = self.unit.types.named(Typedef { name, position, meaning, awaits_use, may_be_unused, attributes });
         if self.types().is_variably_modified(ty) {
             self.forbid_jumps_in();
         }
         match self.scopes.find_here(Space::Ordinary, name) {
             Some(earlier) if let Meaning::Typedef(before) = earlier.meaning => {
-                self.unit.types.mention_typedef(before);
                 self.check_repeated_typedef(name, position, meaning, before, earlier.position);
-                self.scopes.bind(name, Meaning::Typedef(ty), position);
+                // gcc keeps the greatest alignment that any of the declarations asks for.
+                let keeps_earlier = self
+                    .types()
+                    .typedef(before)
+                    .is_some_and(|before| self.attribute_alignment(before.attributes) > Some(self.types().align(ty)));
+                self.unit.types.mention_typedef(if keeps_earlier { ty } else { before });
+                self.scopes.bind(name, Meaning::Typedef(if keeps_earlier { before } else { ty }), position);
             }
             _ => self.declare(name, Meaning::Typedef(ty), position),
         }
@@ -206,9 +225,7 @@ impl Parser<'_> {
     fn check_repeated_typedef(&mut self, name: Name, position: Position, ty: Type, before: Type, earlier: Position) {
         let types = self.types();
         let before = types.typedef(before).map_or(before, |typedef| typedef.meaning);
-        let is_same = types.are_compatible(ty, before)
-            && types.is_complete(ty) == types.is_complete(before)
-            && (!types.is_integer(ty) || types.plain(ty) == types.plain(before));
+        let is_same = types.are_compatible(ty, before) && types.say_the_same(ty, before);
         if earlier == Position::NOWHERE {
             // A program may give its own meaning to a name such as `__int128_t`.
         } else if !is_same {

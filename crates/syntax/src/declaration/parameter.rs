@@ -28,6 +28,9 @@ messages! {
     NO_SUCH_PARAMETER = error("declaration for parameter '{}' but no such parameter");
     INITIALIZED = error("parameter '{}' is initialized");
     DEFAULTS_TO_INT = violation(ImplicitInt, "the type of '{}' defaults to 'int'");
+    NOTHING_DECLARED = violation(Unnamed, "declaration does not declare anything");
+    ONLY_FORWARD = error("parameter '{}' has only a forward declaration");
+    CONFLICTING_FORWARD = error("conflicting types for parameter '{}'");
 }
 
 /// What a function's body needs of its parameter list.
@@ -117,7 +120,12 @@ impl Parser<'_> {
         let (types, preludes) = (self.stacks.types.len(), self.stacks.preludes.len());
         let (first_local, outer_star) = (self.unit.bodies.locals.next_id(), self.file.unspecified_length.take());
         let outer = self.scopes.enter(ScopeKind::Prototype);
-        let result = self.parameter_declarations(signature, may_define);
+        let mut announced = Vec::new();
+        let result = self.parameter_declarations(signature, may_define, &mut announced);
+        for local in announced.into_iter().filter(|_| result.is_ok()) {
+            let Local { name, position, .. } = self.unit.bodies.locals[local];
+            self.report(position, ONLY_FORWARD, &[&name]);
+        }
         signature.parameters = self.unit.types.type_lists.add(self.stacks.types.drain(types..));
         let star = std::mem::replace(&mut self.file.unspecified_length, outer_star);
         self.report_parameter_tags();
@@ -145,7 +153,13 @@ impl Parser<'_> {
         }
     }
 
-    fn parameter_declarations(&mut self, signature: &mut Signature, may_define: bool) -> Parsed<()> {
+    /// In GNU C, those before a semicolon are only `announced`, so that the types of others can name them.
+    fn parameter_declarations(
+        &mut self,
+        signature: &mut Signature,
+        may_define: bool,
+        announced: &mut Vec<LocalId>,
+    ) -> Parsed<()> {
         let first = self.stacks.types.len();
         loop {
             let is_first = self.stacks.types.len() == first;
@@ -156,23 +170,43 @@ impl Parser<'_> {
                 signature.is_variadic = self.eat(Kind::Ellipsis);
                 return Ok(());
             }
-            if let Some(local) = self.parameter(is_first)? {
+            if let Some(local) = self.parameter(is_first, announced)? {
                 let ty = self.unit.bodies.locals[local].ty;
                 self.stacks.types.push(if ty.is_atomic() { ty } else { ty.unqualified() });
                 if may_define {
                     self.file.parameters.locals.push(local);
                 }
             }
-            if !self.eat(Kind::Comma) {
+            if self.eat(Kind::Comma) {
+                continue;
+            } else if !self.at(Kind::Semicolon) || !self.announce_parameters(first, may_define, announced) {
                 return Ok(());
             }
         }
     }
 
+    /// Returns false if the semicolon is more likely to follow a forgotten parenthesis.
+    #[cold]
+    fn announce_parameters(&mut self, first: usize, may_define: bool, announced: &mut Vec<LocalId>) -> bool {
+        let next = self.peek();
+        if !self.begins_type_name(next) && self.keyword_of(next) != Some(Keyword::Storage(Storage::Register)) {
+            return false;
+        }
+        let position = self.advance();
+        self.extension(position, "forward declarations of parameters");
+        self.stacks.types.truncate(first);
+        if may_define {
+            self.file.parameters.locals.clear();
+        }
+        let local = |binding: &Binding| if let Meaning::Local(local) = binding.meaning { Some(local) } else { None };
+        *announced = self.scopes.here().iter().filter_map(local).collect();
+        true
+    }
+
     /// parameter: specifiers declarator
     ///
     /// `None` for the `void` that stands for no parameters.
-    fn parameter(&mut self, is_first: bool) -> Parsed<Option<LocalId>> {
+    fn parameter(&mut self, is_first: bool, announced: &mut Vec<LocalId>) -> Parsed<Option<LocalId>> {
         let specifiers = self.specifiers(Place::Parameter, None)?;
         if specifiers.is_empty {
             if specifiers.has_attributes && is_first && self.at(Kind::RightParenthesis) {
@@ -193,11 +227,16 @@ impl Parser<'_> {
             }
             self.report(declarator.position, VOID_PARAMETER, &[&declarator.name]);
         }
-        Ok(Some(self.declare_parameter(&specifiers, &declarator)))
+        Ok(Some(self.declare_parameter(&specifiers, &declarator, announced)))
     }
 
     #[inline]
-    fn declare_parameter(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> LocalId {
+    fn declare_parameter(
+        &mut self,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        announced: &mut Vec<LocalId>,
+    ) -> LocalId {
         self.check_implicit_int(specifiers, declarator);
         self.forbid_object_specifiers("parameter", specifiers, declarator);
         self.forbid_function_specifiers("parameter", specifiers, declarator);
@@ -206,11 +245,25 @@ impl Parser<'_> {
         local.is_register = specifiers.storage == Some(Storage::Register);
         local.is_array_parameter = self.types().is_array(declarator.ty);
         local.may_be_unused = self.has_attribute(declarator.attributes, super::Attribute::Unused);
+        local.attributes = declarator.attributes;
+        if let Some(index) = announced.iter().position(|&id| self.unit.bodies.locals[id].name == local.name) {
+            return self.fulfil_announcement(announced.remove(index), local);
+        }
         let local = self.unit.bodies.locals.push(local);
         if let Some(name) = declarator.name {
             self.declare(name, Meaning::Local(local), declarator.position);
         }
         local
+    }
+
+    #[cold]
+    fn fulfil_announcement(&mut self, id: LocalId, local: Local) -> LocalId {
+        let earlier = self.unit.bodies.locals[id];
+        if let Some(name) = local.name.filter(|_| !self.types().are_compatible(earlier.ty, local.ty)) {
+            self.report_clash(local.position, CONFLICTING_FORWARD, name, earlier.position);
+        }
+        self.unit.bodies.locals[id] = Local { mentions: earlier.mentions, ..local };
+        id
     }
 
     /// Arrays and functions are passed as pointers (C23 6.7.7.4).
@@ -259,12 +312,15 @@ impl Parser<'_> {
             return Err(self.expected("a parameter's declaration or '{'"));
         }
         let specifiers = self.specifiers(Place::Parameter, None)?;
+        if self.at(Kind::Semicolon) {
+            self.report(specifiers.position, NOTHING_DECLARED, &[]);
+        }
         while !self.at(Kind::Semicolon) {
             let declarator = self.declarator(&specifiers, Naming::Parameter)?;
             if !identifiers.iter().any(|&(name, _)| Some(name) == declarator.name) {
                 self.report(declarator.position, NO_SUCH_PARAMETER, &[&declarator.name]);
             }
-            self.declare_parameter(&specifiers, &declarator);
+            self.declare_parameter(&specifiers, &declarator, &mut Vec::new());
             if self.eat(Kind::Equal) {
                 self.report(declarator.position, INITIALIZED, &[&declarator.name]);
                 self.skip_initializer()?;

@@ -3,13 +3,14 @@
 use super::declarator::Naming;
 use super::layout::{Member, Packing};
 use super::specifier::{Place, Specifiers};
-use super::{Attribute, AttributeList};
+use super::{Attribute, AttributeList, Subject};
 use crate::Parser;
 use crate::keyword::Keyword;
 use crate::report::{UNSUPPORTED, messages};
 use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::{FieldId, Record, Type, TypeKind};
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -43,10 +44,13 @@ pub(crate) type MemberPath = SmallVec<[FieldId; 4]>;
 
 impl Parser<'_> {
     /// record-specifier: ("struct" | "union") attributes (identifier | identifier? "{" member* "}" attributes)
-    pub(super) fn record_specifier(&mut self) -> Parsed<Type> {
+    ///
+    /// `struct s;` declares a new tag only if nothing comes before it.
+    pub(super) fn record_specifier(&mut self, is_first: bool) -> Parsed<Type> {
         let kind = if self.at_keyword(Keyword::Union) { TagKind::Union } else { TagKind::Struct };
         let (tag, position, attributes) = self.tag()?;
-        let ty = self.tagged_type(kind, tag, position, self.at(Kind::LeftBrace) || self.at(Kind::Semicolon));
+        let ty =
+            self.tagged_type(kind, tag, position, self.at(Kind::LeftBrace) || is_first && self.at(Kind::Semicolon));
         if !self.at(Kind::LeftBrace) {
             return Ok(ty);
         }
@@ -71,6 +75,11 @@ impl Parser<'_> {
     pub(super) fn tag(&mut self) -> Parsed<(Option<Name>, Position, AttributeList)> {
         let position = self.advance();
         let attributes = self.attributes(None)?;
+        if attributes.is_some() {
+            let is_mention = self.at(Kind::Identifier)
+                && !matches!(self.peek().kind, Kind::LeftBrace | Kind::Semicolon | Kind::Colon);
+            self.confine_attributes(attributes, if is_mention { Subject::Other } else { Subject::Tag });
+        }
         match self.at_identifier() {
             Some(name) => Ok((Some(name), self.advance(), attributes)),
             None if self.at(Kind::LeftBrace) || self.at(Kind::Colon) => Ok((None, position, attributes)),
@@ -89,7 +98,8 @@ impl Parser<'_> {
             if kind
                 == is_union.map_or(TagKind::Enum, |is_union| if is_union { TagKind::Union } else { TagKind::Struct })
             {
-                if let (Some(tag), Some(&deprecation)) = (tag.filter(|_| !declares), self.file.deprecated_tags.get(&ty))
+                if let Some(tag) = tag.filter(|_| !declares)
+                    && let Some(deprecation) = self.deprecation(self.file.tag_attributes.get(&ty).copied())
                 {
                     self.report_deprecated(position, tag, deprecation);
                 }
@@ -146,7 +156,7 @@ impl Parser<'_> {
             }
         }
         let (limit, is_reversed) = (self.pragmas.pack, self.pragmas.is_big_endian);
-        let attributes = self.expect(Kind::RightBrace).and_then(|_| self.attributes(attributes));
+        let attributes = self.expect(Kind::RightBrace).and_then(|_| self.type_attributes(attributes));
         let list = attributes.as_ref().copied().unwrap_or_default();
         let packing = Packing {
             limit,
@@ -163,16 +173,27 @@ impl Parser<'_> {
         {
             self.report(position, UNSUPPORTED, &[&"atomic and complex members in big-endian order are"]);
         }
-        self.lay_out(ty, first, packing);
-        self.check_member_names(ty);
-        if self.has_attribute(list, Attribute::TransparentUnion) {
-            self.make_transparent(ty, position);
+        if self.stacks.members[first..].iter().any(|member| self.types().has_variable_size(member.ty)) {
+            self.lay_out_at_run_time(ty, first, packing);
+        } else {
+            self.lay_out(ty, first, packing);
         }
-        if self.has_attribute(list, Attribute::MayAlias) {
-            self.unit.types.let_alias(ty);
-        }
-        self.file.deprecated_tags.extend(self.deprecation(list).map(|deprecation| (ty, deprecation)));
+        self.check_member_names(ty, ty);
+        self.apply_tag_attributes(ty, list, position);
         attributes.map(drop)
+    }
+
+    pub(super) fn apply_tag_attributes(&mut self, ty: Type, mut list: AttributeList, position: Position) {
+        self.file.tag_attributes.extend(list.map(|list| (ty, list)));
+        while let Some((attribute, _, rest)) = self.split_attributes(list) {
+            match attribute {
+                Attribute::TransparentUnion => self.make_transparent(ty, position),
+                Attribute::MayAlias => self.unit.types.let_alias(ty),
+                Attribute::DesignatedInitializers => self.check_designated(ty, position),
+                _ => {}
+            }
+            list = rest;
+        }
     }
 
     /// member-declaration: static-assertion | specifiers (member-declarator ("," member-declarator)*)? ";"
@@ -259,16 +280,11 @@ impl Parser<'_> {
             member.ty = self.fail_type(position, FUNCTION_MEMBER, &[&name]);
         } else if !types.is_complete(ty) && !types.is_unsized_array(ty) {
             member.ty = self.fail_type(position, INCOMPLETE_MEMBER, &[&name, &ty]);
-        } else if types.has_variable_size(ty) {
-            member.ty = self.fail_type(position, UNSUPPORTED, &[&"variable-length arrays in a struct or union are"]);
         } else if types.is_variably_modified(ty) {
             self.extension(position, "members of variably modified type");
         }
         member.align = self.requested_alignment(member.ty, specifiers, attributes, position);
-        if attributes.is_some() {
-            member.is_packed = self.has_attribute(attributes, Attribute::Packed);
-            member.deprecation = self.deprecation(attributes);
-        }
+        (member.is_packed, member.attributes) = (self.has_attribute(attributes, Attribute::Packed), attributes);
         self.stacks.members.push(member);
     }
 
@@ -283,7 +299,7 @@ impl Parser<'_> {
                     self.stacks.members[index].ty =
                         self.fail_type(member.position, MISPLACED_FLEXIBLE, &[&member.name]);
                 }
-            } else if !is_union && self.has_flexible_member(member.ty) {
+            } else if !is_union && self.warns(Warning::Pedantic) && self.holds_flexible_member(member.ty) {
                 self.extension(member.position, "nesting a structure with a flexible array member");
             }
             has_named |= member.name.is_some() || member.width.is_none();
@@ -298,19 +314,25 @@ impl Parser<'_> {
         types.fields_of(ty).last().is_some_and(|&last| types.is_unsized_array(types.fields[last].ty))
     }
 
-    /// Each name's slot remembers the last struct that had it, so the check is linear.
-    fn check_member_names(&mut self, ty: Type) {
-        let mut records: SmallVec<[Type; 4]> = smallvec::smallvec![ty];
-        while let Some(record) = records.pop() {
-            for index in 0..self.types().fields_of(record).len() {
-                let field = self.types().fields[self.types().fields_of(record)[index]];
-                match field.name {
-                    Some(name) if self.file.member_owners.entry(name).replace(ty) == Some(ty) => {
-                        self.report(field.position, DUPLICATE_MEMBER, &[&name]);
-                    }
-                    None if field.bits.is_none() => records.push(field.ty),
-                    _ => {}
+    /// The same, or it is a union with such a member.
+    pub(super) fn holds_flexible_member(&self, ty: Type) -> bool {
+        let types = self.types();
+        self.has_flexible_member(ty)
+            || types.record(ty).is_some_and(|record| record.is_union)
+                && types.fields_of(ty).iter().any(|&field| self.holds_flexible_member(types.fields[field].ty))
+    }
+
+    /// `record` is `whole`, or an anonymous member of it. Each name's slot remembers the last struct that had it, so
+    /// the check is linear.
+    fn check_member_names(&mut self, whole: Type, record: Type) {
+        for index in 0..self.types().fields_of(record).len() {
+            let field = self.types().fields[self.types().fields_of(record)[index]];
+            match field.name {
+                Some(name) if self.file.member_owners.entry(name).replace(whole) == Some(whole) => {
+                    self.report(field.position, DUPLICATE_MEMBER, &[&name]);
                 }
+                None if field.bits.is_none() => self.check_member_names(whole, field.ty),
+                _ => {}
             }
         }
     }

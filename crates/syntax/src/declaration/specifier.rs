@@ -49,6 +49,7 @@ pub(super) struct Specifiers {
     pub is_no_return: bool,
     /// `__auto_type` or C23's `auto`: only the qualifiers of `ty` count.
     pub is_inferred: bool,
+    pub is_gnu_inferred: bool,
     pub is_implicit_int: bool,
     /// Even ones that were dropped.
     pub has_attributes: bool,
@@ -69,6 +70,7 @@ impl Specifiers {
             is_inline: false,
             is_no_return: false,
             is_inferred: false,
+            is_gnu_inferred: false,
             is_implicit_int: false,
             is_empty: true,
             has_attributes: attributes.is_some(),
@@ -84,7 +86,7 @@ impl Specifiers {
 /// The type name of a compound literal, which in C23 may have a storage class.
 pub(crate) struct LiteralType {
     pub ty: Type,
-    pub is_static: bool,
+    pub storage: Option<Storage>,
     pub is_constexpr: bool,
     pub is_thread_local: bool,
 }
@@ -99,7 +101,7 @@ impl Parser<'_> {
             match keyword {
                 Some(Keyword::Word(word)) => self.type_word(&mut words, word),
                 Some(Keyword::Atomic) if self.peek().kind == Kind::LeftParenthesis => {
-                    self.type_specifier(&mut words)?
+                    self.type_specifier(&mut words, specifiers.is_empty)?
                 }
                 Some(Keyword::Const | Keyword::Volatile | Keyword::Restrict | Keyword::Atomic) => {
                     qualifiers = self.qualifier(qualifiers);
@@ -110,7 +112,7 @@ impl Parser<'_> {
                     continue;
                 }
                 Some(Keyword::Alignas) => specifiers.align = specifiers.align.max(Some(self.alignment_specifier()?)),
-                Some(keyword) if keyword.begins_type_name() => self.type_specifier(&mut words)?,
+                Some(keyword) if keyword.begins_type_name() => self.type_specifier(&mut words, specifiers.is_empty)?,
                 Some(Keyword::StaticAssert) => break,
                 Some(keyword) if keyword.begins_declaration() => {
                     if matches!(keyword, Keyword::Storage(_) | Keyword::Inline)
@@ -125,8 +127,10 @@ impl Parser<'_> {
                     words.set_named(ty);
                 }
                 None if self.at_standard_attributes() => {
-                    (specifiers.attributes, specifiers.has_attributes) =
-                        (self.attributes(specifiers.attributes)?, true);
+                    let list = specifiers.attributes;
+                    specifiers.attributes =
+                        if specifiers.is_empty { self.attributes(list)? } else { self.type_attributes(list)? };
+                    specifiers.has_attributes = true;
                     continue;
                 }
                 _ => break,
@@ -182,12 +186,17 @@ impl Parser<'_> {
         {
             return self.fail_type(position, BAD_RESTRICT, &[&ty]);
         }
-        if qualifiers.has(Qualifiers::ATOMIC) && (types.is_array(ty) || types.is_function(ty)) {
+        if qualifiers.has(Qualifiers::ATOMIC)
+            && (types.is_array(ty) || types.is_function(ty) || types.has_variable_size(ty))
+        {
             return self.fail_type(position, BAD_ATOMIC, &[&ty]);
         }
         if types.is_function(ty) {
             self.extension(position, "qualified function types");
             return ty;
+        }
+        if self.standard < Standard::C99 && ty.qualifiers().has(qualifiers) && types.typedef(ty).is_some() {
+            self.since(Standard::C99, position, "repeated qualifiers");
         }
         ty.qualified(qualifiers)
     }
@@ -210,7 +219,10 @@ impl Parser<'_> {
             Keyword::Storage(storage) => self.storage_class(specifiers, storage),
             Keyword::ThreadLocal => std::mem::replace(&mut specifiers.is_thread_local, true),
             Keyword::Constexpr => std::mem::replace(&mut specifiers.is_constexpr, true),
-            Keyword::AutoType => std::mem::replace(&mut specifiers.is_inferred, true),
+            Keyword::AutoType => {
+                specifiers.is_gnu_inferred = true;
+                std::mem::replace(&mut specifiers.is_inferred, true)
+            }
             Keyword::Inline => {
                 specifiers.is_inline = true;
                 false
@@ -248,7 +260,8 @@ impl Parser<'_> {
         let name = self.token.name();
         let Some(ty) = self.scopes.typedef(name) else { return self.unknown_type_name(name, place) };
         let position = self.advance();
-        if let Some(deprecation) = self.unit.types.mention_typedef(ty) {
+        let attributes = self.unit.types.mention_typedef(ty);
+        if let Some(deprecation) = self.deprecation(attributes) {
             self.report_deprecated(position, name, deprecation);
         }
         Some(ty)
@@ -286,7 +299,8 @@ impl Parser<'_> {
         self.parenthesized(|parser| {
             if parser.at_type_name() {
                 let ty = parser.type_name()?;
-                return Ok(parser.checked_alignment_of(ty, position));
+                let align = parser.checked_alignment_of(ty, position);
+                return Ok(if parser.types().is_complete(ty) { align } else { 0 });
             }
             let value = parser.integer_constant_expression("an alignment")?;
             Ok(value.filter(|&value| value != 0).and_then(|value| parser.alignment(value, position)).unwrap_or(0))
@@ -317,16 +331,13 @@ impl Parser<'_> {
                 // Only a compound literal may ask for an alignment.
                 if !parser.at(Kind::RightParenthesis) || parser.peek().kind != Kind::LeftBrace {
                     parser.report(specifiers.position, NOT_ALLOWED, &[&"_Alignas"]);
+                } else if align != 0 && align < parser.types().align(ty) {
+                    parser.report(specifiers.position, super::attribute_list::REDUCED_ALIGNMENT, &[&ty]);
                 }
                 ty = parser.unit.types.aligned(ty, align.max(parser.types().align(ty)));
             }
             let Specifiers { is_constexpr, is_thread_local, .. } = specifiers;
-            Ok(LiteralType {
-                ty,
-                is_static: specifiers.storage == Some(Storage::Static),
-                is_constexpr,
-                is_thread_local,
-            })
+            Ok(LiteralType { ty, storage: specifiers.storage, is_constexpr, is_thread_local })
         })
     }
 }

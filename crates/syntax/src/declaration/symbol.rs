@@ -100,9 +100,11 @@ impl Parser<'_> {
             self.report_clash(position, THREAD_MISMATCH, name, earlier);
         }
         self.merge_linkage(id, name, specifiers, declarator);
-        let ty = self.unit.types.composite(before, ty);
-        let symbol = &mut self.unit.symbols[id];
-        (symbol.ty, symbol.history.is_assumed) = (ty, false);
+        let (ty, symbol) = (self.unit.types.composite(before, ty), &mut self.unit.symbols[id]);
+        symbol.ty = ty;
+        if !std::mem::take(&mut symbol.history.is_assumed) {
+            self.record_view(id, name, before, declarator);
+        }
         true
     }
 
@@ -159,7 +161,9 @@ impl Parser<'_> {
 
     fn merge_linkage(&mut self, id: SymbolId, name: Name, specifiers: &Specifiers, declarator: &Declarator) {
         let is_gnu = self.follows_gnu_inline(id);
-        let inherits = specifiers.storage == Some(Storage::Extern) || self.types().is_function(declarator.ty);
+
+        let is_hidden = self.scopes.find(Space::Ordinary, name) != Some(Meaning::Symbol(id));
+        let is_function = self.types().is_function(declarator.ty);
         let symbol = &mut self.unit.symbols[id];
         let message = match (symbol.linkage, specifiers.storage) {
             // GNU's `extern inline` defines nothing, and may be followed by any real definition.
@@ -170,7 +174,8 @@ impl Parser<'_> {
                 return;
             }
             (Linkage::External, Some(Storage::Static)) => STATIC_AFTER_EXTERNAL,
-            (Linkage::Internal, None) if !inherits => EXTERNAL_AFTER_STATIC,
+            (Linkage::Internal, None) if !is_function => EXTERNAL_AFTER_STATIC,
+            (Linkage::Internal, Some(Storage::Extern)) if is_hidden && !is_function => EXTERNAL_AFTER_STATIC,
             _ => return,
         };
         let earlier = symbol.position;

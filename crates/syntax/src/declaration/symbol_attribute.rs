@@ -1,23 +1,21 @@
 //! What attributes and `asm` names mean on a function or a static variable.
 
-use super::attribute::IGNORED;
+use super::attribute::{AttributeNode, IGNORED};
 use super::declarator::Declarator;
 use super::specifier::Specifiers;
 use super::symbol::REDEFINED;
 use super::{Attribute, Optimization};
 use crate::Parser;
 use crate::report::messages;
-use crate::tree::{Advice, Contents, Definition, Format, Linkage, Symbol, SymbolId};
+use crate::tree::{Contents, Definition, Linkage, Symbol, SymbolId};
 use base::name::Name;
-use base::source::Position;
 
 messages! {
     SECTION_CONFLICT = error("the section of '{}' conflicts with an earlier declaration");
     RENAMED = warning(Pragmas, "the 'asm' name of '{}' conflicts with an earlier one, and is ignored");
     WEAK_NOT_PUBLIC = error("weak declaration of '{}' must be public");
     WEAK_REFERENCE_NOT_STATIC = error("'weakref' symbol '{}' must have static linkage");
-    FORMAT_NOT_STRING = error("the 'format' attribute names parameter {} of '{}', which is not a string");
-    FORMAT_NOT_VARIADIC = error("the 'format' attribute names parameter {} of '{}', which is not '...'");
+    WEAK_INDIRECT = error("the indirect function '{}' cannot be weak");
 }
 
 impl Parser<'_> {
@@ -39,13 +37,8 @@ impl Parser<'_> {
         if assembly_name.is_some() && symbol.assembly_name != assembly_name {
             self.report(declarator.position, RENAMED, &[&name]);
         }
-        let mut list = declarator.attributes;
-        while let Some((attribute, position, rest)) = self.split_attributes(list) {
-            self.apply_attribute(id, name, attribute, position);
-            list = rest;
-        }
         if declarator.attributes.is_some() {
-            self.define_by_attributes(id, name, declarator);
+            self.apply_attributes(id, name, declarator);
         }
         let symbol = &mut self.unit.symbols[id];
         if symbol.linkage == Linkage::External && symbol.attributes.visibility.is_none() {
@@ -53,7 +46,26 @@ impl Parser<'_> {
         }
     }
 
-    fn apply_attribute(&mut self, id: SymbolId, name: Name, attribute: Attribute, position: Position) {
+    fn apply_attributes(&mut self, id: SymbolId, name: Name, declarator: &Declarator) {
+        let (mut list, signature) = (declarator.attributes, self.types().signature(self.unit.symbols[id].ty));
+        while let Some(node) = list.map(|id| self.file.attributes[id]) {
+            if node.attribute != Attribute::Hint
+                && signature.is_none_or(|signature| self.check_function_attribute(node, signature))
+            {
+                self.apply_attribute(id, name, node);
+            }
+            list = node.next;
+        }
+        self.unit.symbols[id].history.attributes = match self.unit.symbols[id].history.attributes {
+            None => declarator.attributes,
+            earlier => self.joined_attributes(earlier, declarator.attributes, |_| true),
+        };
+        self.define_by_attributes(id, name, declarator);
+    }
+
+    #[inline]
+    fn apply_attribute(&mut self, id: SymbolId, name: Name, node: AttributeNode) {
+        let AttributeNode { attribute, position, .. } = node;
         let symbol = &mut self.unit.symbols[id];
         let (attributes, advice, earlier) = (&mut symbol.attributes, &mut symbol.advice, symbol.position);
         let is_function = self.unit.types.is_function(symbol.ty);
@@ -71,48 +83,22 @@ impl Parser<'_> {
             Attribute::Retain => attributes.retain = true,
             Attribute::Unused => advice.may_be_unused = true,
             Attribute::Deprecated(deprecation) => advice.deprecation = Some(deprecation),
-            Attribute::Copy(source) => self.copy_attributes(source, id),
+
             Attribute::Version(version) => self.file.versions.push((id, version, position)),
             Attribute::Cleanup(_) => _ = self.report(position, IGNORED, &[&"cleanup"]),
-            Attribute::Format(format) if is_function => {
-                advice.format = Some(format);
-                self.check_format(id, name, format, position);
-            }
+
             _ if is_function => apply_function_attribute(symbol, attribute),
+            Attribute::Constructor(_)
+            | Attribute::Destructor(_)
+            | Attribute::AlwaysInline
+            | Attribute::NoInline
+            | Attribute::Objection(_)
+                if !symbol.ty.is_error() =>
+            {
+                _ = self.report(position, IGNORED, &[&node.name])
+            }
             _ => {}
         }
-    }
-
-    /// With the wrong numbers, calls would be checked against the wrong argument, or not at all.
-    fn check_format(&mut self, id: SymbolId, name: Name, format: Format, position: Position) {
-        let types = self.types();
-        let prototype = types.signature(self.unit.symbols[id].ty).filter(|signature| signature.has_prototype);
-        let Some(prototype) = prototype else { return };
-        let parameters = &types.type_lists[prototype.parameters];
-        let (template, first_value) = (usize::from(format.template), usize::from(format.first_value));
-        let is_string = |&ty| types.pointee(ty).is_some_and(|unit| types.is_integer(unit) && types.size(unit) == 1);
-        match template.checked_sub(1).and_then(|index| parameters.get(index)) {
-            None => self.report(position, IGNORED, &[&"format"]),
-            Some(ty) if !is_string(ty) && !ty.is_error() => {
-                self.report(position, FORMAT_NOT_STRING, &[&template, &name])
-            }
-            _ if first_value == 0 || prototype.is_variadic && first_value == parameters.len() + 1 => return,
-            _ => self.report(position, FORMAT_NOT_VARIADIC, &[&first_value, &name]),
-        };
-        self.unit.symbols[id].advice.format = None;
-    }
-
-    /// All but those that concern linkage, inlining or deprecation.
-    fn copy_attributes(&mut self, source: SymbolId, id: SymbolId) {
-        let Symbol { attributes: from, advice, align, .. } = self.unit.symbols[source];
-        let symbol = &mut self.unit.symbols[id];
-        let to = &mut symbol.attributes;
-        (to.section, to.tls_model) = (to.section.or(from.section), to.tls_model.or(from.tls_model));
-        (to.constructor, to.destructor) = (to.constructor.or(from.constructor), to.destructor.or(from.destructor));
-        (to.used, to.retain, to.cold) = (to.used || from.used, to.retain || from.retain, to.cold || from.cold);
-        (to.no_return, to.returns_twice) = (to.no_return || from.no_return, to.returns_twice || from.returns_twice);
-        symbol.advice = Advice { deprecation: symbol.advice.deprecation, ..advice };
-        symbol.align = symbol.align.max(align);
     }
 
     /// `alias`, `weakref` and `ifunc` each make a declaration into a definition.
@@ -133,11 +119,17 @@ impl Parser<'_> {
             self.report(declarator.position, WEAK_REFERENCE_NOT_STATIC, &[&name]);
         } else if attributes.weak && !is_reference && linkage != Linkage::External {
             self.report(declarator.position, WEAK_NOT_PUBLIC, &[&name]);
+        } else if attributes.weak && is_indirect {
+            self.report(declarator.position, WEAK_INDIRECT, &[&name]);
         }
         let Some(target) = target else { return };
         let symbol = &mut self.unit.symbols[id];
-        let is_redefined =
-            matches!(symbol.contents, Contents::Data(_) | Contents::Function(_)) && !symbol.is_inline_only;
+        let is_redefined = match symbol.contents {
+            Contents::Declared | Contents::Zero | Contents::WeakReference(_) => false,
+            Contents::Alias(earlier) => earlier != target || is_indirect,
+            Contents::Indirect(earlier) => earlier != target || !is_indirect,
+            Contents::Data(_) | Contents::Spent | Contents::Function(_) => !symbol.is_inline_only,
+        };
         (symbol.position, symbol.is_inline_only, symbol.history.is_deferred) = (declarator.position, false, false);
         symbol.contents = match (is_reference, is_indirect) {
             (true, _) => Contents::WeakReference(target),
@@ -180,8 +172,10 @@ fn apply_function_attribute(symbol: &mut Symbol, attribute: Attribute) {
         Attribute::Cold => attributes.cold = true,
         Attribute::Const => attributes.reads_nothing = true,
         Attribute::Pure => attributes.writes_nothing = true,
-        Attribute::Nonnull(mask) => advice.nonnull |= mask,
-        Attribute::FormatArgument(mask) => advice.templates |= mask,
+        Attribute::Format(format) => advice.format = Some(format),
+        Attribute::Nonnull(positions) => advice.nonnull |= positions.mask,
+        Attribute::FormatArgument(positions) => advice.templates |= positions.mask,
+        Attribute::Objection(objection) => advice.objection = Some(objection),
         Attribute::Sentinel(distance) => advice.sentinel = Some(distance),
         Attribute::ResultUse(result) => advice.result = result,
         _ => {}

@@ -14,6 +14,7 @@ messages! {
     TOO_MANY_LANES = error("a vector cannot have more than {} lanes");
     CONVENTIONS_CLASH = error("these calling conventions cannot be combined");
     BAD_MODE = error("this mode cannot be applied to '{}'");
+    NOT_STRUCT = error("the 'designated_init' attribute needs a struct, not '{}'");
 }
 
 const LANE_LIMIT: u64 = 1 << 24;
@@ -62,13 +63,17 @@ impl Mode {
 }
 
 impl Parser<'_> {
-    /// Wherever `vector_size` is written, it applies to the type that the specifiers give.
-    pub(super) fn with_base_attributes(&mut self, ty: Type, list: AttributeList) -> Type {
-        let vector = self.each_attribute(list).find_map(|(attribute, position)| match attribute {
-            Attribute::VectorSize(size) => Some((size, position)),
-            _ => None,
-        });
-        vector.map_or(ty, |(size, position)| self.vector_type(ty, size, position))
+    /// Wherever `vector_size` is written, it applies to the type that the specifiers give, in its `mode`.
+    pub(super) fn with_base_attributes(&mut self, mut ty: Type, list: AttributeList) -> Type {
+        let mut rest = list;
+        while let Some((attribute, position, next)) = self.split_attributes(rest) {
+            if let Attribute::VectorSize(size) = attribute {
+                let element = self.with_declared_attributes(ty, list);
+                ty = self.vector_type(element, size.into(), position);
+            }
+            rest = next;
+        }
+        ty
     }
 
     fn vector_type(&mut self, element: Type, size: u64, position: Position) -> Type {
@@ -152,6 +157,12 @@ impl Parser<'_> {
         }
     }
 
+    pub(super) fn check_designated(&mut self, ty: Type, position: Position) {
+        if self.types().record(ty).is_none_or(|record| record.is_union) {
+            self.report(position, NOT_STRUCT, &[&ty]);
+        }
+    }
+
     /// The size that an integer `mode` gives an enum.
     pub(super) fn mode_size(&self, list: AttributeList) -> Option<u64> {
         self.each_attribute(list).find_map(|(attribute, _)| match attribute {
@@ -178,6 +189,7 @@ impl Parser<'_> {
                     )
                 }
                 Attribute::Packed => _ = self.report(position, IGNORED, &[&"packed"]),
+                Attribute::DesignatedInitializers => self.check_designated(ty, position),
                 _ => {}
             }
             list = rest;

@@ -101,10 +101,10 @@ impl Parser<'_> {
 
     /// A type specifier that is more than one word.
     #[inline(never)]
-    pub(super) fn type_specifier(&mut self, words: &mut TypeSpecifiers) -> Parsed<()> {
+    pub(super) fn type_specifier(&mut self, words: &mut TypeSpecifiers, is_first: bool) -> Parsed<()> {
         let position = self.position();
         let base = match self.keyword {
-            Some(Keyword::Struct | Keyword::Union) => Base::Named(self.record_specifier()?),
+            Some(Keyword::Struct | Keyword::Union) => Base::Named(self.record_specifier(is_first)?),
             Some(Keyword::Enum) => Base::Named(self.enum_specifier()?),
             Some(Keyword::Typeof) => Base::Named(self.typeof_specifier()?),
             Some(Keyword::TypeofUnqualified) => {

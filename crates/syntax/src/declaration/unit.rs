@@ -1,13 +1,13 @@
 //! The translation unit as a whole (C23 6.9): its top level, and what has to wait for its end.
 
-use super::attribute::{AttributeId, AttributeNode};
+use super::attribute::AttributeNode;
 use super::function::Deferred;
 use super::parameter::Parameters;
 use crate::Parser;
 use crate::keyword::Keyword;
 use crate::report::messages;
 use crate::tokens::Parsed;
-use crate::tree::{Contents, Definition, Deprecation, Length, Linkage, Local, Mark, Symbol, SymbolId, Type};
+use crate::tree::{AttributeId, Contents, Definition, Length, Linkage, Local, Mark, Symbol, SymbolId, Type};
 use base::name::Name;
 use base::source::Position;
 use base::{HashMap, IdVec};
@@ -19,6 +19,7 @@ messages! {
     STATIC_IN_INLINE = violation(Unnamed, "'{}' is static, but is used in an inline function that is not");
     NESTED_NEVER_DEFINED = error("nested function '{}' is declared but never defined");
     NEVER_DEFINED = violation(Unnamed, "'{}' is used but never defined");
+    INLINE_NEVER_DEFINED = violation(Unnamed, "inline function '{}' is declared but never defined");
 }
 
 #[derive(Default)]
@@ -42,7 +43,14 @@ pub(crate) struct FileState {
     pub(super) old_style: HashMap<SymbolId, Vec<Type>>,
     /// What would be wrong if this inline function were never given an external definition.
     pub(super) inline_faults: Vec<(SymbolId, Name, Position)>,
-    pub(super) deprecated_tags: HashMap<Type, Deprecation>,
+    pub(super) tag_attributes: HashMap<Type, AttributeId>,
+    pub(super) has_standard_attributes: bool,
+    /// The type that a symbol has where the declaration at a position is the one in sight.
+    pub(super) views: HashMap<(SymbolId, Position), Type>,
+    /// Functions that were declared `inline` before any definition.
+    pub(super) promised_inline: Vec<SymbolId>,
+    /// The definition that was last handed out.
+    pub delivered: Option<Definition>,
     pub(super) tentative: Vec<SymbolId>,
     pub(super) aliases: Vec<SymbolId>,
     pub(super) versions: Vec<(SymbolId, Name, Position)>,
@@ -59,9 +67,21 @@ impl Parser<'_> {
     pub(crate) fn recycle_nodes(&mut self) {
         self.unit.bodies.release(self.file.kept);
         self.file.first_local = self.unit.bodies.locals.len();
-        self.file.attributes.clear();
+
         self.stacks.preludes.clear();
         self.stacks.statements.clear();
+    }
+
+    /// A variable with linkage is lowered at once, and only a constant one's value can be read later.
+    #[inline]
+    pub(crate) fn release_delivered(&mut self) {
+        if let Some(Definition::Variable(id)) = self.file.delivered
+            && let symbol @ Symbol { contents: Contents::Data(_), .. } = &mut self.unit.symbols[id]
+            && symbol.linkage != Linkage::None
+            && !symbol.ty.is_const()
+        {
+            symbol.contents = Contents::Spent;
+        }
     }
 
     pub(crate) fn external_declaration(&mut self) {
@@ -106,6 +126,12 @@ impl Parser<'_> {
 
     /// Reports what a later declaration could still have put right.
     fn check_promises(&mut self) {
+        for id in std::mem::take(&mut self.file.promised_inline) {
+            let symbol = &self.unit.symbols[id];
+            if !symbol.is_defined() && !self.follows_gnu_inline(id) {
+                self.report(symbol.position, INLINE_NEVER_DEFINED, &[&{ symbol.name }]);
+            }
+        }
         for (function, name, position) in std::mem::take(&mut self.file.inline_faults) {
             if self.unit.symbols[function].is_inline_only {
                 self.report(position, STATIC_IN_INLINE, &[&name]);

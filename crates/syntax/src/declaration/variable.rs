@@ -6,8 +6,8 @@ use super::specifier::Specifiers;
 use super::symbol::REDEFINED;
 use crate::Parser;
 use crate::keyword::Storage;
-use crate::report::{UNSUPPORTED, messages};
-use crate::scope::Meaning;
+use crate::report::messages;
+use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::{
     Contents, Definition, ExpressionId, Initializer, Linkage, Local, LocalId, Qualifiers, StatementKind, SymbolId, Type,
@@ -30,7 +30,7 @@ messages! {
     NOT_INFERABLE = error("the type of '{}' can be inferred only for a plain name with an initializer");
     INFERRED_BIT_FIELD = error("the type of '{}' cannot be inferred from a bit-field");
     BAD_CONSTEXPR = error("'constexpr' variable '{}' {}");
-
+    OWN_INITIALIZER = error("'{}' is used in the initializer that gives it its type");
 }
 
 /// A variable whose declarator has been read.
@@ -48,7 +48,7 @@ impl Parser<'_> {
     pub(super) fn variable(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
         self.forbid_function_specifiers("variable", specifiers, declarator);
         let (mut specifiers, mut declarator) = (*specifiers, *declarator);
-        let given = if specifiers.is_inferred { self.infer_type(&mut declarator)? } else { None };
+        let given = if specifiers.is_inferred { self.infer_type(name, &specifiers, &mut declarator)? } else { None };
         if specifiers.is_constexpr {
             self.make_constexpr(&mut specifiers, &mut declarator, given.is_some());
         }
@@ -62,18 +62,40 @@ impl Parser<'_> {
     }
 
     /// Reads the initializer early, as the type comes from it.
-    fn infer_type(&mut self, declarator: &mut Declarator) -> Parsed<Option<ExpressionId>> {
+    fn infer_type(
+        &mut self,
+        name: Name,
+        specifiers: &Specifiers,
+        declarator: &mut Declarator,
+    ) -> Parsed<Option<ExpressionId>> {
         if declarator.outermost.is_some() || !self.eat(Kind::Equal) {
             declarator.ty = self.fail_type(declarator.position, NOT_INFERABLE, &[&declarator.name]);
             return Ok(None);
         }
-        let initializer = self.assignment_expression()?;
-        if self.is_bit_field(initializer) {
+        let (mentions, initializer) = (self.mentions_of(name), self.assignment_expression()?);
+        if !specifiers.is_gnu_inferred && self.mentions_of(name) != mentions {
+            self.report(declarator.position, OWN_INITIALIZER, &[&name]);
+        } else if self.is_bit_field(initializer) {
             self.report(declarator.position, INFERRED_BIT_FIELD, &[&declarator.name]);
         }
         let initializer = self.value(initializer);
         declarator.ty = self.qualify(self.type_of(initializer), declarator.ty.qualifiers(), declarator.position);
         Ok(Some(initializer))
+    }
+
+    fn mentions_of(&self, name: Name) -> u32 {
+        match self.scopes.find(Space::Ordinary, name) {
+            Some(Meaning::Local(local)) => self.unit.bodies.locals[local].mentions,
+            Some(Meaning::Symbol(symbol)) => self.unit.symbols[symbol].mentions,
+            _ => 0,
+        }
+    }
+
+    /// Whether it, or any member at any depth, has a qualifier other than `const`.
+    fn may_change_unseen(&self, ty: Type) -> bool {
+        let types = self.types();
+        !ty.qualifiers().without(Qualifiers::CONST).is_empty()
+            || types.fields_of(types.innermost(ty)).iter().any(|&field| self.may_change_unseen(types.fields[field].ty))
     }
 
     /// A `constexpr` variable never changes, so even in a block it can be static.
@@ -83,7 +105,7 @@ impl Parser<'_> {
             Some("needs an initializer")
         } else if specifiers.is_thread_local || specifiers.storage == Some(Storage::Extern) {
             Some("cannot be 'extern' or thread-local")
-        } else if !ty.qualifiers().without(Qualifiers::CONST).is_empty() || self.types().is_variably_modified(ty) {
+        } else if self.may_change_unseen(ty) || self.types().is_variably_modified(ty) {
             Some("cannot be volatile, restrict, atomic or variably modified")
         } else {
             None
@@ -98,7 +120,10 @@ impl Parser<'_> {
         let position = declarator.position;
         match specifiers.storage {
             Some(Storage::Register) if declarator.assembly_name.is_some() => {
-                self.report(position, UNSUPPORTED, &[&"global register variables are"]);
+                return self.register_variable(name, specifiers, declarator);
+            }
+            Some(Storage::Static) if self.types().is_unsized_array(declarator.ty) && !self.at(Kind::Equal) => {
+                self.extension(position, "a static array with neither a size nor an initializer");
             }
             Some(Storage::Auto | Storage::Register) => _ = self.report(position, AUTOMATIC_AT_FILE_SCOPE, &[&name]),
             _ => {}
@@ -138,7 +163,7 @@ impl Parser<'_> {
         let (ty, data) = self.static_initializer(ty, is_constexpr, given)?;
         let symbol = &mut self.unit.symbols[id];
         (symbol.ty, symbol.contents, symbol.history.is_constexpr) = (ty, Contents::Data(Box::new(data)), is_constexpr);
-        symbol.align = symbol.align.max(self.unit.types.align(ty));
+        (symbol.align, symbol.history.has_views) = (symbol.align.max(self.unit.types.align(ty)), false);
         Ok(())
     }
 
@@ -209,6 +234,7 @@ impl Parser<'_> {
         let mut local = Local::new(Some(name), position, ty, self.types().align(ty).max(requested.unwrap_or(1)));
         local.is_register = specifiers.storage == Some(Storage::Register);
         local.register = declarator.assembly_name.filter(|_| local.is_register);
+        local.attributes = declarator.attributes;
         if specifiers.is_thread_local {
             self.report(position, AUTOMATIC_THREAD_LOCAL, &[&name]);
         } else if declarator.assembly_name.is_some() && !local.is_register {

@@ -4,7 +4,7 @@
 use super::conversion::VOID_VALUE;
 use super::operator::Operands;
 use crate::Parser;
-use crate::constant::{float, integer};
+use crate::constant::integer;
 use crate::report::{Argument, messages};
 use crate::tree::*;
 use base::name::Name;
@@ -23,6 +23,7 @@ messages! {
     MAKES_INTEGER = violation(IntConversion, "{} makes the integer '{}' from the pointer '{}' without a cast");
     CHANGES_VALUE = warning(Overflow, "conversion from '{}' to '{}' changes the value {} to {}");
     FLOAT_OVERFLOW = warning(Overflow, "overflow in conversion from '{}' to '{}'");
+    DISCARDS_FROM_ARRAY = warning(DiscardedQualifiers, "{} discards the '{}' qualifier from an array's elements");
 }
 
 /// Why a value is converted as if by assignment.
@@ -209,13 +210,13 @@ impl Parser<'_> {
         let (types, Expression { ty: from, position, .. }) = (self.types(), *self.node(value));
         let lost = source.qualifiers().without(target.qualifiers()).without(Qualifiers::ATOMIC);
         let is_same = types.are_compatible_pointees(target, source);
-        if is_same || types.is_void(target) || types.is_void(source) {
+        if is_same || types.is_plain_void(target) || types.is_plain_void(source) {
             if !lost.is_empty() {
-                self.report(position, DISCARDS, &[&purpose, &lost.show().trim_end()]);
-            } else if !is_same
-                && (types.is_function(target) || types.is_function(source))
-                && !self.is_null_constant(value)
-            {
+                let message = if types.is_array(source) && !is_same { DISCARDS_FROM_ARRAY } else { DISCARDS };
+                self.report(position, message, &[&purpose, &lost.show().trim_end()]);
+            } else if is_same {
+                self.check_array_qualifiers(target, source, position);
+            } else if (types.is_function(target) || types.is_function(source)) && !self.is_null_constant(value) {
                 self.extension(position, "converting between a function pointer and 'void *'");
             }
         } else {
@@ -232,8 +233,8 @@ impl Parser<'_> {
         let Some(bits) = self.unit.constant(value).filter(|_| self.surroundings.unevaluated == 0) else { return };
         let (types, Expression { ty: from, position, .. }) = (self.types(), *self.node(value));
         let Shape::Integer { size, bits: width @ 2.., signed } = types.shape(to) else { return };
-        if let Shape::Float(format) = types.shape(from) {
-            if float::to_integer(format, bits, width, signed).is_exceptional {
+        if types.is_float(from) {
+            if self.is_out_of_range(value, to) {
                 self.report(position, FLOAT_OVERFLOW, &[&from, &to]);
             }
         } else if types.width(from) > width.into()

@@ -18,6 +18,7 @@ messages! {
     INTEGER_TO_POINTER = warning(IntToPointerCast, "cast to a pointer from an integer of a different size");
     DISCARDS = warning(CastQual, "cast discards the '{}' qualifier from the pointer's target");
     VARIABLE_LITERAL = error("a compound literal cannot have a variable size");
+    BAD_STORAGE = error("a compound literal cannot be {} here");
 }
 
 impl Parser<'_> {
@@ -60,7 +61,7 @@ impl Parser<'_> {
         self.expect(Kind::RightParenthesis)?;
         if self.at(Kind::LeftBrace) {
             return self.compound_literal(name, preludes, position);
-        } else if name.is_static || name.is_constexpr || name.is_thread_local {
+        } else if name.storage.is_some() || name.is_constexpr || name.is_thread_local {
             return Err(self.expected("'{'"));
         }
         let is_probe = name.ty == Type::VOID && self.eat_uncalled_intrinsic();
@@ -82,20 +83,34 @@ impl Parser<'_> {
             ty = self.fail_type(position, VARIABLE_LITERAL, &[]);
         }
         let is_discarded = self.function.symbol.is_none() && self.surroundings.unevaluated > 0;
-        let literal = if name.is_static || name.is_constexpr || self.scopes.is_file() && !is_discarded {
+        let (is_static, is_register) = (name.storage == Some(Storage::Static), name.storage == Some(Storage::Register));
+        if is_register && self.scopes.is_file() {
+            self.report(position, BAD_STORAGE, &[&"'register'"]);
+        } else if name.is_thread_local && !is_static && !self.scopes.is_file() {
+            self.report(position, BAD_STORAGE, &[&"thread-local without being static"]);
+        }
+        let literal = if is_static || name.is_constexpr || self.scopes.is_file() && !is_discarded {
             let symbol = self.unit.symbols.push(Symbol::new(None, position, ty, Linkage::None));
             self.unit.symbols[symbol].is_thread_local = name.is_thread_local;
             self.initialize_symbol(symbol, name.is_constexpr, None)?;
             self.ready.push_back(Definition::Variable(symbol));
             self.symbol_node(symbol, position)
         } else {
-            let local = self.temporary(ty, position);
-            let initializers = self.initialize_local(local, None)?;
-            let kind = ExpressionKind::CompoundLiteral { local, initializers };
-            self.add_flagged(kind, self.unit.bodies.locals[local].ty, position, Flags::LVALUE)
+            self.automatic_literal(ty, is_register, position)?
         };
         let literal = self.object_after_preludes(preludes, literal);
         self.postfix_operators(literal)
+    }
+
+    fn automatic_literal(&mut self, ty: Type, is_register: bool, position: Position) -> Parsed<ExpressionId> {
+        let local = self.temporary(ty, position);
+        self.unit.bodies.locals[local].is_register = is_register;
+        let initializers = self.initialize_local(local, None)?;
+        if let Some(varying) = self.scopes.is_file().then(|| self.first_varying(initializers)).flatten() {
+            self.report(varying, crate::initializer::NOT_CONSTANT, &[]);
+        }
+        let kind = ExpressionKind::CompoundLiteral { local, initializers };
+        Ok(self.add_flagged(kind, self.unit.bodies.locals[local].ty, position, Flags::LVALUE))
     }
 
     pub(crate) fn cast(&mut self, operand: ExpressionId, to: Type, position: Position) -> ExpressionId {
@@ -161,7 +176,7 @@ impl Parser<'_> {
             self.extension(position, "casting a struct or union to its own type");
             return self.rvalue(operand);
         }
-        let is_union = types.record(to).is_some_and(|record| record.is_union);
+        let is_union = types.record(to).is_some_and(|record| record.is_union && record.variable_size.is_none());
         let holds = |&field: &FieldId| is_union && types.are_compatible_unqualified(types.fields[field].ty, from);
         let Some(field) = types.fields_of(to).iter().copied().find(holds) else {
             return self.fail(position, INVALID, &[&from, &to]);

@@ -4,6 +4,7 @@ use super::operator::Operands;
 use crate::Parser;
 use crate::report::messages;
 use crate::tree::*;
+use base::language::Standard;
 use base::source::Position;
 
 messages! {
@@ -88,6 +89,14 @@ impl Parser<'_> {
         Some(Operands { left: self.convert(left, ty), right: self.convert(right, ty), ty })
     }
 
+    /// Before C23 the qualifiers belong to an array's elements, so these pointees are not even compatible.
+    #[inline]
+    pub(super) fn check_array_qualifiers(&mut self, first: Type, second: Type, position: Position) {
+        if first.qualifiers() != second.qualifiers() && self.types().is_array(first) {
+            self.since(Standard::C23, position, "mixing pointers to arrays with different qualifiers");
+        }
+    }
+
     #[inline]
     fn check_compared_pointers(&mut self, is_equality: bool, sides: [(ExpressionId, Type); 2], position: Position) {
         let (types, [(left, first), (right, second)]) = (self.types(), sides);
@@ -95,8 +104,11 @@ impl Parser<'_> {
         if types.are_compatible_pointees(first, second) {
             if has_function && !is_equality {
                 self.extension(position, "ordered comparisons of pointers to functions");
+            } else if !is_equality && types.is_complete(first) != types.is_complete(second) {
+                self.since(Standard::C11, position, "ordering pointers to a complete and an incomplete type");
             }
-        } else if !is_equality || !(types.is_void(first) || types.is_void(second)) {
+            self.check_array_qualifiers(first, second, position);
+        } else if !is_equality || !(types.is_plain_void(first) || types.is_plain_void(second)) {
             self.report(position, DISTINCT_POINTERS, &[&self.type_of(left), &self.type_of(right)]);
         } else if has_function && !self.is_null_constant(left) && !self.is_null_constant(right) {
             self.extension(position, "comparing 'void *' with a function pointer");

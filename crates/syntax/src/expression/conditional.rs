@@ -5,6 +5,8 @@ use crate::Parser;
 use crate::report::messages;
 use crate::tokens::Parsed;
 use crate::tree::*;
+use base::diagnostic::Warning;
+use base::language::Standard;
 use base::source::Position;
 use preprocess::Kind;
 
@@ -33,7 +35,8 @@ impl Parser<'_> {
             ),
             (Some(first), None) if first != is_and => {
                 let constant = self.int(first.into(), position);
-                self.flagged(constant, Flags::LOOSE)
+                let flags = self.flags_after_skipping(left, right);
+                self.flagged(constant, flags)
             }
             _ => self.add(
                 if is_and { ExpressionKind::And(left, right) } else { ExpressionKind::Or(left, right) },
@@ -81,10 +84,25 @@ impl Parser<'_> {
         let (chosen, skipped) = if truth { (then, otherwise) } else { (otherwise, then) };
         let is_same = self.types().plain(self.type_of(chosen)) == self.types().plain(ty);
         let result = if is_same { self.rvalue(chosen) } else { self.conversion(chosen, ty) };
-        let is_strict = |operand| self.unit.constant(operand).is_some() && !self.node(operand).flags.has(Flags::LOOSE);
-        let is_loose =
-            !is_strict(condition) || self.unit.constant(skipped).is_none() && !self.is_arithmetic_on_constants(skipped);
-        self.flagged(result, if is_loose { Flags::LOOSE.and(Flags::SYNTHETIC) } else { Flags::SYNTHETIC })
+        let flags = self.flags_after_skipping(condition, skipped);
+        self.flagged(result, flags.and(Flags::SYNTHETIC))
+    }
+
+    /// How good a constant is left when a constant `condition` has skipped an operand. C89 forbids an operator with
+    /// effects even there.
+    fn flags_after_skipping(&self, condition: ExpressionId, skipped: ExpressionId) -> Flags {
+        use ExpressionKind::{Assign, Call, Comma, Update};
+        let has_effect =
+            |node: &Expression| matches!(node.kind, Assign { .. } | Update { .. } | Call { .. } | Comma(..));
+        if self.standard < Standard::C99
+            && self.warns(Warning::Pedantic)
+            && self.find_node(skipped, has_effect).is_some()
+        {
+            return Flags::INHERITED;
+        }
+        let is_strict = self.types().is_integer(self.type_of(condition))
+            && (self.unit.constant(skipped).is_some() || self.is_arithmetic_on_constants(skipped));
+        self.node(condition).flags.only(Flags::INHERITED).and(if is_strict { Flags::NONE } else { Flags::LOOSE })
     }
 
     /// `n ? 8 / n : 0` is an integer constant expression even when `n` is 0.
@@ -124,13 +142,16 @@ impl Parser<'_> {
         let (first, second) = (types.pointee(ours)?, types.pointee(theirs)?);
         let mut qualifiers = first.qualifiers().and(second.qualifiers());
         let pointee = if types.are_compatible_pointees(first, second) {
-            types.composite(first, second)
+            self.check_array_qualifiers(first, second, position);
+            self.unit.types.composite(first, second)
         } else {
-            if !types.is_void(first) && !types.is_void(second) {
+            if !types.is_plain_void(first) && !types.is_plain_void(second) {
                 self.report(position, POINTER_MISMATCH, &[&ours, &theirs]);
                 qualifiers = Qualifiers::NONE;
             } else if types.is_function(first) || types.is_function(second) {
                 self.extension(position, "a conditional expression between 'void *' and a function pointer");
+            } else if self.standard < Standard::C23 && (types.is_array(first) || types.is_array(second)) {
+                qualifiers = if types.is_array(first) { second } else { first }.qualifiers();
             }
             qualifiers = qualifiers.without(Qualifiers::ATOMIC);
             Type::VOID

@@ -1,7 +1,7 @@
 //! The conversions that C makes without being asked (C23 6.3).
 
 use crate::Parser;
-use crate::constant::{Reading, Value};
+use crate::constant::{Reading, Value, float};
 use crate::report::messages;
 use crate::tree::*;
 
@@ -43,6 +43,7 @@ impl Parser<'_> {
         let pointee = match self.types().kind(ty) {
             TypeKind::Array { element, .. } => {
                 self.forbid_address(expression);
+                self.check_array_is_lvalue(expression);
                 element.qualified(ty.qualifiers())
             }
             TypeKind::Function(_) => ty,
@@ -113,7 +114,11 @@ impl Parser<'_> {
         if let Some(bits) = self.unit.constant(expression).and_then(|bits| self.types().convert_number(bits, from, to))
         {
             let constant = self.number(bits, to, position);
-            let flags = if self.types().is_pointer(from) { Flags::LOOSE } else { flags.only(Flags::LOOSE) };
+            let flags = flags.only(Flags::INHERITED).and(match self.types().kind(from) {
+                TypeKind::Pointer(_) => Flags::LOOSE,
+                TypeKind::Float(_) if self.is_out_of_range(expression, to) => Flags::INHERITED,
+                _ => Flags::NONE,
+            });
             self.unit.bodies.expressions[constant].origin = Some(expression);
             return self.flagged(constant, flags);
         }
@@ -123,6 +128,17 @@ impl Parser<'_> {
             to,
             position,
         )
+    }
+
+    /// Whether a floating constant is too large for the integer type `to`.
+    pub(super) fn is_out_of_range(&self, constant: ExpressionId, to: Type) -> bool {
+        let types = self.types();
+        let (Shape::Float(format), Shape::Integer { bits: width @ 2.., signed, .. }) =
+            (types.shape(self.type_of(constant)), types.shape(to))
+        else {
+            return false;
+        };
+        self.unit.constant(constant).is_some_and(|bits| float::to_integer(format, bits, width, signed).is_exceptional)
     }
 
     /// Makes an operand the result of an operator that has nothing to do at run time.

@@ -18,6 +18,7 @@ messages! {
     FLOAT_RANGE = warning(Overflow, "floating constant exceeds the range of '{}'");
     MIXED_STRINGS = error("string literals with different prefixes cannot be joined");
     WIDE_STRING = error("a wide string is not allowed here");
+    TRUNCATED = warning(Overflow, "floating constant is truncated to zero");
 }
 
 /// Most numbers are a few decimal digits, and so are plain `int`s.
@@ -45,6 +46,19 @@ fn split_suffix(spelling: &str) -> Option<(&str, &str)> {
         return None;
     }
     Some(spelling.split_at(spelling.len() - rest.len()))
+}
+
+/// Drops each `'` that stands between two digits. Any other is left, to be reported.
+fn without_separators(spelling: &str) -> String {
+    let exponent = spelling.find(['x', 'X']).map_or(0, |_| spelling.find(['p', 'P']).unwrap_or(spelling.len()));
+    let is_digit = |at: usize| {
+        spelling
+            .as_bytes()
+            .get(at)
+            .is_some_and(|byte| byte.is_ascii_digit() || at < exponent && byte.is_ascii_hexdigit())
+    };
+    let separates = |at: usize, letter| letter == '\'' && is_digit(at - 1) && is_digit(at + 1);
+    spelling.char_indices().filter(|&(at, letter)| !separates(at, letter)).map(|(_, letter)| letter).collect()
 }
 
 fn float_kind(suffix: &str) -> Option<FloatKind> {
@@ -145,7 +159,10 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn floating_literal(&mut self, position: Position) -> ExpressionId {
-        let spelling = String::from_utf8_lossy(self.preprocessor.spelling(self.token)).replace('\'', "");
+        let mut spelling = String::from_utf8_lossy(self.preprocessor.spelling(self.token)).into_owned();
+        if spelling.contains('\'') {
+            spelling = without_separators(&spelling);
+        }
         let Some((digits, suffix)) = split_suffix(&spelling) else {
             return self.fail(position, BAD_FLOAT, &[&spelling]);
         };
@@ -157,14 +174,29 @@ impl Parser<'_> {
         let ty = float_kind(real_suffix.unwrap_or(suffix)).map_or(Type::ERROR, Type::float);
         let Shape::Float(format) = self.types().shape(ty) else { return self.fail(position, BAD_FLOAT, &[&spelling]) };
         let Some(bits) = float::parse(format, digits) else { return self.fail(position, BAD_FLOAT, &[&spelling]) };
-        if bits == float::infinity(format) {
-            self.report(position, FLOAT_RANGE, &[&ty]);
+        let constant = self.number(bits, ty, position);
+        self.check_floating_literal(constant, digits, real_suffix.unwrap_or(suffix));
+        if real_suffix.is_some() { self.imaginary(constant) } else { constant }
+    }
+
+    fn check_floating_literal(&mut self, constant: ExpressionId, digits: &str, suffix: &str) {
+        let (Expression { ty, position, .. }, is_hexadecimal) = (*self.node(constant), digits.contains(['x', 'X']));
+        let Shape::Float(format) = self.types().shape(ty) else { return };
+        let significand =
+            || digits.split(if is_hexadecimal { ['p', 'P'] } else { ['e', 'E'] }).next().unwrap_or(digits);
+        match self.unit.constant(constant) {
+            Some(0) if significand().contains(|digit| !"0.xX".contains(digit)) => {
+                _ = self.report(position, TRUNCATED, &[])
+            }
+            bits if bits == Some(float::infinity(format)) => _ = self.report(position, FLOAT_RANGE, &[&ty]),
+            _ => {}
         }
-        if digits.contains(['x', 'X']) {
+        if is_hexadecimal {
             self.since(Standard::C99, position, "hexadecimal floating constants");
         }
-        let constant = self.number(bits, ty, position);
-        if real_suffix.is_some() { self.imaginary(constant) } else { constant }
+        if suffix.contains(['d', 'D', 'q', 'Q', 'w', 'W']) {
+            self.extension(position, "this suffix on a floating constant");
+        }
     }
 
     #[inline(never)]

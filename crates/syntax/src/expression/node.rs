@@ -64,9 +64,11 @@ impl Parser<'_> {
         position: Position,
         operands: [ExpressionId; 2],
     ) -> ExpressionId {
-        let is_loose =
-            |operand| self.node(operand).flags.has(Flags::LOOSE) || !self.types().is_integer(self.type_of(operand));
-        let flags = if operands.into_iter().any(is_loose) { Flags::LOOSE } else { Flags::NONE };
+        let inherited = |operand| {
+            let flags = self.node(operand).flags.only(Flags::INHERITED);
+            if self.types().is_integer(self.type_of(operand)) { flags } else { flags.and(Flags::LOOSE) }
+        };
+        let flags = inherited(operands[0]).and(inherited(operands[1]));
         let constant = self.number(bits, ty, position);
         self.flagged(constant, flags)
     }
@@ -133,6 +135,18 @@ impl Parser<'_> {
     #[inline]
     pub(crate) fn is_bit_field(&self, expression: ExpressionId) -> bool {
         matches!(self.node(expression).kind, ExpressionKind::Member { field, .. } if self.types().fields[field].bits.is_some())
+    }
+
+    /// The first node of an expression that passes a test. Statements inside it are not searched.
+    pub(crate) fn find_node(&self, root: ExpressionId, test: impl Fn(&Expression) -> bool) -> Option<ExpressionId> {
+        let mut waiting = vec![root];
+        while let Some(next) = waiting.pop() {
+            if test(self.node(next)) {
+                return Some(next);
+            }
+            self.unit.bodies.for_each_operand(self.node(next), |operand| waiting.push(operand));
+        }
+        None
     }
 
     /// A hidden local.

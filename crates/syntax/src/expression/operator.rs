@@ -5,6 +5,7 @@ use crate::Parser;
 use crate::constant::{Outcome, integer};
 use crate::report::messages;
 use crate::tree::*;
+use base::language::Standard;
 use base::source::Position;
 
 messages! {
@@ -52,10 +53,25 @@ impl Parser<'_> {
         match constants.and_then(|(left, right)| self.types().binary_number(operator, left, right, ty)) {
             // A floating exception is something that the program can see, so it has to happen.
             Some(outcome) if !(outcome.is_exceptional && self.types().is_float(ty)) => {
-                self.folded_outcome(outcome, ty, position, [left, right])
+                let constant = self.folded_outcome(outcome, ty, position, [left, right]);
+                if operator == BinaryOperator::ShiftLeft
+                    && constants.is_some_and(|(value, count)| self.is_undefined_shift(value, count, ty))
+                {
+                    self.flagged(constant, Flags::INHERITED);
+                }
+                constant
             }
             _ => self.add(ExpressionKind::Binary(operator, left, right), ty, position),
         }
+    }
+
+    /// Since C99, no set bit of a signed value may be shifted into the sign or beyond.
+    fn is_undefined_shift(&self, value: u128, count: u128, ty: Type) -> bool {
+        let needed = u128::from(128 - value.leading_zeros()) + count;
+        self.types().is_signed(ty)
+            && self.standard >= Standard::C99
+            && needed >= self.types().width(ty).into()
+            && !((value as i128) < 0 && self.context().language.wrapping)
     }
 
     #[inline]
@@ -67,9 +83,11 @@ impl Parser<'_> {
         operands: [ExpressionId; 2],
     ) -> ExpressionId {
         let constant = self.folded(outcome.bits, ty, position, operands);
-        if outcome.is_exceptional && self.surroundings.unevaluated == 0 && !self.context().language.wrapping {
-            self.report(position, OVERFLOW, &[&ty, &(outcome.bits as i128)]);
-            self.flagged(constant, Flags::LOOSE);
+        if outcome.is_exceptional && self.surroundings.unevaluated == 0 {
+            if !self.context().language.wrapping {
+                self.report(position, OVERFLOW, &[&ty, &(outcome.bits as i128)]);
+            }
+            self.flagged(constant, Flags::INHERITED);
         }
         constant
     }
@@ -212,6 +230,10 @@ impl Parser<'_> {
                 self.pointer_offset(right, left, false, position)
             }
             (BinaryOperator::Subtract, Some(ours), Some(theirs)) if types.are_compatible_pointees(ours, theirs) => {
+                if types.is_unsized_array(theirs) && types.is_complete(ours) {
+                    return self.fail(position, INCOMPLETE_POINTEE, &[&theirs]);
+                }
+                self.check_array_qualifiers(ours, theirs, position);
                 self.pointer_difference(left, right, position)
             }
             _ => self.invalid_operands(operator.spelling(), left, right, position),

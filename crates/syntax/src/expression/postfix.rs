@@ -4,6 +4,7 @@ use crate::Parser;
 use crate::report::messages;
 use crate::tokens::Parsed;
 use crate::tree::*;
+use base::diagnostic::Warning;
 use base::name::Name;
 use base::source::Position;
 use preprocess::Kind;
@@ -71,7 +72,12 @@ impl Parser<'_> {
     fn first_element(&mut self, base: ExpressionId) -> ExpressionId {
         let Expression { ty, position, .. } = *self.node(base);
         match self.types().element(ty) {
-            Some(element) if !self.types().is_complex(ty) => self.pointer_to_object(base, element, position),
+            Some(element) if !self.types().is_complex(ty) => {
+                if self.warns(Warning::Pedantic) && self.types().is_array(ty) {
+                    self.check_subscripted_array(base);
+                }
+                self.pointer_to_object(base, element, position)
+            }
             _ => self.value(base),
         }
     }
@@ -108,9 +114,9 @@ impl Parser<'_> {
 
     #[inline(always)]
     fn field_node(&mut self, record: ExpressionId, field: FieldId, position: Position) -> ExpressionId {
-        let Field { ty, name, deprecation, .. } = self.types().fields[field];
-        if let (Some(deprecation), Some(name)) = (deprecation, name) {
-            self.report_deprecated(position, name, deprecation);
+        let Field { ty, attributes, .. } = self.types().fields[field];
+        if attributes.is_some() {
+            self.check_deprecated_member(field, position);
         }
         let whole = self.node(record);
         let ty = ty.qualified(whole.ty.qualifiers().without(Qualifiers::ATOMIC));
@@ -120,6 +126,14 @@ impl Parser<'_> {
             position,
             whole.flags.only(Flags::LVALUE.and(Flags::CONSTEXPR)),
         )
+    }
+
+    #[cold]
+    fn check_deprecated_member(&mut self, field: FieldId, position: Position) {
+        let Field { name, attributes, .. } = self.types().fields[field];
+        if let Some((name, deprecation)) = name.zip(self.deprecation(attributes)) {
+            self.report_deprecated(position, name, deprecation);
+        }
     }
 
     #[cold]

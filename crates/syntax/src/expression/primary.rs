@@ -16,10 +16,11 @@ messages! {
     UNDECLARED = error("'{}' undeclared{}");
     IMPLICIT_DECLARATION = violation(ImplicitFunctionDeclaration, "implicit declaration of function '{}'{}");
     UNKNOWN_BUILTIN = error("the builtin '{}' is not supported");
-    OUTSIDE_FUNCTION = warning(Unnamed, "'__func__' is not defined outside a function");
+    OUTSIDE_FUNCTION = violation(Unnamed, "'__func__' is not defined outside a function");
     BAD_ASSOCIATION = error("a '_Generic' association cannot have type '{}'");
     REPEATED_ASSOCIATION = error("'_Generic' has two associations for '{}'");
     NO_ASSOCIATION = error("'_Generic' has no association for type '{}'");
+    INCOMPATIBLE_IMPLICIT = error("the implicit declaration of '{}' conflicts with an earlier one");
 }
 
 impl Parser<'_> {
@@ -97,6 +98,11 @@ impl Parser<'_> {
                     self.note_static_in_function(name, position);
                 }
                 let Symbol { history, advice, .. } = &self.unit.symbols[symbol];
+                if history.has_views {
+                    self.unit.bodies.expressions[node].ty = self.view(symbol, name);
+                } else if history.is_register {
+                    self.unit.bodies.expressions[node].kind = ExpressionKind::Register(symbol);
+                }
                 if history.is_builtin && self.at(Kind::LeftParenthesis) {
                     return self.declared_builtin(name, node, position);
                 }
@@ -143,12 +149,10 @@ impl Parser<'_> {
     #[cold]
     fn implicit_function(&mut self, name: Name, position: Position) -> SymbolId {
         let earlier = self.linked_symbol(name).filter(|&symbol| self.types().is_function(self.unit.symbols[symbol].ty));
-        let message = match self.standard {
-            Standard::C23 => Message::error(IMPLICIT_DECLARATION.text),
-            _ => self.relaxed_before_c99(IMPLICIT_DECLARATION),
-        };
-        if self.standard == Standard::C23 || self.warns(Warning::ImplicitFunctionDeclaration) {
-            self.report_unknown(position, message, name, |meaning| matches!(meaning, Meaning::Symbol(_)));
+        match earlier.map(|symbol| (symbol, self.unit.symbols[symbol].history)) {
+            Some((_, history)) if history.is_implicit => {}
+            Some((symbol, history)) if !history.is_assumed => self.check_implicit_redeclaration(symbol, name, position),
+            _ => self.report_implicit(name, position),
         }
         let symbol = earlier.unwrap_or_else(|| match self.library_type(name) {
             Some(ty) => self.assume_function(name, Position::NOWHERE, ty),
@@ -157,8 +161,29 @@ impl Parser<'_> {
                 self.assume_function(name, position, ty)
             }
         });
+        self.unit.symbols[symbol].history.is_implicit = true;
         self.scopes.bind(name, Meaning::Symbol(symbol), position);
         symbol
+    }
+
+    fn report_implicit(&mut self, name: Name, position: Position) {
+        let message = match self.standard {
+            Standard::C23 => Message::error(IMPLICIT_DECLARATION.text),
+            _ => self.relaxed_before_c99(IMPLICIT_DECLARATION),
+        };
+        if self.standard == Standard::C23 || self.warns(Warning::ImplicitFunctionDeclaration) {
+            self.report_unknown(position, message, name, |meaning| matches!(meaning, Meaning::Symbol(_)));
+        }
+    }
+
+    /// The function has been declared in a block that has ended.
+    fn check_implicit_redeclaration(&mut self, symbol: SymbolId, name: Name, position: Position) {
+        self.report_implicit(name, position);
+        let implied = self.unit.types.function(Signature::unprototyped(Type::INT));
+        let Symbol { ty, position: earlier, .. } = self.unit.symbols[symbol];
+        if !self.types().are_compatible(ty, implied) && self.library_type(name).is_none() {
+            self.report_clash(position, INCOMPATIBLE_IMPLICIT, name, earlier);
+        }
     }
 
     /// An operand that is wanted for its type. It is evaluated only if `is_evaluated` says so of that.

@@ -72,7 +72,7 @@ impl Parser<'_> {
         !ty.is_error() && (is_sizeless || self.types().is_complete(ty))
     }
 
-    fn size_of(&mut self, ty: Type, position: Position) -> ExpressionId {
+    pub(crate) fn size_of(&mut self, ty: Type, position: Position) -> ExpressionId {
         match self.types().kind(ty) {
             TypeKind::Array { element, length } if self.types().has_variable_size(ty) => {
                 let count = match length {
@@ -81,6 +81,9 @@ impl Parser<'_> {
                 };
                 let size = self.size_of(element, position);
                 self.binary(BinaryOperator::Multiply, count, size, position)
+            }
+            TypeKind::Record(id) if let Some(size) = self.types().records[id].variable_size => {
+                self.local_node(size, position)
             }
             _ => self.size_constant(self.types().size(ty), position),
         }

@@ -5,6 +5,8 @@ use crate::keyword::Keyword;
 use crate::report::messages;
 use crate::tokens::Parsed;
 use crate::tree::*;
+use base::language::Standard;
+use base::name::Name;
 use base::source::Position;
 use preprocess::Kind;
 
@@ -95,10 +97,11 @@ impl Parser<'_> {
 
     /// The object that `expression` is a member of, at any depth, and its offset in that.
     #[inline]
-    fn whole_object(&self, mut expression: ExpressionId) -> (ExpressionKind, u64) {
-        let mut offset = 0_u64;
+    fn whole_object(&self, mut expression: ExpressionId) -> (ExpressionKind, Option<u64>) {
+        let mut offset = Some(0_u64);
         while let ExpressionKind::Member { record, field } = self.node(expression).kind {
-            (expression, offset) = (record, offset.wrapping_add(self.types().fields[field].offset));
+            let step = self.types().fields[field].fixed_offset();
+            (expression, offset) = (record, offset.zip(step).map(|(offset, step)| offset.wrapping_add(step)));
         }
         (self.node(expression).kind, offset)
     }
@@ -111,10 +114,36 @@ impl Parser<'_> {
         {
             self.report(self.node(object).position, REVERSED_ADDRESS, &[]);
         }
-        if let ExpressionKind::Local(local) = whole
-            && let Local { is_register: true, name, .. } = self.unit.bodies.locals[local]
-        {
+        if let Some(name) = self.register_name(whole) {
             self.report(self.node(object).position, REGISTER_ADDRESS, &[&name]);
+        }
+    }
+
+    /// The name of an object that is declared `register`. A compound literal has none.
+    #[inline]
+    fn register_name(&self, object: ExpressionKind) -> Option<Option<Name>> {
+        match object {
+            ExpressionKind::Local(local) | ExpressionKind::CompoundLiteral { local, .. } => {
+                let local = &self.unit.bodies.locals[local];
+                local.is_register.then_some(local.name)
+            }
+            ExpressionKind::Register(symbol) => Some(self.unit.symbols[symbol].name),
+            _ => None,
+        }
+    }
+
+    #[cold]
+    pub(super) fn check_subscripted_array(&mut self, array: ExpressionId) {
+        if self.register_name(self.whole_object(array).0).is_some() {
+            self.extension(self.node(array).position, "subscripting a 'register' array");
+        }
+        self.check_array_is_lvalue(array);
+    }
+
+    #[inline]
+    pub(super) fn check_array_is_lvalue(&mut self, array: ExpressionId) {
+        if self.standard < Standard::C99 && !self.node(array).flags.has(Flags::LVALUE) {
+            self.since(Standard::C99, self.node(array).position, "using an array that is not an lvalue");
         }
     }
 
@@ -127,7 +156,7 @@ impl Parser<'_> {
         position: Position,
     ) -> ExpressionId {
         let ty = self.unit.types.pointer_to(pointee);
-        if let (ExpressionKind::Dereference(pointer), offset) = self.whole_object(object)
+        if let (ExpressionKind::Dereference(pointer), Some(offset)) = self.whole_object(object)
             && let Some(base) = self.unit.constant(pointer)
         {
             let address = crate::constant::integer::wrap(self.types().shape(ty), base + u128::from(offset));

@@ -4,12 +4,16 @@ use crate::Parser;
 use crate::constant::{Reading, Value};
 use crate::report::messages;
 use crate::tree::*;
+use base::List;
+use base::diagnostic::{Message, Warning};
+use base::source::Position;
 use std::collections::BTreeMap;
 
 messages! {
-    NOT_CONSTANT = error("initializer element is not constant");
+    pub(crate) NOT_CONSTANT = error("initializer element is not constant");
     INEXACT = error("a 'constexpr' initializer of type '{}' does not keep its value as '{}'");
     CONSTEXPR_ADDRESS = error("a 'constexpr' pointer must be null");
+    IMPROPER = violation(Pedantic, "initializer element is not a constant expression");
 }
 
 pub(super) struct Image {
@@ -96,8 +100,35 @@ impl Parser<'_> {
         if !is_stored {
             let Expression { ty, position, .. } = *self.node(initializer.value);
             self.report(position, NOT_CONSTANT, &[&ty]);
+        } else if self.warns(Warning::Pedantic) || image.is_constexpr {
+            self.check_proper_constant(initializer.value, image.is_constexpr);
         }
         is_stored
+    }
+
+    /// Reports a value that we can work out, but that the standard does not count as a constant expression.
+    #[cold]
+    fn check_proper_constant(&mut self, value: ExpressionId, is_constexpr: bool) {
+        let node = *self.node(value);
+        let is_literal = match node.kind {
+            ExpressionKind::Symbol(symbol) => {
+                self.unit.symbols[symbol].name.is_none() && !node.flags.has(Flags::CONSTEXPR)
+            }
+            kind => matches!(kind, ExpressionKind::CompoundLiteral { .. }),
+        };
+        let is_improper =
+            |node: &Expression| node.flags.has(Flags::IMPROPER) || matches!(node.kind, ExpressionKind::Call { .. });
+        if is_literal || self.find_node(value, is_improper).is_some() {
+            self.report(node.position, if is_constexpr { Message::error(IMPROPER.text) } else { IMPROPER }, &[]);
+        }
+    }
+
+    /// Where the first value is that a static object could not have.
+    pub(crate) fn first_varying(&self, initializers: List<Initializer>) -> Option<Position> {
+        let values = self.unit.bodies.initializers[initializers].iter();
+        let mut varying = values
+            .filter(|part| self.write_constant(&mut Image::new(false), Initializer { offset: 0, ..**part }).is_none());
+        varying.next().map(|part| self.node(part.value).position)
     }
 
     #[inline]
@@ -162,7 +193,15 @@ impl Parser<'_> {
         });
         if types.is_pointer(to) && after != Some(0) {
             self.report(position, CONSTEXPR_ADDRESS, &[]);
-        } else if is_changed {
+        } else if is_changed || types.is_complex(from) && !types.is_complex(to) {
+            self.report(position, INEXACT, &[&from, &to]);
+        }
+    }
+
+    /// The same goes for the characters of a narrow string.
+    pub(super) fn check_constexpr_string(&mut self, string: StringId, from: Type, to: Type, position: Position) {
+        let types = self.types();
+        if types.size(from) == 1 && types.is_signed(from) != types.is_signed(to) && !self.unit.text(string).is_ascii() {
             self.report(position, INEXACT, &[&from, &to]);
         }
     }

@@ -10,12 +10,15 @@ mod data;
 mod designator;
 mod sink;
 
+pub(crate) use data::NOT_CONSTANT;
+
 use crate::Parser;
 use crate::expression::Purpose;
 use crate::report::messages;
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::List;
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::source::Position;
 use preprocess::Kind;
@@ -31,6 +34,8 @@ messages! {
     STRING_TYPE = error("an array of '{}' cannot be initialized from a string of '{}'");
     STRING_TOO_LONG = violation(Unnamed, "the string is too long for '{}'");
     FLEXIBLE = error("a flexible array member can be initialized only at the end of a static object");
+    EXTRA_BRACES = error("extra brace group at the end of the initializer of '{}'");
+    AFTER_STRING = error("excess elements after the string that initializes '{}'");
 }
 
 /// A part of the object being initialized.
@@ -40,6 +45,8 @@ struct Slot {
     offset: u64,
     bit_field: Option<FieldId>,
     is_reversed: bool,
+    /// It is the whole object, or a member that ends it.
+    is_last: bool,
 }
 
 /// An aggregate, and the element or member of it that is next.
@@ -62,6 +69,7 @@ impl Level {
                 types.known_length(ty).is_none_or(|length| self.index < length).then_some(Slot {
                     ty: element,
                     offset,
+                    is_last: false,
                     ..self.whole
                 })
             }
@@ -74,6 +82,8 @@ impl Level {
                         offset: offset + field.offset,
                         bit_field: field.bits.map(|_| id),
                         is_reversed: field.is_reversed,
+                        is_last: self.whole.is_last
+                            && (types.fields_of(ty).last() == Some(&id) || types.record(ty)?.is_union),
                     });
                 }
                 self.index += 1;
@@ -139,15 +149,18 @@ impl Parser<'_> {
             ty = self.fail_type(self.position(), VARIABLE_SIZE, &[&"{}"]);
         }
         let mut sink = Sink::new(Destination::Automatic(Vec::new()));
-        let ty = self.initializer(&mut sink, ty, given)?;
-        Ok((
-            ty,
-            if let Destination::Automatic(stores) = sink.destination {
-                self.unit.bodies.initializers.add(stores)
-            } else {
-                List::EMPTY
-            },
-        ))
+        let (is_braced, ty) = (self.at(Kind::LeftBrace), self.initializer(&mut sink, ty, given)?);
+        let Destination::Automatic(stores) = sink.destination else { return Ok((ty, List::EMPTY)) };
+        let stores = self.unit.bodies.initializers.add(stores);
+        if self.standard < Standard::C99
+            && self.warns(Warning::Pedantic)
+            && is_braced
+            && !self.types().is_scalar(ty)
+            && let Some(position) = self.first_varying(stores)
+        {
+            self.since(Standard::C99, position, "values that are not constant in an initializer list");
+        }
+        Ok((ty, stores))
     }
 
     /// Reads an initializer that has nothing to initialize.
@@ -157,7 +170,8 @@ impl Parser<'_> {
 
     /// initializer: assignment-expression | braced-initializer
     fn initializer(&mut self, sink: &mut Sink, ty: Type, given: Option<ExpressionId>) -> Parsed<Type> {
-        let (slot, position) = (Slot { ty, offset: 0, bit_field: None, is_reversed: false }, self.position());
+        let (slot, position) =
+            (Slot { ty, offset: 0, bit_field: None, is_reversed: false, is_last: true }, self.position());
         let extent = if given.is_none() && self.at(Kind::LeftBrace) {
             self.braced_initializer(sink, slot)?
         } else {
@@ -263,7 +277,12 @@ impl Parser<'_> {
     fn next_value(&mut self, sink: &mut Sink, levels: &mut Levels, progress: &mut Progress) -> Parsed<bool> {
         let (position, whole) = (self.position(), levels[0].whole);
         let Some(mut slot) = self.next_slot(levels) else {
-            self.report(position, EXCESS, &[&whole.ty]);
+            let message = match self.types().kind(whole.ty) {
+                TypeKind::Record(_) if self.at(Kind::LeftBrace) => EXTRA_BRACES,
+                TypeKind::Array { .. } if levels[0].index == u64::MAX => AFTER_STRING,
+                _ => EXCESS,
+            };
+            self.report(position, message, &[&whole.ty]);
             return self.skip_initializer().map(|()| false);
         };
         if self.at(Kind::LeftBrace) {
@@ -298,16 +317,17 @@ impl Parser<'_> {
             levels.push(level);
             slot = first;
         }
-        self.check_flexible(sink, slot, false, position);
+        // gcc lets a string fill a flexible array even in a nested struct.
+        self.check_flexible(sink, slot, slot.is_last && sink.is_static(), position);
         self.fill(sink, slot, value);
         Ok(true)
     }
 
     #[inline]
-    fn check_flexible(&mut self, sink: &Sink, slot: Slot, is_empty: bool, position: Position) {
+    fn check_flexible(&mut self, sink: &Sink, slot: Slot, is_harmless: bool, position: Position) {
         if self.types().is_unsized_array(slot.ty) {
             self.extension(position, "initializing a flexible array member");
-            if !is_empty && (!sink.is_static() || sink.tail != Some(slot.offset)) {
+            if !is_harmless && (!sink.is_static() || sink.tail != Some(slot.offset)) {
                 self.report(position, FLEXIBLE, &[]);
             }
         }
@@ -372,6 +392,9 @@ impl Parser<'_> {
             return length;
         } else if length > room.saturating_add(1) {
             self.report(position, STRING_TOO_LONG, &[&slot.ty]);
+        }
+        if let (ExpressionKind::String(string), true) = (kind, sink.is_constexpr()) {
+            self.check_constexpr_string(string, given, element, position);
         }
         if self.node(value).flags.has(Flags::PARENTHESIZED) {
             self.extension(position, "initializing an array from a string in parentheses");

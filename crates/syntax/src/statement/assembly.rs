@@ -18,6 +18,7 @@ messages! {
     VOID_OPERAND = error("an 'asm' operand cannot be void");
     DUPLICATE_NAME = error("duplicate 'asm' operand name '{}'");
     UNDEFINED_NAME = error("undefined named operand '{}'");
+    REPEATED_QUALIFIER = error("duplicate 'asm' qualifier '{}'");
 }
 
 /// The operands' names, in the order of their numbers.
@@ -36,11 +37,16 @@ impl Parser<'_> {
     #[inline(never)]
     pub(super) fn assembly_statement(&mut self) -> Parsed<StatementKind> {
         let position = self.advance();
-        let (mut is_volatile, mut is_goto) = (false, false);
+        let mut qualifiers = smallvec::SmallVec::<[Keyword; 3]>::new();
         while let Some(keyword @ (Keyword::Volatile | Keyword::Inline | Keyword::Goto)) = self.keyword {
-            (is_volatile, is_goto) = (is_volatile || keyword == Keyword::Volatile, is_goto || keyword == Keyword::Goto);
-            self.advance();
+            let (name, position) = (self.token.name(), self.advance());
+            if qualifiers.contains(&keyword) {
+                self.report(position, REPEATED_QUALIFIER, &[&name]);
+            } else {
+                qualifiers.push(keyword);
+            }
         }
+        let (is_volatile, is_goto) = (qualifiers.contains(&Keyword::Volatile), qualifiers.contains(&Keyword::Goto));
         let assembly = self.parenthesized(|parser| parser.assembly_parts(is_volatile, is_goto, position))?;
         self.expect(Kind::Semicolon)?;
         Ok(StatementKind::Assembly(self.unit.bodies.assemblies.push(assembly)))
@@ -116,7 +122,7 @@ impl Parser<'_> {
         } else if is_output && ty.is_const() {
             self.is_modifiable(value, "'asm' output", position);
             value
-        } else if self.types().is_void(ty) && !(is_lvalue && allows_memory(constraint)) {
+        } else if self.types().is_void(ty) && !(is_lvalue && needs_memory(constraint)) {
             self.fail(position, VOID_OPERAND, &[])
         } else if is_output || is_lvalue && needs_memory(constraint) && (is_array || !self.types().is_complete(ty)) {
             value

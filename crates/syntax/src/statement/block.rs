@@ -1,7 +1,7 @@
 //! Blocks, the items in them, and GNU's blocks that are expressions.
 
 use crate::Parser;
-use crate::declaration::{Attribute, AttributeList};
+use crate::declaration::{Attribute, AttributeList, Subject};
 use crate::keyword::Keyword;
 use crate::report::messages;
 use crate::scope::ScopeKind;
@@ -16,6 +16,7 @@ messages! {
     LATE_DECLARATION = violation(DeclarationAfterStatement, "ISO C90 forbids mixed declarations and code");
     OUTSIDE_FUNCTION = error("a statement expression is allowed only inside a function");
     STRAY_FALLTHROUGH = error("'fallthrough' is not inside a switch statement");
+    IDLE_FALLTHROUGH = violation(Unnamed, "'fallthrough' is not followed by a 'case' or 'default' label");
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -116,20 +117,41 @@ impl Parser<'_> {
     fn block_item(&mut self, may_declare: bool) -> Parsed<Item> {
         let (position, attributes) = (self.position(), self.attributes(None)?);
         if self.label(attributes)? {
+            self.confine_attributes(attributes, Subject::Label);
             return Ok(Item::Label);
         }
         if may_declare && (self.at_declaration() || self.at_keyword(Keyword::Label) || self.at_excused_declaration()) {
             return self.block_declaration(attributes).map(|()| Item::Declaration);
         }
         let statement = self.unlabeled_statement()?;
-        if self.has_attribute(attributes, Attribute::Fallthrough) {
-            self.unit.bodies.statements[statement].spelling = Spelling::Fallthrough;
-            if self.function.targets.switch.is_none() {
-                self.report(position, STRAY_FALLTHROUGH, &[]);
-            }
+        if attributes.is_some() {
+            self.apply_statement_attributes(statement, attributes, position);
         }
         self.stacks.statements.push(statement);
         Ok(Item::Statement)
+    }
+
+    #[cold]
+    fn apply_statement_attributes(&mut self, statement: StatementId, attributes: AttributeList, position: Position) {
+        let is_empty = matches!(self.unit.bodies.statements[statement].kind, StatementKind::Empty);
+        self.confine_attributes(attributes, if is_empty { Subject::EmptyStatement } else { Subject::Other });
+        if !self.has_attribute(attributes, Attribute::Fallthrough) {
+            return;
+        }
+        self.unit.bodies.statements[statement].spelling = Spelling::Fallthrough;
+        if self.function.targets.switch.is_none() {
+            self.report(position, STRAY_FALLTHROUGH, &[]);
+        } else if self.starts_with_standard_attribute(attributes) && !self.may_reach_case() {
+            self.report(position, IDLE_FALLTHROUGH, &[]);
+        }
+    }
+
+    /// Whether a `case` or `default` could be the next thing to run.
+    fn may_reach_case(&mut self) -> bool {
+        use Kind::{Colon, LeftBrace, LeftBracket, RightBrace, Semicolon};
+        matches!(self.keyword, Some(Keyword::Case | Keyword::Default | Keyword::Else | Keyword::While))
+            || matches!(self.token.kind, LeftBrace | RightBrace | LeftBracket | Semicolon)
+            || self.peek().kind == Colon
     }
 
     /// `__extension__` may begin an expression too.

@@ -26,7 +26,7 @@ messages! {
     DUPLICATE_LABEL = error("duplicate label '{}'");
     UNDEFINED_LABEL = error("label '{}' is used but not defined");
     LABEL_OUTSIDE_FUNCTION = error("label '{}' is referred to outside a function");
-    OUTER_LABEL = error("label '{}' belongs to an enclosing function, and only a plain 'goto' can reach it");
+    OUTER_LABEL = error("label '{}' belongs to an enclosing function, so an 'asm goto' cannot reach it");
     STRAY_BREAK = error("'break' is not within a loop or a switch");
     STRAY_CONTINUE = error("'continue' is not within a loop");
     NOT_POINTER = error("a computed goto needs a pointer, not '{}'");
@@ -143,7 +143,7 @@ impl Parser<'_> {
         (self.unit.bodies.labels[label].function != self.function.symbol).then_some(label)
     }
 
-    /// The label that is named, other than in a definition or a plain `goto`.
+    /// The label that an `asm goto` names, or a `goto` that stays in its function.
     fn own_label(&mut self, name: Name, position: Position) -> LabelId {
         if self.outer_label(name).is_some() {
             self.report(position, OUTER_LABEL, &[&name]);
@@ -234,7 +234,8 @@ impl Parser<'_> {
             return Ok(self.fail(position, LABEL_OUTSIDE_FUNCTION, &[&name]));
         }
         self.extension(position, "taking the address of a label");
-        let (label, ty) = (self.own_label(name, position), self.unit.types.pointer_to(Type::VOID));
+        let label = self.outer_label(name).unwrap_or_else(|| self.label_named(name, position));
+        let ty = self.unit.types.pointer_to(Type::VOID);
         self.unit.bodies.labels[label].address_taken = true;
         Ok(self.add(ExpressionKind::LabelAddress(label), ty, position))
     }

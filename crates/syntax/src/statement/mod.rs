@@ -11,7 +11,7 @@ mod switch;
 use crate::Parser;
 use crate::keyword::Keyword;
 use crate::report::messages;
-use crate::scope::Meaning;
+use crate::scope::{Binding, Meaning};
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::language::Standard;
@@ -239,21 +239,16 @@ impl Parser<'_> {
     fn for_declaration(&mut self, position: Position) -> Parsed<()> {
         if self.standard < Standard::C99 {
             self.report(position, DECLARATION_IN_FOR, &[]);
+            return self.block_declaration(None);
         }
         self.block_declaration(None)?;
-        let mut declared = self.scopes.here().iter().map(|binding| binding.meaning);
-        if self.standard >= Standard::C23 || declared.clone().all(|meaning| matches!(meaning, Meaning::Local(_))) {
-            return Ok(());
-        }
         // A function may be here only because an initializer calls it without a declaration.
-        let is_refused = declared.any(|meaning| match meaning {
-            Meaning::Symbol(symbol) => !self.types().is_function(self.unit.symbols[symbol].ty),
-            _ => matches!(meaning, Meaning::Typedef(_)),
-        });
-        if is_refused {
+        let is_allowed = |binding: &Binding| match binding.meaning {
+            Meaning::Symbol(symbol) => self.unit.symbols[symbol].history.is_implicit,
+            meaning => matches!(meaning, Meaning::Local(_) | Meaning::Undeclared),
+        };
+        if self.standard < Standard::C23 && !self.scopes.here().iter().all(is_allowed) {
             self.report(position, NOT_AUTOMATIC, &[]);
-        } else {
-            self.extension(position, "declaring anything but variables in a 'for'");
         }
         Ok(())
     }

@@ -27,7 +27,7 @@ pub struct Expression {
 
 /// How an expression was written. Type checking and warnings care; the meaning does not depend on it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Flags(u8);
+pub struct Flags(u16);
 
 impl Flags {
     pub const NONE: Flags = Flags(0);
@@ -46,6 +46,10 @@ impl Flags {
     pub const SYNTHETIC: Flags = Flags(64);
     /// Written with `[]`.
     pub const SUBSCRIPT: Flags = Flags(128);
+    /// A loose constant that is not one even for a static initializer, as it overflowed or the like.
+    pub const IMPROPER: Flags = Flags(256);
+    /// All that a constant passes on to those that are computed from it.
+    pub const INHERITED: Flags = Flags::LOOSE.and(Flags::IMPROPER);
 
     #[inline]
     pub fn has(self, other: Flags) -> bool {
@@ -81,6 +85,8 @@ pub enum ExpressionKind {
     Local(LocalId),
     /// A function, or a variable of static or thread storage duration.
     Symbol(SymbolId),
+    /// A global register variable, whose assembly name is the register's. It has no address.
+    Register(SymbolId),
     Dereference(ExpressionId),
     /// Reaching into an anonymous member takes one step for each level. `record` need not be an
     /// lvalue. A bit-field has its declared type here; its promotion is a `Convert`.
@@ -213,5 +219,50 @@ impl Initializer {
     #[inline]
     pub(crate) fn at(offset: u64, value: ExpressionId) -> Initializer {
         Initializer { offset, bit_field: None, is_reversed: false, value }
+    }
+}
+
+impl super::Bodies {
+    /// Calls `visit` with each operand in order. The inside of a statement expression is not an operand.
+    #[inline]
+    pub fn for_each_operand(&self, node: &Expression, mut visit: impl FnMut(ExpressionId)) {
+        use ExpressionKind::*;
+        match node.kind {
+            Integer(_)
+            | WideConstant(_)
+            | String(_)
+            | Local(_)
+            | Symbol(_)
+            | Register(_)
+            | LabelAddress(_)
+            | Block { .. }
+            | Error => {}
+            Dereference(operand)
+            | Member { record: operand, .. }
+            | ComplexPart { operand, .. }
+            | AddressOf(operand)
+            | Convert(operand)
+            | Reinterpret(operand)
+            | Splat(operand)
+            | Unary(_, operand) => visit(operand),
+            Binary(_, left, right)
+            | Compare(_, left, right)
+            | And(left, right)
+            | Or(left, right)
+            | PointerOffset { pointer: left, index: right, .. }
+            | PointerDifference(left, right)
+            | Assign { target: left, value: right }
+            | Update { target: left, value: right, .. }
+            | Comma(left, right) => [left, right].into_iter().for_each(visit),
+            Conditional { condition, then, otherwise } => [condition, then, otherwise].into_iter().for_each(visit),
+            Call { callee, arguments } => {
+                visit(callee);
+                self.expression_lists[arguments].iter().copied().for_each(visit);
+            }
+            Builtin { arguments, .. } => self.expression_lists[arguments].iter().copied().for_each(visit),
+            CompoundLiteral { initializers, .. } => {
+                self.initializers[initializers].iter().for_each(|initializer| visit(initializer.value))
+            }
+        }
     }
 }

@@ -32,6 +32,8 @@ pub struct Unit {
     pub strings: IdVec<StringId, List<u8>>,
     pub bytes: ListPool<u8>,
     pub bodies: Bodies,
+    /// A bit for the DWARF number of each register that holds a global variable.
+    pub reserved_registers: u32,
 }
 
 impl Unit {
@@ -43,6 +45,7 @@ impl Unit {
             strings: IdVec::default(),
             bytes: ListPool::default(),
             bodies: Bodies::default(),
+            reserved_registers: 0,
         }
     }
 

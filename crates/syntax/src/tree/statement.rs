@@ -1,6 +1,6 @@
 //! Functions, and the statements, locals and labels inside them.
 
-use super::{ExpressionId, Initializer, StringId, SymbolId, Type};
+use super::{AttributeList, ExpressionId, Initializer, StringId, SymbolId, Type};
 use base::name::Name;
 use base::source::Position;
 use base::{List, define_id};
@@ -61,6 +61,7 @@ pub struct Local {
     pub is_array_parameter: bool,
     /// A nested function may use it.
     pub is_captured: bool,
+    pub(crate) attributes: AttributeList,
 }
 
 impl Local {
@@ -80,6 +81,7 @@ impl Local {
             constant: None,
             is_array_parameter: false,
             is_captured: false,
+            attributes: None,
         }
     }
 }

@@ -8,7 +8,11 @@ use target::{TlsModel, Visibility};
 
 define_id! {
     pub struct SymbolId;
+    pub(crate) struct AttributeId;
 }
+
+/// Attributes as they were written. Only the parser can read them.
+pub(crate) type AttributeList = Option<AttributeId>;
 
 /// All the declarations of one function or variable so far, merged.
 pub struct Symbol {
@@ -93,6 +97,15 @@ pub(crate) struct History {
     pub has_plain_declaration: bool,
     /// Some declaration has `inline` without `extern`, which in GNU C asks for a definition.
     pub has_bare_inline: bool,
+    /// It has been called with no declaration in sight, and that has been reported.
+    pub is_implicit: bool,
+    /// Its declarations say different amounts about its type, so the type depends on which are in sight.
+    pub has_views: bool,
+    pub is_register: bool,
+    /// What the library's function of this name computes.
+    pub mathematics: Option<crate::constant::mathematics::Operation>,
+    /// Those of all its declarations.
+    pub attributes: AttributeList,
 }
 
 /// The attributes that only warnings read.
@@ -107,6 +120,8 @@ pub struct Advice {
     /// How far from the end of the arguments a null pointer must stand.
     pub sentinel: Option<u8>,
     pub result: ResultUse,
+    /// The `error` or `warning` attribute.
+    pub objection: Option<Objection>,
     pub may_be_unused: bool,
 }
 
@@ -125,6 +140,13 @@ pub enum ResultUse {
 pub struct Deprecation {
     pub reason: Option<StringId>,
     pub is_unavailable: bool,
+}
+
+/// What to say of each call that is left after optimization.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Objection {
+    pub text: StringId,
+    pub is_error: bool,
 }
 
 /// The `format` attribute. Arguments are counted from 1.
@@ -155,6 +177,8 @@ pub enum Contents {
     /// A variable defined without an initializer.
     Zero,
     Data(Box<Data>),
+    /// Data that has been handed out, and that nothing can read again while compiling.
+    Spent,
     Function(FunctionId),
     /// `alias("name")`, or `#pragma weak a = name`. The name is an assembly name, here and below.
     Alias(Name),

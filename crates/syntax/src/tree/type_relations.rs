@@ -23,6 +23,34 @@ impl Types {
         first.is_atomic() == second.is_atomic() && self.are_compatible_unqualified(first, second)
     }
 
+    /// Whether compatible types also say the same, so that neither adds anything to the other.
+    pub(crate) fn say_the_same(&self, first: Type, second: Type) -> bool {
+        use TypeKind::*;
+        match (self.kind(first), self.kind(second)) {
+            _ if self.plain(first) == self.plain(second) => true,
+            (Pointer(first), Pointer(second)) => self.say_the_same(first, second),
+            (Array { element, length }, Array { element: other, length: other_length }) => {
+                std::mem::discriminant(&length) == std::mem::discriminant(&other_length)
+                    && self.say_the_same(element, other)
+            }
+            (Function(first), Function(second)) => {
+                let (first, second) = (self.signatures[first], self.signatures[second]);
+                let mut pairs = self.type_lists[first.parameters].iter().zip(&self.type_lists[second.parameters]);
+                first.has_prototype == second.has_prototype
+                    && self.say_the_same(first.result, second.result)
+                    && pairs.all(|(&ours, &theirs)| self.say_the_same(ours, theirs))
+            }
+            (Enum(_), _) | (_, Enum(_)) => first.is_error() || second.is_error(),
+            _ => true,
+        }
+    }
+
+    /// Whether a pointer to it may stand for a pointer to any object.
+    #[inline]
+    pub(crate) fn is_plain_void(&self, ty: Type) -> bool {
+        self.is_void(ty) && !ty.is_atomic()
+    }
+
     fn have_compatible_structure(&self, first: Type, second: Type) -> bool {
         use TypeKind::*;
         match (self.kind(first), self.kind(second)) {
@@ -106,7 +134,10 @@ impl Types {
         };
         let outline =
             |ty| self.record(ty).map(|record| (record.is_union, self.is_complete(ty), self.size(ty), self.align(ty)));
-        outline(first) == outline(second) && ours.len() == theirs.len() && ours.iter().zip(theirs).all(agree)
+        !self.has_variable_size(second)
+            && outline(first) == outline(second)
+            && ours.len() == theirs.len()
+            && ours.iter().zip(theirs).all(agree)
     }
 
     /// All that two compatible types say, together.

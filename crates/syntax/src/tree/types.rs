@@ -1,6 +1,6 @@
 //! Types, and how their values lie in memory.
 
-use super::{Deprecation, LocalId};
+use super::{AttributeList, LocalId};
 use base::name::Name;
 use base::source::Position;
 use base::{List, define_id};
@@ -65,6 +65,9 @@ impl Type {
     pub const FLOAT: Type = Type::float(FloatKind::Float);
     pub const DOUBLE: Type = Type::float(FloatKind::Double);
     pub const LONG_DOUBLE: Type = Type::float(FloatKind::LongDouble);
+
+    /// An array that no calling convention fits into registers.
+    pub const BULK: Type = Type::at(4 + IntegerKind::ALL.len() + FloatKind::ALL.len());
 
     pub const fn integer(kind: IntegerKind) -> Type {
         Type::at(4 + kind as usize)
@@ -265,6 +268,8 @@ pub struct Record {
     pub is_transparent: bool,
     /// Some member, at any depth, is `const`, so that the whole cannot be assigned.
     pub has_const_member: bool,
+    /// The hidden local that holds its size, if a member's size is variable.
+    pub variable_size: Option<LocalId>,
     /// Its closing brace has not been reached yet.
     pub(crate) is_being_defined: bool,
 }
@@ -282,7 +287,17 @@ pub struct Field {
     /// `scalar_storage_order`: the bytes of this number, or of each number in this array, lie in reverse
     /// order. Once they are turned round, a bit-field among them is like any other.
     pub is_reversed: bool,
-    pub deprecation: Option<Deprecation>,
+    /// After a member of variable size, `offset` counts from the offset in this hidden `size_t` local.
+    pub origin: Option<LocalId>,
+    pub(crate) attributes: AttributeList,
+}
+
+impl Field {
+    /// Its offset from the start of the struct, if that is a constant.
+    #[inline]
+    pub fn fixed_offset(&self) -> Option<u64> {
+        self.origin.is_none().then_some(self.offset)
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -385,5 +400,5 @@ pub struct Typedef {
     pub awaits_use: bool,
     /// `__attribute__((unused))`, which excuses variables of the type too.
     pub may_be_unused: bool,
-    pub deprecation: Option<Deprecation>,
+    pub(crate) attributes: AttributeList,
 }

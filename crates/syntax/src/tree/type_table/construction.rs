@@ -37,6 +37,7 @@ impl Types {
             types.add_integer(TypeKind::Integer(kind), integer_width(kind, target), signed);
         }
         FloatKind::ALL.into_iter().for_each(|kind| types.add_float(kind));
+        types.array_of(Type::CHAR, Length::Known(256));
         types
     }
 
@@ -169,6 +170,7 @@ impl Types {
             fields: None,
             is_transparent: false,
             has_const_member: false,
+            variable_size: None,
             is_being_defined: false,
         });
         self.add_incomplete(TypeKind::Record(record), Shape::Aggregate, 0)
@@ -200,12 +202,9 @@ impl Types {
 
     /// Gives a struct, union or enum its layout, under all the names that it has so far.
     pub(crate) fn complete(&mut self, ty: Type, shape: Shape, size: u64, align: u32) {
-        let mut variant = self.plain(ty);
-        while !variant.is_error() {
-            let entry = &mut self.entries[variant.index()];
+        self.change_variants(ty, |entry| {
             (entry.shape, entry.size, entry.align, entry.is_complete) = (shape, size, entry.align.max(align), true);
-            variant = entry.next_variant;
-        }
+        });
     }
 
     fn variant(&mut self, ty: Type, change: impl FnOnce(&mut Entry)) -> Type {
@@ -226,12 +225,12 @@ impl Types {
         self.variant(meaning, |entry| entry.typedef = Some(id))
     }
 
-    /// Records a use of the typedef name through which `ty` is spelt, and returns its deprecation.
+    /// Records a use of the typedef name through which `ty` is spelt, and returns its attributes.
     #[inline]
-    pub(crate) fn mention_typedef(&mut self, ty: Type) -> Option<Deprecation> {
+    pub(crate) fn mention_typedef(&mut self, ty: Type) -> AttributeList {
         let id = self.entry(ty).typedef?;
         self.typedefs[id].awaits_use = false;
-        self.typedefs[id].deprecation
+        self.typedefs[id].attributes
     }
 
     pub(crate) fn aligned(&mut self, ty: Type, align: u32) -> Type {
@@ -244,9 +243,19 @@ impl Types {
 
     /// For `may_alias` in the definition of a struct, which holds wherever the tag is used.
     pub(crate) fn let_alias(&mut self, ty: Type) {
+        self.change_variants(ty, |entry| entry.may_alias = true);
+    }
+
+    pub(crate) fn set_variable_size(&mut self, ty: Type, size: LocalId) {
+        let TypeKind::Record(record) = self.kind(ty) else { return };
+        self.records[record].variable_size = Some(size);
+        self.change_variants(ty, |entry| entry.is_variably_modified = true);
+    }
+
+    fn change_variants(&mut self, ty: Type, change: impl Fn(&mut Entry)) {
         let mut variant = self.plain(ty);
         while !variant.is_error() {
-            self.entries[variant.index()].may_alias = true;
+            change(&mut self.entries[variant.index()]);
             variant = self.entry(variant).next_variant;
         }
     }

@@ -108,18 +108,22 @@ impl Types {
         self.entry(ty).is_complete
     }
 
-    /// Whether it is, or is derived from, an array of variable length.
+    /// Whether it is, or is derived from, a type of variable size.
     #[inline]
     pub fn is_variably_modified(&self, ty: Type) -> bool {
         self.entry(ty).is_variably_modified
     }
 
-    /// Whether it is an array whose size is known only at run time.
+    /// Whether it is an array, or in GNU C a struct or union, whose size is known only at run time.
     #[inline]
     pub fn has_variable_size(&self, ty: Type) -> bool {
         self.is_variably_modified(ty)
-            && matches!(self.kind(ty), TypeKind::Array { element, length }
-                if matches!(length, Length::Variable(_)) || self.has_variable_size(element))
+            && match self.kind(ty) {
+                TypeKind::Array { element, length } => {
+                    matches!(length, Length::Variable(_)) || self.has_variable_size(element)
+                }
+                kind => matches!(kind, TypeKind::Record(_)),
+            }
     }
 
     /// The `may_alias` attribute: like `char`, it may be used to reach an object of any type.
