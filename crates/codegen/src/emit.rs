@@ -37,7 +37,7 @@ pub struct CallSite {
 }
 
 pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, unit: &mut Unit) -> Result<()> {
-    let align = function.definition.align.max(if function.traits.level >= Level::Speed { 16 } else { 1 });
+    let align = function.definition.align.max(M::FUNCTION_ALIGN[usize::from(function.traits.level >= Level::Speed)]);
     let symbol = unit.begin(&function.definition, align, Contents::Code, SymbolType::Function)?;
     let labels = function.blocks.iter().map(|_| None).collect();
     let (call_sites, tables) = Default::default();
@@ -58,7 +58,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
     emitter.set_line(function.lines.ids().next());
     emitter.unwind(stream::Frame::Start);
     let exceptions = code.needs.catches.then(|| emitter.unit.announce_exception_table());
-    M::emit_landing(&mut emitter);
+    M::emit_start(&mut emitter);
     emitter.blocks()?;
     M::emit_tail(&mut emitter);
     emitter.unwind(stream::Frame::End);
@@ -102,7 +102,7 @@ impl<M: Machine> Emitter<'_, '_, M> {
         if let Some(recorder) = &mut self.recorder {
             recorder.approach(self.code.of_block(block).last().and_then(|first| first.line), self.unit);
         }
-        if block.is_aligned {
+        if block.is_aligned && M::ALIGNS_LOOPS {
             self.unit.directive(Directive::Align { bytes: 16, most: Some(10) });
         }
         if let Some(label) = self.labels[block.block] {

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! the return address, if the call pushed it
+//! arguments that came in registers, if `va_arg` needs them beside the rest
 //! the caller's frame pointer, if this function has one
 //! the preserved registers that this function changes
 //! the canary
@@ -39,7 +40,7 @@ impl Frame {
         if has_frame_pointer {
             saved.remove(M::FRAME_POINTER);
         }
-        let pushed = M::CALL_PUSHES + word * (u32::from(has_frame_pointer) + saved.0.count_ones());
+        let (saved, pushed) = M::save_area(function, saved, has_frame_pointer);
         let mut depth = pushed;
         let mut take = |size: u32, align: u32| {
             depth = (depth + size).next_multiple_of(align);
@@ -48,7 +49,7 @@ impl Frame {
         let canary = needs_canary(function, code, options.stack_protector).then(|| take(word, word));
         // Buffers go next to the canary, where an overflow meets it first; or else far from the register
         // that addresses the frame, so that the many small slots get short offsets.
-        let buffers_first = canary.is_some() || !has_frame_pointer;
+        let buffers_first = canary.is_some() || !has_frame_pointer || M::PREFERS_STACK_POINTER && !needs.moves_stack;
         let mut slots: IdVec<Slot, i32> = code.slots.iter().map(|_| -(pushed as i32)).collect();
         for is_buffer in [buffers_first, !buffers_first] {
             for (slot, data) in code.slots.enumerate().filter(|(_, data)| data.is_buffer == is_buffer && data.size > 0)
@@ -75,7 +76,7 @@ pub fn reserved<M: Machine>(function: &Function) -> Registers {
 
 /// Unoptimized code keeps one, for debuggers and profilers.
 pub fn needs_frame_pointer<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> bool {
-    let is_probed = options.probe_stack && code.slots.iter().map(|slot| slot.size).sum::<u64>() > 1024;
+    let is_probed = options.probe_stack && function.slots.iter().map(|slot| slot.size).sum::<u64>() > 1024;
     let is_needed =
         code.needs.frame_pointer || code.needs.moves_stack || function.traits.calls_returns_twice || is_probed;
     is_needed || !options.omit_frame_pointer.unwrap_or(function.traits.level > Level::None)

@@ -3,16 +3,21 @@
 //!
 //! This crate must not know of ELF, nor of how instructions are encoded.
 
+mod aarch64;
 mod allocate;
+mod assembly;
 mod code;
 mod debug;
 mod double_word;
 mod emit;
 mod frame;
 mod layout;
+mod load_store;
 mod machine;
 mod optimized;
+mod passing;
 mod register;
+mod riscv64;
 mod select;
 mod unit;
 mod x86;
@@ -43,6 +48,8 @@ pub struct Options {
     pub no_red_zone: bool,
     /// `-fexcess-precision=standard`: the x87 rounds each result to its type before it goes on.
     pub round_floats: bool,
+    /// `-ffp-contract=fast`: a product and a sum may be one operation, rounded once.
+    pub contract_floats: bool,
     pub stack_protector: StackProtector,
     /// `-fstack-clash-protection`: the stack grows a page at a time.
     pub probe_stack: bool,
@@ -66,6 +73,16 @@ pub enum StackProtector {
     Strong = 3,
 }
 
+/// The test of whether a fixed operand takes instructions of its own wherever it is used, for a machine whose
+/// immediates are small.
+pub fn needs_register(target: &Target) -> Option<fn(&ir::Function, ir::Op, ir::Value) -> bool> {
+    match target.architecture {
+        Architecture::Aarch64 => Some(load_store::needs_register::<aarch64::Aarch64>),
+        Architecture::Riscv64 => Some(load_store::needs_register::<riscv64::Riscv64>),
+        _ => None,
+    }
+}
+
 /// Generates the code of one unit.
 pub struct Generator<'a> {
     unit: Unit<'a>,
@@ -77,9 +94,13 @@ impl<'a> Generator<'a> {
         let functions = match target.architecture {
             Architecture::X86_64 => Box::<Pipeline<x86::X86<64>>>::default() as Box<dyn Functions>,
             Architecture::I686 => Box::<Pipeline<x86::X86<32>>>::default(),
+            Architecture::Aarch64 => Box::<Pipeline<aarch64::Aarch64>>::default(),
+            Architecture::Riscv64 => Box::<Pipeline<riscv64::Riscv64>>::default(),
             other => unreachable!("{other:?} has no code generator yet"),
         };
-        Generator { unit: Unit::new(target, options, stream), functions }
+        let mut unit = Unit::new(target, options, stream);
+        functions.begin(&mut unit);
+        Generator { unit, functions }
     }
 
     /// Items may be changed on their way through.
@@ -92,6 +113,7 @@ impl<'a> Generator<'a> {
     pub fn finish(mut self, last: Vec<Item>) -> Result<()> {
         const BATCH: usize = 30_000;
         self.unit.debug.iter_mut().for_each(|writer| writer.note_definitions(&last));
+        self.unit.note_alignments(&last);
         let (mut batch, mut size) = (Vec::new(), 0);
         for item in last {
             size += batch.push_mut(item).size();
@@ -109,6 +131,7 @@ impl<'a> Generator<'a> {
 
 /// A [`Pipeline`], whatever its machine.
 trait Functions: Send {
+    fn begin(&self, unit: &mut Unit);
     fn generate(&mut self, items: &mut [Item], unit: &mut Unit) -> Result<()>;
     fn finish(&mut self, unit: &mut Unit);
 }
@@ -122,6 +145,10 @@ struct Pipeline<M: Machine> {
 }
 
 impl<M: Machine> Functions for Pipeline<M> {
+    fn begin(&self, unit: &mut Unit) {
+        M::begin_unit(unit);
+    }
+
     /// Optimized functions take long enough to be worth compiling side by side.
     fn generate(&mut self, items: &mut [Item], unit: &mut Unit) -> Result<()> {
         let functions = items
@@ -162,6 +189,7 @@ impl<M: Machine> Pipeline<M> {
         let frame = timer::time(Phase::Generate, || {
             select::select(function, unit.options, &mut self.selection, &mut self.code)?;
             self.allocator.allocate(&mut self.code);
+            M::settle(function, &mut self.code);
             Ok(frame::Frame::lay_out(function, &self.code, unit.options))
         })?;
         timer::time(Phase::Assemble, || emit::function(function, &self.code, &frame, unit))

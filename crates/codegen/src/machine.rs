@@ -6,7 +6,7 @@ use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
 use crate::unit::Unit;
 use base::Result;
-use ir::{Block, Function, Op, Slot, Type, Value};
+use ir::{Block, Function, Slot, Type, Value};
 
 pub trait Machine: Default + Sized + 'static {
     /// One of the target's instructions, apart from its registers.
@@ -26,6 +26,12 @@ pub trait Machine: Default + Sized + 'static {
     /// The registers that a function must leave as it found them.
     const PRESERVED: Registers;
 
+    /// Slots are reached from the stack pointer even if there is a frame pointer, so long as it stays put.
+    const PREFERS_STACK_POINTER: bool = false;
+    /// The alignment of any function, and of one that should be fast.
+    const FUNCTION_ALIGN: [u32; 2] = [1, 16];
+    const ALIGNS_LOOPS: bool = true;
+
     /// A register that hardly anything but a call changes.
     const CLOBBERED_ONLY_BY_CALLS: Register;
     /// The registers that unoptimized code works in. It keeps out of the preserved ones, if there are enough others.
@@ -39,6 +45,7 @@ pub trait Machine: Default + Sized + 'static {
     fn allowed_for(_instruction: &Instruction<Self::Operation>, _operand: usize) -> Registers {
         !Registers::EMPTY
     }
+
     fn dwarf_number(register: Register) -> u16;
 
     /// The register with a DWARF number, if it is one that holds values.
@@ -53,14 +60,21 @@ pub trait Machine: Default + Sized + 'static {
     fn materialize(_selector: &mut Selector<Self>, _register: Register, _value: Value) -> bool {
         false
     }
+
     /// Moves the function's parameters from where they arrive.
     fn select_entry(selector: &mut Selector<Self>);
 
     /// Selects any exit but a plain jump.
     fn select_exit(selector: &mut Selector<Self>, block: Block) -> Ending<Self::Condition>;
 
-    /// Whether the code for `op` leaves zeros in its register above the bits of `ty`.
-    fn clears_upper_bits(op: Op, ty: Type) -> bool;
+    /// Whether the code for an integer fills the rest of its register: with copies of its sign, or else with zeros.
+    fn is_extended(function: &Function, value: Value, signed: bool) -> bool;
+
+    /// A register that holds an argument as functions and blocks expect it, if its own does not.
+    #[inline]
+    fn widened(_selector: &mut Selector<Self>, _argument: Value) -> Option<Register> {
+        None
+    }
 
     /// Whether values of this type are kept in slots and never in registers.
     fn stays_in_memory(function: &Function, ty: Type) -> bool;
@@ -70,22 +84,43 @@ pub trait Machine: Default + Sized + 'static {
 
     /// The instruction with a slot, which holds a `ty`, in the place of one of its registers.
     fn with_slot(
-        instruction: &Instruction<Self::Operation>,
-        index: usize,
-        slot: Slot,
-        ty: Type,
-    ) -> Option<Instruction<Self::Operation>>;
+        _instruction: &Instruction<Self::Operation>,
+        _index: usize,
+        _slot: Slot,
+        _ty: Type,
+    ) -> Option<Instruction<Self::Operation>> {
+        None
+    }
 
-    fn slot_in(instruction: &Instruction<Self::Operation>) -> Option<Slot>;
+    fn slot_in(_instruction: &Instruction<Self::Operation>) -> Option<Slot> {
+        None
+    }
 
-    fn slot_written_by(instruction: &Instruction<Self::Operation>) -> Option<Slot>;
+    fn slot_written_by(_instruction: &Instruction<Self::Operation>) -> Option<Slot> {
+        None
+    }
 
     fn needs_frame(operation: &Self::Operation) -> bool;
+
+    /// Whatever any function needs right after allocation.
+    #[inline]
+    fn settle(_function: &Function, _code: &mut Code<Self>) {}
+
+    /// The registers that the prologue saves beside the frame pointer's record, and the bytes down to the last of them.
+    #[inline]
+    fn save_area(_function: &Function, saved: Registers, has_frame_pointer: bool) -> (Registers, u32) {
+        (saved, Self::CALL_PUSHES + Self::WORD.size() * (u32::from(has_frame_pointer) + saved.0.count_ones()))
+    }
 
     /// Peephole optimization, after allocation.
     fn improve(code: &mut Code<Self>);
 
     fn emit(emitter: &mut Emitter<Self>, instruction: &Instruction<Self::Operation>) -> Result<()>;
+
+    /// Writes what comes before the function's first block.
+    fn emit_start(emitter: &mut Emitter<Self>) {
+        Self::emit_landing(emitter);
+    }
 
     fn emit_prologue(emitter: &mut Emitter<Self>);
 
@@ -101,10 +136,12 @@ pub trait Machine: Default + Sized + 'static {
     fn negated(condition: Self::Condition) -> Self::Condition;
 
     /// Marks a place that an indirect jump or call may land on.
-    fn emit_landing(emitter: &mut Emitter<Self>);
+    fn emit_landing(_emitter: &mut Emitter<Self>) {}
 
     /// Writes what comes after the function's last block.
     fn emit_tail(emitter: &mut Emitter<Self>);
 
-    fn finish_unit(unit: &mut Unit);
+    fn begin_unit(_unit: &mut Unit) {}
+
+    fn finish_unit(_unit: &mut Unit) {}
 }

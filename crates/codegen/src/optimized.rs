@@ -32,6 +32,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
         code.blocks.iter_mut().for_each(|block| block.has_frame = true);
         code.frame_block = None;
     }
+    M::settle(function, &mut code);
     M::improve(&mut code);
     layout::lay_out(function, &flow, &frequencies, &mut code);
     let frame = Frame::lay_out(function, &code, options);

@@ -36,14 +36,19 @@ impl Id for Register {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Class {
     Integer,
-    /// For floats and vectors.
     Float,
+    /// The same registers, less any that a function preserves only half of.
+    Vector,
 }
 
 impl Class {
     #[inline]
     pub fn of(ty: Type) -> Class {
-        if ty.is_integer() { Class::Integer } else { Class::Float }
+        match ty {
+            _ if ty.is_integer() => Class::Integer,
+            Type::V128 | Type::V256 => Class::Vector,
+            _ => Class::Float,
+        }
     }
 }
 

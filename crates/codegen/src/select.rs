@@ -211,13 +211,16 @@ impl<M: Machine> Selector<'_, M> {
             (data.is_global, data.is_parameter) = (true, true);
             match source {
                 Some(source) => self.copy(self.ty(parameter), register, source),
-                None => self.materialize(register, argument),
+                None => self.materialize(register, self.unwrapped(argument)),
             }
         }
         Ending::Jump
     }
 
     fn source_for(&mut self, parameter: Value, argument: Value, passed: usize) -> Option<Register> {
+        if let Some(widened) = M::widened(self, argument) {
+            return Some(widened);
+        }
         let argument = self.unwrapped(argument);
         let register = (!self.op(argument).is_fixed()).then(|| self.register(argument))?;
         let is_sibling =
@@ -308,15 +311,14 @@ impl<M: Machine> Selector<'_, M> {
     }
 
     /// The value whose register will do for this one. The bits of a register above its value's type mean
-    /// nothing, so truncating takes no work; nor does extending, if those bits are known to be clear.
+    /// nothing, so truncating takes no work; nor does extending, if those bits are known to be right.
     #[inline]
     fn unwrapped(&self, mut value: Value) -> Value {
         loop {
             value = match self.op(value) {
                 Op::Unary(Unary::Truncate, wider) => wider,
-                Op::Unary(Unary::ZeroExtend, narrow) if M::clears_upper_bits(self.op(narrow), self.ty(narrow)) => {
-                    narrow
-                }
+                Op::Unary(Unary::ZeroExtend, narrow) if M::is_extended(self.function, narrow, false) => narrow,
+                Op::Unary(Unary::SignExtend, narrow) if M::is_extended(self.function, narrow, true) => narrow,
                 _ => return value,
             };
         }

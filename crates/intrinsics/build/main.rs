@@ -6,7 +6,11 @@ use notation::{Row, Term};
 use std::collections::HashMap;
 use std::hash::Hash;
 
-const TABLES: &[(&str, &str)] = &[("X86", include_str!("../tables/x86.txt"))];
+const TABLES: &[(&str, &str)] = &[
+    ("X86", include_str!("../tables/x86.txt")),
+    ("AARCH64", include_str!("../tables/aarch64.txt")),
+    ("RISCV", include_str!("../tables/riscv.txt")),
+];
 
 const PRIMITIVES: &[&str] = &[
     "Zero",

@@ -116,6 +116,8 @@ impl Intrinsic {
 fn rows_of(target: &Target) -> std::ops::Range<usize> {
     match target.architecture {
         Architecture::X86_64 | Architecture::I686 => X86,
-        Architecture::Aarch64 | Architecture::Arm | Architecture::Riscv64 => 0..0,
+        Architecture::Aarch64 => AARCH64,
+        Architecture::Riscv64 => RISCV,
+        Architecture::Arm => 0..0,
     }
 }

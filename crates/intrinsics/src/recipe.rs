@@ -68,7 +68,7 @@ pub enum OperandKind {
 }
 
 pub(crate) struct OpcodeData {
-    /// The mnemonic, then a dot and a letter for each operand, then perhaps a dot and a condition.
+    /// The mnemonic, then a dot and a letter for each operand, then perhaps a dot and a suffix.
     pub name: Span,
     pub is_commutative: bool,
     pub cost: u8,
@@ -100,9 +100,14 @@ impl Opcode {
         })
     }
 
-    /// If the instruction only sets flags, the condition on them that is its value.
+    /// What followed the first dot in the table. Each table says what it means by that.
+    pub fn suffix(self) -> &'static str {
+        self.name().splitn(3, '.').nth(2).unwrap_or_default()
+    }
+
+    /// If an x86 instruction only sets flags, the condition on them that is its value.
     pub fn condition(self) -> Option<&'static str> {
-        self.name().split('.').nth(2)
+        Some(self.suffix()).filter(|suffix| !suffix.is_empty())
     }
 
     /// How many simple instructions could run in its place, in a loop that keeps the processor busy.

@@ -38,6 +38,9 @@ use ir::{Function, Item, Op, Type};
 use module::Module;
 use target::Target;
 
+/// Is given a function, one of its ops, and an operand of that.
+pub type NeedsRegister = fn(&Function, Op, ir::Value) -> bool;
+
 #[derive(Debug)]
 pub struct Options {
     pub target: &'static Target,
@@ -55,6 +58,8 @@ pub struct Options {
     pub vectorize_straight: bool,
     /// `-ffast-math`: floating arithmetic may be reordered, and done where the program would not have done it.
     pub loose_floats: bool,
+    /// Whether a fixed operand takes instructions of its own at each use. By default, immediates have 32 bits.
+    pub needs_register: NeedsRegister,
     pub remarks: Remarks,
     pub watcher: Option<Watcher>,
 }
@@ -71,6 +76,7 @@ impl Options {
             vectorize_loops: true,
             vectorize_straight: true,
             loose_floats: false,
+            needs_register: loops::needs_register,
             remarks: Remarks::default(),
             watcher: None,
         }

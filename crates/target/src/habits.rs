@@ -53,6 +53,16 @@ impl Target {
         matches!(self.architecture, Aarch64 | Arm)
     }
 
+    /// Whether an atomic update can be of less than 32 bits.
+    pub fn updates_bytes_atomically(&self) -> bool {
+        self.architecture != Riscv64
+    }
+
+    /// Whether the linker shortens code, so that the assembler cannot know how far apart two labels in it will be.
+    pub fn relaxes_code(&self) -> bool {
+        self.architecture == Riscv64
+    }
+
     /// A vector is as aligned as it is large, up to this.
     pub fn max_vector_align(&self) -> u32 {
         if matches!(self.architecture, Aarch64 | Arm) { self.max_align.into() } else { 1 << 28 }

@@ -32,6 +32,8 @@ impl Writer {
     pub(super) fn static_address(&mut self, home: Home, unit: &mut Unit) -> Option<()> {
         match home {
             Home::Static(symbol) => self.symbol_address(symbol, 0, unit),
+            // GNU as has no way to write such an offset there.
+            Home::ThreadLocal(_) if self.format.architecture == target::Architecture::Aarch64 => None,
             Home::ThreadLocal(symbol) if self.is_defined.get(symbol) == Some(&true) => {
                 let offset = Value { modifier: Modifier::DtpOff, ..Value::symbol(unit.symbol(symbol)) };
                 self.operation(if self.format.word_size == 8 { DW_OP_const8u } else { DW_OP_const4u });

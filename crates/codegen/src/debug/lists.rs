@@ -42,13 +42,14 @@ impl Lists {
 
     /// `base` is a label at or before the range, in the same section.
     pub fn range(&mut self, base: Symbol, Range { start, end }: Range<Value>) {
-        if self.format.version < 5 {
+        let (start_end, base_address, offset_pair) = match self.kind {
+            Kind::Ranges => (DW_RLE_start_end.0, DW_RLE_base_address.0, DW_RLE_offset_pair.0),
+            Kind::Locations => (DW_LLE_start_end.0, DW_LLE_base_address.0, DW_LLE_offset_pair.0),
+        };
+        if self.format.version < 5 || !self.format.has_distances {
+            (self.format.version >= 5).then(|| self.table.byte(start_end));
             return [start, end].into_iter().for_each(|bound| self.table.value(self.format.word_size, bound, None));
         }
-        let (base_address, offset_pair) = match self.kind {
-            Kind::Ranges => (DW_RLE_base_address.0, DW_RLE_offset_pair.0),
-            Kind::Locations => (DW_LLE_base_address.0, DW_LLE_offset_pair.0),
-        };
         if self.base.replace(base) != Some(base) {
             self.table.byte(base_address);
             self.table.value(self.format.word_size, Value::symbol(base), None);

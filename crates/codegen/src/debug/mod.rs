@@ -27,6 +27,7 @@ use isa::{Symbol, Value};
 use lists::{Kind, Lists};
 use std::ops::Range;
 use table::{Table, enter_section};
+use target::{Architecture, Target};
 
 #[derive(Clone, Debug)]
 pub struct DebugOptions {
@@ -42,6 +43,9 @@ pub struct DebugOptions {
 struct Format {
     version: u8,
     word_size: u8,
+    architecture: Architecture,
+    /// The assembler knows the distance between two labels in a function.
+    has_distances: bool,
 }
 
 /// Describes one unit.
@@ -71,8 +75,13 @@ struct Labels {
 }
 
 impl Writer {
-    pub fn new(options: &DebugOptions, word_size: u8, unit: &mut Unit) -> Writer {
-        let format = Format { version: options.version, word_size };
+    pub fn new(options: &DebugOptions, target: &Target, unit: &mut Unit) -> Writer {
+        let format = Format {
+            version: options.version,
+            word_size: target.word_size,
+            architecture: target.architecture,
+            has_distances: !target.relaxes_code(),
+        };
         if format.version >= 5 {
             unit.directive(Directive::LineFile { number: 0, folder: Some(&options.folder), name: &options.source });
         }
@@ -96,7 +105,7 @@ impl Writer {
 
     /// The length at its start is filled in at the end.
     fn header(&mut self) {
-        let (Format { version, word_size }, table) = (self.format, &mut self.entries.table);
+        let (Format { version, word_size, .. }, table) = (self.format, &mut self.entries.table);
         table.integer(4, 0);
         table.integer(2, version.into());
         if version >= 5 {

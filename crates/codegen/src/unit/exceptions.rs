@@ -10,6 +10,7 @@ use isa::{Symbol, Value};
 
 // DWARF's pointer encodings.
 const ULEB128: u8 = 0x01;
+const UNSIGNED_32: u8 = 0x03;
 const RELATIVE_32: u8 = 0x1b;
 const INDIRECT: u8 = 0x80;
 const OMITTED: u8 = 0xff;
@@ -29,8 +30,9 @@ impl Unit<'_> {
         self.enter_companion(function, Contents::ExceptionTables);
         self.directive(Directive::Label(table));
         // There is no separate base for the landing pads and no table of types; then the call sites.
-        self.directive(Directive::Bytes(&[OMITTED, OMITTED, ULEB128]));
-        self.distance(first, last);
+        let encoding = if self.target.relaxes_code() { UNSIGNED_32 } else { ULEB128 };
+        self.directive(Directive::Bytes(&[OMITTED, OMITTED, encoding]));
+        self.directive(Directive::Leb128 { signed: false, value: Value::symbol(last), minus: Some(first) });
         self.directive(Directive::Label(first));
         for site in sites {
             self.distance(entry, site.start);
@@ -42,8 +44,13 @@ impl Unit<'_> {
         Ok(())
     }
 
+    /// A linker can correct a number only if its size is fixed.
     fn distance(&mut self, from: Symbol, to: Symbol) {
-        self.directive(Directive::Leb128 { signed: false, value: Value::symbol(to), minus: Some(from) });
+        let (value, minus) = (Value::symbol(to), Some(from));
+        self.directive(match self.target.relaxes_code() {
+            true => Directive::Integer { size: 4, value, minus },
+            false => Directive::Leb128 { signed: false, value, minus },
+        });
     }
 
     /// The unwind tables are read-only, so they point at a word that the loader can fill.

@@ -20,6 +20,7 @@ pub struct Unit<'a> {
     names: ir::text::Names,
     /// A symbol enters the stream only when something mentions it, so dead code leaves no trace.
     symbols: IdVec<ir::Symbol, Option<Symbol>>,
+    aligns: IdVec<ir::Symbol, u32>,
     sections: sections::Sections,
     constants: HashMap<([u128; 2], u32), Symbol>,
     personality: Option<Symbol>,
@@ -29,11 +30,21 @@ pub struct Unit<'a> {
 impl<'a> Unit<'a> {
     pub fn new(target: &'static Target, options: &'a Options, stream: &'a mut (dyn Stream + Send)) -> Unit<'a> {
         stream.directive(Directive::SourceFile(&options.source));
-        let (names, symbols, sections, constants, personality, runs_stack) = Default::default();
-        let mut unit =
-            Unit { options, stream, debug: None, target, names, symbols, sections, constants, personality, runs_stack };
-        unit.debug =
-            options.debug.as_ref().map(|debug| Box::new(debug::Writer::new(debug, target.word_size, &mut unit)));
+        let (names, symbols, aligns, sections, constants, personality, runs_stack) = Default::default();
+        let mut unit = Unit {
+            options,
+            stream,
+            debug: None,
+            target,
+            names,
+            symbols,
+            aligns,
+            sections,
+            constants,
+            personality,
+            runs_stack,
+        };
+        unit.debug = options.debug.as_ref().map(|debug| Box::new(debug::Writer::new(debug, target, &mut unit)));
         unit
     }
 
@@ -92,6 +103,22 @@ impl<'a> Unit<'a> {
     #[cold]
     pub fn mention_line(&mut self, &ir::Line { file, line, column, .. }: &ir::Line) {
         self.directive(Directive::Line { file, line, column, is_statement: true, ends_prologue: false });
+    }
+
+    /// Looks ahead at variables that are still to be written.
+    pub fn note_alignments(&mut self, items: &[Item]) {
+        for item in items {
+            if let Item::Variable(variable) = item
+                && !variable.definition.is_replaceable
+            {
+                *self.aligns.entry(variable.definition.symbol) = variable.definition.align;
+            }
+        }
+    }
+
+    /// A number that a symbol's address is sure to be a multiple of. Only optimized code sees the whole unit.
+    pub fn known_align(&self, symbol: ir::Symbol, user: &ir::Function) -> u32 {
+        self.aligns.get(symbol).filter(|_| user.traits.level > ir::Level::None).map_or(1, |&align| align.max(1))
     }
 
     pub fn label_here(&mut self) -> Symbol {

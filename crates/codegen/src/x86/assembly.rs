@@ -3,10 +3,11 @@
 use super::X86;
 use super::operation::{Address, Anchor};
 use super::registers::{self, XMM0};
+use crate::assembly::{self, Template};
 use crate::emit::Emitter;
 use crate::register::Register;
-use base::{Error, Id, Result};
-use ir::{AssemblyId, Op, Type, Value};
+use base::{Id, Result};
+use ir::{AssemblyId, Type, Value};
 use isa::x86::RegisterClass;
 
 pub struct Statement {
@@ -60,22 +61,14 @@ pub fn register_named(name: &str) -> Option<Register> {
     (0..32).map(Register).find(|&register| parts(register).iter().any(|&part| register_name(register, part) == name))
 }
 
-pub fn error(assembly: &ir::Assembly, problem: &str) -> Error {
-    let (file, line) = &assembly.origin;
-    base::stderr::print(format!("{}:{line}: error: {problem}\n", String::from_utf8_lossy(file)));
-    Error::Reported
-}
-
 impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
     const FROM_HERE: &'static str = if BITS == 64 { "(%rip)" } else { "" };
+
     pub(super) fn assembly(&mut self, statement: &Statement) -> Result<()> {
         let assembly = &self.function.assemblies[statement.id];
-        let unique = self.unit.stream.temporary().index();
-        let mut text = if assembly.is_basic {
-            assembly.template.clone()
-        } else {
-            self.fill(statement, unique).map_err(|problem| error(assembly, problem))?
-        };
+        let template = Template { assembly, unique: self.unit.stream.temporary().index(), has_choices: true };
+        let text = template.fill(|index, modifier| self.operand(statement.operands[index], modifier));
+        let mut text = text.map_err(|problem| assembly::error(assembly, problem))?;
         for (operand, bound) in assembly.operands.iter().zip(&statement.operands) {
             if let &Bound::Flag(register) = bound {
                 let [byte, whole] =
@@ -85,61 +78,11 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
                 );
             }
         }
-        // A jump to a label stays inside the statement, which tells the code after it where to go.
         if let Some(outcome) = statement.outcome.map(|register| register_name(register, RegisterClass::Doubleword)) {
-            for number in 0..=assembly.labels {
-                text.extend(
-                    format!("\n.Lasm{unique}_{number}:\n\tmovl ${number}, %{outcome}\n\tjmp .Lasm{unique}").bytes(),
-                );
-            }
-            text.extend(format!("\n.Lasm{unique}:").bytes());
+            text.extend(template.landings(|number, end| format!("movl ${number}, %{outcome}\n\tjmp {end}")).bytes());
         }
         self.unit.inline_assembly(&text, &assembly.origin);
         Ok(())
-    }
-
-    fn fill(&mut self, statement: &Statement, unique: usize) -> Result<Vec<u8>, &'static str> {
-        let (mut rest, mut text) = (&self.function.assemblies[statement.id].template[..], Vec::new());
-        // `{att|intel}` offers a piece in each syntax.
-        let (mut in_choice, mut is_skipping) = (false, false);
-        while let Some(&byte) = rest.split_off_first() {
-            match byte {
-                b'{' => in_choice = true,
-                b'|' if in_choice => is_skipping = true,
-                b'}' if in_choice => (in_choice, is_skipping) = (false, false),
-                _ if is_skipping => {}
-                b'%' => text.extend(self.escape(&mut rest, statement, unique)?),
-                _ => text.push(byte),
-            }
-        }
-        Ok(text)
-    }
-
-    /// What follows a `%`: an operand's number, perhaps after a letter that says how to write it.
-    fn escape(&mut self, rest: &mut &[u8], statement: &Statement, unique: usize) -> Result<Vec<u8>, &'static str> {
-        let modifier = match rest.first() {
-            Some(b'0'..=b'9') => None,
-            _ => rest.split_off_first().copied(),
-        };
-        match modifier {
-            Some(literal @ (b'%' | b'{' | b'|' | b'}')) => return Ok(vec![literal]),
-            Some(b'=') => return Ok(unique.to_string().into()),
-            Some(b'~' | b';' | b'^' | b'!') => return Ok(Vec::new()),
-            _ => {}
-        }
-        let digits = rest.split_off(..rest.iter().take_while(|byte| byte.is_ascii_digit()).count()).unwrap_or_default();
-        let number: usize =
-            String::from_utf8_lossy(digits).parse().map_err(|_| "invalid 'asm': operand number missing after '%'")?;
-        if let Some(&bound) = statement.operands.get(number) {
-            return self.operand(bound, modifier).ok_or("invalid 'asm': the modifier does not suit its operand");
-        }
-        // gcc counts each "+" operand twice before it comes to the labels.
-        let assembly = &self.function.assemblies[statement.id];
-        let doubled = assembly.operands.iter().filter(|operand| operand.is_read && operand.is_written).count();
-        match number.checked_sub(assembly.operands.len() + doubled) {
-            Some(label) if label < assembly.labels.into() => Ok(format!(".Lasm{unique}_{}", label + 1).into()),
-            _ => Err("invalid 'asm': operand number out of range"),
-        }
     }
 
     fn operand(&mut self, bound: Bound, modifier: Option<u8>) -> Option<Vec<u8>> {
@@ -182,27 +125,11 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
     }
 
     fn fixed_text(&mut self, value: Value, modifier: Option<u8>) -> Vec<u8> {
-        let text = match fixed_op(self.function, value) {
-            Op::Address { symbol, offset: 0, .. } => self.unit.spelling(symbol),
-            Op::Address { symbol, offset, .. } => [self.unit.spelling(symbol), format!("{offset:+}").into()].concat(),
-            Op::Constant(number) if modifier == Some(b'n') => number.wrapping_neg().to_string().into(),
-            _ => self.function.constant(value).unwrap_or(0).to_string().into(),
-        };
+        let text = assembly::fixed_text(self.function, value, modifier, self.unit);
         match modifier {
             Some(b'a') if self.function.constant(value).is_none() => [&text[..], Self::FROM_HERE.as_bytes()].concat(),
             Some(b'c' | b'n' | b'a' | b'P' | b'p' | b'l') => text,
             _ => [b"$", &text[..]].concat(),
         }
     }
-}
-
-/// An operand's op, with a constant that was added to an address made part of that address.
-pub fn fixed_op(function: &ir::Function, value: Value) -> Op {
-    if let Op::Binary { operator: ir::Binary::Add, left, right, .. } = function.op(value)
-        && let Op::Address { symbol, reach, offset: 0 } = function.op(left)
-        && let Some(Ok(offset)) = function.constant(right).map(i32::try_from)
-    {
-        return Op::Address { symbol, reach, offset };
-    }
-    function.op(value)
 }

@@ -90,7 +90,8 @@ impl<const BITS: u32> Machine for X86<BITS> {
     }
 
     #[inline]
-    fn clears_upper_bits(op: Op, ty: Type) -> bool {
+    fn is_extended(function: &Function, value: Value, signed: bool) -> bool {
+        let ir::Instruction { op, ty, .. } = function.values[value];
         let is_written_whole = matches!(
             op,
             Op::Binary { .. }
@@ -98,7 +99,7 @@ impl<const BITS: u32> Machine for X86<BITS> {
                 | Op::Select { .. }
                 | Op::Unary(Unary::SignExtend | Unary::ZeroExtend, _)
         );
-        matches!(op, Op::Load { .. }) || ty == Type::I32 && is_written_whole
+        !signed && (matches!(op, Op::Load { .. }) || ty == Type::I32 && is_written_whole)
     }
 
     #[inline]

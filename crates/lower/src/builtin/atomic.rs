@@ -5,7 +5,7 @@ use crate::body::Body;
 use crate::expression::Typed;
 use crate::lvalue::Lvalue;
 use crate::operand::{Integer, Operand};
-use ir::{Access, AtomicOperator, Hint, Op, Order, Type, Value};
+use ir::{Access, AtomicOperator, Binary, Condition, Hint, Op, Order, Type, Unary, Value};
 use syntax::tree::{self, AtomicOperation, BinaryOperator, Builtin, Shape, UnaryOperator};
 
 /// An object that is being accessed atomically.
@@ -144,7 +144,10 @@ impl Body<'_> {
         };
         let (expected, desired) =
             (self.builder.load(bits, expected_at, 0, Access::ANY), self.bits_of(desired, ty, bits));
-        let found = self.builder.push(bits, Op::CompareExchange { address, expected, desired, order });
+        let found = match self.is_too_narrow(bits) {
+            true => self.exchange_within_word(atomic, expected, desired),
+            false => self.builder.push(bits, Op::CompareExchange { address, expected, desired, order }),
+        };
         let [first, second] =
             [found, expected].map(|value| if bits.is_integer() { value.into() } else { self.uncarried(value) });
         let stored = self.integer_compare(tree::Comparison::Equal, first, second, false);
@@ -156,21 +159,51 @@ impl Body<'_> {
         stored
     }
 
+    fn is_too_narrow(&self, bits: Type) -> bool {
+        bits < Type::I32 && !self.lowerer.target.updates_bytes_atomically()
+    }
+
+    /// A compare-and-exchange of part of an aligned 32 bits. It tries again whenever only the rest has changed.
+    fn exchange_within_word(
+        &mut self,
+        Atomic { address, order, .. }: Atomic,
+        expected: Value,
+        desired: Value,
+    ) -> Value {
+        let (builder, ty) = (&mut self.builder, Type::I32);
+        let (part, byte) = (builder.ty(expected), builder.binary_with(Binary::And, address, 3));
+        let (address, shift) =
+            (builder.binary_with(Binary::And, address, -4), builder.binary_with(Binary::ShiftLeft, byte, 3));
+        let [mask, wanted, new] = [builder.constant(part, -1), expected, desired].map(|value| {
+            let wide = builder.resize(value, ty, false);
+            builder.binary(Binary::ShiftLeft, wide, shift)
+        });
+        let (outside, [again, done]) = (builder.unary(Unary::Not, ty, mask), [(); 2].map(|()| builder.new_block()));
+        builder.start(again);
+        let before = builder.push(ty, Op::AtomicLoad { address, order: Order::Relaxed });
+        let rest = builder.binary(Binary::And, before, outside);
+        let [expected, desired] = [wanted, new].map(|part| builder.binary(Binary::Or, rest, part));
+        let found = builder.push(ty, Op::CompareExchange { address, expected, desired, order });
+        let found_rest = builder.binary(Binary::And, found, outside);
+        let is_settled = builder.compare(Condition::Equal, found_rest, rest);
+        builder.branch(is_settled, done, again, Hint::Likely);
+        builder.start(done);
+        let lowered = builder.binary(Binary::UnsignedShiftRight, found, shift);
+        builder.resize(lowered, part, false)
+    }
+
     /// Gives the old value and the new.
     fn atomic_update(&mut self, atomic: Atomic, operation: AtomicOperation, operand: Operand) -> (Operand, Operand) {
         let Atomic { address, ty, order, bits } = atomic;
         let compute = |body: &mut Self, old| body.apply_atomic(operation, old, operand, ty);
-        let (operator, bits) = match (operation, bits.filter(|bits| bits.is_integer())) {
+        let (operator, bits) = match (operation, bits.filter(|&bits| bits.is_integer() && !self.is_too_narrow(bits))) {
             (AtomicOperation::Exchange, Some(bits)) => (AtomicOperator::Exchange, bits),
             (AtomicOperation::Add | AtomicOperation::Subtract, Some(bits)) => (AtomicOperator::Add, bits),
             _ => return self.retry_until_stored(atomic, compute),
         };
         let value = self.bits_of(operand, ty, bits);
-        let value = if operation == AtomicOperation::Subtract {
-            self.builder.unary(ir::Unary::Negate, bits, value)
-        } else {
-            value
-        };
+        let value =
+            if operation == AtomicOperation::Subtract { self.builder.unary(Unary::Negate, bits, value) } else { value };
         let old = self.builder.push(bits, Op::AtomicUpdate { operator, address, value, order });
         let old = self.with_bits(old, ty);
         (old, compute(self, old))

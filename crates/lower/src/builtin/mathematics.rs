@@ -5,6 +5,7 @@ use crate::body::Body;
 use crate::operand::Operand;
 use crate::symbols::is_library_function;
 use base::List;
+use intrinsics::Intrinsic;
 use ir::{Condition, Effect, Hint, Unary};
 use syntax::tree::{ExpressionId, ExpressionKind, Shape, SymbolId};
 use target::FloatFormat::{Double, Single};
@@ -12,6 +13,9 @@ use target::FloatFormat::{Double, Single};
 impl Body<'_> {
     pub fn mathematical_call(&mut self, callee: SymbolId, arguments: List<ExpressionId>) -> Option<Operand> {
         let symbol = Some(&self.unit.symbols[callee]).filter(|symbol| is_library_function(symbol))?;
+        if let Some(result) = self.by_instruction(callee, arguments) {
+            return Some(result);
+        }
         let &[argument] = &self.tree.expression_lists[arguments] else { return None };
         let shape = self.types.shape(self.type_of(argument));
         match (self.context.names.bytes(symbol.name?), shape) {
@@ -22,6 +26,21 @@ impl Body<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The target's table of intrinsics lists the functions that its processors have an instruction for.
+    fn by_instruction(&mut self, callee: SymbolId, arguments: List<ExpressionId>) -> Option<Operand> {
+        let (symbol, arguments) = (&self.unit.symbols[callee], &self.tree.expression_lists[arguments]);
+        let result = Some(self.types.shape(self.signature_of(symbol.ty).result))
+            .filter(|shape| matches!(shape, Shape::Float(_)))?;
+        let name = format!("library.{}", self.context.names.show(symbol.name?));
+        let row = Intrinsic::named(self.lowerer.target, name.as_bytes())?;
+        let are_alike = arguments.iter().all(|&argument| self.types.shape(self.type_of(argument)) == result);
+        if !are_alike || row.parameters().len() != arguments.len() || self.builder.function.traits.has_strict_floats {
+            return None;
+        }
+        let operands: Vec<_> = arguments.iter().map(|&argument| self.value(argument).scalar()).collect();
+        self.builder.follow(&name, &operands).map(Operand::Scalar)
     }
 
     /// The library is needed only to set `errno`, for a negative argument.

@@ -80,7 +80,8 @@ impl Body<'_> {
                 self.builder.unary(Unary::IntegerToFloat, float_type(format), value)
             }
             Operand::Scalar(value) if format != FloatFormat::Quad => {
-                self.unsigned_word_to_float(value, float_type(format))
+                let direct = self.builder.follow(&format!("from_unsigned.f{}", float_type(format).bits()), &[value]);
+                direct.unwrap_or_else(|| self.unsigned_word_to_float(value, float_type(format)))
             }
             pair if self.has_long_conversions(wide, format) => {
                 let bits = self.carried(pair);
@@ -160,7 +161,8 @@ impl Body<'_> {
         } else if wide.signed {
             self.builder.unary(Unary::FloatToInteger, Type::integer(wide.size.into()), value).into()
         } else {
-            self.float_to_unsigned_word(value)
+            let direct = self.builder.follow(&format!("to_unsigned.f{}", float_type(usable).bits()), &[value]);
+            direct.map_or_else(|| self.float_to_unsigned_word(value), Operand::Scalar)
         };
         self.resize_integer(converted, wide.signed, integer.size)
     }

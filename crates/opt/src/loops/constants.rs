@@ -7,7 +7,7 @@ use crate::module::Module;
 use base::HashMap;
 use ir::{Binary, Frequencies, Function, Op, Type, Unary, Value};
 
-pub fn hoist_constants(function: &mut Function, _: &Module) -> bool {
+pub fn hoist_constants(function: &mut Function, module: &Module) -> bool {
     let Some(flow) = with_preheaders(function) else { return false };
     let frequencies = Frequencies::of(function, &flow);
     for shape in shapes(&flow) {
@@ -17,7 +17,7 @@ pub fn hoist_constants(function: &mut Function, _: &Module) -> bool {
         for user in users {
             let (mut op, original) = (function.op(user), function.op(user));
             op.each_operand_mut(|operand| {
-                if needs_register(function, original, *operand) {
+                if (module.options.needs_register)(function, original, *operand) {
                     let ir::Instruction { op, ty, .. } = function.values[*operand];
                     *operand = *kept.entry((op, ty)).or_insert_with(|| {
                         let value = function.add_value(ty, Op::Unary(Unary::Keep, *operand));
@@ -31,7 +31,7 @@ pub fn hoist_constants(function: &mut Function, _: &Module) -> bool {
     false
 }
 
-fn needs_register(function: &Function, user: Op, operand: Value) -> bool {
+pub fn needs_register(function: &Function, user: Op, operand: Value) -> bool {
     match (user, function.op(operand)) {
         (Op::Binary { operator: Binary::Add, right, .. }, Op::Address { .. }) => function.constant(right).is_none(),
         (Op::Load { .. } | Op::Store { .. }, Op::Address { reach, .. }) => reach == ir::Reach::Indirect,

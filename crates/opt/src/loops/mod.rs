@@ -11,7 +11,7 @@ mod unroll;
 mod unswitch;
 
 pub use addresses::regroup_addresses;
-pub use constants::hoist_constants;
+pub use constants::{hoist_constants, needs_register};
 pub use hoist::hoist;
 pub use induction::rewrite_induction;
 pub use registers::keep_in_registers;

@@ -10,7 +10,7 @@ use ir::Level;
 use std::ffi::OsStr;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
-use target::{CodeModel, Cpu, Target, TlsModel, Visibility};
+use target::{Architecture, CodeModel, Cpu, Target, TlsModel, Visibility};
 
 #[derive(Default)]
 pub struct Generation {
@@ -45,6 +45,8 @@ pub struct Generation {
     pub strict_aliasing: Option<bool>,
     /// `-fexcess-precision=standard`, or `-ffloat-store`. `None` leaves it to the dialect.
     pub round_floats: Option<bool>,
+    /// `-ffp-contract=fast`. `None` leaves it to the dialect.
+    pub contract_floats: Option<bool>,
     /// `-freg-struct-return`, which is the default on all but i686.
     struct_in_registers: bool,
     rounding_math: bool,
@@ -121,6 +123,10 @@ pub const ROWS: Rows = &[
     flag(&["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"], "", |_| {}),
     flag(&["-fexcess-precision=standard", "-ffloat-store"], "", |options| options.generation.round_floats = Some(true)),
     flag(&["-fexcess-precision=fast"], "", |options| options.generation.round_floats = Some(false)),
+    joined(&["-ffp-contract="], "<style>", "Fuse multiplications and additions: fast, or off", |options, style| {
+        let choices = [("fast", true), ("on", false), ("off", false)];
+        set(&mut options.generation.contract_floats, Some(choose("-ffp-contract=", style, &choices)?))
+    }),
     flag(&["-freg-struct-return"], "", |options| options.generation.struct_in_registers = true),
     flag(&["-frounding-math"], "", |options| options.generation.rounding_math = true),
     flag(&["-fno-rounding-math"], "", |options| options.generation.rounding_math = false),
@@ -213,10 +219,12 @@ impl Generation {
         {
             bail!("turning off a feature that the calling convention uses, as -mno-sse does, is not supported");
         }
-        if target.architecture == target::Architecture::I686 {
-            self.check_for_i686(target)?;
+        match target.architecture {
+            Architecture::X86_64 => Ok(()),
+            Architecture::I686 => self.check_for_i686(target),
+            _ if self.control_flow_protection != 0 => bail!("-fcf-protection is not supported on this target"),
+            _ => Ok(()),
         }
-        Ok(())
     }
 
     /// Floats are computed with SSE2 exactly when there is SSE2.
@@ -267,6 +275,7 @@ impl Generation {
             omit_frame_pointer: self.omit_frame_pointer,
             no_red_zone: self.no_red_zone,
             round_floats: self.round_floats == Some(true),
+            contract_floats: self.contract_floats == Some(true),
             stack_protector: self.stack_protector,
             probe_stack: self.stack_clash_protection,
             protect_branches: self.control_flow_protection & 1 != 0,

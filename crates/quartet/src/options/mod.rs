@@ -159,6 +159,7 @@ impl Options {
         COMPILER.parse(&for_preprocessor, &mut self)?;
         language::settle(&mut self);
         warnings::settle(&mut self);
+        self.generation.contract_floats.get_or_insert(self.language.gnu);
         self.generation.round_floats.get_or_insert(!self.language.gnu);
         self.generation.settle(self.target)?;
         Ok(self)

@@ -91,7 +91,9 @@ impl Optimizer {
     }
 
     pub(crate) fn settings(&self, target: &'static Target) -> opt::Options {
+        let usual = opt::Options::new(target);
         opt::Options {
+            needs_register: codegen::needs_register(target).unwrap_or(usual.needs_register),
             unroll_loops: self.unroll_loops,
             inline: !self.no_inline,
             tail_calls: !self.no_tail_calls,
@@ -99,7 +101,7 @@ impl Optimizer {
             vectorize_straight: !self.no_straight_vectors,
             loose_floats: self.fast_math.unwrap_or(self.is_fastest),
             remarks: Remarks::new(&self.remarks),
-            ..opt::Options::new(target)
+            ..usual
         }
     }
 

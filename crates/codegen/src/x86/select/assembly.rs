@@ -1,12 +1,12 @@
-//! Places for the operands of an `asm` statement. They are given machine registers here and now, so
-//! that to the allocator the statement looks like a call with a convention of its own.
+//! Places for the operands of an `asm` statement.
 
+use crate::assembly::{self, IMPOSSIBLE, Pool, tied_to};
 use crate::code::{Action, Implicit, Instruction, Role};
 use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::x86::X86;
-use crate::x86::assembly::{self, Bound, Statement};
+use crate::x86::assembly::{Bound, Statement, register_named};
 use crate::x86::operation::Operand::{Read, Stacked, Write};
 use crate::x86::operation::{Address, Anchor, Operation};
 use crate::x86::registers::{LETTERED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, XMM0};
@@ -15,8 +15,7 @@ use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Reach, Type, Value
 use isa::Modifier;
 use isa::x86::Mnemonic;
 
-const IMPOSSIBLE: &str = "impossible constraint in 'asm'";
-const TOO_MANY: &str = "'asm' operands need more registers than there are";
+const IDLE_CLOBBERS: &[&str] = &["flags", "fpsr", "fpcr", "dirflag", "st", "mm", "k", "xmm", "ymm", "zmm"];
 
 const X87_DEPTH: u8 = 8;
 
@@ -25,9 +24,8 @@ fn allowed_registers<const BITS: u32>(operand: &AssemblyOperand, has_vectors: bo
     let (all, vector) = (X86::<BITS>::GENERAL, if has_vectors { X86::<BITS>::VECTOR } else { Registers::EMPTY });
     let with_bytes = if BITS == 64 { all } else { LETTERED };
     let needs_byte = operand.ty == Type::I8 || operand.letters.starts_with("@cc");
-    if let Some(name) = operand.letters.strip_prefix('{') {
-        return Registers::of(assembly::register_named(name.trim_end_matches('}')).as_slice())
-            & (all | vector | Registers::of(&[RSP]));
+    if let Some(name) = assembly::named_by(operand) {
+        return Registers::of(register_named(name).as_slice()) & (all | vector | Registers::of(&[RSP]));
     }
     let general = if operand.ty.size() <= 8 {
         (if needs_byte { with_bytes } else { all }) & !Registers::of(&[RBP])
@@ -70,39 +68,6 @@ fn accepts_constant(letters: &str, op: Op) -> bool {
     }) && !letters.starts_with('{')
 }
 
-/// The output whose place an input shares.
-fn tied_to(operand: &AssemblyOperand) -> Option<usize> {
-    operand
-        .letters
-        .trim_matches(|letter: char| !letter.is_ascii_digit())
-        .parse()
-        .ok()
-        .filter(|_| !operand.letters.starts_with('{'))
-}
-
-/// The registers that are spoken for as the statement begins, and as it ends.
-struct Pool {
-    before: Registers,
-    after: Registers,
-    preserved: Registers,
-}
-
-impl Pool {
-    fn take(&mut self, allowed: Registers, reads: bool, writes: bool) -> Result<Register, &'static str> {
-        let taken =
-            if reads { self.before } else { Registers::EMPTY } | if writes { self.after } else { Registers::EMPTY };
-        // Sharing a register between an input and an output is allowed, but kept as a last resort.
-        let (free, untouched) = (allowed & !taken, allowed & !self.before & !self.after);
-        let register = [untouched & !self.preserved, untouched, free].into_iter().find_map(Registers::first);
-        let register = register.ok_or(if allowed.is_empty() { IMPOSSIBLE } else { TOO_MANY })?;
-        [(reads, &mut self.before), (writes, &mut self.after)]
-            .into_iter()
-            .filter(|(is_used, _)| *is_used)
-            .for_each(|(_, set)| set.insert(register));
-        Ok(register)
-    }
-}
-
 impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
         let assembly = &self.function.assemblies[id];
@@ -114,8 +79,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     }
 
     fn select_assembly(&mut self, id: AssemblyId, assembly: &Assembly, values: &[Value]) -> Result<(), &'static str> {
-        let clobbered = clobbered(assembly)?;
-        let mut pool = Pool { before: clobbered, after: clobbered, preserved: X86::<BITS>::PRESERVED };
+        let mut pool = Pool::new(assembly, register_named, IDLE_CLOBBERS, X86::<BITS>::PRESERVED)?;
         let operands = self.bind_operands(assembly, values, &mut pool)?;
         let outcome = (assembly.labels > 0)
             .then(|| pool.take(X86::<BITS>::GENERAL & !Registers::of(&[RBP]), true, true))
@@ -143,19 +107,16 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         values: &[Value],
         pool: &mut Pool,
     ) -> Result<Vec<Bound>, &'static str> {
-        let mut order: Vec<usize> = (0..values.len()).collect();
-        order.sort_by_key(|&index| {
-            let operand = &assembly.operands[index];
-            (tied_to(operand).is_some(), may_be_in_memory(operand), self.allowed_registers(operand).0.count_ones())
+        let order = assembly::serving_order(assembly, |operand| {
+            (may_be_in_memory(operand), self.allowed_registers(operand).0.count_ones())
         });
         let mut bound = vec![Bound::Stacked(0); values.len()];
         for index in order {
             let operand = &assembly.operands[index];
-            let is_shared = assembly.operands.iter().any(|other| tied_to(other) == Some(index));
             bound[index] = match tied_to(operand).map(|output| bound.get(output).copied()) {
                 Some(Some(Bound::Register(register, _))) => Bound::Register(register, operand.ty),
                 Some(output) => output.ok_or(IMPOSSIBLE)?,
-                None => self.bind(operand, values[index], is_shared, pool)?,
+                None => self.bind(operand, values[index], assembly::is_needed_early(assembly, index), pool)?,
             };
         }
         stack_free_inputs(assembly, &mut bound);
@@ -166,7 +127,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         &mut self,
         operand: &AssemblyOperand,
         value: Value,
-        is_shared: bool,
+        is_needed_early: bool,
         pool: &mut Pool,
     ) -> Result<Bound, &'static str> {
         let allowed = self.allowed_registers(operand);
@@ -183,8 +144,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         } else if allowed.is_empty() && operand.letters.contains(['t', 'u', 'f']) && !operand.ty.is_integer() {
             return Ok(Bound::Stacked(u8::from(operand.letters.contains('u'))));
         }
-        let mut take =
-            |allowed| pool.take(allowed, operand.is_read || operand.is_early || is_shared, operand.is_written);
+        let mut take = |allowed| pool.take(allowed, is_needed_early, operand.is_written);
         let bound = take(allowed).and_then(|register| match () {
             () if operand.letters.starts_with("@cc") => Ok(Bound::Flag(register)),
             () if register < XMM0 && operand.ty.size() > Self::WORD.size() => {
@@ -273,7 +233,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
                     let result = self.result(value);
                     self.cross_classes(result, register, ty, register < XMM0);
                 }
-                Some(Bound::Register(register, _) | Bound::Flag(register)) => self.take_result(value, register),
+                Some(Bound::Register(register, _) | Bound::Flag(register)) => self.receive(value, register),
                 Some(Bound::Stacked(depth)) => stacked.push((depth, value)),
                 _ => {}
             }
@@ -330,15 +290,4 @@ fn stack_free_inputs(assembly: &Assembly, bound: &mut [Bound]) {
     for (depth, (_, bound)) in (fixed.len() as u8..X87_DEPTH).zip(free) {
         *bound = Bound::Stacked(depth);
     }
-}
-
-fn clobbered(assembly: &Assembly) -> Result<Registers, &'static str> {
-    // No value is ever kept in these.
-    const UNUSED: [&str; 12] =
-        ["memory", "cc", "flags", "fpsr", "fpcr", "dirflag", "st", "mm", "k", "xmm", "ymm", "zmm"];
-    assembly.clobbers.iter().try_fold(Registers::EMPTY, |all, name| match assembly::register_named(name) {
-        Some(register) => Ok(all | Registers::of(&[register])),
-        None if UNUSED.contains(&name.trim_matches(|letter: char| !letter.is_ascii_alphabetic())) => Ok(all),
-        None => Err("unknown register name in the clobbers of 'asm'"),
-    })
 }

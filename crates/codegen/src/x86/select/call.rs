@@ -1,6 +1,7 @@
 //! Calls, parameters and returns: moving values to and from the places that the IR names.
 
 use crate::code::{Action, Ending, Implicit, Instruction, Role};
+use crate::passing::register_at;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::x86::condition::Flags;
@@ -14,20 +15,8 @@ use isa::x86::Mnemonic;
 use target::CodeModel;
 
 impl<const BITS: u32> Selector<'_, X86<BITS>> {
-    fn register_of(place: Place) -> Option<Register> {
-        if let Place::Register(number) = place { X86::<BITS>::from_dwarf(number) } else { None }
-    }
-
     pub(crate) fn parameters(&mut self) {
-        let function = self.function;
-        let all = function.blocks[function.entry()].parameters.iter().copied().zip(function.parameters.iter().copied());
-        // Those in registers go first, since fetching the others may need registers.
-        for (value, place) in all.clone() {
-            if let Some(register) = Self::register_of(place).filter(|_| self.is_wanted(value)) {
-                let result = self.result(value);
-                self.copy(self.ty(value), result, register);
-            }
-        }
+        let (function, on_stack) = (self.function, self.receive_parameters());
         self.find_table();
         if BITS == 32
             && (self.options.probe_stack
@@ -35,7 +24,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         {
             self.code.written.insert(RSI);
         }
-        for (value, place) in all {
+        for (value, place) in on_stack {
             let at = |offset: u32| Address::at(Anchor::Incoming, offset as i32);
             match place {
                 // The allocator can fetch it again, and so need never save it.
@@ -88,7 +77,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             match register {
                 _ if traits.is_tail() => {}
                 None => self.pop_result(value),
-                Some(register) => self.take_result(value, register),
+                Some(register) => self.receive(value, register),
             }
         }
     }
@@ -155,15 +144,8 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     /// What is passed "in" the stack pointer is how many bytes of arguments the callee removes.
     #[inline]
     fn popped(&self, arguments: &[Argument]) -> u16 {
-        let last = arguments.last().filter(|last| BITS == 32 && Self::register_of(last.place) == Some(RSP));
+        let last = arguments.last().filter(|last| BITS == 32 && register_at::<X86<BITS>>(last.place) == Some(RSP));
         last.and_then(|last| self.function.constant(last.value)).unwrap_or(0) as u16
-    }
-
-    pub(super) fn take_result(&mut self, value: Value, register: Register) {
-        if self.is_wanted(value) {
-            let result = self.result(value);
-            self.copy(self.ty(value), result, register);
-        }
     }
 
     fn pass_on_stack(&mut self, Argument { value, place }: Argument) {
@@ -182,45 +164,27 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         self.code.needs.outgoing = self.code.needs.outgoing.max(end);
     }
 
-    /// Constants go last, so that their registers are free for as long as can be.
     fn pass_in_registers(&mut self, arguments: &[Argument]) -> Registers {
-        let mut used = Registers::EMPTY;
-        for are_fixed in [false, true] {
-            for &Argument { value, place } in arguments {
-                let register = Self::register_of(place).filter(|&register| BITS == 64 || register != RSP);
-                if let Some(register) = register.filter(|_| self.op(value).is_fixed() == are_fixed) {
-                    self.copy_value(register, value);
-                    used.insert(register);
-                }
-            }
-        }
+        let is_count = |last: &Argument| BITS == 32 && register_at::<X86<BITS>>(last.place) == Some(RSP);
+        let used =
+            self.fill_registers(&arguments[..arguments.len() - usize::from(arguments.last().is_some_and(is_count))]);
         self.clear_upper_halves(arguments, used);
         used
     }
 
     pub(super) fn return_results(&mut self, block: Block, results: List<Argument>) -> Ending<Flags> {
-        let last_effect = self.function.blocks[block]
-            .instructions
-            .iter()
-            .rev()
-            .map(|&value| self.op(value))
-            .find(|op| !matches!(op, Op::Result(_)));
-        if let Some(Op::Call { callee, arguments, traits }) = last_effect
-            && traits.is_tail()
+        if let Some((callee, arguments)) = self.tail_call(block)
             && self.can_jump(callee, &self.function.arguments[arguments])
         {
             return Ending::None;
         }
         let results = &self.function.arguments[results];
         self.code.extra.popped |= self.popped(results);
-        for result in results.iter().rev().filter(|result| Self::register_of(result.place).is_none()) {
+        for result in results.iter().rev().filter(|result| register_at::<X86<BITS>>(result.place).is_none()) {
             self.push_exactly(result.value);
         }
         let reads = self.pass_in_registers(results);
-        if !reads.is_empty() {
-            self.push(Instruction::marker());
-            self.implies(Implicit { reads, writes: Registers::EMPTY });
-        }
+        self.keep_results(reads);
         Ending::Return
     }
 }

@@ -193,8 +193,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         let (result, ty) = (self.result(value), self.ty(value));
         match operator {
             Unary::ZeroExtend
-                if X86::<BITS>::clears_upper_bits(self.op(operand), self.ty(operand))
-                    && self.foldable_load(operand).is_none() =>
+                if X86::<BITS>::is_extended(self.function, operand, false) && self.foldable_load(operand).is_none() =>
             {
                 self.copy_value(result, operand)
             }

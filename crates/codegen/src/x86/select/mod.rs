@@ -109,17 +109,10 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
                 self.copy(Self::WORD, target, address);
                 self.emit(Mnemonic::Jmp, [Read(target, Self::WORD)]);
             }
-            Exit::Unreachable | Exit::Jump => self.dead_end(block),
+            Exit::Unreachable | Exit::Jump if self.needs_trap(block) => self.emit(Mnemonic::Ud2, []),
+            Exit::Unreachable | Exit::Jump => {}
         }
         Ending::None
-    }
-
-    /// A call that never returns needs nothing after it. Anywhere else, a trap is kinder than running on.
-    fn dead_end(&mut self, block: Block) {
-        let last = self.function.blocks[block].instructions.last().map(|&last| self.op(last));
-        if !matches!(last, Some(Op::Call { .. } | Op::Trap)) {
-            self.emit(Mnemonic::Ud2, []);
-        }
     }
 
     fn jump_through_table(&mut self, block: Block, index: Value) {

@@ -1,4 +1,5 @@
 // __int128 is worked on as a pair of words.
+// targets: x86_64 aarch64 riscv64
 #include "check.h"
 
 typedef unsigned __int128 wide;

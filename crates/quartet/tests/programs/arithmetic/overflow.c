@@ -1,4 +1,5 @@
 // The overflow builtins judge the exact result, whatever the types of their operands.
+// targets: x86_64 aarch64 riscv64
 #include "check.h"
 
 #include <limits.h>

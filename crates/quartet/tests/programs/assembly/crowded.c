@@ -1,4 +1,5 @@
 // Operands may take nearly every register, and may share the x87's stack.
+// targets: x86_64
 #include "check.h"
 
 #define BOTH(n) "+r"(values[n])

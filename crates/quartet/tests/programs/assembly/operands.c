@@ -1,4 +1,5 @@
 // The common constraints and modifiers of extended asm.
+// targets: x86_64
 #include "check.h"
 
 int global = 5;

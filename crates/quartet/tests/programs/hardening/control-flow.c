@@ -1,4 +1,5 @@
 // flags: -fcf-protection
+// targets: x86_64 i686
 // -O0 has: endbr64
 // -O0 has: notrack
 // -O2 has: endbr64

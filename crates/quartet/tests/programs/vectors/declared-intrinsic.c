@@ -1,4 +1,5 @@
 // Configure scripts ask whether an intrinsic is declared by casting its name to void.
+// targets: x86_64
 #include <immintrin.h>
 
 int main(void) {

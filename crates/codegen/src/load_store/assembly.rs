@@ -1,0 +1,200 @@
+//! `asm` statements: places for their operands, and their text. An operand in memory always has its address in a
+//! register, which suits every constraint for memory that these machines have.
+
+use super::LoadStore;
+use super::extension::{extended_number, is_signed_by_nature};
+use super::operation::Operation;
+use crate::assembly::{self, IMPOSSIBLE, Outcome, Pool, Template, tied_to};
+use crate::code::Implicit;
+use crate::emit::Emitter;
+use crate::register::{Class, Register, Registers};
+use crate::select::Selector;
+use base::{Id, List, Result};
+use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Type, Value};
+
+pub struct Statement {
+    pub id: AssemblyId,
+    operands: Vec<Bound>,
+    /// Gets the number of the label that was jumped to, if there are labels.
+    outcome: Option<Register>,
+}
+
+/// Where an operand is.
+#[derive(Clone, Copy)]
+enum Bound {
+    Register(Register),
+    Fixed(Value),
+}
+
+/// An operand that is to be written into a template.
+pub enum Spelt {
+    Register(Register),
+    /// At the address in the register.
+    Memory(Register),
+    Number(i64),
+}
+
+fn general<M: LoadStore>() -> Registers {
+    M::registers(Class::Integer) & !Registers::of(&[M::FRAME_POINTER])
+}
+
+fn allowed_registers<M: LoadStore>(operand: &AssemblyOperand) -> Registers {
+    if let Some(name) = assembly::named_by(operand) {
+        return Registers::of(M::register_named(name).as_slice());
+    } else if operand.in_memory || operand.letters.is_empty() || operand.letters.starts_with("@cc") {
+        return general::<M>();
+    }
+    let fits_word = operand.ty.size() <= M::WORD.size();
+    let of = |letter| match letter {
+        _ if operand.ty.size() > M::WIDEST.size() => Registers::EMPTY,
+        'r' | 'p' | 'g' | 'X' if fits_word => general::<M>(),
+        'g' | 'X' => M::registers(Class::of(operand.ty)),
+        _ => M::allowed_by(letter),
+    };
+    let all = operand.letters.chars().map(of).fold(Registers::EMPTY, |all, one| all | one);
+    Some(all & M::registers(Class::of(operand.ty))).filter(|own| !own.is_empty()).unwrap_or(all)
+}
+
+fn accepts_constant<M: LoadStore>(operand: &AssemblyOperand, op: Op) -> bool {
+    let accepts = |letter| match (letter, op) {
+        ('i' | 's' | 'S' | 'X', Op::Address { .. }) | ('i' | 'n' | 'g' | 'X', Op::Constant(_)) => true,
+        (_, Op::Constant(number)) => M::accepts(letter, number),
+        _ => false,
+    };
+    !operand.is_written
+        && !operand.in_memory
+        && assembly::named_by(operand).is_none()
+        && operand.letters.chars().any(accepts)
+}
+
+/// An operand may be in a register of the other class: a float's bits as an integer, say.
+fn is_crossed<M: LoadStore>(register: Register, ty: Type) -> bool {
+    M::registers(Class::Float).contains(register) == ty.is_integer()
+}
+
+/// The quick allocator works in these alone, so they are the last to be filled and the first to be emptied.
+fn is_volatile<M: LoadStore>(register: Register) -> bool {
+    !M::PRESERVED.contains(register) && !M::registers(Class::Float).contains(register)
+}
+
+impl<M: LoadStore> Selector<'_, M> {
+    pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
+        let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
+        if let Err(problem) = self.select_assembly(id, &values) {
+            self.results.clear();
+            self.error.get_or_insert(assembly::error(&self.function.assemblies[id], problem));
+        }
+    }
+
+    fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
+        let assembly = &self.function.assemblies[id];
+        let mut pool = Pool::new(assembly, M::register_named, M::IDLE_CLOBBERS, M::PRESERVED)?;
+        let operands = self.bind_operands(assembly, values, &mut pool)?;
+        let outcome = (assembly.labels > 0).then(|| pool.take(general::<M>(), true, true)).transpose()?;
+        let reads = self.load_inputs(assembly, values, &operands);
+        self.push(Operation::Assembly(self.code.extra.statements.len() as u32).alone());
+        self.implies(Implicit { reads, writes: pool.after });
+        self.take_outputs(&operands, outcome);
+        self.code.extra.statements.push(Statement { id, operands, outcome });
+        Ok(())
+    }
+
+    fn bind_operands(&self, assembly: &Assembly, values: &[Value], pool: &mut Pool) -> Outcome<Vec<Bound>> {
+        let mut bound: Vec<Bound> = values.iter().copied().map(Bound::Fixed).collect();
+        for index in assembly::serving_order(assembly, |operand| allowed_registers::<M>(operand).0.count_ones()) {
+            let operand = &assembly.operands[index];
+            if let Some(output) = tied_to(operand) {
+                bound[index] = *bound.get(output).ok_or(IMPOSSIBLE)?;
+            } else if !accepts_constant::<M>(operand, assembly::fixed_op(self.function, values[index])) {
+                let reads = operand.in_memory || assembly::is_needed_early(assembly, index);
+                let writes = operand.in_memory || operand.is_written;
+                bound[index] = Bound::Register(pool.take(allowed_registers::<M>(operand), reads, writes)?);
+            }
+        }
+        Ok(bound)
+    }
+
+    fn load_inputs(&mut self, assembly: &Assembly, values: &[Value], bound: &[Bound]) -> Registers {
+        let input = |(operand, (&bound, &value)): (&AssemblyOperand, _)| match bound {
+            Bound::Register(register) if operand.is_read || operand.in_memory => Some((register, value)),
+            _ => None,
+        };
+        let mut moves: Vec<(Register, Value)> =
+            assembly.operands.iter().zip(bound.iter().zip(values)).filter_map(input).collect();
+        moves.sort_by_key(|&(register, _)| is_volatile::<M>(register));
+        let mut reads = Registers::EMPTY;
+        for (register, value) in moves {
+            let ty = self.ty(value);
+            if is_crossed::<M>(register, ty) {
+                let source = self.register(value);
+                let other = if ty.is_integer() { Type::vector(ty.size()) } else { Type::integer(ty.size()) };
+                self.push(Operation::Cross(other).writing(register, &[source]));
+            } else if ty < Type::I32 || is_signed_by_nature::<M>(ty) {
+                self.extend_into(register, value, is_signed_by_nature::<M>(ty));
+            } else {
+                self.copy_value(register, value);
+            }
+            reads.insert(register);
+        }
+        reads
+    }
+
+    fn take_outputs(&mut self, bound: &[Bound], outcome: Option<Register>) {
+        let register = |number: u8| match bound.get(usize::from(number)) {
+            Some(&Bound::Register(register)) => Some(register),
+            _ => outcome,
+        };
+        self.results.sort_by_key(|&(number, _)| register(number).is_some_and(is_volatile::<M>));
+        while let Some((number, value)) = self.results.pop() {
+            let (Some(register), ty) = (register(number).filter(|_| self.is_wanted(value)), self.ty(value)) else {
+                continue;
+            };
+            let result = self.result(value);
+            match () {
+                () if is_crossed::<M>(register, ty) => self.push(Operation::Cross(ty).writing(result, &[register])),
+                () if is_signed_by_nature::<M>(ty) => M::extend(self, result, register, ty, true),
+                () => self.copy(ty, result, register),
+            }
+        }
+    }
+}
+
+impl<M: LoadStore> Emitter<'_, '_, M> {
+    pub(super) fn assembly(&mut self, index: u32) -> Result<()> {
+        let statement = &self.code.extra.statements[index as usize];
+        let assembly = &self.function.assemblies[statement.id];
+        let text = self.assembly_text(statement, assembly).map_err(|problem| assembly::error(assembly, problem))?;
+        self.unit.inline_assembly(&text, &assembly.origin);
+        Ok(())
+    }
+
+    fn assembly_text(&mut self, statement: &Statement, assembly: &Assembly) -> Outcome<Vec<u8>> {
+        let template = Template { assembly, unique: self.unit.stream.temporary().index(), has_choices: false };
+        let mut text = template
+            .fill(|index, modifier| self.spell(&assembly.operands[index], statement.operands[index], modifier))?;
+        for (operand, bound) in assembly.operands.iter().zip(&statement.operands) {
+            if let (Some(condition), &Bound::Register(register)) = (operand.letters.strip_prefix("@cc"), bound) {
+                text.extend(format!("\n\t{}", M::read_flag(condition, register).ok_or(IMPOSSIBLE)?).bytes());
+            }
+        }
+        if let Some(outcome) = statement.outcome.and_then(|register| M::spell(Spelt::Register(register), None)) {
+            let [set, jump] = M::SET_AND_JUMP;
+            text.extend(template.landings(|number, end| format!("{set} {outcome}, {number}\n\t{jump} {end}")).bytes());
+        }
+        Ok(text)
+    }
+
+    fn spell(&mut self, operand: &AssemblyOperand, bound: Bound, modifier: Option<u8>) -> Option<Vec<u8>> {
+        let spelt = match bound {
+            Bound::Register(register) if operand.in_memory || modifier == Some(b'a') => Spelt::Memory(register),
+            Bound::Register(register) => Spelt::Register(register),
+            Bound::Fixed(value) => match self.function.constant(value) {
+                Some(number) if !matches!(modifier, Some(b'c' | b'n')) => {
+                    Spelt::Number(extended_number(operand.ty, number, true))
+                }
+                _ => return Some(assembly::fixed_text(self.function, value, modifier, self.unit)),
+            },
+        };
+        M::spell(spelt, modifier).map(String::into_bytes)
+    }
+}

@@ -1,0 +1,148 @@
+//! What load/store machines have in common: three-address arithmetic on registers, short offsets, a link register,
+//! and atomics made of linked loads and conditional stores. A port implements [`LoadStore`], and gets [`Machine`].
+//!
+//! Much that takes several instructions stays one [`Operation`] until it is written out, when the frame's layout is
+//! known. Two registers are kept from the allocator to serve those sequences.
+
+pub mod assembly;
+pub mod branch;
+mod emit;
+pub mod extension;
+mod frame;
+pub mod operation;
+mod port;
+mod select;
+
+pub use port::{Dialect, Emission, Frames, LoadStore, Saves, Selection};
+pub use select::needs_register;
+
+use crate::code::{Code, Ending, Instruction};
+use crate::emit::Emitter;
+use crate::machine::Machine;
+use crate::register::{Class, Register, Registers};
+use crate::select::Selector;
+use base::Result;
+use branch::Branch;
+use ir::{Block, Function, Type, Value};
+use operation::Operation;
+
+#[derive(Default)]
+pub struct Extra {
+    statements: Vec<assembly::Statement>,
+    /// The function takes no more bytes than this, so no branch in it goes farther.
+    pub most_bytes: u32,
+}
+
+impl<M: LoadStore> Machine for M {
+    type Operation = Operation<M>;
+    type Condition = Branch<M::Test>;
+    type Extra = Extra;
+
+    const WORD: Type = <M as LoadStore>::WORD;
+    const STACK_ALIGN: u32 = <M as LoadStore>::STACK_ALIGN;
+    const CALL_PUSHES: u32 = 0;
+    const RED_ZONE: u32 = 0;
+    const FRAME_POINTER: Register = <M as LoadStore>::FRAME_POINTER;
+    const PRESERVED: Registers = <M as LoadStore>::PRESERVED;
+    const CLOBBERED_ONLY_BY_CALLS: Register = M::TEMPORARY;
+    const FUNCTION_ALIGN: [u32; 2] = <M as Emission<M>>::FUNCTION_ALIGN;
+    const ALIGNS_LOOPS: bool = false;
+    const PREFERS_STACK_POINTER: bool = true;
+
+    fn registers(class: Class) -> Registers {
+        <M as LoadStore>::registers(class)
+    }
+
+    fn dwarf_number(register: Register) -> u16 {
+        <M as LoadStore>::dwarf_number(register)
+    }
+
+    fn register_numbered(number: u8) -> Option<Register> {
+        <M as LoadStore>::register_numbered(number)
+    }
+
+    fn select(selector: &mut Selector<M>, value: Value) {
+        selector.instruction(value);
+    }
+
+    fn select_entry(selector: &mut Selector<M>) {
+        selector.parameters();
+    }
+
+    fn select_exit(selector: &mut Selector<M>, block: Block) -> Ending<Self::Condition> {
+        selector.exit(block)
+    }
+
+    fn is_extended(function: &Function, value: Value, signed: bool) -> bool {
+        extension::is_extended::<M>(function, value, signed)
+    }
+
+    fn widened(selector: &mut Selector<M>, value: Value) -> Option<Register> {
+        let must_be = M::EXTENDS_BY_SIGN && selector.ty(value) == Type::I32;
+        (must_be && !Self::is_extended(selector.function, value, true)).then(|| selector.extended(value, true))
+    }
+
+    fn stays_in_memory(_: &Function, ty: Type) -> bool {
+        ty.size() > M::WIDEST.size()
+    }
+
+    fn pass_in_memory(selector: &mut Selector<M>, parameters_and_arguments: &[(Value, Value)]) {
+        selector.pass_wide(parameters_and_arguments);
+    }
+
+    fn needs_frame(operation: &Operation<M>) -> bool {
+        operation.needs_frame()
+    }
+
+    fn settle(function: &Function, code: &mut Code<M>) {
+        branch::settle(function, code);
+    }
+
+    fn improve(code: &mut Code<M>) {
+        <M as Selection<M>>::improve(code);
+    }
+
+    fn save_area(function: &Function, saved: Registers, has_frame_pointer: bool) -> (Registers, u32) {
+        frame::save_area::<M>(function, saved, has_frame_pointer)
+    }
+
+    fn emit(emitter: &mut Emitter<M>, instruction: &Instruction<Operation<M>>) -> Result<()> {
+        emitter.instruction(instruction)
+    }
+
+    fn emit_start(emitter: &mut Emitter<M>) {
+        M::begin_function(emitter, emitter.function.traits.cpu);
+    }
+
+    fn emit_prologue(emitter: &mut Emitter<M>) {
+        emitter.prologue();
+    }
+
+    fn describe_frame(emitter: &mut Emitter<M>, has_frame: bool) {
+        emitter.describe_frame(has_frame);
+    }
+
+    fn emit_return(emitter: &mut Emitter<M>) {
+        emitter.leave(M::return_to_caller);
+    }
+
+    fn emit_jump(emitter: &mut Emitter<M>, target: isa::Symbol) {
+        M::jump(emitter, target);
+    }
+
+    fn emit_branch(emitter: &mut Emitter<M>, branch: Self::Condition, target: isa::Symbol) {
+        emitter.branch(branch, target);
+    }
+
+    fn negated(branch: Self::Condition) -> Self::Condition {
+        branch.negated::<M>()
+    }
+
+    fn begin_unit(unit: &mut crate::unit::Unit) {
+        <M as Emission<M>>::begin_unit(unit);
+    }
+
+    fn emit_tail(emitter: &mut Emitter<M>) {
+        emitter.report_smashed_stack();
+    }
+}

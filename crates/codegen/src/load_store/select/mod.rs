@@ -1,0 +1,260 @@
+//! The part of instruction selection that is the same for every load/store machine, and helpers for the rest.
+
+mod address;
+mod call;
+mod memory;
+
+use super::LoadStore;
+use super::branch::Branch;
+use super::extension::is_signed_by_nature;
+use super::operation::{self, Address, Anchor, Operand, Operation};
+use crate::code::{Ending, Implicit};
+use crate::register::{Register, Registers};
+use crate::select::Selector;
+use ir::{AtomicOperator, Binary, Block, Exit, Function, Op, Order, Special, Symbol, Type, Unary, Value};
+use isa::risc::MnemonicId;
+use target::TlsModel;
+
+/// Whether a fixed operand takes instructions of its own wherever it is used, so that a loop gains by keeping it.
+pub fn needs_register<M: LoadStore>(function: &Function, user: Op, operand: Value) -> bool {
+    let ty = function.ty(operand);
+    match (user, function.op(operand)) {
+        _ if ty.size() > M::WIDEST.size() => false,
+        (Op::Load { address, .. } | Op::Store { address, .. }, Op::Slot(_)) => address != operand,
+        (Op::Intrinsic { .. }, op) => !ty.is_integer() && op != Op::Undefined,
+        (Op::Load { .. } | Op::Store { .. } | Op::Binary { .. } | Op::Compare(..) | Op::Select { .. }, op) => {
+            match op {
+                Op::Constant(number) => !M::is_immediate(function, user, operand, number),
+                Op::Slot(_) => !matches!(user, Op::Binary { right, .. } if function.constant(right).is_some()),
+                _ => matches!(op, Op::Address { .. } | Op::WideConstant(_)),
+            }
+        }
+        _ => false,
+    }
+}
+
+impl<M: LoadStore> Selector<'_, M> {
+    #[inline]
+    pub(super) fn instruction(&mut self, value: Value) {
+        match self.op(value) {
+            Op::Load { address, offset, access } => self.load(value, address, offset, access.is_volatile()),
+            Op::Store { address, offset, value, access } => self.store(address, offset, value, access.is_volatile()),
+            Op::Unary(operator, operand) => self.unary(value, operator, operand),
+            Op::Binary { operator: Binary::Add, left, right, .. }
+                if let Some(address) = self.displaced(left, right) =>
+            {
+                let result = self.result(value);
+                self.take_address(result, address);
+            }
+            Op::Call { callee, arguments, traits } => self.call(callee, arguments, traits),
+            Op::Assembly { id, arguments } => self.assembly(id, arguments),
+            Op::Copy { to, from, size, .. } => self.copy_memory(to, from, size),
+            Op::Clear { address, size, .. } => self.clear_memory(address, size),
+            Op::ThreadLocal { symbol, model } => self.thread_local(value, symbol, model),
+            Op::Special(special) => self.special(value, special),
+            Op::Allocate(size) => self.allocate(value, size),
+            Op::RestoreStack(saved) => {
+                self.code.needs.moves_stack = true;
+                let saved = self.register(saved);
+                self.take_address(M::STACK_POINTER, Address::based(saved, 0));
+            }
+            Op::Fence(Order::Relaxed) => {}
+            Op::Trap => self.push(Operation::Trap.alone()),
+            _ => M::compute(self, value),
+        }
+    }
+
+    fn unary(&mut self, value: Value, operator: Unary, operand: Value) {
+        let result = self.result(value);
+        match operator {
+            Unary::IsConstant | Unary::ObjectSize => self.set_number(result, -i64::from(operator == Unary::ObjectSize)),
+            Unary::Keep | Unary::Truncate => self.copy_value(result, operand),
+            Unary::ByteSwap if self.ty(value) == Type::I8 => self.copy_value(result, operand),
+            Unary::SignExtend | Unary::ZeroExtend => self.extend_into(result, operand, operator == Unary::SignExtend),
+            Unary::Reinterpret => {
+                let source = self.register(operand);
+                self.push(Operation::Cross(self.ty(value)).writing(result, &[source]));
+            }
+            _ => M::compute(self, value),
+        }
+    }
+
+    pub(super) fn exit(&mut self, block: Block) -> Ending<Branch<M::Test>> {
+        match self.function.blocks[block].exit {
+            Exit::Branch { condition, .. } => {
+                let branch = M::test(self, condition);
+                if branch.reads_registers() {
+                    self.push(Operation::Test.reading(branch.registers));
+                }
+                return Ending::Branch(branch);
+            }
+            Exit::Return(_) if self.tail_call(block).is_some() => {}
+            Exit::Return(results) => {
+                let reads = self.fill_registers(&self.function.arguments[results]);
+                self.keep_results(reads);
+                return Ending::Return;
+            }
+            Exit::Table { index, .. } => {
+                let (target, index) = (self.temporary(M::WORD), self.register(index));
+                self.push(Operation::TableEntry(block).writing(target, &[index]));
+                self.push(Operation::Jump.reading([target, Register::NONE]));
+            }
+            Exit::Indirect { address } => {
+                // The allocator needs the operand of a block's last instruction to end there.
+                let (target, address) = (self.temporary(M::WORD), self.register(address));
+                self.copy(M::WORD, target, address);
+                self.push(Operation::Jump.reading([target, Register::NONE]));
+            }
+            Exit::Unreachable | Exit::Jump if self.needs_trap(block) => self.push(Operation::Trap.alone()),
+            Exit::Unreachable | Exit::Jump => {}
+        }
+        Ending::None
+    }
+
+    fn thread_local(&mut self, value: Value, symbol: Symbol, model: TlsModel) {
+        let (result, operation) = (self.result(value), Operation::ThreadLocal(symbol, model));
+        if model >= TlsModel::InitialExec {
+            return self.push(operation.writing(result, &[]));
+        }
+        self.code.needs.makes_calls = true;
+        self.push(operation.alone());
+        self.implies(Implicit { reads: Registers::EMPTY, writes: M::CLOBBERED_BY_LOADER });
+        self.copy(M::WORD, result, M::RESULT);
+    }
+
+    fn special(&mut self, value: Value, special: Special) {
+        let result = self.result(value);
+        self.code.needs.frame_pointer |= special == Special::FramePointer;
+        match special {
+            Special::ThreadPointer => self.push(Operation::ThreadPointer.writing(result, &[])),
+            Special::StackPointer => self.take_address(result, Address::at(Anchor::StackPointer, 0)),
+            Special::FramePointer => self.take_address(result, Address::at(Anchor::FramePointer, 0)),
+        }
+    }
+
+    fn allocate(&mut self, value: Value, size: Value) {
+        self.code.needs.moves_stack = true;
+        let (result, size) = (self.result(value), self.register(size));
+        self.push(Operation::GrowStack.reading([size, Register::NONE]));
+        self.take_address(result, Address::at(Anchor::AboveOutgoing, 0));
+    }
+
+    /// Selects an atomic update or compare-and-exchange as a loop.
+    pub fn linked(&mut self, value: Value) {
+        let (result, ty) = (self.result(value), self.ty(value));
+        let (operator, address, operand, expected, order) = match self.op(value) {
+            Op::AtomicUpdate { operator, address, value, order } => (Some(operator), address, value, None, order),
+            Op::CompareExchange { address, expected, desired, order } => {
+                (None::<AtomicOperator>, address, desired, Some(expected), order)
+            }
+            _ => unreachable!("nothing else needs a loop"),
+        };
+        let expected = expected.map_or(Register::NONE, |value| self.extended(value, is_signed_by_nature::<M>(ty)));
+        let sources = [self.register(address), self.register(operand), expected];
+        self.push(Operation::Linked(operator, ty, order).writing(result, &sources));
+    }
+
+    #[inline]
+    pub fn emit(&mut self, mnemonic: impl Into<MnemonicId>, operands: &[Operand]) {
+        self.push(operation::plain(mnemonic, operands));
+    }
+
+    /// Emits an instruction whose first operand is a new register, and gives that.
+    pub fn compute(&mut self, mnemonic: impl Into<MnemonicId>, ty: Type, sources: &[Operand]) -> Register {
+        let result = self.temporary(ty);
+        self.compute_into(mnemonic, result, ty, sources);
+        result
+    }
+
+    #[inline]
+    pub fn compute_into(&mut self, mnemonic: impl Into<MnemonicId>, result: Register, ty: Type, sources: &[Operand]) {
+        let mut operands = [Operand::Write(result, ty); 6];
+        operands[1..=sources.len()].copy_from_slice(sources);
+        self.emit(mnemonic, &operands[..=sources.len()]);
+    }
+
+    pub fn set_number(&mut self, result: Register, number: i64) {
+        self.push(Operation::Number(number).writing(result, &[]));
+    }
+
+    #[inline]
+    pub fn read(&mut self, value: Value) -> Operand {
+        Operand::Read(self.register(value), self.ty(value))
+    }
+
+    #[inline]
+    pub fn register_or_zero(&mut self, value: Value) -> Register {
+        if M::HAS_ZERO_REGISTER && self.integer(value) == Some(0) { Register::NONE } else { self.register(value) }
+    }
+
+    /// The value, if it is a constant integer.
+    #[inline]
+    pub fn integer(&self, value: Value) -> Option<i64> {
+        self.function.constant(value).filter(|_| self.ty(value).is_integer())
+    }
+
+    /// The op of a value that the instruction being selected may as well compute for itself. Folding a value that is
+    /// computed anyway would only keep its operands alive for longer.
+    #[inline]
+    pub fn foldable(&self, value: Value) -> Op {
+        if self.is_near(value) && !self.is_wanted(value) { self.op(value) } else { Op::Undefined }
+    }
+
+    /// The operands of a value that is `operator` of two others, and has no other user.
+    #[inline]
+    pub fn private_binary(&self, value: Value, operator: Binary) -> Option<(Value, Value)> {
+        match self.op(value) {
+            Op::Binary { operator: own, left, right, .. } if own == operator && self.is_private(value) => {
+                Some((left, right))
+            }
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn private_unary(&self, value: Value, operator: Unary) -> Option<Value> {
+        match self.op(value) {
+            Op::Unary(own, operand) if own == operator && self.is_private(value) => Some(operand),
+            _ => None,
+        }
+    }
+
+    /// The same, if the second operand is constant.
+    #[inline]
+    pub fn private_with(&self, value: Value, operator: Binary) -> Option<(Value, i64)> {
+        self.private_binary(value, operator).and_then(|(left, right)| Some((left, self.integer(right)?)))
+    }
+
+    /// How many low bits a mask keeps, if it keeps just those.
+    pub fn low_mask(&self, mask: Value) -> Option<i64> {
+        let mask = self.ty(mask).unsigned(self.integer(mask)?);
+        (mask != 0 && mask & mask.wrapping_add(1) == 0).then_some(mask.count_ones().into())
+    }
+
+    /// A shift's count without a mask that the processor would apply for itself.
+    pub fn without_mask(&self, count: Value, bits: u32) -> Value {
+        let needed = i64::from(bits) - 1;
+        match self.op(count) {
+            Op::Binary { operator: Binary::And, left, right, .. }
+                if self.integer(right).is_some_and(|mask| mask & needed == needed) =>
+            {
+                left
+            }
+            _ => count,
+        }
+    }
+
+    /// For a sum or a difference of floats that can be one multiply-add: the two factors and the other term, and
+    /// whether the product and that term are subtracted.
+    pub fn fused(&self, operator: Binary, left: Value, right: Value) -> Option<([Value; 3], [bool; 2])> {
+        let traits = &self.function.traits;
+        let may_fuse = self.options.contract_floats && traits.level >= ir::Level::Size && !traits.has_strict_floats;
+        let subtracts = operator == Binary::FloatSubtract;
+        let product = |value| self.private_binary(value, Binary::FloatMultiply);
+        match (product(left), product(right)) {
+            _ if !may_fuse || !subtracts && operator != Binary::FloatAdd => None,
+            (Some((first, second)), _) => Some(([first, second, right], [false, subtracts])),
+            (_, second) => second.map(|(first, second)| ([first, second, left], [subtracts, false])),
+        }
+    }
+}
