@@ -3,6 +3,7 @@
 //! It takes GNU ld's command line. One linker serves every target: ELF's two classes differ only
 //! inside [`elf`], and architectures only inside [`port`]. This crate must not know C.
 
+pub mod account;
 mod advice;
 mod bind;
 mod classify;
@@ -24,6 +25,8 @@ mod split;
 mod symbols;
 mod synthetic;
 mod write;
+
+pub use account::Account;
 
 use base::crew::Crew;
 use base::{HashMap, IdVec, Result};
@@ -56,20 +59,26 @@ pub struct MemoryObject {
 
 /// The `ld` tool.
 pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
-    link(target, arguments, Vec::new())
+    link(target, arguments, Vec::new(), &mut |_| {})
 }
 
 /// Carries out an `ld` command line. An input whose path is that of one of `objects` is taken from there.
+/// At the end, whether the link has succeeded or not, `review` may ask what was decided.
 ///
 /// The process is expected to end soon: the link's memory and mappings are not given back.
-pub fn link(target: &'static Target, arguments: &[OsString], objects: Vec<MemoryObject>) -> Result<()> {
+pub fn link(
+    target: &'static Target,
+    arguments: &[OsString],
+    objects: Vec<MemoryObject>,
+    review: &mut dyn FnMut(&Account),
+) -> Result<()> {
     let options = Options::parse(arguments)?;
     let target = options.port.map_or(target, |port| port.target(target));
     if queries::answer(&options, target)? {
         return Ok(());
     }
     let mut link = ManuallyDrop::new(Link::new(target, options, objects));
-    let result = link.run();
+    let result = link.run(review).inspect_err(|_| review(&Account { link: &link, image: None }));
     link.crew.dismiss();
     result
 }
@@ -100,7 +109,7 @@ struct Link {
 }
 
 impl Link {
-    fn run(&mut self) -> Result<()> {
+    fn run(&mut self, review: &mut dyn FnMut(&Account)) -> Result<()> {
         resolve::read_inputs(self)?;
         self.files.refuse_overwriting(self.output_path())?;
         constraints::apply(self);
@@ -123,6 +132,7 @@ impl Link {
         map::write(&image)?;
         let replaced = self.is_slow_to_tear_down().then(|| input::hold(self.output_path()));
         write::output(&image)?;
+        review(&Account { link: self, image: Some(&image) });
         replaced.into_iter().for_each(base::teardown::defer);
         Ok(())
     }

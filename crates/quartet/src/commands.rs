@@ -115,7 +115,7 @@ fn temporary(source: &Path, index: usize, suffix: &str) -> PathBuf {
 }
 
 /// A word as a shell must be given it.
-fn quoted(word: &OsStr) -> Vec<u8> {
+pub fn quoted(word: &OsStr) -> Vec<u8> {
     let bytes = word.as_bytes();
     if !bytes.is_empty() && bytes.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_-+=/.,:@%".contains(byte)) {
         return bytes.into();

@@ -3,23 +3,21 @@
 //! Unoptimized code is generated a batch at a time while parsing goes on, on a second thread once there
 //! is enough of it. The optimizer needs the whole unit, so with it everything waits for the end.
 
+use crate::front_end::{FrontEnd, linter, lowerer};
 use crate::options::Options;
 use crate::plan::Stage;
 use asm::stream::{Directive, Section, SectionKind, Stream};
-use base::diagnostic::Warning;
 use base::threads::{Permit, STACK_SIZE};
 use base::timer::{self, Phase};
 use base::{Error, Result};
 use codegen::Generator;
+use explain::Audience;
 use ir::{Item, Level};
-use lint::Linter;
-use lower::Lowerer;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 use std::sync::mpsc;
 use std::thread::{Scope, ScopedJoinHandle};
 use syntax::Parser;
-use syntax::tree::Definition;
 
 /// A batch has about this many IR values: enough to be worth waking a thread for.
 const BATCH: usize = 2000;
@@ -33,74 +31,69 @@ pub fn compile(
     source: &Path,
     stage: Stage,
     assembler: &asm::Options,
+    audience: &mut Audience,
 ) -> Result<Vec<u8>> {
+    let mut front_end = FrontEnd { parser, options, audience };
     match stage {
         Stage::Check => {
             let mut linter = linter(options);
-            while next_definition(parser, &mut linter, options).is_some() {}
+            while front_end.next_definition(&mut linter).is_some() {}
             Ok(Vec::new())
         }
         Stage::Compile => {
             let mut printer = asm::TextPrinter::new(options.target);
-            generate(parser, options, source, &mut printer)?;
-            printer.finish()
+            let keeps_directives = options.generation.debug_level > 0;
+            printer.notes = options.is_explained.then(|| asm::LineNotes { keeps_directives, ..Default::default() });
+            generate(&mut front_end, source, &mut printer)?;
+            let (notes, text) = (printer.notes.take(), printer.finish()?);
+            if let Some((recorder, notes)) = audience.recorder.as_mut().zip(notes) {
+                recorder.compiled(&text, &notes);
+            }
+            Ok(text)
         }
         _ => {
             let mut writer = asm::ObjectWriter::new(options.target, assembler);
-            generate(parser, options, source, &mut writer)?;
+            generate(&mut front_end, source, &mut writer)?;
             timer::time(Phase::Assemble, || writer.finish())
         }
     }
 }
 
-fn generate(parser: &mut Parser, options: &Options, source: &Path, stream: &mut (dyn Stream + Send)) -> Result<()> {
-    let generation = &options.generation;
+fn generate(front_end: &mut FrontEnd, source: &Path, stream: &mut (dyn Stream + Send)) -> Result<()> {
+    let (options, generation) = (front_end.options, &front_end.options.generation);
     let settings = generation.for_codegen(source.as_os_str().as_bytes());
-    let mut linter = linter(options);
-    let mut lowerer = Lowerer::new(options.target, generation.for_lowering());
+    let (mut linter, mut lowerer) = (linter(options), lowerer(options));
+    // A page shows the whole file as parsed, even if generating code for the start of it fails.
+    let goes_in_batches = generation.level == Level::None && !options.is_explained;
     let mut declarations = Vec::new();
     std::thread::scope(|scope| {
         let mut back_end = BackEnd::Here(Generator::new(options.target, &settings, stream));
         let (mut batch, mut size, mut batches) = (Vec::new(), 0, 0);
-        while let Some(definition) = next_definition(parser, &mut linter, options) {
-            let (unit, context) = parser.parts();
-            if !context.diagnostics.has_errors() {
-                timer::time(Phase::Lower, || lowerer.define(unit, context, definition));
-                batch.extend(ready_items(&mut lowerer, options).inspect(|item| size += item.size()));
-            }
-            if size >= BATCH && generation.level == Level::None && !context.diagnostics.has_errors() {
-                lowerer.objections.report(&batch, context);
+        while let Some(definition) = front_end.next_definition(&mut linter) {
+            size += front_end.lower(&mut lowerer, definition, &mut batch);
+            if size >= BATCH && goes_in_batches {
+                lowerer.objections.report(&batch, front_end.parser.parts().1);
                 if batches >= BATCHES_BEFORE_THREAD {
                     back_end = back_end.move_aside(scope)?;
                 }
+                front_end.audience.optimized(&batch);
                 back_end.take(std::mem::take(&mut batch))?;
                 (size, batches) = (0, batches + 1);
             }
         }
-        if generation.debug_level >= 3 {
-            lowerer.describe_macros(parser.preprocessor());
-        }
-        let (unit, context) = parser.parts();
-        if !context.diagnostics.has_errors() {
-            timer::time(Phase::Lower, || lowerer.finish(unit, context));
-        }
-        if context.diagnostics.has_errors() {
-            return Err(Error::Reported);
-        } else if !options.warnings.is_refused(Warning::LtoTypeMismatch) {
-            declarations = timer::time(Phase::Lower, || lowerer.declaration_records(unit, context));
-        }
-        batch.extend(ready_items(&mut lowerer, options));
+        declarations = front_end.finish(&mut lowerer, &mut batch)?;
         let mut objections = std::mem::take(&mut lowerer.objections);
         if generation.level > Level::None {
             drop((lowerer, linter));
-            parser.release_unit();
-            batch = optimize(batch, options)?;
+            front_end.parser.release_unit();
+            batch = optimize(batch, options, &front_end.optimizer_options())?;
         }
-        let (_, context) = parser.parts();
+        let (_, context) = front_end.parser.parts();
         objections.report(&batch, context);
         if context.diagnostics.has_errors() {
             return Err(Error::Reported);
         }
+        front_end.audience.optimized(&batch);
         back_end.finish(batch)
     })?;
     write_declarations(&declarations, stream);
@@ -116,48 +109,16 @@ fn write_declarations(records: &[u8], stream: &mut dyn Stream) {
     }
 }
 
-fn optimize(items: Vec<Item>, options: &Options) -> Result<Vec<Item>> {
+fn optimize(items: Vec<Item>, options: &Options, settings: &opt::Options) -> Result<Vec<Item>> {
     let optimizer = &options.generation.optimizer;
-    let settings = optimizer.settings(options.target);
-    let mut items = timer::time(Phase::Optimize, || opt::optimize(items, &settings));
+    let mut items = timer::time(Phase::Optimize, || opt::optimize(items, settings));
     if !optimizer.remarks.is_empty() {
         optimizer.deliver(&settings.remarks)?;
-        if options.generation.debug_level == 0 {
+        if options.generation.debug_level == 0 && !options.is_explained {
             items.retain_mut(Item::forget_lines);
         }
     }
     Ok(items)
-}
-
-fn linter(options: &Options) -> Linter {
-    Linter::new(options.generation.level > Level::Basic)
-}
-
-fn next_definition(parser: &mut Parser, linter: &mut Linter, options: &Options) -> Option<Definition> {
-    let definition = timer::time(Phase::Parse, || parser.next_definition());
-    let (unit, context) = parser.parts();
-    timer::time(Phase::Lint, || match definition {
-        Some(definition) => linter.definition(unit, context, definition),
-        None => linter.finish(unit, context),
-    });
-    if let (true, Some(Definition::Function(function))) = (options.announce, definition) {
-        unit.symbols[unit.functions[function].symbol].name.inspect(|&name| eprint!(" {}", context.names.show(name)));
-    }
-    definition
-}
-
-/// In an unoptimized unit, a function may still ask for the optimizer.
-fn ready_items(lowerer: &mut Lowerer, options: &Options) -> impl Iterator<Item = Item> {
-    lowerer.items().map(|mut item| {
-        if let (Item::Function(function), Level::None) = (&mut item, options.generation.level)
-            && function.traits.level > Level::None
-        {
-            timer::time(Phase::Optimize, || {
-                opt::optimize_alone(function, &options.generation.optimizer.settings(options.target))
-            });
-        }
-        item
-    })
 }
 
 enum BackEnd<'scope> {

@@ -7,13 +7,19 @@ use crate::{commands, linking, queries};
 use base::options::Table;
 use base::timer::{self, Phase};
 use base::{Error, Result, bail};
+use explain::Explanation;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use target::Target;
 
+const USAGE: &str = "quartet [options] file...
+       quartet run [options] file... [-- argument...]
+       quartet explain [options] file... [-o page.html]
+       quartet TOOL [options] file...";
+
 pub fn cc(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     let options = Options::new(target, Stage::Link).parse(&options::DRIVER, arguments)?;
-    run(&options, arguments, &options::DRIVER, "quartet [options] file...\n       quartet TOOL [options] file...")
+    run(&options, arguments, &options::DRIVER, USAGE, None)
 }
 
 /// Any input is C to it, and a second operand names the output.
@@ -27,7 +33,7 @@ pub fn cpp(target: &'static Target, arguments: &[OsString]) -> Result<()> {
         options.output = Some(path);
     }
     settle_only_input(&mut options)?;
-    run(&options, arguments, &options::DRIVER, "cpp [options] [input [output]]")
+    run(&options, arguments, &options::DRIVER, "cpp [options] [input [output]]", None)
 }
 
 pub fn cc1(target: &'static Target, arguments: &[OsString]) -> Result<()> {
@@ -36,7 +42,7 @@ pub fn cc1(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     let mut options = options.parse(&options::COMPILER, arguments)?;
     options.time_report |= options.announce && options.stage != Stage::Preprocess;
     settle_only_input(&mut options)?;
-    run(&options, arguments, &options::COMPILER, "cc1 [options] [file]")
+    run(&options, arguments, &options::COMPILER, "cc1 [options] [file]", None)
 }
 
 /// `cpp` and `cc1` read one file, standard input by default, and never pass it by.
@@ -58,7 +64,13 @@ fn settle_only_input(options: &mut Options) -> Result<()> {
     Ok(())
 }
 
-fn run(options: &Options, arguments: &[OsString], table: &Table<Options>, usage: &str) -> Result<()> {
+pub fn run(
+    options: &Options,
+    arguments: &[OsString],
+    table: &Table<Options>,
+    usage: &str,
+    explanation: Option<&mut Explanation>,
+) -> Result<()> {
     if let Some(query) = options.queries.first() {
         let tools = || crate::tool::names().collect::<Vec<_>>().join(" ");
         return query.answer(options, || format!("{}\nTools: {}", table.help(usage), tools()));
@@ -77,36 +89,42 @@ fn run(options: &Options, arguments: &[OsString], table: &Table<Options>, usage:
     if options.time_report {
         timer::start();
     }
-    let result = if options.dry_run { Ok(()) } else { build(options, &plan) };
+    let result = if options.dry_run { Ok(()) } else { build(options, &plan, explanation) };
     base::stderr::print(timer::report().unwrap_or_default());
     result
 }
 
-fn build(options: &Options, plan: &Plan) -> Result<()> {
+fn build(options: &Options, plan: &Plan, mut explanation: Option<&mut Explanation>) -> Result<()> {
     let assembles = options.stage >= Stage::Assemble && !plan.jobs.is_empty();
     if assembles && asm::answer_queries(&asm::Options::parse(&options.assembler)?, options.target)? {
         return Ok(());
     }
-    let objects = translate_all(options, &plan.jobs)?;
+    let objects = translate_all(options, &plan.jobs, explanation.as_deref_mut())?;
     if plan.link_inputs.is_empty() {
         return Ok(());
     }
     let paths = object_names(options, plan);
     let arguments = base::options::expand_response_files(linking::linker_arguments(options, plan, &paths)?)?;
-    let objects = paths.into_iter().zip(objects).map(|(path, bytes)| link::MemoryObject { path, bytes });
-    timer::time(Phase::Link, || link::link(options.target, &arguments, objects.collect()))
+    let objects = paths.iter().cloned().zip(objects).map(|(path, bytes)| link::MemoryObject { path, bytes });
+    let mut review = |account: &link::Account| explanation.iter_mut().for_each(|page| page.add_link(account, &paths));
+    timer::time(Phase::Link, || link::link(options.target, &arguments, objects.collect(), &mut review))
 }
 
 /// Runs every job, even after one fails, and reports on them in the order of the command line.
-fn translate_all(options: &Options, jobs: &[Job]) -> Result<Vec<Vec<u8>>> {
+fn translate_all(options: &Options, jobs: &[Job], mut explanation: Option<&mut Explanation>) -> Result<Vec<Vec<u8>>> {
     let translate = |job| translate::translate(options, job, jobs.len() == 1);
-    let report = |Outcome { diagnostics, result }| {
+    let report = |Outcome { diagnostics, result, record }| {
+        if let Some((explanation, record)) = explanation.as_mut().zip(record) {
+            explanation.add_unit(*record);
+        }
         base::stderr::print(diagnostics);
         result.map_err(|error| crate::complain("quartet", &error)).ok()
     };
     // Jobs that share an output must take turns.
     let shares_output = |job: &Job| job.output.as_deref() == Some(Path::new("-"));
-    let results: Vec<_> = match jobs.iter().any(shares_output) || options.preprocessor.dependencies.file.is_some() {
+    let names_side_file =
+        options.preprocessor.dependencies.file.is_some() || options.dumps.iter().any(|dump| dump.path.is_some());
+    let results: Vec<_> = match jobs.iter().any(shares_output) || names_side_file {
         true => jobs.iter().map(translate).map(report).collect(),
         false => largest_first(jobs, translate).into_iter().map(report).collect(),
     };

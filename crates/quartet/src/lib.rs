@@ -7,11 +7,15 @@ mod cache;
 mod commands;
 mod compile;
 mod driver;
+mod dumping;
+mod explaining;
+mod front_end;
 mod linking;
 mod options;
 mod plan;
 mod preprocessing;
 mod queries;
+mod running;
 mod tool;
 mod translate;
 

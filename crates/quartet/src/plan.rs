@@ -135,11 +135,7 @@ impl<'a> Plan<'a> {
         if outputs + usize::from(!self.link_inputs.is_empty()) > 1 {
             bail!("cannot use -o with -c, -S or -E when there are several files");
         }
-        let inputs = options.operands.iter().filter_map(|operand| match operand {
-            Operand::File { path, .. } => Some(path.as_path()),
-            Operand::ForLinker(_) => None,
-        });
-        refuse_overwriting(output, inputs)
+        refuse_overwriting(output, options.input_files())
     }
 
     /// Jobs run side by side, but of `a/x.c` and `b/x.c` it must be the last that makes `x.o`.
@@ -171,8 +167,13 @@ pub fn named_after(path: &Path, suffix: &str) -> PathBuf {
 }
 
 impl Job<'_> {
-    /// Where `-save-temps` keeps a file. As in gcc, those for a program start with its name.
+    /// Where `-save-temps` keeps a file.
     pub fn kept_file(&self, options: &Options, suffix: &str) -> Option<PathBuf> {
+        options.save_temps.map(|_| self.side_file(options, suffix))
+    }
+
+    /// The name of a file that is written beside the output. As in gcc, those for a program start with its name.
+    pub fn side_file(&self, options: &Options, suffix: &str) -> PathBuf {
         let output =
             options.output.as_deref().filter(|output| !output.starts_with("/dev") && *output != Path::new("-"));
         let name: OsString = match (options.stage, output) {
@@ -184,8 +185,8 @@ impl Job<'_> {
             }
             (_, output) => named_after(output.unwrap_or(self.path), suffix).into(),
         };
-        let folder = output.and_then(Path::parent).filter(|_| options.save_temps == Some(TempsPlace::BesideOutput));
-        options.save_temps.map(|_| folder.unwrap_or(Path::new("")).join(name))
+        let folder = output.and_then(Path::parent).filter(|_| options.save_temps != Some(TempsPlace::WorkingFolder));
+        folder.unwrap_or(Path::new("")).join(name)
     }
 
     /// The target of the job's rule for make, when `-MT` names none.

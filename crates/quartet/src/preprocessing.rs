@@ -13,7 +13,13 @@ pub fn preprocessor_options(options: &Options, file_type: FileType) -> Result<pr
     let syntax = match file_type {
         FileType::AssemblyWithMacros => Syntax::Assembly,
         FileType::C | FileType::Header if !given.is_preprocessed => Syntax::C,
-        _ => return Ok(preprocess::Options { syntax: Syntax::Preprocessed, ..Default::default() }),
+        _ => {
+            return Ok(preprocess::Options {
+                syntax: Syntax::Preprocessed,
+                record_trace: options.is_explained,
+                ..Default::default()
+            });
+        }
     };
     let implicit =
         (options.language.hosted && !given.no_standard_folders).then(|| Forced::Implicit("stdc-predef.h".into()));
@@ -32,7 +38,7 @@ pub fn preprocessor_options(options: &Options, file_type: FileType) -> Result<pr
         list_includes: given.list_includes,
         allow_missing: given.dependencies.allow_missing,
         record_history: options.generation.debug_level >= 3,
-        record_trace: false,
+        record_trace: options.is_explained,
     })
 }
 

@@ -1,7 +1,7 @@
 //! Which tool a command line asks for: `quartet nm`, or a link named `nm`, `quartet-nm` or
 //! `aarch64-linux-gnu-nm`.
 
-use crate::driver;
+use crate::{driver, explaining, running};
 use base::{Result, error};
 use std::ffi::OsString;
 use std::path::Path;
@@ -33,8 +33,14 @@ const TOOLS: &[Tool] = &[
     Tool { name: "objcopy", run: edit::objcopy },
 ];
 
+/// What the driver's first argument may name. They have no links, and they expand their own response files, since
+/// what follows `run --` is not ours to touch.
+const COMMANDS: &[Tool] =
+    &[Tool { name: "explain", run: explaining::explain }, Tool { name: "run", run: running::run }];
+
 pub struct Invocation {
     tool: &'static Tool,
+    command: Option<&'static Tool>,
     /// What stands before the tool's name in the name of the link, if it is a triple.
     triple: Option<String>,
     arguments: Vec<OsString>,
@@ -54,7 +60,9 @@ impl Invocation {
             arguments.remove(0);
             Some(tool)
         });
-        Invocation { tool: tool.unwrap_or(&DRIVER), triple, arguments }
+        let tool = tool.unwrap_or(&DRIVER);
+        let command = if ["quartet", "cc", "gcc"].contains(&tool.name) { take_command(&mut arguments) } else { None };
+        Invocation { tool, command, triple, arguments }
     }
 
     /// The name that the tool's messages start with.
@@ -67,8 +75,25 @@ impl Invocation {
             Some(triple) => Target::named(triple).ok_or_else(|| error!("the target '{triple}' is not supported"))?,
             None => Target::native(),
         };
-        (self.tool.run)(target, &base::options::expand_response_files(self.arguments)?)
+        match self.command {
+            Some(command) => (command.run)(target, &self.arguments),
+            None => (self.tool.run)(target, &base::options::expand_response_files(self.arguments)?),
+        }
     }
+}
+
+/// The kernel passes all that follows the interpreter on a `#!` line as one word.
+fn take_command(arguments: &mut Vec<OsString>) -> Option<&'static Tool> {
+    let first = arguments.first()?.to_str()?;
+    let mut words = first.split_ascii_whitespace();
+    let name = words.next()?;
+    let command = COMMANDS
+        .iter()
+        .find(|command| command.name == name)
+        .filter(|_| !Path::new(first).is_file() || first == name)?;
+    let rest: Vec<OsString> = words.map(OsString::from).collect();
+    arguments.splice(..1, rest);
+    Some(command)
 }
 
 fn find(name: &str) -> Option<&'static Tool> {

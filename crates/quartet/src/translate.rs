@@ -1,16 +1,18 @@
 //! One job: a source file through the stages that the plan gives it.
 //!
-//! C goes from tokens to an object with no text in between, unless `-save-temps` asks to see it.
+//! C goes from tokens to an object with no text in between, unless `-save-temps` or `quartet explain` asks
+//! to see it.
 
-use crate::compile;
 use crate::options::Options;
 use crate::options::preprocessor::RuleUse;
 use crate::plan::{FileType, Job, Stage};
 use crate::preprocessing::preprocessor_options;
+use crate::{compile, dumping};
 use base::diagnostic::WarningOptions;
 use base::output::{self, Kind, Output};
 use base::timer::{self, Phase};
 use base::{Context, Error, Result};
+use explain::{Audience, Dump, Recorder};
 use preprocess::{Input, Listing, Preprocessor};
 use std::ffi::OsString;
 use std::io::{Read, Write};
@@ -22,6 +24,8 @@ pub struct Outcome {
     pub diagnostics: Vec<u8>,
     /// The object, if it is to be linked.
     pub result: Result<Vec<u8>>,
+    /// For `quartet explain`.
+    pub record: Option<Box<explain::Unit>>,
 }
 
 struct Translation<'a> {
@@ -29,15 +33,26 @@ struct Translation<'a> {
     job: &'a Job<'a>,
     warnings: WarningOptions,
     diagnostics: Vec<u8>,
+    audience: Audience,
     /// No job follows, so memory is left for the end of the process to free.
     is_only_job: bool,
 }
 
 pub fn translate(options: &Options, job: &Job, is_only_job: bool) -> Outcome {
-    let mut translation =
-        Translation { options, job, warnings: options.warnings.clone(), diagnostics: Vec::new(), is_only_job };
+    let recorder =
+        options.is_explained.then(|| Recorder::new(options.target, job.path, &options.generation.prefix_map));
+    let audience = Audience { dumps: options.dumps.iter().map(Dump::new).collect(), recorder };
+    let mut translation = Translation {
+        options,
+        job,
+        warnings: options.warnings.clone(),
+        diagnostics: Vec::new(),
+        audience,
+        is_only_job,
+    };
     let result = translation.run();
-    Outcome { diagnostics: translation.diagnostics, result }
+    let record = translation.audience.recorder.map(|recorder| Box::new(recorder.finish(result.is_err())));
+    Outcome { diagnostics: translation.diagnostics, result, record }
 }
 
 impl Translation<'_> {
@@ -53,7 +68,11 @@ impl Translation<'_> {
             }
             (FileType::Assembly, _) => self.assemble(&read(path)?)?,
             (FileType::Header, _) => self.precompile()?,
-            (FileType::C | FileType::Preprocessed, _) => self.compile_c()?,
+            (FileType::C | FileType::Preprocessed, _) => {
+                let product = self.compile_c()?;
+                self.audience.dumps.iter().try_for_each(|dump| dumping::write(self.options, self.job, dump))?;
+                product
+            }
         };
         match &self.job.output {
             Some(output) => timer::time(Phase::Assemble, || output::write(output, Kind::Data, &product))?,
@@ -68,14 +87,15 @@ impl Translation<'_> {
         &mut self,
         input: Input,
         file_type: FileType,
-        work: impl FnOnce(Preprocessor) -> Result<R>,
+        work: impl FnOnce(Preprocessor, &mut Audience) -> Result<R>,
     ) -> Result<R> {
         let options = self.options;
         let settings = preprocessor_options(options, file_type)?;
         let mut context = Context::new(options.language.clone(), self.warnings.clone());
         syntax::prepare(&mut context);
         let features = syntax::features(options.target);
-        let result = work(Preprocessor::new(&mut context, options.target, &settings, features, input));
+        let preprocessor = Preprocessor::new(&mut context, options.target, &settings, features, input);
+        let result = work(preprocessor, &mut self.audience);
         self.diagnostics.extend(context.diagnostics.take_text());
         let result = if context.diagnostics.has_errors() { Err(Error::Reported) } else { result };
         if result.is_ok() && file_type == self.job.file_type {
@@ -101,7 +121,7 @@ impl Translation<'_> {
     fn write_listing(&mut self) -> Result<()> {
         let (options, job) = (self.options, self.job);
         if options.preprocessor.dependencies.wanted == Some(RuleUse::Instead) {
-            return self.with_preprocessor(Input::File(job.path.into()), job.file_type, |mut preprocessor| {
+            return self.with_preprocessor(Input::File(job.path.into()), job.file_type, |mut preprocessor, _| {
                 preprocessor.run_to_end();
                 Ok(())
             });
@@ -113,8 +133,10 @@ impl Translation<'_> {
     }
 
     fn print(&mut self, listing: Listing, output: &mut dyn Write, path: &Path) -> Result<()> {
-        self.with_preprocessor(Input::File(self.job.path.into()), self.job.file_type, |mut preprocessor| {
-            preprocessor.print(listing, output).map_err(|cause| Error::io("write", path, &cause))
+        self.with_preprocessor(Input::File(self.job.path.into()), self.job.file_type, |mut preprocessor, audience| {
+            let printed = preprocessor.print(listing, output);
+            audience.recorder.iter_mut().for_each(|recorder| recorder.preprocessed(&preprocessor));
+            printed.map_err(|cause| Error::io("write", path, &cause))
         })
     }
 
@@ -136,7 +158,7 @@ impl Translation<'_> {
         let input = || Input::File(self.job.path.into());
         let (first, second) = (input(), input());
         let saved =
-            self.with_preprocessor(first, FileType::Header, |mut preprocessor| Ok(preprocessor.precompile()))?;
+            self.with_preprocessor(first, FileType::Header, |mut preprocessor, _| Ok(preprocessor.precompile()))?;
         // The preprocessor's warnings have been given, and the compiler's come where the header is used.
         self.warnings.silent = true;
         self.compile(second, FileType::Header, Stage::Check).map(|_| saved)
@@ -144,14 +166,18 @@ impl Translation<'_> {
 
     fn compile_c(&mut self) -> Result<Vec<u8>> {
         let (&Job { path, file_type, .. }, stage) = (self.job, self.options.stage);
-        if self.options.save_temps.is_none() {
-            return self.compile(Input::File(path.into()), file_type, stage);
-        }
-        let input = match file_type {
-            FileType::Preprocessed => Input::File(path.into()),
-            _ => Input::Text { path: path.into(), text: self.preprocess_to_memory("i")? },
+        let keeps_temps = self.options.save_temps.is_some();
+        let (input, file_type) = match file_type {
+            _ if self.options.script.as_deref() == Some(path) => (without_first_line(path)?, file_type),
+            FileType::C if keeps_temps => {
+                (Input::Text { path: path.into(), text: self.preprocess_to_memory("i")? }, FileType::Preprocessed)
+            }
+            _ => (Input::File(path.into()), file_type),
         };
-        let assembly = self.compile(input, FileType::Preprocessed, stage.min(Stage::Compile))?;
+        if !keeps_temps && !self.options.is_explained {
+            return self.compile(input, file_type, stage);
+        }
+        let assembly = self.compile(input, file_type, stage.min(Stage::Compile))?;
         if stage <= Stage::Compile {
             return Ok(assembly);
         }
@@ -163,9 +189,9 @@ impl Translation<'_> {
     fn compile(&mut self, input: Input, file_type: FileType, stage: Stage) -> Result<Vec<u8>> {
         let (options, source, is_only_job) = (self.options, self.job.path, self.is_only_job);
         let assembler = asm::Options::parse(&assembler_arguments(options, file_type))?;
-        self.with_preprocessor(input, file_type, |preprocessor| {
+        self.with_preprocessor(input, file_type, |preprocessor, audience| {
             let mut parser = syntax::Parser::new(preprocessor, options.target);
-            let product = compile::compile(&mut parser, options, source, stage, &assembler);
+            let product = compile::compile(&mut parser, options, source, stage, &assembler, audience);
             if is_only_job {
                 std::mem::forget(parser);
             }
@@ -173,10 +199,23 @@ impl Translation<'_> {
         })
     }
 
-    fn assemble(&self, text: &[u8]) -> Result<Vec<u8>> {
+    fn assemble(&mut self, text: &[u8]) -> Result<Vec<u8>> {
+        let (target, path) = (self.options.target, self.job.path);
         let settings = asm::Options::parse(&assembler_arguments(self.options, self.job.file_type))?;
-        timer::time(Phase::Assemble, || asm::assemble(self.options.target, &settings, self.job.path, text))
+        let Some(recorder) = &mut self.audience.recorder else {
+            return timer::time(Phase::Assemble, || asm::assemble(target, &settings, path, text));
+        };
+        recorder.assembling(text);
+        let (object, listing) = asm::assemble_and_list(target, &settings, path, text)?;
+        recorder.assembled(&object, &listing).map(|()| object)
     }
+}
+
+/// The line is left empty, so that the others keep their numbers.
+fn without_first_line(path: &Path) -> Result<Input> {
+    let mut text = read(path)?;
+    text.drain(..text.iter().position(|&byte| byte == b'\n').unwrap_or(text.len()));
+    Ok(Input::Text { path: path.into(), text })
 }
 
 /// The options that `as` would be given for a file of this type.

@@ -38,6 +38,8 @@ pub struct Object {
     /// Whether any name has an `@` in it.
     pub has_versioned_names: bool,
     pub groups: Vec<Group>,
+    /// What the linker has cut out of each section of code, by the section's number.
+    pub cuts: Vec<(u32, crate::relocate::shrink::Cuts)>,
     pub pieces: Vec<Pieces>,
     pub frames: Vec<Frames>,
     symbol_names: Bytes,
@@ -197,6 +199,7 @@ impl Object {
             globals: Vec::new(),
             has_versioned_names: false,
             groups: Vec::new(),
+            cuts: Vec::new(),
             pieces: Vec::new(),
             frames: Vec::new(),
             symbol_names: &[],

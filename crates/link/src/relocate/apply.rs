@@ -43,16 +43,16 @@ pub fn write_section(image: &Image, id: SectionId, output: &mut [u8]) {
     }
 }
 
-struct Filler<'a> {
-    image: &'a Image<'a>,
-    object: &'a Object,
-    id: SectionId,
-    is_loaded: bool,
+pub(super) struct Filler<'a> {
+    pub image: &'a Image<'a>,
+    pub object: &'a Object,
+    pub id: SectionId,
+    pub is_loaded: bool,
 }
 
 impl Filler<'_> {
     #[inline(always)]
-    fn value(&self, step: &Step, place: u64) -> u64 {
+    pub fn value(&self, step: &Step, place: u64) -> u64 {
         let Some(operand) = self.operand(step, place) else { return self.stand_in(step) };
         let sum = operand.wrapping_add_signed(step.addend);
         let value = match step.recipe.origin {
@@ -82,7 +82,7 @@ impl Filler<'_> {
 
     /// `None` if the symbol's section is not in the output.
     #[inline(always)]
-    fn operand(&self, step: &Step, place: u64) -> Option<u64> {
+    pub fn operand(&self, step: &Step, place: u64) -> Option<u64> {
         let (image, symbol) = (self.image, symbol_ref(self.id.object, self.object, step.symbol));
         let own_address = || image.locate(symbol, step.addend).map(|location| location.address);
         Some(match step.recipe.operand {
@@ -118,7 +118,7 @@ impl Filler<'_> {
         }
     }
 
-    fn is_left_to_loader(&self, step: &Step) -> bool {
+    pub fn is_left_to_loader(&self, step: &Step) -> bool {
         let link = self.image.link;
         let is_patched = link.options.kind.is_position_independent()
             || link.section(self.id).flags().contains(crate::elf::SHF_WRITE);

@@ -3,6 +3,7 @@
 //! every shortcut that is taken.
 
 pub mod apply;
+pub mod arithmetic;
 pub mod emit;
 mod scan;
 pub mod shrink;

@@ -206,6 +206,7 @@ pub fn code(link: &mut Link, tables: &mut Tables, layout: &Layout) -> bool {
         for (index, edited) in sections {
             object.replace(index, edited.code);
             object.replace(object.sections[index as usize].relocations, edited.relocations);
+            object.cuts.push((index, edited.cuts));
         }
     }
     true

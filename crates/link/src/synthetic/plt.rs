@@ -89,6 +89,11 @@ impl Plt {
         self.functions.iter().zip(0..).map(move |(symbol, index)| (*symbol, self.entry(image, table, index)))
     }
 
+    /// Each function, and the address of the slot that its stub jumps through.
+    pub fn slots(&self, image: &Image) -> impl Iterator<Item = (SymbolRef, u64)> {
+        self.entries(image, Synthetic::Plt).map(|(symbol, entry)| (symbol, entry.slot))
+    }
+
     pub fn stub_address(&self, image: &Image, symbol: SymbolRef) -> Option<u64> {
         let table = if self.style.write_second_entry.is_some() { Synthetic::SecondPlt } else { Synthetic::Plt };
         Some(self.entry(image, table, *self.positions.get(&symbol)?).address)

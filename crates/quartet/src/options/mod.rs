@@ -3,6 +3,7 @@
 //! An unknown option is an error. One that only tunes gcc's optimizer is accepted from a list. One
 //! that changes meaning, ABI or hardening is implemented or refused, never ignored.
 
+mod dumps;
 mod general;
 pub mod generation;
 mod language;
@@ -38,6 +39,11 @@ pub struct Options {
     pub dry_run: bool,
     pub save_temps: Option<TempsPlace>,
     pub time_report: bool,
+    pub dumps: Vec<explain::DumpRequest>,
+    /// `quartet explain`.
+    pub is_explained: bool,
+    /// For `quartet run`: the source file whose first line is for the kernel.
+    pub script: Option<PathBuf>,
     /// `cc1` names each function as it compiles it, unless it is told to be quiet.
     pub announce: bool,
     pub sysroot: Option<PathBuf>,
@@ -81,6 +87,7 @@ pub const FOR_COMPILER: &[Rows] = &[
     warnings::ROWS,
     generation::ROWS,
     optimizer::ROWS,
+    dumps::ROWS,
     other::ROWS,
 ];
 
@@ -95,6 +102,7 @@ pub const DRIVER: Table<Options> = Table {
         warnings::ROWS,
         generation::ROWS,
         optimizer::ROWS,
+        dumps::ROWS,
         linker::ROWS,
         general::QUERIES,
         other::ROWS,
@@ -114,6 +122,7 @@ pub const COMPILER: Table<Options> = Table {
         warnings::ROWS,
         generation::ROWS,
         optimizer::ROWS,
+        dumps::ROWS,
         general::QUERIES,
         other::ROWS,
     ],
@@ -138,6 +147,9 @@ impl Options {
             dry_run: false,
             save_temps: None,
             time_report: false,
+            dumps: Vec::new(),
+            is_explained: false,
+            script: None,
             announce: false,
             sysroot: None,
             prefixes: Vec::new(),
@@ -163,6 +175,13 @@ impl Options {
         self.generation.round_floats.get_or_insert(!self.language.gnu);
         self.generation.settle(self.target)?;
         Ok(self)
+    }
+
+    pub fn input_files(&self) -> impl Iterator<Item = &Path> {
+        self.operands.iter().filter_map(|operand| match operand {
+            Operand::File { path, .. } => Some(path.as_path()),
+            Operand::ForLinker(_) => None,
+        })
     }
 
     pub fn platform(&self) -> Platform<'_> {

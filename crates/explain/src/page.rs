@@ -1,0 +1,65 @@
+//! The page: its HTML, styles and script, and the build's data, in one file.
+
+use crate::summary::{State, Summary};
+use crate::{Explanation, Unit, program::Program};
+use serde_json::{Value, json};
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => { concat!($(include_str!(concat!("../page/", $name))),*) };
+}
+
+const HTML: &str = files!("index.html");
+const STYLES: &str = files!("theme.css", "frame.css", "panes.css", "link.css");
+
+/// Each module comes after those that it imports, so that without the imports they are one script.
+const MODULES: &str = files!(
+    "dom.js",
+    "colouring.js",
+    "list.js",
+    "source.js",
+    "preprocessed.js",
+    "tree.js",
+    "flow.js",
+    "ir.js",
+    "machine.js",
+    "table.js",
+    "segments.js",
+    "startup.js",
+    "link.js",
+    "stages.js",
+    "main.js",
+);
+
+impl Explanation {
+    pub fn page(&self) -> String {
+        let script: String = MODULES.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect();
+        // JSON has a `<` only inside strings. Without any, no text of the user's can end the element that holds it.
+        let data = self.json().to_string().replace('<', "\\u003c");
+        HTML.replacen("/* styles */", STYLES, 1).replacen("/* script */", &script, 1).replacen(
+            "\"data\"</",
+            &(data + "</"),
+            1,
+        )
+    }
+
+    fn json(&self) -> Value {
+        json!({
+            "command": self.command,
+            "target": self.target.triple,
+            "signature": base::SIGNATURE,
+            "stages": self.summaries().map(stage_json),
+            "messages": self.messages,
+            "units": self.units.iter().map(Unit::json).collect::<Value>(),
+            "program": self.program.as_ref().map(Program::json),
+        })
+    }
+}
+
+fn stage_json(Summary { stage, state, product, sentences }: Summary) -> Value {
+    let state = match state {
+        State::Done => "done",
+        State::Failed => "failed",
+        State::NotRun => "not-run",
+    };
+    json!({ "name": stage.name(), "state": state, "product": product, "sentences": sentences })
+}
