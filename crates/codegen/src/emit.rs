@@ -25,6 +25,7 @@ pub struct Emitter<'a, 'unit, M: Machine> {
     pub call_sites: Vec<CallSite>,
     labels: IdVec<Block, Option<Symbol>>,
     tables: Vec<(Symbol, Block)>,
+    epilogue: Option<Symbol>,
     line: Option<LineId>,
     recorder: Option<Recorder<'a>>,
 }
@@ -53,6 +54,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
         call_sites,
         labels,
         tables,
+        epilogue: None,
         line: None,
     };
     emitter.set_line(function.lines.ids().next());
@@ -153,7 +155,7 @@ impl<M: Machine> Emitter<'_, '_, M> {
             Ending::None => return,
             Ending::Return => {
                 self.set_line(data.exit_line);
-                return M::emit_return(self);
+                return self.finish_returning();
             }
             Ending::Jump => (None, target(0)),
             Ending::Branch(condition) => match target(0) {
@@ -170,6 +172,17 @@ impl<M: Machine> Emitter<'_, '_, M> {
         if let Some(target) = jump {
             M::emit_jump(self, self.label(target));
         }
+    }
+
+    /// Where space matters, a jump to the first epilogue stands for each of the others.
+    fn finish_returning(&mut self) {
+        if self.function.traits.level == Level::Size && self.has_frame && !self.frame.saved.is_empty() {
+            match self.epilogue {
+                Some(shared) => return M::emit_jump(self, shared),
+                None => self.epilogue = Some(self.unit.label_here()),
+            }
+        }
+        M::emit_return(self);
     }
 
     #[inline]

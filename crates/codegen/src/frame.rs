@@ -10,7 +10,7 @@
 //! the arguments of calls             <- the stack pointer
 //! ```
 
-use crate::code::Code;
+use crate::code::{Action, Code, Instruction};
 use crate::machine::Machine;
 use crate::register::Registers;
 use crate::{Options, StackProtector};
@@ -51,10 +51,14 @@ impl Frame {
         // that addresses the frame, so that the many small slots get short offsets.
         let buffers_first = canary.is_some() || !has_frame_pointer || M::PREFERS_STACK_POINTER && !needs.moves_stack;
         let mut slots: IdVec<Slot, i32> = code.slots.iter().map(|_| -(pushed as i32)).collect();
+        let mut place = |slot: Slot| slots[slot] = take(code.slots[slot].size as u32, code.slots[slot].align);
         for is_buffer in [buffers_first, !buffers_first] {
-            for (slot, data) in code.slots.enumerate().filter(|(_, data)| data.is_buffer == is_buffer && data.size > 0)
-            {
-                slots[slot] = take(data.size as u32, data.align);
+            let group = code.slots.enumerate().filter(|(_, data)| data.is_buffer == is_buffer && data.size > 0);
+            let group = group.map(|(slot, _)| slot);
+            if has_frame_pointer {
+                group.for_each(&mut place)
+            } else {
+                busiest_last(code, group).into_iter().for_each(&mut place)
             }
         }
         let outgoing = needs.outgoing.next_multiple_of(M::STACK_ALIGN);
@@ -63,6 +67,21 @@ impl Frame {
         let size = if fits_red_zone { pushed } else { depth.next_multiple_of(M::STACK_ALIGN) + outgoing };
         Frame { has_frame_pointer, saved, pushed, size, outgoing, canary, slots }
     }
+}
+
+/// The slots that are mentioned most for their size go nearest to the stack pointer, where offsets are short.
+fn busiest_last<M: Machine>(code: &Code<M>, slots: impl Iterator<Item = Slot>) -> Vec<Slot> {
+    let mut slots: Vec<Slot> = slots.collect();
+    if slots.len() > 1 {
+        let mut mentions = IdVec::filled(code.slots.len(), 0);
+        let slot_in = |instruction: &Instruction<M::Operation>| match instruction.action {
+            Action::Spill(slot, _) | Action::Reload(slot, _) => Some(slot),
+            _ => M::slot_in(instruction),
+        };
+        code.instructions.iter().filter_map(slot_in).for_each(|slot| mentions[slot] += 64);
+        slots.sort_by_key(|&slot| mentions[slot] / code.slots[slot].size);
+    }
+    slots
 }
 
 /// The registers of global variables. They are never allocated, and changes to them outlast the function.

@@ -92,7 +92,7 @@ pub fn improve<const BITS: u32>(code: &mut Code<X86<BITS>>) {
             (block.ending, code.of_block(block))
             && let (Some(tested), Some(computed)) = (plain(test), plain(arithmetic))
             && tested.mnemonic == Test
-            && matches!(computed.mnemonic, Add | Sub | And | Or | Xor | Neg)
+            && matches!(computed.mnemonic, Add | Sub | And | Or | Xor | Neg | Inc | Dec)
             && tested.operands[0] == computed.operands[0]
             && test.registers[..2] == [arithmetic.registers[0]; 2]
             && tested.operands[..2].iter().all(|operand| operand.register().is_some())

@@ -31,6 +31,11 @@ pub struct Block {
     pub has_frame: bool,
 }
 
+/// An instruction costs its space even if it never runs.
+fn weight(function: &Function, frequency: f32) -> f32 {
+    if function.traits.level == ir::Level::Size { 1.0 + frequency.sqrt() / 4.0 } else { frequency + 0.005 }
+}
+
 impl<M: Machine> Program<M> {
     /// Takes the instructions out of the code.
     pub fn new(function: &Function, frequencies: &Frequencies, code: &mut Code<M>) -> Program<M> {
@@ -45,8 +50,10 @@ impl<M: Machine> Program<M> {
                 .instructions
                 .extend((!matches!(block.ending, Ending::None) || block.instructions.is_empty()).then_some(marker));
             program.block_of.resize(program.instructions.len(), number);
-            let (span, frequency) =
-                (Span { from, to: 2 * program.instructions.len() as u32 }, frequencies.blocks[block.block]);
+            let (span, frequency) = (
+                Span { from, to: 2 * program.instructions.len() as u32 },
+                weight(function, frequencies.blocks[block.block]),
+            );
             program.blocks.push(Block {
                 span,
                 frequency,

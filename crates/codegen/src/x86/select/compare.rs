@@ -3,7 +3,7 @@
 use crate::select::Selector;
 use crate::x86::X86;
 use crate::x86::condition::Flags;
-use crate::x86::operation::Operand::{Immediate, Read, Update, Write};
+use crate::x86::operation::Operand::{Immediate, Memory, Read, Update, Write};
 use crate::x86::operation::widened;
 use ir::{Binary, Condition, Op, Type, Value};
 use isa::x86::Mnemonic;
@@ -29,7 +29,14 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             && self.is_private(value)
         {
             let (left, right) = if self.foldable_load(right).is_some() { (right, left) } else { (left, right) };
-            let (left, right) = (self.register_or_memory(left), self.register_or_immediate(right));
+            let (left, right) = match (self.register_or_memory(left), self.register_or_immediate(right)) {
+                // A byte's mask makes a shorter instruction.
+                (Memory(address, _), Immediate(mask @ 0..0x80)) => (Memory(address, Type::I8), Immediate(mask)),
+                (Read(register, _), Immediate(mask @ 0..0x80)) if BITS == 64 => {
+                    (Read(register, Type::I8), Immediate(mask))
+                }
+                wider => wider,
+            };
             return self.emit_pair(Mnemonic::Test, left, right);
         }
         match self.register_or_memory(value) {

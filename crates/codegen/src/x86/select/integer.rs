@@ -6,7 +6,7 @@ use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::x86::X86;
-use crate::x86::operation::Operand::{Immediate, Read, Update, Write};
+use crate::x86::operation::Operand::{self, Immediate, Read, Update, Write};
 use crate::x86::operation::{Address, widened};
 use crate::x86::registers::{RAX, RCX, RDX};
 use ir::{Binary, Level, Op, Type, Unary, Value};
@@ -104,7 +104,17 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             None => Read(self.register(right), Type::I32),
         };
         self.copy_value(result, left);
-        self.emit_pair(mnemonic, Update(result, widened(ty)), source);
+        self.update(mnemonic, Update(result, widened(ty)), source);
+    }
+
+    /// `inc` and `dec` are shorter than adding 1, and slower on some processors.
+    pub(super) fn update(&mut self, mnemonic: Mnemonic, changed: Operand, source: Operand) {
+        match (mnemonic, source) {
+            (Mnemonic::Add, Immediate(step @ (1 | -1))) if self.function.traits.level == Level::Size => {
+                self.emit(if step == 1 { Mnemonic::Inc } else { Mnemonic::Dec }, [changed])
+            }
+            _ => self.emit_pair(mnemonic, changed, source),
+        }
     }
 
     fn multiply(&mut self, result: Register, left: Value, right: Value) {

@@ -33,7 +33,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         match update {
             Some((mnemonic, operand)) => {
                 let source = self.register_or_immediate(operand);
-                self.emit_pair(mnemonic, Memory(address, self.ty(value)), source);
+                self.update(mnemonic, Memory(address, self.ty(value)), source);
             }
             None => self.store_to(address, value),
         }
