@@ -15,6 +15,7 @@ mod loops;
 mod memory;
 mod merge_tests;
 mod module;
+mod passes;
 mod pipeline;
 mod remarks;
 mod schedule;

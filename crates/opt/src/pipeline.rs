@@ -2,46 +2,9 @@
 
 use crate::bisect::Verdict;
 use crate::module::{self, Module};
-use crate::{
-    Options, bisect, constants, dead_code, extremes, if_convert, loops, memory, merge_tests, schedule, shrink_wrap,
-    simplify, sink, tables, tail_calls, thread, tidy, vector,
-};
+use crate::passes::*;
+use crate::{Options, bisect, memory};
 use ir::{Function, Item, Level};
-
-/// A pass says whether it changed anything worth cleaning up after.
-type Pass = fn(&mut Function, &Module) -> bool;
-
-const PASSES: &[(&str, Pass)] = &[
-    ("promote", memory::promote),
-    ("simplify", simplify::simplify),
-    ("dead_code", dead_code::remove),
-    ("tidy", tidy::tidy),
-    ("inline", module::inline),
-    ("constants", constants::propagate),
-    ("thread", thread::thread_jumps),
-    ("dead_stores", memory::remove_dead_stores),
-    ("merge_loads", memory::merge_loads),
-    ("merge_stores", memory::merge_stores),
-    ("vectorize_loops", vector::vectorize_loops),
-    ("vectorize_straight", vector::vectorize_straight),
-    ("regroup_addresses", loops::regroup_addresses),
-    ("unswitch", loops::unswitch),
-    ("extremes", extremes::choose_extremes),
-    ("schedule", schedule::schedule),
-    ("rotate", loops::rotate),
-    ("unroll_fully", loops::unroll_fully),
-    ("hoist", loops::hoist),
-    ("keep_in_registers", loops::keep_in_registers),
-    ("induction", loops::rewrite_induction),
-    ("unroll", loops::unroll),
-    ("hoist_constants", loops::hoist_constants),
-    ("merge_tests", merge_tests::merge_tests),
-    ("tables", tables::simplify_tables),
-    ("if_convert", if_convert::if_convert),
-    ("sink", sink::sink),
-    ("tail_calls", tail_calls::mark),
-    ("shrink_wrap", shrink_wrap::place_frame),
-];
 
 const MAX_INLINE_ROUNDS: usize = 4;
 
@@ -69,24 +32,24 @@ pub fn improve(function: &mut Function, module: &Module) {
     let mut run = Run { function, module };
     if level == Level::None {
         // Only `always_inline` functions are inlined here.
-        (0..MAX_INLINE_ROUNDS).all(|_| run.pass("inline"));
+        (0..MAX_INLINE_ROUNDS).all(|_| run.pass(INLINE));
         return;
     }
     // Simplifying can turn an indirect call into a direct one, or make a callee's argument constant.
-    run.repeat("inline", MAX_INLINE_ROUNDS);
-    run.then_clean_up("constants");
+    run.repeat(INLINE, MAX_INLINE_ROUNDS);
+    run.then_clean_up(CONSTANTS);
     module::explain_calls(run.function, module);
     if level == Level::Debug || run.function.traits.calls_returns_twice {
         return;
     }
-    run.repeat("thread", if level == Level::Basic { 1 } else { 4 });
-    run.repeat("rotate", 2);
+    run.repeat(THREAD, if level == Level::Basic { 1 } else { 4 });
+    run.repeat(ROTATE, 2);
     if level >= Level::Speed {
-        run.repeat("unroll_fully", 3);
-        run.then_clean_up("merge_loads");
-        run.repeat("thread", 2);
+        run.repeat(UNROLL_FULLY, 3);
+        run.then_clean_up(MERGE_LOADS);
+        run.repeat(THREAD, 2);
     }
-    run.then_clean_up("dead_stores");
+    run.then_clean_up(DEAD_STORES);
     run.function.compact();
 }
 
@@ -102,77 +65,82 @@ pub fn finish(function: &mut Function, module: &Module) {
     if level == Level::Debug || run.function.traits.calls_returns_twice {
         return;
     }
-    run.then_clean_up("merge_tests");
-    run.then_clean_up("tables");
-    run.then_clean_up("hoist");
+    run.then_clean_up(MERGE_TESTS);
+    run.then_clean_up(TABLES);
+    run.then_clean_up(HOIST);
     if level >= Level::Speed {
-        run.repeat("unswitch", if level == Level::Aggressive { 2 } else { 1 });
-        run.then_clean_up("regroup_addresses");
-        run.then_clean_up("keep_in_registers");
+        speed_up_loops(&mut run);
+    } else {
+        run.repeat(IF_CONVERT, 3);
     }
-    run.repeat("if_convert", 3);
-    if level >= Level::Speed {
-        if run.then_clean_up("vectorize_loops") {
-            run.then_clean_up("unroll_fully");
-        }
-        run.then_clean_up("vectorize_straight");
-        run.repeat("extremes", 2);
-        run.then_clean_up("induction");
-        run.then_clean_up("unroll");
-        run.pass("hoist");
-    }
-    if level >= Level::Size {
-        run.then_clean_up("merge_stores");
-    }
-    run.pass("sink");
-    if level >= Level::Size {
-        run.pass("tail_calls");
-    }
-    if level >= Level::Speed {
-        run.pass("schedule");
-    }
-    run.pass("hoist_constants");
-    run.pass("tidy");
-    if level >= Level::Speed {
-        run.pass("shrink_wrap");
-    }
+    arrange(&mut run);
     run.function.compact();
+}
+
+fn speed_up_loops(run: &mut Run) {
+    run.repeat(UNSWITCH, if run.function.traits.level == Level::Aggressive { 2 } else { 1 });
+    run.then_clean_up(REGROUP_ADDRESSES);
+    run.then_clean_up(KEEP_IN_REGISTERS);
+    run.repeat(IF_CONVERT, 3);
+    if run.then_clean_up(VECTORIZE_LOOPS) {
+        run.then_clean_up(UNROLL_FULLY);
+    }
+    run.then_clean_up(VECTORIZE_STRAIGHT);
+    run.repeat(EXTREMES, 2);
+    run.then_clean_up(INDUCTION);
+    run.then_clean_up(UNROLL);
+    run.pass(HOIST);
+}
+
+/// Puts instructions where they are best done. A clean-up after this would undo it.
+fn arrange(run: &mut Run) {
+    let level = run.function.traits.level;
+    if level >= Level::Size {
+        run.then_clean_up(MERGE_STORES);
+    }
+    let steps = [
+        (Level::Basic, SINK),
+        (Level::Size, TAIL_CALLS),
+        (Level::Speed, SCHEDULE),
+        (Level::Basic, HOIST_CONSTANTS),
+        (Level::Basic, TIDY),
+        (Level::Speed, SHRINK_WRAP),
+    ];
+    steps.into_iter().filter(|&(least, _)| level >= least).for_each(|(_, pass)| _ = run.pass(pass));
 }
 
 impl Run<'_> {
     fn clean_up(&mut self) {
         // A round can free a slot to be promoted, or settle a branch, which gives the next one more to do.
         for round in 0..4 {
-            let promoted = self.pass("promote");
-            let settled = self.pass("simplify");
-            self.pass("dead_code");
-            let is_reshaped = self.pass("tidy");
+            let promoted = self.pass(PROMOTE);
+            let settled = self.pass(SIMPLIFY);
+            self.pass(DEAD_CODE);
+            let is_reshaped = self.pass(TIDY);
             if !(settled && (is_reshaped || round == 0) || promoted && memory::has_slots(self.function)) {
                 break;
             }
         }
     }
 
-    fn then_clean_up(&mut self, name: &str) -> bool {
-        let changed = self.pass(name);
+    fn then_clean_up(&mut self, pass: Pass) -> bool {
+        let changed = self.pass(pass);
         if changed {
             self.clean_up();
         }
         changed
     }
 
-    fn repeat(&mut self, name: &str, most: usize) {
-        (0..most).all(|_| self.then_clean_up(name));
+    fn repeat(&mut self, pass: Pass, most: usize) {
+        (0..most).all(|_| self.then_clean_up(pass));
     }
 
-    fn pass(&mut self, name: &str) -> bool {
-        let (_, pass) =
-            PASSES.iter().find(|(known, _)| *known == name).expect("the pipelines name only passes that exist");
+    fn pass(&mut self, Pass { name, run }: Pass) -> bool {
         let verdict = bisect::judge(self.function, self.module, name);
         if verdict == Verdict::Skip {
             return false;
         }
-        let changed = pass(self.function, self.module);
+        let changed = run(self.function, self.module);
         if let Some(watcher) = &self.module.options.watcher {
             watcher.0(self.function, name);
         }
@@ -195,13 +163,16 @@ pub fn run_passes(text: &str, names: &[&str], options: &Options) -> Result<Strin
         declarations.chain(functions.into_iter().map(|function| Item::Function(Box::new(function)))).collect(),
         options,
     );
+    // Besides the passes, there is `clean_up`.
+    let find = |name: &str| ALL.iter().copied().find(|pass| pass.name == name).ok_or(format!("no pass is called {name}"));
+    let passes: Vec<Option<Pass>> = names.iter().map(|&name| (name != "clean_up").then(|| find(name)).transpose()).collect::<Result<_, _>>()?;
     let mut printed = String::new();
     for symbol in defined {
         module.transform(&[symbol], |function, module| {
-            function.traits.level = Level::Speed;
+            (function.traits.level, function.traits.cpu) = (Level::Speed, target::Cpu::baseline(options.target));
             function.sort_blocks();
             let mut run = Run { function, module };
-            names.iter().for_each(|&name| if name == "clean_up" { run.clean_up() } else { _ = run.pass(name) });
+            passes.iter().for_each(|pass| if let Some(pass) = pass { _ = run.pass(*pass) } else { run.clean_up() });
         });
         printed.extend(module.function(symbol).map(|function| ir::text::print(function, &module.names)));
     }
