@@ -2,8 +2,8 @@
 
 use crate::module::{self, Module};
 use crate::{
-    constants, dead_code, extremes, if_convert, loops, memory, merge_tests, schedule, shrink_wrap, simplify, sink, tables,
-    tail_calls, thread, tidy, vector,
+    constants, dead_code, extremes, if_convert, loops, memory, merge_tests, schedule, shrink_wrap, simplify, sink,
+    tables, tail_calls, thread, tidy, vector,
 };
 use ir::Function;
 

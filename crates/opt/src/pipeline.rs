@@ -164,8 +164,10 @@ pub fn run_passes(text: &str, names: &[&str], options: &Options) -> Result<Strin
         options,
     );
     // Besides the passes, there is `clean_up`.
-    let find = |name: &str| ALL.iter().copied().find(|pass| pass.name == name).ok_or(format!("no pass is called {name}"));
-    let passes: Vec<Option<Pass>> = names.iter().map(|&name| (name != "clean_up").then(|| find(name)).transpose()).collect::<Result<_, _>>()?;
+    let find =
+        |name: &str| ALL.iter().copied().find(|pass| pass.name == name).ok_or(format!("no pass is called {name}"));
+    let passes: Vec<Option<Pass>> =
+        names.iter().map(|&name| (name != "clean_up").then(|| find(name)).transpose()).collect::<Result<_, _>>()?;
     let mut printed = String::new();
     for symbol in defined {
         module.transform(&[symbol], |function, module| {
