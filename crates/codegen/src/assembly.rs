@@ -57,7 +57,7 @@ impl Pool {
     /// Starts with the clobbers. Besides registers, they may name what is `idle`: no value is ever kept there.
     pub fn new(
         assembly: &Assembly,
-        named: impl Fn(&str) -> Option<Register>,
+        named: impl Fn(&str) -> Option<Registers>,
         idle: &[&str],
         costly: Registers,
     ) -> Outcome<Pool> {
@@ -66,11 +66,19 @@ impl Pool {
             ["memory", "cc"].iter().chain(idle).any(|&known| known == stem || known == name)
         };
         let clobbered = assembly.clobbers.iter().try_fold(Registers::EMPTY, |all, name| match named(name) {
-            Some(register) => Ok(all | Registers::of(&[register])),
+            Some(registers) => Ok(all | registers),
             None if is_idle(name) => Ok(all),
             None => Err("unknown register name in the clobbers of 'asm'"),
         })?;
         Ok(Pool { before: clobbered, after: clobbered, costly })
+    }
+
+    /// The first of two neighbouring registers.
+    pub fn take_pair(&mut self, firsts: Registers, reads: bool, writes: bool) -> Outcome<Register> {
+        let taken =
+            if reads { self.before } else { Registers::EMPTY } | if writes { self.after } else { Registers::EMPTY };
+        let first = self.take(firsts & !Registers(taken.0 >> 1), reads, writes)?;
+        self.take(Registers::of(&[Register(first.0 + 1)]), reads, writes).map(|_| first)
     }
 
     pub fn take(&mut self, allowed: Registers, reads: bool, writes: bool) -> Outcome<Register> {

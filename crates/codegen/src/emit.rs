@@ -39,6 +39,7 @@ pub struct CallSite {
 
 pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, unit: &mut Unit) -> Result<()> {
     let align = function.definition.align.max(M::FUNCTION_ALIGN[usize::from(function.traits.level >= Level::Speed)]);
+    M::announce(unit, function)?;
     let symbol = unit.begin(&function.definition, align, Contents::Code, SymbolType::Function)?;
     let labels = function.blocks.iter().map(|_| None).collect();
     let (call_sites, tables) = Default::default();
@@ -59,7 +60,7 @@ pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, 
     };
     emitter.set_line(function.lines.ids().next());
     emitter.unwind(stream::Frame::Start);
-    let exceptions = code.needs.catches.then(|| emitter.unit.announce_exception_table());
+    let exceptions = (code.needs.catches && M::HAS_EH_FRAME).then(|| emitter.unit.announce_exception_table());
     M::emit_start(&mut emitter);
     emitter.blocks()?;
     M::emit_tail(&mut emitter);
@@ -198,7 +199,9 @@ impl<M: Machine> Emitter<'_, '_, M> {
     }
 
     pub fn unwind(&mut self, step: stream::Frame) {
-        self.unit.directive(Directive::Frame(step));
+        if M::HAS_EH_FRAME || self.unit.options.debug.is_some() {
+            self.unit.directive(Directive::Frame(step));
+        }
     }
 
     /// The table of a block that exits through one. Each entry is the distance from the table to its
@@ -209,13 +212,17 @@ impl<M: Machine> Emitter<'_, '_, M> {
         table
     }
 
+    /// Where each entry of a block's table leads.
+    pub fn table_targets(&self, block: Block) -> Vec<Symbol> {
+        let data = &self.function.blocks[block];
+        let Exit::Table { entries, .. } = data.exit else { return Vec::new() };
+        self.function.tables[entries].iter().map(|&edge| self.label(data.edges[edge as usize].target)).collect()
+    }
+
     fn jump_tables(&mut self) -> Result<()> {
         for (table, block) in std::mem::take(&mut self.tables) {
-            let data = &self.function.blocks[block];
-            let Exit::Table { entries, .. } = data.exit else { continue };
             self.unit.begin_companion(&self.function.definition, table, 4)?;
-            for &edge in &self.function.tables[entries] {
-                let target = self.label(data.edges[edge as usize].target);
+            for target in self.table_targets(block) {
                 self.unit.directive(Directive::Integer { size: 4, value: Value::symbol(target), minus: Some(table) });
             }
         }

@@ -5,6 +5,7 @@
 
 mod aarch64;
 mod allocate;
+mod arm;
 mod assembly;
 mod code;
 mod debug;
@@ -50,6 +51,11 @@ pub struct Options {
     pub round_floats: bool,
     /// `-ffp-contract=fast`: a product and a sum may be one operation, rounded once.
     pub contract_floats: bool,
+    /// Functions can be unwound. Only ARM has to be asked.
+    pub unwind_tables: bool,
+    /// What ARM's `.arch` and `.fpu` say, for the sake of inline assembly.
+    pub architecture: String,
+    pub float_unit: String,
     pub stack_protector: StackProtector,
     /// `-fstack-clash-protection`: the stack grows a page at a time.
     pub probe_stack: bool,
@@ -78,6 +84,7 @@ pub enum StackProtector {
 pub fn needs_register(target: &Target) -> Option<fn(&ir::Function, ir::Op, ir::Value) -> bool> {
     match target.architecture {
         Architecture::Aarch64 => Some(load_store::needs_register::<aarch64::Aarch64>),
+        Architecture::Arm => Some(load_store::needs_register::<arm::Arm>),
         Architecture::Riscv64 => Some(load_store::needs_register::<riscv64::Riscv64>),
         _ => None,
     }
@@ -96,7 +103,7 @@ impl<'a> Generator<'a> {
             Architecture::I686 => Box::<Pipeline<x86::X86<32>>>::default(),
             Architecture::Aarch64 => Box::<Pipeline<aarch64::Aarch64>>::default(),
             Architecture::Riscv64 => Box::<Pipeline<riscv64::Riscv64>>::default(),
-            other => unreachable!("{other:?} has no code generator yet"),
+            Architecture::Arm => Box::<Pipeline<arm::Arm>>::default(),
         };
         let mut unit = Unit::new(target, options, stream);
         functions.begin(&mut unit);

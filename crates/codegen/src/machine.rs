@@ -31,6 +31,8 @@ pub trait Machine: Default + Sized + 'static {
     /// The alignment of any function, and of one that should be fast.
     const FUNCTION_ALIGN: [u32; 2] = [1, 16];
     const ALIGNS_LOOPS: bool = true;
+    /// Exceptions unwind by DWARF's rules. Otherwise those are only for debuggers, and the machine writes its own tables.
+    const HAS_EH_FRAME: bool = true;
 
     /// A register that hardly anything but a call changes.
     const CLOBBERED_ONLY_BY_CALLS: Register;
@@ -113,9 +115,15 @@ pub trait Machine: Default + Sized + 'static {
     }
 
     /// Peephole optimization, after allocation.
-    fn improve(code: &mut Code<Self>);
+    fn improve(function: &Function, code: &mut Code<Self>);
 
     fn emit(emitter: &mut Emitter<Self>, instruction: &Instruction<Self::Operation>) -> Result<()>;
+
+    /// Writes what must come before the function's label.
+    #[inline]
+    fn announce(_unit: &mut Unit, _function: &Function) -> Result<()> {
+        Ok(())
+    }
 
     /// Writes what comes before the function's first block.
     fn emit_start(emitter: &mut Emitter<Self>) {

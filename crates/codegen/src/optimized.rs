@@ -33,7 +33,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
         code.frame_block = None;
     }
     M::settle(function, &mut code);
-    M::improve(&mut code);
+    M::improve(function, &mut code);
     layout::lay_out(function, &flow, &frequencies, &mut code);
     let frame = Frame::lay_out(function, &code, options);
     definitions.iter().for_each(|definitions| locations::locate(function, &mut code, &frame, definitions));

@@ -45,14 +45,14 @@ impl Dialect for Aarch64 {
     /// With no modifier, a register goes by its widest name, whatever it holds.
     fn spell(operand: Spelt, modifier: Option<u8>) -> Option<String> {
         Some(match (operand, modifier.map(char::from)) {
-            (Spelt::Register(Self::STACK_POINTER), _) => "sp".into(),
-            (Spelt::Register(register), None | Some('w' | 'x')) if register < V0 => {
+            (Spelt::Register(Self::STACK_POINTER, _), _) => "sp".into(),
+            (Spelt::Register(register, _), None | Some('w' | 'x')) if register < V0 => {
                 format!("{}{}", modifier.map_or('x', char::from), register.0)
             }
-            (Spelt::Register(register), None | Some('b' | 'h' | 's' | 'd' | 'q')) if register >= V0 => {
+            (Spelt::Register(register, _), None | Some('b' | 'h' | 's' | 'd' | 'q')) if register >= V0 => {
                 format!("{}{}", modifier.map_or('v', char::from), register.0 - V0.0)
             }
-            (Spelt::Register(_), _) => return None,
+            (Spelt::Register(_, _), _) => return None,
             (Spelt::Memory(base), _) => format!("[x{}]", base.0),
             (Spelt::Number(0), Some(width @ ('w' | 'x'))) => format!("{width}zr"),
             (Spelt::Number(number), _) => number.to_string(),

@@ -1,10 +1,10 @@
 //! The instructions behind each of the shared operations.
 
-use super::{Aarch64, Test, code};
+use super::{Aarch64, Test};
 use crate::emit::Emitter;
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Callee, Mode};
-use crate::load_store::{Emission, LoadStore};
+use crate::load_store::{Emission, LoadStore, flag_condition};
 use crate::register::Register;
 use asm::stream::{Directive, MachineDirective};
 use ir::{Binary, Condition, Order, Reach, Type};
@@ -49,7 +49,7 @@ pub(super) fn by_size(ty: Type, mnemonics: [Mnemonic; 3]) -> Mnemonic {
 
 impl Emitter<'_, '_, Aarch64> {
     fn branch_on(&mut self, condition: Condition, target: Symbol) {
-        self.unit.stream.risc(&risc::Instruction::new(B, target).when(code(condition)));
+        self.unit.stream.risc(&risc::Instruction::new(B, target).when(flag_condition(condition)));
     }
 
     /// A word of the GOT takes the address of its page, and then a load.
@@ -173,7 +173,7 @@ impl Emission<Self> for Aarch64 {
             }
             Mode::Before => emitter.write(mnemonic, (data, Brackets((x(base), offset)), WriteBack)),
             Mode::After => emitter.write(mnemonic, (data, Brackets(x(base)), offset)),
-            Mode::Pair if super::improve::is_in_reach_of_pair(ty, offset) => {
+            Mode::Pair if super::is_in_reach_of_pair(ty, offset) => {
                 emitter.write(mnemonic, (data, Self::named(second, named_as), Brackets((x(base), offset))))
             }
             Mode::Pair => {

@@ -3,7 +3,7 @@
 mod assembly;
 mod emit;
 mod frame;
-mod improve;
+
 mod select;
 
 use crate::load_store::LoadStore;
@@ -36,6 +36,7 @@ const DWARF_V0: u8 = 64;
 impl LoadStore for Aarch64 {
     type Mnemonic = aarch64::Mnemonic;
     type Test = Test;
+    type Own = std::convert::Infallible;
 
     const WORD: Type = Type::I64;
     const STACK_ALIGN: u32 = 16;
@@ -86,8 +87,8 @@ impl LoadStore for Aarch64 {
     }
 }
 
-/// The condition of the flags after `cmp` or `fcmp`. An unordered result sets C and V.
-fn code(condition: Condition) -> risc::Condition {
-    use risc::Condition::*;
-    [Eq, Ne, Lt, Ge, Gt, Le, Cc, Cs, Hi, Ls, Eq, Ne, Mi, Pl, Ls, Hi, Vs, Vc][condition as usize]
+/// A pair's offset is seven signed bits of the type's size.
+fn is_in_reach_of_pair(ty: Type, offset: i32) -> bool {
+    let size = ty.size() as i32;
+    offset % size == 0 && (-64..64).contains(&(offset / size))
 }

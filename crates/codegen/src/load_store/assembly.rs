@@ -28,7 +28,7 @@ enum Bound {
 
 /// An operand that is to be written into a template.
 pub enum Spelt {
-    Register(Register),
+    Register(Register, Type),
     /// At the address in the register.
     Memory(Register),
     Number(i64),
@@ -48,6 +48,7 @@ fn allowed_registers<M: LoadStore>(operand: &AssemblyOperand) -> Registers {
     let of = |letter| match letter {
         _ if operand.ty.size() > M::WIDEST.size() => Registers::EMPTY,
         'r' | 'p' | 'g' | 'X' if fits_word => general::<M>(),
+        'r' | 'g' | 'X' if !M::PAIRS.is_empty() => M::PAIRS,
         'g' | 'X' => M::registers(Class::of(operand.ty)),
         _ => M::allowed_by(letter),
     };
@@ -72,6 +73,11 @@ fn is_crossed<M: LoadStore>(register: Register, ty: Type) -> bool {
     M::registers(Class::Float).contains(register) == ty.is_integer()
 }
 
+/// Whether the operand takes the next register too.
+fn is_pair<M: LoadStore>(register: Register, ty: Type) -> bool {
+    !M::PAIRS.is_empty() && ty.size() > M::WORD.size() && general::<M>().contains(register)
+}
+
 /// The quick allocator works in these alone, so they are the last to be filled and the first to be emptied.
 fn is_volatile<M: LoadStore>(register: Register) -> bool {
     !M::PRESERVED.contains(register) && !M::registers(Class::Float).contains(register)
@@ -88,7 +94,7 @@ impl<M: LoadStore> Selector<'_, M> {
 
     fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
         let assembly = &self.function.assemblies[id];
-        let mut pool = Pool::new(assembly, M::register_named, M::IDLE_CLOBBERS, M::PRESERVED)?;
+        let mut pool = Pool::new(assembly, M::clobbered_by, M::IDLE_CLOBBERS, M::PRESERVED)?;
         let operands = self.bind_operands(assembly, values, &mut pool)?;
         let outcome = (assembly.labels > 0).then(|| pool.take(general::<M>(), true, true)).transpose()?;
         let reads = self.load_inputs(assembly, values, &operands);
@@ -108,7 +114,13 @@ impl<M: LoadStore> Selector<'_, M> {
             } else if !accepts_constant::<M>(operand, assembly::fixed_op(self.function, values[index])) {
                 let reads = operand.in_memory || assembly::is_needed_early(assembly, index);
                 let writes = operand.in_memory || operand.is_written;
-                bound[index] = Bound::Register(pool.take(allowed_registers::<M>(operand), reads, writes)?);
+                let allowed = allowed_registers::<M>(operand);
+                let is_pair = allowed.first().is_some_and(|first| is_pair::<M>(first, operand.ty));
+                bound[index] = Bound::Register(if is_pair {
+                    pool.take_pair(allowed, reads, writes)
+                } else {
+                    pool.take(allowed, reads, writes)
+                }?);
             }
         }
         Ok(bound)
@@ -125,7 +137,11 @@ impl<M: LoadStore> Selector<'_, M> {
         let mut reads = Registers::EMPTY;
         for (register, value) in moves {
             let ty = self.ty(value);
-            if is_crossed::<M>(register, ty) {
+            if is_pair::<M>(register, ty) {
+                let (source, second) = (self.register(value), Register(register.0 + 1));
+                M::split(self, [register, second], source);
+                reads.insert(second);
+            } else if is_crossed::<M>(register, ty) {
                 let source = self.register(value);
                 let other = if ty.is_integer() { Type::vector(ty.size()) } else { Type::integer(ty.size()) };
                 self.push(Operation::Cross(other).writing(register, &[source]));
@@ -151,6 +167,7 @@ impl<M: LoadStore> Selector<'_, M> {
             };
             let result = self.result(value);
             match () {
+                () if is_pair::<M>(register, ty) => M::join(self, result, [register, Register(register.0 + 1)]),
                 () if is_crossed::<M>(register, ty) => self.push(Operation::Cross(ty).writing(result, &[register])),
                 () if is_signed_by_nature::<M>(ty) => M::extend(self, result, register, ty, true),
                 () => self.copy(ty, result, register),
@@ -177,7 +194,8 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
                 text.extend(format!("\n\t{}", M::read_flag(condition, register).ok_or(IMPOSSIBLE)?).bytes());
             }
         }
-        if let Some(outcome) = statement.outcome.and_then(|register| M::spell(Spelt::Register(register), None)) {
+        if let Some(outcome) = statement.outcome.and_then(|register| M::spell(Spelt::Register(register, M::WORD), None))
+        {
             let [set, jump] = M::SET_AND_JUMP;
             text.extend(template.landings(|number, end| format!("{set} {outcome}, {number}\n\t{jump} {end}")).bytes());
         }
@@ -187,7 +205,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
     fn spell(&mut self, operand: &AssemblyOperand, bound: Bound, modifier: Option<u8>) -> Option<Vec<u8>> {
         let spelt = match bound {
             Bound::Register(register) if operand.in_memory || modifier == Some(b'a') => Spelt::Memory(register),
-            Bound::Register(register) => Spelt::Register(register),
+            Bound::Register(register) => Spelt::Register(register, operand.ty),
             Bound::Fixed(value) => match self.function.constant(value) {
                 Some(number) if !matches!(modifier, Some(b'c' | b'n')) => {
                     Spelt::Number(extended_number(operand.ty, number, true))

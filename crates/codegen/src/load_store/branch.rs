@@ -55,19 +55,18 @@ fn most_bytes<M: LoadStore>(function: &Function, code: &Code<M>) -> u32 {
     const PROLOGUE: usize = 48;
     let frame = code.slots.iter().map(|slot| slot.size + u64::from(slot.align)).sum::<u64>();
     let in_frame = if frame + u64::from(code.needs.outgoing) < 1800 && !code.needs.moves_stack { 1 } else { 5 };
-    let of_instruction = |instruction: &Instruction<Operation<M>>| match instruction.action {
-        Action::Copy(_) | Action::Marker | Action::Machine(Operation::Plain(_)) => 1,
-        Action::Machine(Operation::Access(access)) if M::near_part(access.ty, access.offset) == access.offset => {
-            if access.anchor == Anchor::None {
-                1
-            } else {
-                in_frame + 2
+    let of_instruction =
+        |instruction: &Instruction<Operation<M>>| match instruction.action {
+            Action::Copy(_) | Action::Marker | Action::Machine(Operation::Plain(_)) => 1,
+            Action::Machine(Operation::Access(access))
+                if M::near_part(function, access.ty, access.offset) == access.offset =>
+            {
+                if access.anchor == Anchor::None { 1 } else { in_frame + 2 }
             }
-        }
-        Action::Spill(..) | Action::Reload(..) => in_frame,
-        Action::Machine(Operation::Call(_, traits)) if traits.is_tail() => PROLOGUE,
-        _ => 8,
-    };
+            Action::Spill(..) | Action::Reload(..) => in_frame,
+            Action::Machine(Operation::Call(_, traits)) if traits.is_tail() => PROLOGUE,
+            _ => 8,
+        };
     let endings = code.blocks.iter().map(|block| if matches!(block.ending, Ending::Return) { PROLOGUE } else { 4 });
     // No statement of assembly is shorter than four bytes of text, unless it repeats itself.
     let text = |statement: &super::assembly::Statement| function.assemblies[statement.id].template.len() / 4;

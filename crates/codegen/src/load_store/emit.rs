@@ -19,7 +19,7 @@ const NONE: Register = Register::NONE;
 impl<M: LoadStore> Emitter<'_, '_, M> {
     #[inline]
     pub fn write(&mut self, mnemonic: M::Mnemonic, operands: impl Operands) {
-        self.unit.stream.risc(&risc::Instruction::new(mnemonic, operands));
+        self.unit.risc(&risc::Instruction::new(mnemonic, operands));
     }
 
     #[inline]
@@ -53,7 +53,8 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
                 M::copy(emitter, first, second, M::WORD)
             }),
             Operation::Call(callee, traits) => self.call(callee, first, traits),
-            Operation::Jump => M::transfer(self, Callee::InRegister, first, true),
+            Operation::Jump => M::jump_through(self, first),
+            Operation::Own(own) => M::own(self, own, registers),
             Operation::TableEntry(block) => {
                 let table = self.jump_table(block);
                 M::table_entry(self, first, table, second);
@@ -85,9 +86,10 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
                 Part::Word(word) => output.with(word),
                 Part::Condition(condition) => output.with(condition),
                 Part::Lane(lane) => output.with(Lane(lane)),
+                Part::When(condition) => output.when(condition),
             };
         }
-        self.unit.stream.risc(&output);
+        self.unit.risc(&output);
     }
 
     pub fn load(&mut self, register: Register, address: Address, ty: Type) {
@@ -106,7 +108,8 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
         }
         let (mut base, offset) =
             self.in_frame(access.anchor).map_or((base, access.offset), |(base, start)| (base, start + access.offset));
-        access.offset = if access.mode == Mode::Offset { M::near_part(access.ty, offset) } else { offset };
+        access.offset =
+            if access.mode == Mode::Offset { M::near_part(self.function, access.ty, offset) } else { offset };
         if access.offset != offset {
             M::add(self, M::SCRATCH, std::mem::replace(&mut base, M::SCRATCH), (offset - access.offset).into());
         }
@@ -165,6 +168,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
     /// The spare register holds what was loaded. An addition is made in it, and undone afterwards.
     fn linked(&mut self, operator: Option<AtomicOperator>, ty: Type, order: Order, registers: [Register; 4]) {
         let [old, address, operand, expected] = registers;
+        M::start_linked(self, order);
         let (again, done) = (self.unit.label_here(), self.unit.stream.temporary());
         let adds = operator == Some(AtomicOperator::Add);
         M::load_linked(self, M::SPARE, address, ty, order);

@@ -17,6 +17,7 @@ pub fn save_area<M: LoadStore>(function: &Function, mut saved: Registers, has_fr
     if has_frame_pointer {
         saved.remove(M::LINK);
     }
+    saved = M::complete_saves(saved, has_frame_pointer);
     let floats = (saved & M::registers(Class::Float)).0.count_ones();
     let words = saved.0.count_ones() - floats + 2 * u32::from(has_frame_pointer);
     let bytes = (words * M::WORD.size() + 8 * floats).next_multiple_of(M::STACK_ALIGN);
@@ -24,7 +25,7 @@ pub fn save_area<M: LoadStore>(function: &Function, mut saved: Registers, has_fr
 }
 
 impl<M: LoadStore> Emitter<'_, '_, M> {
-    fn saves(&self) -> Saves {
+    pub fn saves(&self) -> Saves {
         let record = [M::FRAME_POINTER, M::LINK].into_iter().filter(|_| self.frame.has_frame_pointer);
         M::place_saves(
             record.chain(self.frame.saved.iter()),

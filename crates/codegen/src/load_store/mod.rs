@@ -2,13 +2,14 @@
 //! and atomics made of linked loads and conditional stores. A port implements [`LoadStore`], and gets [`Machine`].
 //!
 //! Much that takes several instructions stays one [`Operation`] until it is written out, when the frame's layout is
-//! known. Two registers are kept from the allocator to serve those sequences.
+//! known. Two registers serve those sequences.
 
 pub mod assembly;
 pub mod branch;
 mod emit;
 pub mod extension;
 mod frame;
+pub mod merge;
 pub mod operation;
 mod port;
 mod select;
@@ -25,6 +26,12 @@ use base::Result;
 use branch::Branch;
 use ir::{Block, Function, Type, Value};
 use operation::Operation;
+
+/// What Arm's flags show after a comparison. An unordered result sets C and V.
+pub fn flag_condition(condition: ir::Condition) -> isa::risc::Condition {
+    use isa::risc::Condition::*;
+    [Eq, Ne, Lt, Ge, Gt, Le, Cc, Cs, Hi, Ls, Eq, Ne, Mi, Pl, Ls, Hi, Vs, Vc][condition as usize]
+}
 
 #[derive(Default)]
 pub struct Extra {
@@ -47,6 +54,7 @@ impl<M: LoadStore> Machine for M {
     const CLOBBERED_ONLY_BY_CALLS: Register = M::TEMPORARY;
     const FUNCTION_ALIGN: [u32; 2] = <M as Emission<M>>::FUNCTION_ALIGN;
     const ALIGNS_LOOPS: bool = false;
+    const HAS_EH_FRAME: bool = <M as Emission<M>>::HAS_EH_FRAME;
     const PREFERS_STACK_POINTER: bool = true;
 
     fn registers(class: Class) -> Registers {
@@ -96,10 +104,11 @@ impl<M: LoadStore> Machine for M {
 
     fn settle(function: &Function, code: &mut Code<M>) {
         branch::settle(function, code);
+        <M as Selection<M>>::settle(function, code);
     }
 
-    fn improve(code: &mut Code<M>) {
-        <M as Selection<M>>::improve(code);
+    fn improve(function: &Function, code: &mut Code<M>) {
+        <M as Selection<M>>::improve(function, code);
     }
 
     fn save_area(function: &Function, saved: Registers, has_frame_pointer: bool) -> (Registers, u32) {
@@ -108,6 +117,10 @@ impl<M: LoadStore> Machine for M {
 
     fn emit(emitter: &mut Emitter<M>, instruction: &Instruction<Operation<M>>) -> Result<()> {
         emitter.instruction(instruction)
+    }
+
+    fn announce(unit: &mut crate::unit::Unit, function: &Function) -> Result<()> {
+        <M as Emission<M>>::announce(unit, function)
     }
 
     fn emit_start(emitter: &mut Emitter<M>) {
@@ -144,5 +157,6 @@ impl<M: LoadStore> Machine for M {
 
     fn emit_tail(emitter: &mut Emitter<M>) {
         emitter.report_smashed_stack();
+        M::end_function(emitter);
     }
 }

@@ -40,6 +40,7 @@ pub enum Operation<M: LoadStore> {
     /// `to, from`: between an integer register and a floating-point one.
     Cross(Type),
     Trap,
+    Own(M::Own),
 }
 
 #[derive(Clone, Copy)]
@@ -72,6 +73,8 @@ pub enum Part {
     Word(Word),
     Condition(Condition),
     Lane(u8),
+    /// The instruction runs only if this holds.
+    When(Condition),
 }
 
 /// An operand as a selector gives it, in the order of the assembly text.
@@ -89,6 +92,7 @@ pub enum Operand {
     Word(Word),
     Condition(Condition),
     Lane(u8),
+    When(Condition),
 }
 
 /// A load or a store. Its registers are `data, second, base, index`, and only a pair has a second.
@@ -102,6 +106,8 @@ pub struct Access<M: LoadStore> {
     pub offset: i32,
     pub mode: Mode,
     pub is_volatile: bool,
+    /// The address is known to suit the type.
+    pub is_aligned: bool,
 }
 
 /// How the parts of an address combine.
@@ -166,11 +172,30 @@ impl Anchor {
 impl<M: LoadStore> Access<M> {
     pub fn load(ty: Type, signed: bool, Address { anchor, offset, mode, .. }: Address) -> Access<M> {
         let (mnemonic, named_as) = M::loader(ty, signed);
-        Access { mnemonic, ty, named_as, anchor, offset, mode, is_volatile: false }
+        Access { mnemonic, ty, named_as, anchor, offset, mode, is_volatile: false, is_aligned: false }
+    }
+
+    /// Only an access of one of C's types is sure to be aligned.
+    #[inline]
+    pub fn knowing(self, known: ir::Access) -> Access<M> {
+        Access {
+            is_volatile: known.is_volatile(),
+            is_aligned: known.class() != ir::AliasClass::Any && !known.is_unaligned(),
+            ..self
+        }
     }
 
     pub fn store(ty: Type, Address { anchor, offset, mode, .. }: Address) -> Access<M> {
-        Access { mnemonic: M::storer(ty), ty, named_as: ty, anchor, offset, mode, is_volatile: false }
+        Access {
+            mnemonic: M::storer(ty),
+            ty,
+            named_as: ty,
+            anchor,
+            offset,
+            mode,
+            is_volatile: false,
+            is_aligned: false,
+        }
     }
 }
 
@@ -234,6 +259,7 @@ pub fn plain<M: LoadStore>(mnemonic: impl Into<MnemonicId>, operands: &[Operand]
             Operand::Word(word) => Part::Word(word),
             Operand::Condition(condition) => Part::Condition(condition),
             Operand::Lane(lane) => Part::Lane(lane),
+            Operand::When(condition) => Part::When(condition),
         };
     }
     Instruction { action: Action::Machine(Operation::Plain(plain)), registers, roles, implicit: None, line: None }

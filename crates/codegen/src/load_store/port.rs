@@ -21,6 +21,8 @@ pub trait LoadStore: Selection<Self> + Emission<Self> + Frames<Self> + Dialect +
     type Mnemonic: Into<risc::MnemonicId> + Copy + PartialEq + Send;
     /// What a branch can ask, of the flags or of up to two registers.
     type Test: Copy + Send;
+    /// The operations that only this machine has.
+    type Own: Copy + Send;
 
     const WORD: Type;
     const STACK_ALIGN: u32;
@@ -34,7 +36,8 @@ pub trait LoadStore: Selection<Self> + Emission<Self> + Frames<Self> + Dialect +
     const RESULT: Register;
     /// Holds neither an argument nor a result, and is not preserved.
     const TEMPORARY: Register;
-    /// The allocator never sees these two. Writing out any instruction may change the first, to form an address.
+    /// Writing out an instruction may change these two: the first to form an address, and the second more seldom. The
+    /// allocator never uses the first. If they are preserved registers, the operations that borrow them say so.
     const SCRATCH: Register;
     const SPARE: Register;
     const HAS_ZERO_REGISTER: bool;
@@ -55,8 +58,34 @@ pub trait Selection<M: LoadStore> {
     const EXTENDS_BY_SIGN: bool;
     /// The widest type that one load can fetch. Any wider stays in memory.
     const WIDEST: Type;
+    /// The widest piece in which a block is copied.
+    const BLOCK_PIECE: Type = Self::WIDEST;
+    /// The instructions that an access can take over, to move its base on.
+    const ADD_AND_SUBTRACT: Option<[M::Mnemonic; 2]> = None;
     /// What finding a thread-local variable through the loader changes.
     const CLOBBERED_BY_LOADER: Registers;
+
+    /// Selects an instruction, and says so, if the shared way does not suit it.
+    #[inline]
+    fn overrides(_: &mut Selector<M>, _: Value) -> bool {
+        false
+    }
+
+    /// Selects a block's exit through its table, and says so, if there is a better way than the shared one.
+    fn switch(_: &mut Selector<M>, _: ir::Block, _index: Value) -> bool {
+        false
+    }
+
+    /// Takes a value from a place, by its DWARF number, that is only part of one of the allocator's registers.
+    fn receive_part(_: &mut Selector<M>, _: Value, _number: u8) {}
+
+    /// The reverse, once the rest of that register has been filled.
+    fn pass_part(_: &mut Selector<M>, _: Value, _number: u8) {}
+
+    /// Copies a `double` to two words, on a machine with [`Dialect::PAIRS`].
+    fn split(_: &mut Selector<M>, _words: [Register; 2], _double: Register) {}
+
+    fn join(_: &mut Selector<M>, _double: Register, _words: [Register; 2]) {}
 
     /// Selects what the shared selector does not: computations, atomic operations, fences and prefetches.
     fn compute(selector: &mut Selector<M>, value: Value);
@@ -86,12 +115,25 @@ pub trait Selection<M: LoadStore> {
     fn storer(ty: Type) -> M::Mnemonic;
 
     /// As much of an offset as an access to a `ty` can hold, leaving a round number.
-    fn near_part(ty: Type, offset: i32) -> i32;
+    fn near_part(function: &Function, ty: Type, offset: i32) -> i32;
 
     /// Whether an instruction of the IR can have this constant operand without putting it in a register.
     fn is_immediate(function: &Function, user: ir::Op, operand: Value, number: i64) -> bool;
 
-    fn improve(_: &mut Code<M>) {}
+    /// The instruction that does this access and the one after it together.
+    fn paired(_: &Access<M>) -> Option<M::Mnemonic> {
+        None
+    }
+
+    /// Whether an access to a `ty` can move its base on.
+    fn writes_back(_: Type) -> bool {
+        true
+    }
+
+    /// Runs on every function, once it has been allocated.
+    fn settle(_: &Function, _: &mut Code<M>) {}
+
+    fn improve(_: &Function, _: &mut Code<M>) {}
 }
 
 pub trait Emission<M: LoadStore> {
@@ -100,7 +142,18 @@ pub trait Emission<M: LoadStore> {
     /// How many bytes away the target of an ordinary branch may be.
     const BRANCH_REACH: u32;
 
+    const HAS_EH_FRAME: bool = true;
+
     fn begin_unit(_: &mut Unit) {}
+
+    /// Writes what must come before a function's label.
+    fn announce(_: &mut Unit, _: &Function) -> base::Result<()> {
+        Ok(())
+    }
+
+    fn end_function(_: &mut Emitter<M>) {}
+
+    fn own(_: &mut Emitter<M>, _: M::Own, _: [Register; 4]) {}
 
     /// Tells the assembler what it must know before a function that has these features.
     fn begin_function(_: &mut Emitter<M>, _: Cpu) {}
@@ -130,12 +183,18 @@ pub trait Emission<M: LoadStore> {
     fn access(emitter: &mut Emitter<M>, access: &Access<M>, registers: [Register; 4]);
 
     /// Accesses a symbol of this module, whose address is known to be a multiple of `align`.
-    fn access_symbol(emitter: &mut Emitter<M>, access: &Access<M>, data: Register, symbol: isa::Value, align: u32);
+    fn access_symbol(emitter: &mut Emitter<M>, access: &Access<M>, data: Register, symbol: isa::Value, _align: u32) {
+        Self::symbol_address(emitter, M::SCRATCH, symbol, Reach::Direct);
+        Self::access(emitter, &Access { offset: 0, ..*access }, [data, Register::NONE, M::SCRATCH, Register::NONE]);
+    }
 
     /// Through the loader, the register is [`LoadStore::RESULT`].
     fn thread_local(emitter: &mut Emitter<M>, register: Register, symbol: Symbol, model: TlsModel);
 
     fn thread_pointer(emitter: &mut Emitter<M>, register: Register);
+
+    /// Comes before a loop of the next two.
+    fn start_linked(_: &mut Emitter<M>, _: Order) {}
 
     fn load_linked(emitter: &mut Emitter<M>, to: Register, address: Register, ty: Type, order: Order);
 
@@ -146,6 +205,11 @@ pub trait Emission<M: LoadStore> {
     fn finish_linked(_: &mut Emitter<M>, _: Order) {}
 
     fn transfer(emitter: &mut Emitter<M>, callee: Callee<Symbol>, register: Register, is_tail: bool);
+
+    /// Goes to a label of the same function.
+    fn jump_through(emitter: &mut Emitter<M>, register: Register) {
+        Self::transfer(emitter, Callee::InRegister, register, true);
+    }
 
     /// Sets `target` to where an entry of a [jump table](Emitter::jump_table) leads.
     fn table_entry(emitter: &mut Emitter<M>, target: Register, table: Symbol, index: Register);
@@ -163,6 +227,11 @@ pub trait Emission<M: LoadStore> {
 }
 
 pub trait Frames<M: LoadStore> {
+    /// Adds whatever has to be saved along with these. The frame pointer's record is not among them.
+    fn complete_saves(saved: Registers, _has_frame_pointer: bool) -> Registers {
+        saved
+    }
+
     /// Gives each register a place between `room` and `pushed` bytes below the CFA. If there is a frame pointer, it
     /// and the link register are the first two.
     fn place_saves(registers: impl Iterator<Item = Register>, room: u32, pushed: u32) -> Saves;
@@ -189,7 +258,14 @@ pub trait Dialect {
     /// The instructions that put a number in a register and that jump.
     const SET_AND_JUMP: [&str; 2];
 
+    /// The first registers of the pairs that can hold eight bytes, if one cannot.
+    const PAIRS: Registers = Registers::EMPTY;
+
     fn register_named(name: &str) -> Option<Register>;
+
+    fn clobbered_by(name: &str) -> Option<Registers> {
+        Self::register_named(name).map(|register| Registers::of(&[register]))
+    }
 
     /// The registers that one of the machine's own constraint letters allows.
     fn allowed_by(letter: char) -> Registers;

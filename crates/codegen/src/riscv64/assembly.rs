@@ -34,8 +34,8 @@ impl Dialect for Riscv64 {
     /// `%z` is the zero register for a zero, and `%i` is the letter that an instruction needs for an immediate.
     fn spell(operand: Spelt, modifier: Option<u8>) -> Option<String> {
         Some(match (operand, modifier) {
-            (Spelt::Register(_), Some(b'i')) => String::new(),
-            (Spelt::Register(register), None | Some(b'z')) => name(register)?.into(),
+            (Spelt::Register(_, _), Some(b'i')) => String::new(),
+            (Spelt::Register(register, _), None | Some(b'z')) => name(register)?.into(),
             (Spelt::Memory(base), _) => format!("0({})", name(base)?),
             (Spelt::Number(_), Some(b'i')) => "i".into(),
             (Spelt::Number(0), Some(b'z')) => "zero".into(),

@@ -45,6 +45,8 @@ impl LoadStore for Riscv64 {
     /// A branch compares two registers.
     type Test = Condition;
 
+    type Own = std::convert::Infallible;
+
     const WORD: Type = Type::I64;
     const STACK_ALIGN: u32 = 16;
     const STACK_POINTER: Register = numbered(2);

@@ -26,9 +26,14 @@ impl Unit<'_> {
     }
 
     pub fn exception_table(&mut self, table: Symbol, function: &Definition, sites: &[CallSite]) -> Result<()> {
-        let (entry, first, last) = (self.symbol(function.symbol), self.stream.temporary(), self.stream.temporary());
         self.enter_companion(function, Contents::ExceptionTables);
         self.directive(Directive::Label(table));
+        self.call_site_table(function, sites);
+        Ok(())
+    }
+
+    pub fn call_site_table(&mut self, function: &Definition, sites: &[CallSite]) {
+        let (entry, first, last) = (self.symbol(function.symbol), self.stream.temporary(), self.stream.temporary());
         // There is no separate base for the landing pads and no table of types; then the call sites.
         let encoding = if self.target.relaxes_code() { UNSIGNED_32 } else { ULEB128 };
         self.directive(Directive::Bytes(&[OMITTED, OMITTED, encoding]));
@@ -41,7 +46,6 @@ impl Unit<'_> {
             self.number(1, 0);
         }
         self.directive(Directive::Label(last));
-        Ok(())
     }
 
     /// A linker can correct a number only if its size is fixed.

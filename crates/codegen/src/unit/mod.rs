@@ -16,6 +16,8 @@ pub struct Unit<'a> {
     pub options: &'a Options,
     pub stream: &'a mut (dyn Stream + Send),
     pub debug: Option<Box<debug::Writer>>,
+    /// On ARM, a function's code waits here until it is whole.
+    pub draft: Option<Box<crate::arm::Draft>>,
     target: &'static Target,
     names: ir::text::Names,
     /// A symbol enters the stream only when something mentions it, so dead code leaves no trace.
@@ -35,6 +37,7 @@ impl<'a> Unit<'a> {
             options,
             stream,
             debug: None,
+            draft: None,
             target,
             names,
             symbols,
@@ -66,6 +69,9 @@ impl<'a> Unit<'a> {
             Item::Assembly(assembly) => {
                 let ir::FileAssembly { text, origin } = &**assembly;
                 self.enter(Contents::Code);
+                if self.target.architecture == target::Architecture::Arm {
+                    self.directive(Directive::Machine(stream::MachineDirective::Arm));
+                }
                 self.inline_assembly(text, origin);
             }
             Item::File { number, path } => {
@@ -88,7 +94,18 @@ impl<'a> Unit<'a> {
 
     #[inline]
     pub fn directive(&mut self, directive: Directive) {
-        self.stream.directive(directive);
+        match &mut self.draft {
+            Some(draft) => draft.directive(directive),
+            None => self.stream.directive(directive),
+        }
+    }
+
+    #[inline]
+    pub fn risc(&mut self, instruction: &isa::risc::Instruction) {
+        match &mut self.draft {
+            Some(draft) => draft.instruction(instruction),
+            None => self.stream.risc(instruction),
+        }
     }
 
     #[inline]

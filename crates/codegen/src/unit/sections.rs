@@ -84,7 +84,7 @@ impl Unit<'_> {
         }
     }
 
-    pub(super) fn enter_for(&mut self, definition: &Definition, contents: Contents) -> Result<()> {
+    pub fn enter_for(&mut self, definition: &Definition, contents: Contents) -> Result<()> {
         let wants_own =
             if contents == Contents::Code { self.options.function_sections } else { self.options.data_sections };
         match &definition.section {

@@ -133,7 +133,7 @@ impl<const BITS: u32> Machine for X86<BITS> {
         improve::needs_frame(operation)
     }
 
-    fn improve(code: &mut Code<Self>) {
+    fn improve(_: &Function, code: &mut Code<Self>) {
         improve::improve(code);
     }
 

@@ -36,6 +36,7 @@ pub struct Generation {
     pub no_toplevel_reorder: bool,
     pub instrument_functions: bool,
     pub exceptions: bool,
+    unwind_tables: bool,
     pub stack_protector: StackProtector,
     pub stack_clash_protection: bool,
     /// `-fcf-protection`: bit 0 for branches and bit 1 for returns, as in `__CET__`.
@@ -100,6 +101,10 @@ pub const ROWS: Rows = &[
     }),
     flag(&["-fno-instrument-functions"], "", |options| options.generation.instrument_functions = false),
     flag(&["-fexceptions"], "Run cleanups while unwinding", |options| options.generation.exceptions = true),
+    flag(&["-funwind-tables", "-fasynchronous-unwind-tables"], "On ARM, describe frames for unwinding", |options| {
+        options.generation.unwind_tables = true
+    }),
+    flag(&["-fno-unwind-tables"], "", |options| options.generation.unwind_tables = false),
     flag(&["-fno-exceptions"], "", |options| options.generation.exceptions = false),
     joined(&["-fstack-protector"], "[-strong|-all]", "Guard stack frames with a canary", set_stack_protector),
     flag(&["-fno-stack-protector"], "", |options| options.generation.stack_protector = StackProtector::None),
@@ -274,6 +279,9 @@ impl Generation {
             no_plt: self.no_plt,
             omit_frame_pointer: self.omit_frame_pointer,
             no_red_zone: self.no_red_zone,
+            unwind_tables: self.unwind_tables || self.exceptions,
+            architecture: self.arm_architecture().into(),
+            float_unit: self.arm_float_unit().into(),
             round_floats: self.round_floats == Some(true),
             contract_floats: self.contract_floats == Some(true),
             stack_protector: self.stack_protector,
@@ -282,6 +290,19 @@ impl Generation {
             protect_returns: self.control_flow_protection & 2 != 0,
             debug: (self.debug_level > 0).then(|| self.for_debuggers(Path::new(OsStr::from_bytes(source)))),
         }
+    }
+
+    fn arm_architecture(&self) -> &str {
+        let named =
+            self.processor.as_deref().and_then(|name| name.split('+').next()).filter(|name| name.starts_with("armv"));
+        named.unwrap_or(if self.cpu.includes(Cpu::DIVIDE) { "armv7ve" } else { "armv7-a" })
+    }
+
+    fn arm_float_unit(&self) -> &str {
+        let named =
+            self.features.iter().rev().find_map(|switch| switch.strip_prefix("fpu=")).filter(|&name| name != "auto");
+        let has_neon = self.processor.as_ref().is_some_and(|name| name.contains("+simd") || name.contains("+neon"));
+        named.unwrap_or(if has_neon { "neon" } else { "vfpv3-d16" })
     }
 
     fn for_debuggers(&self, source: &Path) -> codegen::DebugOptions {

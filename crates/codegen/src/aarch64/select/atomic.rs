@@ -25,8 +25,8 @@ impl Selector<'_, Aarch64> {
                 let operands = [Read(self.register_or_zero(value), self.ty(value)), Pointed(self.register(address))];
                 self.emit(by_size(self.ty(value), [Stlrb, Stlrh, Stlr]), &operands);
             }
-            Op::AtomicLoad { address, .. } => self.load(value, address, 0, true),
-            Op::AtomicStore { address, value, .. } => self.store(address, 0, value, true),
+            Op::AtomicLoad { address, .. } => self.load(value, address, 0, ir::Access::VOLATILE),
+            Op::AtomicStore { address, value, .. } => self.store(address, 0, value, ir::Access::VOLATILE),
             _ if self.function.traits.cpu.includes(Cpu::LSE) => self.update_at_once(value),
             _ => self.linked(value),
         }

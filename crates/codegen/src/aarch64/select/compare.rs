@@ -2,10 +2,11 @@
 
 use super::operand::{is_arithmetic_immediate, logical_immediate};
 use super::widened;
-use crate::aarch64::{Aarch64, Test, code};
+use crate::aarch64::{Aarch64, Test};
 use crate::code::Instruction;
 use crate::load_store::branch::Branch;
 use crate::load_store::extension::extended_number;
+use crate::load_store::flag_condition;
 use crate::load_store::operation::Operand::{self, Number, Read};
 use crate::load_store::operation::{Operation, plain};
 use crate::register::Register;
@@ -106,7 +107,10 @@ impl Selector<'_, Aarch64> {
         };
         let (left, first) = (Read(self.register(left), ty), self.flags(first));
         let (goes_on, settled) = if is_either { (first.negated(), condition.negated()) } else { (first, condition) };
-        self.emit(mnemonic, &[left, right, Number(failing_flags(settled)), Operand::Condition(code(goes_on))]);
+        self.emit(
+            mnemonic,
+            &[left, right, Number(failing_flags(settled)), Operand::Condition(flag_condition(goes_on))],
+        );
         Some(on_flags(condition))
     }
 
@@ -152,7 +156,7 @@ impl Selector<'_, Aarch64> {
     /// A comparison as 1 or 0.
     pub(super) fn truth(&mut self, value: Value) {
         let (result, condition) = (self.result(value), self.flags(value));
-        self.compute_into(Cset, result, Type::I32, &[Operand::Condition(code(condition))]);
+        self.compute_into(Cset, result, Type::I32, &[Operand::Condition(flag_condition(condition))]);
     }
 
     /// The instruction that can make this choice from a simpler one, and that one. `None` stands for zero.
@@ -175,7 +179,7 @@ impl Selector<'_, Aarch64> {
         let [first, second] = [Some(first), second]
             .map(|value| Read(value.map_or(Register::NONE, |value| self.register_or_zero(value)), ty));
         let condition = self.flags(condition);
-        let condition = Operand::Condition(code(if is_turned { condition.negated() } else { condition }));
+        let condition = Operand::Condition(flag_condition(if is_turned { condition.negated() } else { condition }));
         self.compute_into(mnemonic, result, ty, &[first, second, condition]);
     }
 }

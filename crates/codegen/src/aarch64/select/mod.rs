@@ -10,11 +10,11 @@ mod operand;
 
 pub use operand::is_arithmetic_immediate;
 
-use super::{Aarch64, Test, improve};
+use super::{Aarch64, Test, is_in_reach_of_pair};
 use crate::code::{Code, Instruction};
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::Operand::{Read, Write};
-use crate::load_store::operation::{Address, Operation};
+use crate::load_store::operation::{Access, Address, Operation};
 use crate::load_store::{LoadStore, Selection};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
@@ -98,7 +98,7 @@ impl Selection<Self> for Aarch64 {
 
     /// An offset is nine signed bits of bytes, or twelve unsigned bits of the type's size.
     #[inline]
-    fn near_part(ty: Type, offset: i32) -> i32 {
+    fn near_part(_: &Function, ty: Type, offset: i32) -> i32 {
         let size = ty.size() as i32;
         match offset {
             -256..256 => offset,
@@ -125,7 +125,14 @@ impl Selection<Self> for Aarch64 {
         }
     }
 
-    fn improve(code: &mut Code<Self>) {
-        improve::improve(code);
+    fn paired(access: &Access<Self>) -> Option<Mnemonic> {
+        let pair = [(Ldr, Ldp), (Str, Stp)].into_iter().find(|&(single, _)| access.mnemonic == single)?.1;
+        is_in_reach_of_pair(access.ty, access.offset).then_some(pair)
+    }
+
+    const ADD_AND_SUBTRACT: Option<[Mnemonic; 2]> = Some([Add, Sub]);
+
+    fn improve(_: &Function, code: &mut Code<Self>) {
+        crate::load_store::merge::merge_accesses(code);
     }
 }

@@ -11,7 +11,8 @@ fn small(offset: i64) -> Option<i32> {
 }
 
 impl<M: LoadStore> Selector<'_, M> {
-    /// The operand of an access to a `ty` at `value + offset`, which does as much of the arithmetic as it can.
+    /// The operand of an access to a `ty` at `value + offset`, which does as much of the arithmetic as it can. A
+    /// symbol takes the scratch register, and so is left out where that would have to be saved.
     #[inline]
     pub fn address(&mut self, value: Value, offset: i32, ty: Type) -> Address {
         let (value, offset) = self.without_constant(value, offset, ty);
@@ -22,14 +23,18 @@ impl<M: LoadStore> Selector<'_, M> {
             {
                 address
             }
-            _ => self.anchored(value, offset).unwrap_or_else(|| Address::based(self.register(value), offset)),
+            _ => self
+                .anchored(value, offset)
+                .filter(|address| matches!(address.anchor, Anchor::Slot(_)) || !M::PRESERVED.contains(M::SCRATCH))
+                .unwrap_or_else(|| Address::based(self.register(value), offset)),
         }
     }
 
     /// An address for several accesses, at offsets up to `size`.
-    pub(super) fn block_address(&mut self, value: Value, size: u32) -> Address {
+    pub fn block_address(&mut self, value: Value, size: u32) -> Address {
         let (start, offset) = self.without_constant(value, 0, Type::I8);
-        let is_in_reach = M::near_part(Type::I8, offset + size as i32) == offset + size as i32 && offset < 256;
+        let is_in_reach =
+            M::near_part(self.function, Type::I8, offset + size as i32) == offset + size as i32 && offset < 256;
         match self.op(start) {
             Op::Slot(slot) => Address::at(Anchor::Slot(slot), offset),
             _ if is_in_reach => Address::based(self.register(start), offset),
@@ -60,7 +65,9 @@ impl<M: LoadStore> Selector<'_, M> {
         if let Op::Binary { operator: Binary::Add, left, right, .. } = self.op(value)
             && let Some(total) = self.integer(right).and_then(|number| small(number.checked_add(offset.into())?))
             && (matches!(self.op(left), Op::Slot(_))
-                || !self.is_wanted(value) && (M::near_part(ty, total) == total || self.anchored(left, 0).is_some()))
+                || !self.is_wanted(value)
+                    && (M::near_part(self.function, ty, total) == total
+                        || self.anchored(left, 0).is_some() && !M::PRESERVED.contains(M::SCRATCH)))
         {
             return (left, total);
         }

@@ -11,16 +11,35 @@ use ir::{Argument, CallTraits, Op, Place, Value};
 
 impl<M: LoadStore> Selector<'_, M> {
     pub(crate) fn parameters(&mut self) {
+        if M::PRESERVED.contains(M::SPARE)
+            && (self.options.probe_stack
+                || crate::frame::needs_canary(self.function, self.code, self.options.stack_protector))
+        {
+            self.code.written.insert(M::SPARE);
+        }
         for (value, place) in self.receive_parameters() {
             if self.is_wanted(value) {
                 let (result, at) = (self.result(value), |offset: u32| Address::at(Anchor::Incoming, offset as i32));
                 match place {
                     Place::Stack(offset) => self.load_from(result, at(offset), self.ty(value)),
                     Place::Object { offset, .. } => self.take_address(result, at(offset)),
-                    Place::Register(_) => {}
+                    Place::Register(number) => M::receive_part(self, value, number),
                 }
             }
         }
+    }
+
+    #[inline]
+    pub(super) fn fill_places(&mut self, arguments: &[Argument]) -> Registers {
+        let filled = self.fill_registers(arguments);
+        for &Argument { value, place } in arguments {
+            if let Place::Register(number) = place
+                && M::register_numbered(number).is_none()
+            {
+                M::pass_part(self, value, number);
+            }
+        }
+        filled
     }
 
     pub(super) fn call(&mut self, callee: Value, arguments: List<Argument>, traits: CallTraits) {
@@ -30,7 +49,7 @@ impl<M: LoadStore> Selector<'_, M> {
             Op::Address { symbol, reach, offset: 0 } => (Callee::Symbol(symbol, reach), Register::NONE),
             _ => (Callee::InRegister, self.register(callee)),
         };
-        let reads = self.fill_registers(arguments);
+        let reads = self.fill_places(arguments);
         if traits.is_tail() && target != Register::NONE {
             // The epilogue is about to restore whichever preserved register might hold it.
             self.copy(M::WORD, M::TEMPORARY, std::mem::replace(&mut target, M::TEMPORARY));
@@ -39,7 +58,11 @@ impl<M: LoadStore> Selector<'_, M> {
         while let Some((number, value)) = self.results.pop() {
             let register =
                 if number == CallTraits::EXCEPTION { Some(M::TEMPORARY) } else { M::register_numbered(number) };
-            register.into_iter().filter(|_| !traits.is_tail()).for_each(|register| self.receive(value, register));
+            match register {
+                _ if traits.is_tail() || !self.is_wanted(value) => {}
+                Some(register) => self.receive(value, register),
+                None => M::receive_part(self, value, number),
+            }
         }
     }
 

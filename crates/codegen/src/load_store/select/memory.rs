@@ -25,20 +25,28 @@ fn pieces(size: u32, widest: Type) -> impl Iterator<Item = (u32, Type)> {
 impl<M: LoadStore> Selector<'_, M> {
     #[inline]
     fn access(&mut self, access: Access<M>, data: Register, role: Role, address: Address) {
-        let mut instruction = Operation::Access(access).writing(data, &[Register::NONE, address.base, address.index]);
+        let is_aligned = match address.anchor {
+            Anchor::Slot(slot) => self.function.slots[slot].align >= access.ty.size(),
+            Anchor::Incoming | Anchor::StackPointer => true,
+            _ => access.is_aligned,
+        };
+        let is_far = M::PRESERVED.contains(M::SCRATCH)
+            && M::near_part(self.function, access.ty, address.offset) != address.offset;
+        let mut instruction = Operation::Access(Access { is_aligned, ..access })
+            .writing(data, &[Register::NONE, address.base, address.index]);
         instruction.roles[0] = role_for(data, role);
-        self.push(instruction);
+        self.push_borrowing(instruction, if is_far { &[M::SCRATCH] } else { &[] });
     }
 
     #[inline]
-    pub fn load(&mut self, value: Value, address: Value, offset: i32, is_volatile: bool) {
+    pub fn load(&mut self, value: Value, address: Value, offset: i32, known: ir::Access) {
         let ty = self.ty(value);
         if ty.size() > M::WIDEST.size() {
             let (to, from) = (self.home(value), self.block_address(address, ty.size()).plus(offset as u32));
             return self.copy_block(to, from, ty.size());
         }
         let (result, address) = (self.result(value), self.address(address, offset, ty));
-        let access = Access { is_volatile, ..Access::load(ty, is_signed_by_nature::<M>(ty), address) };
+        let access = Access::load(ty, is_signed_by_nature::<M>(ty), address).knowing(known);
         self.access(access, result, Role::Write, address);
     }
 
@@ -46,12 +54,12 @@ impl<M: LoadStore> Selector<'_, M> {
         self.access(Access::load(ty, signed, address), result, Role::Write, address);
     }
 
-    pub(super) fn load_from(&mut self, result: Register, address: Address, ty: Type) {
+    pub fn load_from(&mut self, result: Register, address: Address, ty: Type) {
         self.load_extended(result, address, ty, is_signed_by_nature::<M>(ty));
     }
 
     #[inline]
-    pub fn store(&mut self, address: Value, offset: i32, value: Value, is_volatile: bool) {
+    pub fn store(&mut self, address: Value, offset: i32, value: Value, known: ir::Access) {
         let ty = self.ty(value);
         if ty.size() > M::WIDEST.size() {
             let (to, from) = (self.block_address(address, ty.size()).plus(offset as u32), self.home(value));
@@ -62,10 +70,10 @@ impl<M: LoadStore> Selector<'_, M> {
             Some(0) if M::HAS_ZERO_REGISTER => (Register::NONE, Type::integer(ty.size())),
             _ => (self.register(value), ty),
         };
-        self.access(Access { is_volatile, ..Access::store(ty, address) }, data, Role::Read, address);
+        self.access(Access::store(ty, address).knowing(known), data, Role::Read, address);
     }
 
-    pub(super) fn store_to(&mut self, address: Address, data: Register, ty: Type) {
+    pub fn store_to(&mut self, address: Address, data: Register, ty: Type) {
         self.access(Access::store(ty, address), data, Role::Read, address);
     }
 
@@ -98,10 +106,10 @@ impl<M: LoadStore> Selector<'_, M> {
 
     /// Pieces move two at a time, since some machines can then pair them.
     pub(super) fn copy_block(&mut self, to: Address, from: Address, size: u32) {
-        if size > MAX_PIECES * M::WIDEST.size() {
+        if size > MAX_PIECES * M::BLOCK_PIECE.size() {
             return self.call_on_block("memcpy", to, Some(from), size);
         }
-        for pair in pieces(size, M::WIDEST).collect::<SmallVec<[_; 8]>>().chunks(2) {
+        for pair in pieces(size, M::BLOCK_PIECE).collect::<SmallVec<[_; 8]>>().chunks(2) {
             let data: SmallVec<[_; 2]> = pair.iter().map(|&(offset, ty)| self.fetch(from.plus(offset), ty)).collect();
             pair.iter().zip(data).for_each(|(&(offset, ty), data)| self.store_to(to.plus(offset), data, ty));
         }
@@ -109,7 +117,7 @@ impl<M: LoadStore> Selector<'_, M> {
 
     pub(super) fn clear_memory(&mut self, address: Value, size: u32) {
         let address = self.block_address(address, size);
-        if size > MAX_PIECES * M::WIDEST.size() {
+        if size > MAX_PIECES * M::BLOCK_PIECE.size() {
             return self.call_on_block("memset", address, None, size);
         }
         let word = M::WORD;

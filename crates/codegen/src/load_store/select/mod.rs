@@ -8,8 +8,8 @@ use super::LoadStore;
 use super::branch::Branch;
 use super::extension::is_signed_by_nature;
 use super::operation::{self, Address, Anchor, Operand, Operation};
-use crate::code::{Ending, Implicit};
-use crate::register::{Register, Registers};
+use crate::code::{Ending, Implicit, Instruction};
+use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
 use ir::{AtomicOperator, Binary, Block, Exit, Function, Op, Order, Special, Symbol, Type, Unary, Value};
 use isa::risc::MnemonicId;
@@ -37,8 +37,9 @@ impl<M: LoadStore> Selector<'_, M> {
     #[inline]
     pub(super) fn instruction(&mut self, value: Value) {
         match self.op(value) {
-            Op::Load { address, offset, access } => self.load(value, address, offset, access.is_volatile()),
-            Op::Store { address, offset, value, access } => self.store(address, offset, value, access.is_volatile()),
+            _ if M::overrides(self, value) => {}
+            Op::Load { address, offset, access } => self.load(value, address, offset, access),
+            Op::Store { address, offset, value, access } => self.store(address, offset, value, access),
             Op::Unary(operator, operand) => self.unary(value, operator, operand),
             Op::Binary { operator: Binary::Add, left, right, .. }
                 if let Some(address) = self.displaced(left, right) =>
@@ -90,13 +91,14 @@ impl<M: LoadStore> Selector<'_, M> {
             }
             Exit::Return(_) if self.tail_call(block).is_some() => {}
             Exit::Return(results) => {
-                let reads = self.fill_registers(&self.function.arguments[results]);
+                let reads = self.fill_places(&self.function.arguments[results]);
                 self.keep_results(reads);
                 return Ending::Return;
             }
+            Exit::Table { index, .. } if M::switch(self, block, index) => {}
             Exit::Table { index, .. } => {
                 let (target, index) = (self.temporary(M::WORD), self.register(index));
-                self.push(Operation::TableEntry(block).writing(target, &[index]));
+                self.push_borrowing(Operation::TableEntry(block).writing(target, &[index]), &[M::SCRATCH]);
                 self.push(Operation::Jump.reading([target, Register::NONE]));
             }
             Exit::Indirect { address } => {
@@ -114,7 +116,7 @@ impl<M: LoadStore> Selector<'_, M> {
     fn thread_local(&mut self, value: Value, symbol: Symbol, model: TlsModel) {
         let (result, operation) = (self.result(value), Operation::ThreadLocal(symbol, model));
         if model >= TlsModel::InitialExec {
-            return self.push(operation.writing(result, &[]));
+            return self.push_borrowing(operation.writing(result, &[]), &[M::SCRATCH]);
         }
         self.code.needs.makes_calls = true;
         self.push(operation.alone());
@@ -135,7 +137,8 @@ impl<M: LoadStore> Selector<'_, M> {
     fn allocate(&mut self, value: Value, size: Value) {
         self.code.needs.moves_stack = true;
         let (result, size) = (self.result(value), self.register(size));
-        self.push(Operation::GrowStack.reading([size, Register::NONE]));
+        let borrowed: &[Register] = if self.options.probe_stack { &[M::SCRATCH, M::SPARE] } else { &[] };
+        self.push_borrowing(Operation::GrowStack.reading([size, Register::NONE]), borrowed);
         self.take_address(result, Address::at(Anchor::AboveOutgoing, 0));
     }
 
@@ -151,7 +154,23 @@ impl<M: LoadStore> Selector<'_, M> {
         };
         let expected = expected.map_or(Register::NONE, |value| self.extended(value, is_signed_by_nature::<M>(ty)));
         let sources = [self.register(address), self.register(operand), expected];
-        self.push(Operation::Linked(operator, ty, order).writing(result, &sources));
+        self.push_borrowing(Operation::Linked(operator, ty, order).writing(result, &sources), &[M::SCRATCH, M::SPARE]);
+    }
+
+    /// For an operation that changes the scratch or the spare register. One that holds values is taken just
+    /// beforehand, so that no operand is in it.
+    #[inline]
+    fn push_borrowing(&mut self, instruction: Instruction<Operation<M>>, borrowed: &[Register]) {
+        let writes = Registers::of(borrowed) & M::PRESERVED;
+        let reads = writes & M::registers(Class::Integer);
+        if !reads.is_empty() {
+            self.push(Instruction::marker());
+            self.implies(Implicit { reads: Registers::EMPTY, writes: reads });
+        }
+        self.push(instruction);
+        if !writes.is_empty() {
+            self.implies(Implicit { reads, writes });
+        }
     }
 
     #[inline]

@@ -24,12 +24,12 @@ impl Selector<'_, Riscv64> {
             ),
             Op::AtomicLoad { address, order } => {
                 self.fence_if(order == Order::Sequential, Rw, Rw);
-                self.load(value, address, 0, true);
+                self.load(value, address, 0, ir::Access::VOLATILE);
                 self.fence_if(order != Order::Relaxed, R, Rw);
             }
             Op::AtomicStore { address, value, order } => {
                 self.fence_if(order != Order::Relaxed, Rw, W);
-                self.store(address, 0, value, true);
+                self.store(address, 0, value, ir::Access::VOLATILE);
                 self.fence_if(order == Order::Sequential, Rw, Rw);
             }
             Op::AtomicUpdate { operator, address, value: operand, order } => {

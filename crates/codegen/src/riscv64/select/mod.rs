@@ -114,7 +114,7 @@ impl Selection<Self> for Riscv64 {
     }
 
     #[inline]
-    fn near_part(_: Type, offset: i32) -> i32 {
+    fn near_part(_: &Function, _: Type, offset: i32) -> i32 {
         offset << 20 >> 20
     }
 

@@ -79,7 +79,8 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     }
 
     fn select_assembly(&mut self, id: AssemblyId, assembly: &Assembly, values: &[Value]) -> Result<(), &'static str> {
-        let mut pool = Pool::new(assembly, register_named, IDLE_CLOBBERS, X86::<BITS>::PRESERVED)?;
+        let named = |name: &str| register_named(name).map(|register| Registers::of(&[register]));
+        let mut pool = Pool::new(assembly, named, IDLE_CLOBBERS, X86::<BITS>::PRESERVED)?;
         let operands = self.bind_operands(assembly, values, &mut pool)?;
         let outcome = (assembly.labels > 0)
             .then(|| pool.take(X86::<BITS>::GENERAL & !Registers::of(&[RBP]), true, true))

@@ -28,7 +28,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             let at = |offset: u32| Address::at(Anchor::Incoming, offset as i32);
             match place {
                 // The allocator can fetch it again, and so need never save it.
-                Place::Stack(_) if self.is_wanted(value) => {
+                Place::Stack(_) if self.is_wanted(value) && !self.is_stacked(self.ty(value)) => {
                     let (result, action) = (self.result(value), Action::Materialize { value, keeps_flags: true });
                     self.push(Instruction::on_one(action, result, Role::Write));
                 }

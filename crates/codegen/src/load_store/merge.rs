@@ -1,19 +1,17 @@
 //! Merges instructions once registers have been allocated: two accesses to neighbouring memory become a pair, and
 //! an access takes over the addition that moves its base on.
 
-use super::Aarch64;
-use crate::code::{Action, Code, Role};
-use crate::load_store::operation::{Access, Anchor, Mode, Operation, Part};
+use super::LoadStore;
+use super::operation::{Access, Anchor, Mode, Operation, Part};
+use crate::code::{self, Action, Code, Role};
 use crate::register::Register;
-use ir::Type;
-use isa::aarch64::Mnemonic::{Add, Ldp, Ldr, Stp, Str, Sub};
 
-type Instruction = crate::code::Instruction<Operation<Aarch64>>;
+type Instruction<M> = code::Instruction<Operation<M>>;
 
 /// How far from an access to look for the addition.
 const REACH: usize = 12;
 
-pub fn improve(code: &mut Code<Aarch64>) {
+pub fn merge_accesses<M: LoadStore>(code: &mut Code<M>) {
     for block in &code.blocks {
         // From last to first.
         let own = &mut code.instructions[block.instructions.start as usize..block.instructions.end as usize];
@@ -27,29 +25,21 @@ pub fn improve(code: &mut Code<Aarch64>) {
     }
 }
 
-pub fn is_in_reach_of_pair(ty: Type, offset: i32) -> bool {
-    let size = ty.size() as i32;
-    offset % size == 0 && (-64..64).contains(&(offset / size))
-}
-
-fn simple_access(instruction: &Instruction) -> Option<Access<Aarch64>> {
+fn simple_access<M: LoadStore>(instruction: &Instruction<M>) -> Option<Access<M>> {
     let Action::Machine(Operation::Access(access)) = instruction.action else { return None };
     (access.mode == Mode::Offset && !matches!(access.anchor, Anchor::Symbol(_) | Anchor::Constant(_))).then_some(access)
 }
 
-fn pair(first: &Instruction, second: &Instruction) -> Option<Instruction> {
+fn pair<M: LoadStore>(first: &Instruction<M>, second: &Instruction<M>) -> Option<Instruction<M>> {
     let (one, other) = (simple_access(first)?, simple_access(second)?);
     let (low, access, high) = if one.offset < other.offset { (first, one, second) } else { (second, other, first) };
     let [data, _, base, _] = first.registers;
     let are_alike =
         (one.mnemonic, one.ty, one.anchor, base) == (other.mnemonic, other.ty, other.anchor, second.registers[2]);
-    let are_adjacent = one.offset.abs_diff(other.offset) == one.ty.size() && is_in_reach_of_pair(one.ty, access.offset);
-    let mnemonic = match one.mnemonic {
-        _ if !are_alike || !are_adjacent || one.is_volatile || other.is_volatile => return None,
-        Ldr if data != base && data != second.registers[0] => Ldp,
-        Str => Stp,
-        _ => return None,
-    };
+    let are_adjacent = one.offset.abs_diff(other.offset) == one.ty.size();
+    let are_independent = first.roles[0] != Role::Write || data != base && data != second.registers[0];
+    let mnemonic = M::paired(&access)
+        .filter(|_| are_alike && are_adjacent && are_independent && !one.is_volatile && !other.is_volatile)?;
     let mut pair = Instruction {
         action: Action::Machine(Operation::Access(Access { mnemonic, mode: Mode::Pair, ..access })),
         ..*low
@@ -59,11 +49,15 @@ fn pair(first: &Instruction, second: &Instruction) -> Option<Instruction> {
 }
 
 /// The merged access, and the place among the `later` instructions of the addition that it makes needless.
-fn write_back(instruction: &Instruction, later: &[Instruction]) -> Option<(Instruction, usize)> {
+fn write_back<M: LoadStore>(instruction: &Instruction<M>, later: &[Instruction<M>]) -> Option<(Instruction<M>, usize)> {
     let (access, [data, _, base, _]) = (simple_access(instruction)?, instruction.registers);
-    let touches_base = |other: &Instruction| other.implicit.is_some() || other.registers.contains(&base);
-    let distance =
-        later.iter().rev().take(REACH).position(touches_base).filter(|_| base != Register::NONE && data != base)?;
+    let touches_base = |other: &Instruction<M>| other.implicit.is_some() || other.registers.contains(&base);
+    let distance = later
+        .iter()
+        .rev()
+        .take(REACH)
+        .position(touches_base)
+        .filter(|_| base != Register::NONE && data != base && M::writes_back(access.ty))?;
     let position = later.len() - 1 - distance;
     let step = step(&later[position]).filter(|_| later[position].registers[..2] == [base; 2])?;
     let mode = if access.offset == 0 { Mode::After } else { (access.offset == step).then_some(Mode::Before)? };
@@ -76,9 +70,13 @@ fn write_back(instruction: &Instruction, later: &[Instruction]) -> Option<(Instr
 }
 
 /// The small number that an instruction adds to a word.
-fn step(instruction: &Instruction) -> Option<i32> {
+fn step<M: LoadStore>(instruction: &Instruction<M>) -> Option<i32> {
     let Action::Machine(Operation::Plain(plain)) = instruction.action else { return None };
-    let [Part::Register(Type::I64), _, Part::Small(number), Part::None, ..] = plain.parts else { return None };
-    let (_, sign) = [(Add, 1), (Sub, -1)].into_iter().find(|&(mnemonic, _)| plain.mnemonic == mnemonic.into())?;
+    let [Part::Register(ty), _, Part::Small(number), Part::None, _, Part::None] = plain.parts else { return None };
+    let (_, sign) = M::ADD_AND_SUBTRACT
+        .filter(|_| ty == M::WORD)?
+        .into_iter()
+        .zip([1, -1])
+        .find(|&(mnemonic, _)| plain.mnemonic == mnemonic.into())?;
     Some(sign * i32::from(number))
 }
