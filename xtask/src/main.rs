@@ -2,6 +2,7 @@
 //!
 //! Every figure is a ratio taken in one run, so it means something only on an idle machine.
 
+mod bench;
 mod programs;
 mod race;
 mod shell;
@@ -11,7 +12,8 @@ mod suites;
 use anyhow::{Context, Result, bail};
 use programs::{PROGRAMS, Program};
 use std::path::{Path, PathBuf};
-use suites::{Bench, SUITES};
+use bench::Bench;
+use suites::SUITES;
 
 const USAGE: &str = "Usage: cargo xtask bench [--quartet PATH] [--target TRIPLE] [-OLEVEL] [SUITE...] [PROGRAM...]
 

@@ -1,12 +1,13 @@
 //! Timing several tools at one task, and the table of results.
 
-use anyhow::{Result, ensure};
-use std::process::{Command, Stdio};
+use anyhow::{Context, Result, ensure};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-/// Each entrant runs at least this often, and goes on while it has had less than its share of time.
+/// Each entrant runs this often unless it is very slow, and goes on while it has had less than its share of time.
 const FEWEST_ROUNDS: u32 = 3;
 const MOST_ROUNDS: u32 = 200;
+const LONGEST: Duration = Duration::from_secs(10);
 const SHARE: Duration = Duration::from_secs(1);
 
 /// One tool's way of doing the task: commands that run one after another.
@@ -15,45 +16,46 @@ pub struct Entrant {
     pub commands: Vec<Command>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Cost {
     wall: Duration,
     processor: Duration,
+    /// The most that any one process held.
+    kilobytes: u64,
 }
 
+/// Waits for a child, and gives what it used if it succeeded.
 #[allow(unsafe_code)]
-fn processor_time_of_children() -> Duration {
-    // SAFETY: zeros make a valid `rusage`, and the pointer is to a local.
-    let usage = unsafe {
+fn wait_for(child: Child) -> Option<libc::rusage> {
+    let mut status = 0;
+    // SAFETY: zeros make a valid `rusage`, and the pointers are to locals.
+    unsafe {
         let mut usage: libc::rusage = std::mem::zeroed();
-        libc::getrusage(libc::RUSAGE_CHILDREN, &mut usage);
-        usage
-    };
-    [usage.ru_utime, usage.ru_stime]
-        .iter()
-        .map(|time| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32))
-        .sum()
+        (libc::wait4(child.id() as i32, &mut status, 0, &mut usage) > 0 && status == 0).then_some(usage)
+    }
 }
 
 impl Entrant {
     fn run(&mut self) -> Result<Cost> {
-        let (processor, start) = (processor_time_of_children(), Instant::now());
+        let (mut cost, start) = (Cost::default(), Instant::now());
         for command in &mut self.commands {
-            let status = command.stdout(Stdio::null()).stderr(Stdio::null()).status()?;
-            ensure!(status.success(), "{command:?} failed");
+            let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+            let usage = wait_for(child).with_context(|| format!("{command:?} failed"))?;
+            let times = [usage.ru_utime, usage.ru_stime].map(|time| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32));
+            (cost.processor, cost.kilobytes) = (cost.processor + times[0] + times[1], cost.kilobytes.max(usage.ru_maxrss as u64));
         }
-        Ok(Cost { wall: start.elapsed(), processor: processor_time_of_children() - processor })
+        Ok(Cost { wall: start.elapsed(), ..cost })
     }
 }
 
 /// Entrants take turns, so that a disturbance falls on all alike. Each one's best round counts.
 fn race(entrants: &mut [Entrant]) -> Result<Vec<Cost>> {
-    let mut best = vec![Cost { wall: Duration::MAX, processor: Duration::MAX }; entrants.len()];
+    let mut best = vec![Cost { wall: Duration::MAX, processor: Duration::MAX, kilobytes: 0 }; entrants.len()];
     for round in 0..MOST_ROUNDS {
         for (entrant, best) in entrants.iter_mut().zip(&mut best) {
-            if round < FEWEST_ROUNDS || best.wall * round < SHARE {
+            if round == 0 || best.wall * round < if round < FEWEST_ROUNDS { LONGEST } else { SHARE } {
                 let cost = entrant.run()?;
-                *best = Cost { wall: best.wall.min(cost.wall), processor: best.processor.min(cost.processor) };
+                *best = Cost { wall: best.wall.min(cost.wall), processor: best.processor.min(cost.processor), ..cost };
             }
         }
     }
@@ -62,38 +64,42 @@ fn race(entrants: &mut [Entrant]) -> Result<Vec<Cost>> {
 
 /// A Markdown table that is printed as its rows are raced. The first entrant of each is Quartet.
 pub struct Table {
-    ratios: Vec<[f64; 2]>,
+    names: Vec<&'static str>,
+    ratios: Vec<[f64; 3]>,
 }
 
 impl Table {
     pub fn start(title: &str) -> Table {
         println!("\n## {title}\n");
-        Table { ratios: Vec::new() }
+        Table { names: Vec::new(), ratios: Vec::new() }
     }
 
+    /// The first row sets the columns. A later one may lack some of the peers.
     pub fn row(&mut self, label: &str, mut entrants: Vec<Entrant>) -> Result<()> {
         ensure!(entrants.len() > 1, "there is no peer to compare with");
-        if self.ratios.is_empty() {
-            let names: String = entrants.iter().map(|entrant| format!(" {} (ms) |", entrant.name)).collect();
-            println!("| |{names} wall / best peer | CPU / best peer |\n|---|{}", "---:|".repeat(entrants.len() + 2));
+        if self.names.is_empty() {
+            self.names = entrants.iter().map(|entrant| entrant.name).collect();
+            let names: String = self.names.iter().map(|name| format!(" {name} (ms) |")).collect();
+            println!("| |{names} wall / best peer | CPU / best peer | memory / best peer |\n|---|{}", "---:|".repeat(entrants.len() + 3));
         }
         let costs = race(&mut entrants)?;
-        let ratio = |measure: fn(&Cost) -> Duration| {
-            measure(&costs[0]).div_duration_f64(costs[1..].iter().map(measure).min().unwrap_or_default())
+        let measures = |cost: &Cost| [cost.wall.as_secs_f64(), cost.processor.as_secs_f64(), cost.kilobytes as f64];
+        let best = |column: usize| costs[1..].iter().map(|cost| measures(cost)[column]).fold(f64::MAX, f64::min);
+        let [wall, processor, memory] = *self.ratios.push_mut([0, 1, 2].map(|column| measures(&costs[0])[column] / best(column)));
+        let cell = |name: &&str| {
+            let index = entrants.iter().position(|entrant| entrant.name == *name);
+            index.map_or(" |".into(), |index| format!(" {:.1} |", 1000.0 * costs[index].wall.as_secs_f64()))
         };
-        let [wall, processor] = [ratio(|cost| cost.wall), ratio(|cost| cost.processor)];
-        let times: String = costs.iter().map(|cost| format!(" {:.1} |", 1000.0 * cost.wall.as_secs_f64())).collect();
-        println!("| {label} |{times} {wall:.2} | {processor:.2} |");
-        self.ratios.push([wall, processor]);
+        println!("| {label} |{} {wall:.2} | {processor:.2} | {memory:.2} |", self.names.iter().map(cell).collect::<String>());
         Ok(())
     }
 
-    pub fn finish(self) {
-        let mean = |column: usize| {
-            (self.ratios.iter().map(|row| row[column].ln()).sum::<f64>() / self.ratios.len() as f64).exp()
-        };
+    pub fn finish(self) -> Result<()> {
+        let [wall, processor, memory] =
+            [0, 1, 2].map(|column| (self.ratios.iter().map(|row| row[column].ln()).sum::<f64>() / self.ratios.len() as f64).exp());
         if self.ratios.len() > 1 {
-            println!("\nGeometric mean: {:.2} of the best peer's wall time, {:.2} of its CPU time.", mean(0), mean(1));
+            println!("\nGeometric mean: {wall:.2} of the best peer's wall time, {processor:.2} of its CPU time, {memory:.2} of its memory.");
         }
+        Ok(())
     }
 }

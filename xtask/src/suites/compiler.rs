@@ -1,0 +1,85 @@
+//! The compiler, one file at a time.
+
+use crate::bench::{Bench, CLANG, GCC, Tool, command, entrants};
+use crate::race::Table;
+use crate::shell;
+use anyhow::Result;
+use std::path::Path;
+
+const LARGE: usize = 50 << 20;
+
+pub fn preprocess(bench: &Bench) -> Result<()> {
+    let mut table = Table::start("Preprocessing, file by file");
+    file_by_file(bench, &mut table, &bench.compilers()?, &["-E"], "")?;
+    table.finish()
+}
+
+pub fn compile(bench: &Bench) -> Result<()> {
+    let mut table = Table::start(&format!("Compiling at {}, file by file", bench.level));
+    file_by_file(bench, &mut table, &bench.compilers()?, &["-c"], "")?;
+    table.finish()
+}
+
+/// tcc has only some of these.
+pub fn options(bench: &Bench) -> Result<()> {
+    let mut table = Table::start(&format!("Other ways to compile at {}, file by file", bench.level));
+    let compilers = bench.tools("cc", &[CLANG, GCC])?;
+    for options in ["-M", "-fsyntax-only", "-S", "-c -g", "-c -Wall -Wextra"] {
+        file_by_file(bench, &mut table, &compilers, &options.split(' ').collect::<Vec<_>>(), &format!(", `{options}`"))?;
+    }
+    table.finish()
+}
+
+fn file_by_file(bench: &Bench, table: &mut Table, compilers: &[Tool], options: &[&str], label: &str) -> Result<()> {
+    let output = bench.path("output");
+    for source in &bench.programs {
+        let one = |compiler: &Path, file: &str| source.compiler(compiler, &[options, &[&bench.level, file]].concat(), &output);
+        let all = |compiler: &Path| source.files.iter().map(|file| one(compiler, file)).collect();
+        table.row(&format!("{}{label}", source.program.name), entrants(compilers, all))?;
+    }
+    Ok(())
+}
+
+fn compile_once(bench: &Bench, compiler: &Path, file: &Path) -> std::process::Command {
+    let mut compile = command(compiler, [&bench.level, "-c", "-o"]);
+    compile.arg(bench.path("output")).arg(file);
+    compile
+}
+
+pub fn headers(bench: &Bench) -> Result<()> {
+    let (mut table, compilers) = (Table::start("Compiling a short file with large headers"), bench.tools("cc", &[CLANG, GCC])?);
+    if bench.target.is_none() {
+        let file = bench.input("vector.c", "#include <immintrin.h>\n__m128i twice(__m128i x) { return _mm_add_epi32(x, x); }\n")?;
+        table.row("immintrin.h", entrants(&compilers, |compiler| vec![compile_once(bench, compiler, &file)]))?;
+    }
+    let names = "fcntl math netdb pthread regex signal stdio stdlib string sys/socket sys/stat time unistd wchar".split(' ');
+    let text: String = names.map(|name| format!("#include <{name}.h>\n")).collect();
+    let header_for = |compiler: &Path| format!("{}.h", compiler.file_name().unwrap_or_default().display());
+    for compiler in &compilers {
+        let header = bench.input(&header_for(&compiler.path), &text)?;
+        shell::output(command(&compiler.path, [&bench.level, "-o"]).arg(header.with_added_extension("gch")).arg(header))?;
+    }
+    let file = bench.input("greet.c", "int main(void) { return puts(\"hello\"); }\n")?;
+    let with_header = |compiler: &Path| {
+        let mut compile = compile_once(bench, compiler, &file);
+        compile.arg("-include").arg(bench.path(&header_for(compiler)));
+        vec![compile]
+    };
+    table.row("a precompiled header", entrants(&compilers, with_header))?;
+    table.finish()
+}
+
+/// Only clang has `#embed`.
+pub fn data(bench: &Bench) -> Result<()> {
+    let mut table = Table::start("Compiling 50 MB of data");
+    let byte = |index: usize| (index.wrapping_mul(2_654_435_761) >> 13) as u8;
+    let numbers: String = (0..LARGE / 5).map(|index| format!("0x{:02x},", byte(index))).collect();
+    bench.input("data.bin", (0..LARGE).map(byte).collect::<Vec<u8>>())?;
+    for (label, contents, compilers) in
+        [("an initializer", &*numbers, bench.compilers()?), ("`#embed`", "#embed \"data.bin\"", bench.tools("cc", &[CLANG])?)]
+    {
+        let file = bench.input("data.c", format!("const unsigned char data[] = {{\n{contents}\n}};\n"))?;
+        table.row(label, entrants(&compilers, |compiler| vec![compile_once(bench, compiler, &file)]))?;
+    }
+    table.finish()
+}
