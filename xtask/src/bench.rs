@@ -54,7 +54,8 @@ impl Source {
         let mut command = Command::new(path);
         command
             .current_dir(&self.folder)
-            .args(options).args(self.program.flags.split_whitespace())
+            .args(options)
+            .args(self.program.flags.split_whitespace())
             .arg("-o")
             .arg(output);
         command
@@ -141,7 +142,9 @@ impl Bench {
         let translate = |(index, file)| {
             let output = self.path(&format!("{}-{index}.{suffix}", source.program.name));
             shell::output(
-                source.compiler(self.for_target("gcc").as_ref(), &[options, &[&self.level, "-g"]].concat(), &output).arg(file),
+                source
+                    .compiler(self.for_target("gcc").as_ref(), &[options, &[&self.level, "-g"]].concat(), &output)
+                    .arg(file),
             )
             .map(|_| output)
         };
@@ -162,4 +165,3 @@ pub fn command(program: &Path, arguments: impl IntoIterator<Item = impl AsRef<Os
     command.args(arguments);
     command
 }
-

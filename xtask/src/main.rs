@@ -10,9 +10,9 @@ mod sources;
 mod suites;
 
 use anyhow::{Context, Result, bail};
+use bench::Bench;
 use programs::{PROGRAMS, Program};
 use std::path::{Path, PathBuf};
-use bench::Bench;
 use suites::SUITES;
 
 const USAGE: &str = "Usage: cargo xtask bench [--quartet PATH] [--target TRIPLE] [-OLEVEL] [SUITE...] [PROGRAM...]

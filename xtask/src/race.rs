@@ -41,8 +41,10 @@ impl Entrant {
         for command in &mut self.commands {
             let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
             let usage = wait_for(child).with_context(|| format!("{command:?} failed"))?;
-            let times = [usage.ru_utime, usage.ru_stime].map(|time| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32));
-            (cost.processor, cost.kilobytes) = (cost.processor + times[0] + times[1], cost.kilobytes.max(usage.ru_maxrss as u64));
+            let times = [usage.ru_utime, usage.ru_stime]
+                .map(|time| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32));
+            (cost.processor, cost.kilobytes) =
+                (cost.processor + times[0] + times[1], cost.kilobytes.max(usage.ru_maxrss as u64));
         }
         Ok(Cost { wall: start.elapsed(), ..cost })
     }
@@ -80,25 +82,35 @@ impl Table {
         if self.names.is_empty() {
             self.names = entrants.iter().map(|entrant| entrant.name).collect();
             let names: String = self.names.iter().map(|name| format!(" {name} (ms) |")).collect();
-            println!("| |{names} wall / best peer | CPU / best peer | memory / best peer |\n|---|{}", "---:|".repeat(entrants.len() + 3));
+            println!(
+                "| |{names} wall / best peer | CPU / best peer | memory / best peer |\n|---|{}",
+                "---:|".repeat(entrants.len() + 3)
+            );
         }
         let costs = race(&mut entrants)?;
         let measures = |cost: &Cost| [cost.wall.as_secs_f64(), cost.processor.as_secs_f64(), cost.kilobytes as f64];
         let best = |column: usize| costs[1..].iter().map(|cost| measures(cost)[column]).fold(f64::MAX, f64::min);
-        let [wall, processor, memory] = *self.ratios.push_mut([0, 1, 2].map(|column| measures(&costs[0])[column] / best(column)));
+        let [wall, processor, memory] =
+            *self.ratios.push_mut([0, 1, 2].map(|column| measures(&costs[0])[column] / best(column)));
         let cell = |name: &&str| {
             let index = entrants.iter().position(|entrant| entrant.name == *name);
             index.map_or(" |".into(), |index| format!(" {:.1} |", 1000.0 * costs[index].wall.as_secs_f64()))
         };
-        println!("| {label} |{} {wall:.2} | {processor:.2} | {memory:.2} |", self.names.iter().map(cell).collect::<String>());
+        println!(
+            "| {label} |{} {wall:.2} | {processor:.2} | {memory:.2} |",
+            self.names.iter().map(cell).collect::<String>()
+        );
         Ok(())
     }
 
     pub fn finish(self) -> Result<()> {
-        let [wall, processor, memory] =
-            [0, 1, 2].map(|column| (self.ratios.iter().map(|row| row[column].ln()).sum::<f64>() / self.ratios.len() as f64).exp());
+        let [wall, processor, memory] = [0, 1, 2].map(|column| {
+            (self.ratios.iter().map(|row| row[column].ln()).sum::<f64>() / self.ratios.len() as f64).exp()
+        });
         if self.ratios.len() > 1 {
-            println!("\nGeometric mean: {wall:.2} of the best peer's wall time, {processor:.2} of its CPU time, {memory:.2} of its memory.");
+            println!(
+                "\nGeometric mean: {wall:.2} of the best peer's wall time, {processor:.2} of its CPU time, {memory:.2} of its memory."
+            );
         }
         Ok(())
     }

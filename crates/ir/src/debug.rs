@@ -162,6 +162,16 @@ pub struct Body {
     pub bindings: ListPool<Binding>,
     /// What has taken the place of each value that a pass has replaced.
     successors: IdVec<Value, Option<Value>>,
+    owners: Owners,
+}
+
+/// An index of the locals by their homes, which is brought up to date when it is asked.
+#[derive(Clone, Debug, Default)]
+struct Owners {
+    of_slots: IdVec<Slot, Option<LocalId>>,
+    /// Those whose homes may yet turn out to be slots.
+    unsettled: Vec<LocalId>,
+    seen: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -255,9 +265,9 @@ impl Line {
 
 impl Body {
     pub fn new(subprogram: Arc<Subprogram>) -> Body {
-        let (locals, bindings, successors) = Default::default();
+        let (locals, bindings, successors, owners) = Default::default();
         let scopes = [Scope { parent: None, inlined: None }].into_iter().collect();
-        Body { subprogram, scopes, locals, bindings, successors }
+        Body { subprogram, scopes, locals, bindings, successors, owners }
     }
 
     /// The scope and those around it, from the inside out.
@@ -311,6 +321,20 @@ impl Body {
             (binding.source, binding.addend) = (Source::Value(operand), addend);
         }
         Binding { source: Source::Unknown, ..binding }
+    }
+
+    /// The local whose home the slot is.
+    pub fn local_in(&mut self, function: &Function, slot: Slot) -> Option<LocalId> {
+        let newcomers =
+            (std::mem::replace(&mut self.owners.seen, self.locals.len())..self.locals.len()).map(LocalId::at);
+        for local in std::mem::take(&mut self.owners.unsettled).into_iter().chain(newcomers) {
+            match self.current_home(function, local) {
+                Some(Home::Slot(home)) => _ = self.owners.of_slots.entry(home).get_or_insert(local),
+                Some(Home::At(_)) => self.owners.unsettled.push(local),
+                _ => {}
+            }
+        }
+        *self.owners.of_slots.get(slot)?
     }
 
     /// Inlining gives an argument that arrived in memory a slot.

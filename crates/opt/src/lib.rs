@@ -59,6 +59,8 @@ pub struct Options {
     pub vectorize_straight: bool,
     /// `-ffast-math`: floating arithmetic may be reordered, and done where the program would not have done it.
     pub loose_floats: bool,
+    /// `-ffinite-math-only`: there are no NaNs.
+    pub finite_floats: bool,
     /// Whether a fixed operand takes instructions of its own at each use. By default, immediates have 32 bits.
     pub needs_register: NeedsRegister,
     pub remarks: Remarks,
@@ -66,6 +68,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether any instruction for the smaller or the larger of two floats will do for a comparison and a choice.
+    fn has_ordered_floats(&self) -> bool {
+        self.loose_floats && self.finite_floats
+    }
+
     /// What applies if no option says otherwise.
     pub fn new(target: &'static Target) -> Options {
         Options {
@@ -77,6 +84,7 @@ impl Options {
             vectorize_loops: true,
             vectorize_straight: true,
             loose_floats: false,
+            finite_floats: false,
             needs_register: loops::needs_register,
             remarks: Remarks::default(),
             watcher: None,

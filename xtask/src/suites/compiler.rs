@@ -25,7 +25,13 @@ pub fn options(bench: &Bench) -> Result<()> {
     let mut table = Table::start(&format!("Other ways to compile at {}, file by file", bench.level));
     let compilers = bench.tools("cc", &[CLANG, GCC])?;
     for options in ["-M", "-fsyntax-only", "-S", "-c -g", "-c -Wall -Wextra"] {
-        file_by_file(bench, &mut table, &compilers, &options.split(' ').collect::<Vec<_>>(), &format!(", `{options}`"))?;
+        file_by_file(
+            bench,
+            &mut table,
+            &compilers,
+            &options.split(' ').collect::<Vec<_>>(),
+            &format!(", `{options}`"),
+        )?;
     }
     table.finish()
 }
@@ -33,7 +39,9 @@ pub fn options(bench: &Bench) -> Result<()> {
 fn file_by_file(bench: &Bench, table: &mut Table, compilers: &[Tool], options: &[&str], label: &str) -> Result<()> {
     let output = bench.path("output");
     for source in &bench.programs {
-        let one = |compiler: &Path, file: &str| source.compiler(compiler, &[options, &[&bench.level, file]].concat(), &output);
+        let one = |compiler: &Path, file: &str| {
+            source.compiler(compiler, &[options, &[&bench.level, file]].concat(), &output)
+        };
         let all = |compiler: &Path| source.files.iter().map(|file| one(compiler, file)).collect();
         table.row(&format!("{}{label}", source.program.name), entrants(compilers, all))?;
     }
@@ -47,17 +55,22 @@ fn compile_once(bench: &Bench, compiler: &Path, file: &Path) -> std::process::Co
 }
 
 pub fn headers(bench: &Bench) -> Result<()> {
-    let (mut table, compilers) = (Table::start("Compiling a short file with large headers"), bench.tools("cc", &[CLANG, GCC])?);
+    let (mut table, compilers) =
+        (Table::start("Compiling a short file with large headers"), bench.tools("cc", &[CLANG, GCC])?);
     if bench.target.is_none() {
-        let file = bench.input("vector.c", "#include <immintrin.h>\n__m128i twice(__m128i x) { return _mm_add_epi32(x, x); }\n")?;
+        let file = bench
+            .input("vector.c", "#include <immintrin.h>\n__m128i twice(__m128i x) { return _mm_add_epi32(x, x); }\n")?;
         table.row("immintrin.h", entrants(&compilers, |compiler| vec![compile_once(bench, compiler, &file)]))?;
     }
-    let names = "fcntl math netdb pthread regex signal stdio stdlib string sys/socket sys/stat time unistd wchar".split(' ');
+    let names =
+        "fcntl math netdb pthread regex signal stdio stdlib string sys/socket sys/stat time unistd wchar".split(' ');
     let text: String = names.map(|name| format!("#include <{name}.h>\n")).collect();
     let header_for = |compiler: &Path| format!("{}.h", compiler.file_name().unwrap_or_default().display());
     for compiler in &compilers {
         let header = bench.input(&header_for(&compiler.path), &text)?;
-        shell::output(command(&compiler.path, [&bench.level, "-o"]).arg(header.with_added_extension("gch")).arg(header))?;
+        shell::output(
+            command(&compiler.path, [&bench.level, "-o"]).arg(header.with_added_extension("gch")).arg(header),
+        )?;
     }
     let file = bench.input("greet.c", "int main(void) { return puts(\"hello\"); }\n")?;
     let with_header = |compiler: &Path| {
@@ -75,9 +88,10 @@ pub fn data(bench: &Bench) -> Result<()> {
     let byte = |index: usize| (index.wrapping_mul(2_654_435_761) >> 13) as u8;
     let numbers: String = (0..LARGE / 5).map(|index| format!("0x{:02x},", byte(index))).collect();
     bench.input("data.bin", (0..LARGE).map(byte).collect::<Vec<u8>>())?;
-    for (label, contents, compilers) in
-        [("an initializer", &*numbers, bench.compilers()?), ("`#embed`", "#embed \"data.bin\"", bench.tools("cc", &[CLANG])?)]
-    {
+    for (label, contents, compilers) in [
+        ("an initializer", &*numbers, bench.compilers()?),
+        ("`#embed`", "#embed \"data.bin\"", bench.tools("cc", &[CLANG])?),
+    ] {
         let file = bench.input("data.c", format!("const unsigned char data[] = {{\n{contents}\n}};\n"))?;
         table.row(label, entrants(&compilers, |compiler| vec![compile_once(bench, compiler, &file)]))?;
     }

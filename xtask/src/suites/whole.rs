@@ -23,7 +23,12 @@ pub fn build(bench: &Bench) -> Result<()> {
 /// Nobody else explains a build, so that is timed beside the build itself.
 pub fn commands(bench: &Bench) -> Result<()> {
     let (mut table, runners) = (Table::start("Running a file at once"), bench.tools("cc", &[TCC])?);
-    let run = |tool: &Path| vec![command(tool, [Path::new(if tool.ends_with("tcc") { "-run" } else { "run" }), &workloads().join("hello.c")])];
+    let run = |tool: &Path| {
+        vec![command(
+            tool,
+            [Path::new(if tool.ends_with("tcc") { "-run" } else { "run" }), &workloads().join("hello.c")],
+        )]
+    };
     table.row("hello", entrants(&runners, run))?;
     table.finish()?;
     let mut table = Table::start(&format!("Explaining a build at {}", bench.level));
@@ -31,14 +36,18 @@ pub fn commands(bench: &Bench) -> Result<()> {
         let explain = source.whole_build(&runners[0].path, &["explain"], &bench.level, &bench.path("page.html"));
         let gcc = source.whole_build("gcc".as_ref(), &[], &bench.level, &bench.path("output"));
         let entrants = [("Quartet", explain), ("gcc, only building", gcc)];
-        table.row(source.program.name, entrants.map(|(name, command)| Entrant { name, commands: vec![command] }).into())?;
+        table.row(
+            source.program.name,
+            entrants.map(|(name, command)| Entrant { name, commands: vec![command] }).into(),
+        )?;
     }
     table.finish()
 }
 
 pub fn configure(bench: &Bench) -> Result<()> {
     const SCRIPT: &str = r#"rm -rf "$1"; mkdir "$1"; cd "$1"; "$2/configure" CC="$3" CFLAGS="$4" $5; make -j2"#;
-    let (mut table, compilers) = (Table::start(&format!("`./configure && make -j2` at {}", bench.level)), bench.compilers()?);
+    let (mut table, compilers) =
+        (Table::start(&format!("`./configure && make -j2` at {}", bench.level)), bench.compilers()?);
     let host = bench.target.as_ref().map_or(String::new(), |triple| format!("--host={triple}"));
     for package in PROJECTS {
         let source = sources::fetch(package, "")?;
@@ -69,7 +78,12 @@ pub fn run(bench: &Bench) -> Result<()> {
         };
         let mut printed = Vec::new();
         for compiler in &compilers {
-            shell::output(&mut source.whole_build(&compiler.path, &[], &bench.level, &built_by(bench, &compiler.path)))?;
+            shell::output(&mut source.whole_build(
+                &compiler.path,
+                &[],
+                &bench.level,
+                &built_by(bench, &compiler.path),
+            ))?;
             printed.push(shell::output(&mut job(&compiler.path))?);
         }
         ensure!(printed.first() == printed.last(), "Quartet's build of {} prints something else", source.program.name);

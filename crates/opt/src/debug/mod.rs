@@ -2,7 +2,7 @@
 //!
 //! Each line says which value each variable has there, as [`ir::debug`] explains. Most passes move, delete or
 //! replace instructions, and for them it is enough that replacements are noted. Only four things need more:
-//! taking a variable out of memory, copying blocks, inlining, and leaving out a store.
+//! taking a variable out of memory, copying blocks, inlining, and leaving out or delaying a store.
 
 mod copies;
 mod inlining;

@@ -1,7 +1,7 @@
 //! A variable that stays in memory is read from there, so it must be hidden wherever a store to it is left out.
 
-use super::{Reviser, revise};
-use ir::debug::{Binding, Body, Home, LocalId, ScopeId, Source};
+use super::revise;
+use ir::debug::{Binding, Body, LocalId, ScopeId, Source};
 use ir::{Block, Function, Slot, Value};
 
 /// A slot that no longer holds what the program has put in it.
@@ -21,7 +21,9 @@ pub fn hide_slots(function: &mut Function, block: Block, stale: &[Stale]) {
         let mut done = base::HashSet::default();
         for &stale in stale.iter().rev() {
             let (Stale::AtEnd { slot, .. } | Stale::Everywhere(slot)) = stale;
-            let Some(local) = done.insert(slot).then(|| reviser.local_in(slot)).flatten() else { continue };
+            let Some(local) = done.insert(slot).then(|| reviser.body.local_in(reviser.function, slot)).flatten() else {
+                continue;
+            };
             let length = reviser.function.blocks[block].instructions.len();
             match stale {
                 Stale::AtEnd { instructions, .. } => {
@@ -36,7 +38,7 @@ pub fn hide_slots(function: &mut Function, block: Block, stale: &[Stale]) {
 /// Hides a slot at some instructions that a store to it has been moved past.
 pub fn hide_slot_during(function: &mut Function, slot: Slot, instructions: &[Value]) {
     revise(function, None, |reviser| {
-        let Some(local) = reviser.local_in(slot) else { return };
+        let Some(local) = reviser.body.local_in(reviser.function, slot) else { return };
         for &value in instructions {
             reviser.function.values[value].line = reviser.line(reviser.function.values[value].line, hiding(local));
         }
@@ -48,11 +50,5 @@ fn hiding(local: LocalId) -> impl Fn(&Body, ScopeId, &mut Vec<Binding>) {
         if bindings.iter().all(|binding| binding.local != local) {
             bindings.insert(0, Binding::new(local, 0, 0, Source::Unknown));
         }
-    }
-}
-
-impl Reviser<'_> {
-    fn local_in(&self, slot: Slot) -> Option<LocalId> {
-        self.body.locals.ids().find(|&local| self.body.current_home(self.function, local) == Some(Home::Slot(slot)))
     }
 }

@@ -17,7 +17,7 @@ pub fn hoist_constants(function: &mut Function, module: &Module) -> bool {
         for user in users {
             let (mut op, original) = (function.op(user), function.op(user));
             op.each_operand_mut(|operand| {
-                if (module.options.needs_register)(function, original, *operand) {
+                if function.op(*operand).is_fixed() && (module.options.needs_register)(function, original, *operand) {
                     let ir::Instruction { op, ty, .. } = function.values[*operand];
                     *operand = *kept.entry((op, ty)).or_insert_with(|| {
                         let value = function.add_value(ty, Op::Unary(Unary::Keep, *operand));

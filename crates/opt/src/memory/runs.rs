@@ -59,7 +59,7 @@ impl Stretch<'_> {
         let positions = || run.stores.iter().filter_map(|&store| self.position(store));
         let (Some(first), Some(last)) = (positions().min(), positions().max()) else { return };
         if let Some(slot) = function.debug.as_ref().and_then(|_| self.aliases(function).slot(function, run.place)) {
-            debug::hide_slot_during(function, slot, &self.instructions[first..last]);
+            debug::hide_slot_during(function, slot, &[&self.instructions[first..last], &replacement].concat());
         }
         self.instructions.splice(last..last, replacement);
         self.instructions.retain(|value| !run.stores.contains(value));

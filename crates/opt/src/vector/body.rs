@@ -30,7 +30,7 @@ pub struct Body {
 pub struct Carried {
     pub parameter: Value,
     pub start: Value,
-    /// The copy of what the next round gets.
+    /// What the next round gets.
     pub next: Value,
 }
 

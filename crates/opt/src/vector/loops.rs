@@ -7,40 +7,20 @@
 //!                      └──────────────────────┘
 //! ```
 
-use super::access::{self, Access};
-use super::body::{self, Body};
-use super::counting::{Count, Start, Steps};
-use super::overlap::{Check, Hazards};
-use super::packing::Packing;
-use super::reduction::Reduction;
+use super::body::{self, Carried};
+use super::counting::Start;
+use super::overlap::Check;
+use super::plan::{Choice, Plan};
 use super::round::Round;
-use super::widths::Widths;
-use super::{Attempt, register_sizes, require, scalar_cost};
+use super::{access, register_sizes};
+use crate::Options;
 use crate::loops::{self, Shape};
 use crate::memory::Aliases;
 use crate::module::Module;
 use crate::remarks::{Outcome, Topic};
 use crate::uses::{self, Homes};
-use crate::{Options, fold};
 use base::HashMap;
-use ir::{Binary, Block, Builder, Condition, Edge, Exit, Flow, Function, Hint, Level, LineId, Loop, Type, Value};
-
-/// No value takes more registers than this.
-const MAX_REGISTERS: u32 = 4;
-
-/// All that is known of a loop that can be vectorized.
-pub struct Plan {
-    pub body: Body,
-    pub steps: Steps,
-    pub accesses: Vec<Access>,
-    pub reductions: Vec<Reduction>,
-    pub widths: Widths,
-    pub goes_down: bool,
-    pub line: Option<LineId>,
-    count: Count,
-    hazards: Hazards,
-    latch: (Block, usize),
-}
+use ir::{Binary, Block, Builder, Condition, Edge, Exit, Flow, Function, Hint, Loop, Value};
 
 pub fn vectorize_loops(function: &mut Function, module: &Module) -> bool {
     let is_wanted = module.options.vectorize_loops && register_sizes(function).next().is_some();
@@ -76,107 +56,6 @@ fn refuse(function: &Function, module: &Module, shape: &Shape, reason: &str) {
     });
 }
 
-impl Plan {
-    fn of(
-        function: &mut Function,
-        options: &Options,
-        aliases: &Aliases,
-        shape: &Shape,
-        latch: (Block, usize),
-    ) -> Attempt<Plan> {
-        let body = Body::of(function, shape, latch, options)?;
-        let mut steps = Steps::new(function, &body);
-        let (count, accesses) = (steps.count(function, body.test)?, access::survey(function, &body, &mut steps)?);
-        let others = body.carried.iter().filter(|carried| steps.known(carried.parameter).is_none());
-        let reductions: Vec<Reduction> = others
-            .map(|&carried| Reduction::of(function, &body, carried, options.loose_floats))
-            .collect::<Attempt<_>>()?;
-        let sums = reductions.iter().flat_map(|reduction| [reduction.carried.parameter, reduction.carried.next]);
-        let widths =
-            Widths::of(function, &body.varying, accesses.iter().filter_map(|access| access.stored).chain(sums));
-        let (hazards, goes_down) =
-            (Hazards::of(function, aliases, &accesses)?, accesses.iter().any(|access| access.step < 0));
-        Ok(Plan {
-            body,
-            steps,
-            accesses,
-            reductions,
-            widths,
-            goes_down,
-            line: shape.line(function),
-            count,
-            hazards,
-            latch,
-        })
-    }
-
-    fn scalar_cost(&self, function: &Function) -> usize {
-        let is_work = |&&value: &&Value| self.widths.is_needed(value) || function.ty(value) == Type::Void;
-        2 + self.body.varying.iter().filter(is_work).map(|&value| scalar_cost(function, value)).sum::<usize>()
-    }
-
-    /// The number of rounds, if it is a constant.
-    fn known_rounds(&self, function: &mut Function, options: &Options) -> Option<u64> {
-        let (instructions, repeats) = Builder::aside(function, options.target, None, |builder| {
-            Start::new(&self.body, &self.steps).repeats(builder, self.count, options.word, &mut Vec::new())
-        });
-        let mut known = HashMap::<Value, i64>::default();
-        for value in instructions {
-            let number = |operand| function.constant(operand).or_else(|| known.get(&operand).copied());
-            let result = fold::evaluate(function, function.op(value), function.ty(value), number);
-            known.extend(result.map(|result| (value, result)));
-        }
-        options.word.unsigned(*known.get(&repeats)?).checked_add(1)
-    }
-
-    /// The vector lengths at which the widest elements fill from one register to a few.
-    fn packings(&self, function: &Function) -> impl Iterator<Item = Packing> + use<> {
-        let elements = self.accesses.iter().filter(|access| access.step != 0).map(|access| access.lane);
-        let sums = self.reductions.iter().map(|reduction| function.ty(reduction.carried.start));
-        let sizes: Vec<u32> = elements.chain(sums).map(Type::size).collect();
-        let (narrowest, widest) = (sizes.iter().copied().min().unwrap_or(0), sizes.iter().copied().max().unwrap_or(0));
-        let all = register_sizes(function).flat_map(|width| [2, 4, 8, 16, 32].map(|lanes| Packing { lanes, width }));
-        all.filter(move |&Packing { lanes, width }| {
-            (width..=MAX_REGISTERS * width).contains(&(lanes * widest))
-                && (4..=2 * width).contains(&(lanes * narrowest))
-                && lanes <= width
-        })
-    }
-
-    /// Writes the round at each length, and keeps the one that does most for its cost.
-    fn choose(&self, function: &mut Function, options: &Options) -> Attempt<Choice> {
-        let is_bold = function.traits.level == Level::Aggressive;
-        let (rounds, scalar) = (self.known_rounds(function, options), self.scalar_cost(function) as f32);
-        let mut best: Attempt<(f32, Choice)> = Err("it has too few rounds, or nothing to show for them".into());
-        for packing in
-            self.packings(function).filter(|packing| rounds.is_none_or(|rounds| rounds >= packing.lanes.into()))
-        {
-            let attempt = self.hazards.checks(packing.lanes).and_then(|checks| {
-                require(checks.len() <= if is_bold { 16 } else { 6 }, "too many of its arrays might overlap")?;
-                let round = Round::of(function, self, packing, options)?;
-                // Longer vectors leave more rounds over. With no count to go by, there are taken to be some dozens.
-                let (lanes, all) = (packing.lanes as f32, rounds.map_or(200.0, |rounds| rounds as f32));
-                let left_over = rounds.map_or(lanes / 4.0, |rounds| (rounds % u64::from(packing.lanes)) as f32);
-                let fixed = round.setup.len() + round.ending.len() + 3 * checks.len();
-                let total = (all - left_over) / lanes * round.cost(function) as f32 + left_over * scalar + fixed as f32;
-                require(all * scalar >= total * if is_bold { 1.1 } else { 1.4 }, "it would not run much faster")?;
-                Ok((total, Choice { round, checks }))
-            });
-            best = match (best, attempt) {
-                (Ok(old), Ok(new)) => Ok(if new.0 < 0.97 * old.0 { new } else { old }),
-                (Ok(only), Err(_)) | (Err(_), Ok(only)) => Ok(only),
-                (Err(_), Err(reason)) => Err(reason),
-            };
-        }
-        best.map(|(_, choice)| choice)
-    }
-}
-
-struct Choice {
-    round: Round,
-    checks: Vec<Check>,
-}
-
 /// A value that is used after its loop now has two ways to get there, so it goes through a parameter of the way out.
 fn install_all(function: &mut Function, module: &Module, flow: &Flow, chosen: Vec<(Shape, Plan, Choice)>) -> bool {
     let homes = Homes::of(function);
@@ -186,9 +65,16 @@ fn install_all(function: &mut Function, module: &Module, flow: &Flow, chosen: Ve
         chosen.iter().map(|(_, plan, _)| function.split_edge(plan.latch.0, 1 - plan.latch.1)).collect();
     function.sort_blocks();
     let mut leaving: HashMap<Loop, Vec<Value>> = HashMap::default();
-    uses::each_use(function, |value, block| {
-        left_loop(value, block).into_iter().for_each(|id| leaving.entry(id).or_default().push(value))
-    });
+    let mut note =
+        |value, block| left_loop(value, block).into_iter().for_each(|id| leaving.entry(id).or_default().push(value));
+    uses::each_use(function, &mut note);
+    // A vector loop may use values that its original only got at through others.
+    for (shape, plan, choice) in &chosen {
+        choice
+            .instructions(plan)
+            .for_each(|value| function.each_operand(value, |operand| note(operand, shape.data.header)));
+        plan.accesses.iter().for_each(|access| note(access.base, shape.data.header));
+    }
     let mut outside: HashMap<Value, Value> = HashMap::default();
     for ((shape, plan, choice), exit) in chosen.into_iter().zip(exits) {
         for value in leaving.remove(&shape.id).unwrap_or_default() {
@@ -209,14 +95,6 @@ fn install_all(function: &mut Function, module: &Module, flow: &Flow, chosen: Ve
         function.map_block_operands(block, &mut seen_from_here);
     }
     true
-}
-
-impl Choice {
-    fn description(&self) -> String {
-        let Packing { lanes, width } = self.round.packing;
-        let condition = if self.checks.is_empty() { "" } else { ", after a check that its arrays do not overlap" };
-        format!("loop vectorized: {lanes} rounds at a time, in {width}-byte vectors{condition}")
-    }
 }
 
 struct Installer<'a> {
@@ -311,17 +189,16 @@ impl Installer<'_> {
 
     fn vector_loop(&mut self, round: &Round, done: Value) {
         let (header, after, (progress, step)) = (self.function.add_block(), self.function.add_block(), round.progress);
-        let passing = |index: usize| Edge {
-            target: header,
-            arguments: round.carried.iter().map(|values| values[index]).collect(),
-        };
+        let passing =
+            |part: fn(&Carried) -> Value| Edge { target: header, arguments: round.carried.iter().map(part).collect() };
         self.append(&round.setup);
         let end = self.write(|builder, _| builder.binary_with(Binary::Multiply, done, step));
-        self.function.set_jump(self.block, passing(1));
-        (self.function.blocks[header].parameters, self.block) = (passing(0).arguments, header);
+        self.function.set_jump(self.block, passing(|carried| carried.start));
+        (self.function.blocks[header].parameters, self.block) =
+            (passing(|carried| carried.parameter).arguments, header);
         self.append(&round.body);
         let goes_on = self.write(|builder, _| builder.compare(Condition::NotEqual, progress, end));
-        self.branch(goes_on, passing(2), after.into());
+        self.branch(goes_on, passing(|carried| carried.next), after.into());
         self.block = after;
     }
 }

@@ -115,7 +115,9 @@ impl Spreader<'_> {
             FloatNotAtMost => ("at_most", false, true),
             Unordered | Ordered => return Err("it tests for NaNs".into()),
         };
-        let is_signed = name == "equal" || self.is_ordered_with_sign(condition < Below, left, right, compared);
+        let is_unsigned = matches!(condition, Below | AboveOrEqual | Above | BelowOrEqual);
+        let is_signed =
+            matches!(condition, Equal | NotEqual) || self.is_ordered_with_sign(!is_unsigned, left, right, compared);
         let (left, right) = (self.lanes(left, compared)?, self.lanes(right, compared)?);
         let operands = if is_swapped { [&right, &left] } else { [&left, &right] };
         let vector = self.packer.each(Row::new(name, compared).signed_if(is_signed), &operands)?;

@@ -10,16 +10,20 @@
 mod access;
 mod body;
 mod counting;
+mod idioms;
 mod loops;
 mod mask;
 mod overlap;
 mod packing;
 mod patterns;
+mod plan;
 mod range;
 mod reduction;
 mod round;
 mod spread;
 mod straight;
+mod sums;
+mod tree;
 mod widths;
 
 pub use loops::vectorize_loops;

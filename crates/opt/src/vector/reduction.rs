@@ -27,7 +27,7 @@ pub struct Reduction {
 
 impl Reduction {
     /// Follows the parameter through the round. Whatever it reaches must go on to the next round, and nowhere else.
-    pub fn of(function: &Function, body: &Body, carried: Carried, has_loose_floats: bool) -> Attempt<Reduction> {
+    pub fn of(function: &Function, body: &Body, carried: Carried, options: &crate::Options) -> Attempt<Reduction> {
         let ty = function.ty(carried.parameter);
         let (mut partial, mut tests) = (HashSet::from_iter([carried.parameter]), HashSet::<Value>::default());
         let (mut combiners, mut is_plain) = (Vec::new(), true);
@@ -59,7 +59,9 @@ impl Reduction {
         require(body.carried.iter().all(|other| is_own(other) && !tests.contains(&other.next)), ENTANGLED)?;
         let combiner =
             *combiners.first().filter(|first| combiners.iter().all(|other| other == *first)).ok_or(ENTANGLED)?;
-        require(ty.is_integer() || has_loose_floats, "reordering its floating arithmetic needs -ffast-math")?;
+        let may_reorder =
+            if let Combiner::Extreme(_) = combiner { options.has_ordered_floats() } else { options.loose_floats };
+        require(ty.is_integer() || may_reorder, "reordering its floating arithmetic needs -ffast-math")?;
         let is_total = is_plain && combiner == Combiner::Operator(Binary::Add);
         Ok(Reduction { carried, combiner, totals: partial.into_iter().filter(|_| is_total).collect() })
     }

@@ -1,9 +1,10 @@
 //! The code for one round of a vector loop, with what sets it up and what gathers its results.
 
 use super::access::Access;
+use super::body::Carried;
 use super::counting::Start;
-use super::loops::Plan;
 use super::packing::{Packer, Packing, Registers, Row, bits_of};
+use super::plan::Plan;
 use super::spread::Spreader;
 use super::{Attempt, cost};
 use base::HashSet;
@@ -16,31 +17,38 @@ pub struct Round {
     pub setup: Vec<Value>,
     pub body: Vec<Value>,
     pub ending: Vec<Value>,
-    /// Each parameter of the loop's header, with its first value and its next.
-    pub carried: Vec<[Value; 3]>,
+    pub carried: Vec<Carried>,
     /// The next value of a parameter that starts at zero, and what it changes by for each scalar round.
     pub progress: (Value, i64),
     /// The result of each reduction.
     pub results: Vec<Value>,
 }
 
+/// What a [`Writer`] leaves, besides instructions.
+struct Written {
+    carried: Vec<Carried>,
+    progress: (Value, i64),
+    /// Each reduction's lanes at the end of the round.
+    sums: Vec<Registers>,
+}
+
 struct Writer<'a> {
     spreader: Spreader<'a>,
     plan: &'a Plan,
     start: Start<'a>,
-    carried: Vec<[Value; 3]>,
-    /// For each step, a parameter that says how far the addresses with that step have moved, and its next value.
-    offsets: Vec<(i64, Value, Value)>,
+    carried: Vec<Carried>,
+    /// For each step, a parameter that says how far the addresses with that step have moved.
+    offsets: Vec<(i64, Carried)>,
 }
 
 impl Round {
     pub fn of(function: &mut Function, plan: &Plan, packing: Packing, options: &crate::Options) -> Attempt<Round> {
         let (instructions, written) = Builder::aside(function, options.target, plan.line, |builder| {
-            let spreader = Spreader::new(Packer { builder, packing }, &plan.widths, options.loose_floats);
+            let spreader = Spreader::new(Packer { builder, packing }, &plan.widths, options.has_ordered_floats());
             let start = Start::new(&plan.body, &plan.steps);
             Writer { spreader, plan, start, carried: Vec::new(), offsets: Vec::new() }.write(options.word)
         });
-        let (carried, progress, sums) = written?;
+        let Written { carried, progress, sums } = written?;
         let (ending, results) = Builder::aside(function, options.target, plan.line, |builder| {
             let mut packer = Packer { builder, packing };
             plan.reductions
@@ -49,7 +57,7 @@ impl Round {
                 .map(|(reduction, sum)| reduction.result(&mut packer, sum))
                 .collect::<Attempt<_>>()
         });
-        let mut varying: HashSet<Value> = carried.iter().map(|&[parameter, ..]| parameter).collect();
+        let mut varying: HashSet<Value> = carried.iter().map(|carried| carried.parameter).collect();
         let (body, setup) = instructions.into_iter().partition(|&value| {
             let mut varies = false;
             function.each_operand(value, |operand| varies |= varying.contains(&operand));
@@ -61,7 +69,7 @@ impl Round {
     /// What is unused or done twice will not survive, and an address is part of the instruction that uses it.
     pub fn cost(&self, function: &Function) -> usize {
         let (mut used, mut seen): (HashSet<Value>, _) =
-            (self.carried.iter().map(|&[.., next]| next).collect(), HashSet::default());
+            (self.carried.iter().map(|carried| carried.next).collect(), HashSet::default());
         let mut total = 0;
         for &value in self.body.iter().rev() {
             if used.contains(&value) || function.ty(value) == Type::Void {
@@ -70,11 +78,9 @@ impl Round {
                 total += if is_free { 0 } else { cost(function, value) };
             }
         }
-        total + self.carried.iter().filter(|&&[parameter, ..]| function.ty(parameter).is_integer()).count() + 1
+        total + self.carried.iter().filter(|carried| function.ty(carried.parameter).is_integer()).count() + 1
     }
 }
-
-type Written = (Vec<[Value; 3]>, (Value, i64), Vec<Registers>);
 
 impl Writer<'_> {
     fn builder(&mut self) -> &mut Builder {
@@ -111,8 +117,8 @@ impl Writer<'_> {
             self.carry(&parameters, &initial, sums.push_mut(next));
         }
         self.offset(self.offsets.first().map_or(1, |&(step, ..)| step), word);
-        let (step, _, next) = self.offsets[0];
-        Ok((self.carried, (next, step), sums))
+        let (step, offset) = self.offsets[0];
+        Ok(Written { carried: self.carried, progress: (offset.next, step), sums })
     }
 
     fn parameters_like(&mut self, vector: &Registers) -> Registers {
@@ -121,7 +127,11 @@ impl Writer<'_> {
     }
 
     fn carry(&mut self, parameters: &Registers, initial: &Registers, next: &Registers) {
-        self.carried.extend((0..parameters.len()).map(|index| [parameters[index], initial[index], next[index]]));
+        self.carried.extend((0..parameters.len()).map(|index| Carried {
+            parameter: parameters[index],
+            start: initial[index],
+            next: next[index],
+        }));
     }
 
     /// A counter that is used as data has a different round's value in each lane.
@@ -147,14 +157,13 @@ impl Writer<'_> {
     }
 
     fn offset(&mut self, step: i64, word: Type) -> Value {
-        if let Some(&(_, parameter, _)) = self.offsets.iter().find(|(known, ..)| *known == step) {
+        if let Some(&(_, Carried { parameter, .. })) = self.offsets.iter().find(|(known, ..)| *known == step) {
             return parameter;
         }
         let (stride, builder) = (step * self.lanes(), self.builder());
         let (parameter, zero) = (builder.function.add_value(word, Op::Parameter), builder.constant(word, 0));
         let next = builder.binary_with(Binary::Add, parameter, stride);
-        self.carried.push([parameter, zero, next]);
-        self.offsets.push((step, parameter, next));
+        self.offsets.push((step, *self.carried.push_mut(Carried { parameter, start: zero, next })));
         parameter
     }
 

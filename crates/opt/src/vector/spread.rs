@@ -3,7 +3,7 @@
 
 use super::mask::Mask;
 use super::packing::{Packer, Registers, Row, bits_of, double_of, half_of};
-use super::patterns::{self, Extreme};
+use super::patterns;
 use super::widths::Widths;
 use super::{Attempt, require};
 use base::{HashMap, HashSet};
@@ -15,7 +15,7 @@ pub struct Spreader<'a> {
     /// Sums of which only the total over all lanes matters.
     pub totals: HashSet<Value>,
     /// Floats may be treated as if there were no NaNs, and no sign to zero.
-    pub has_loose_floats: bool,
+    pub has_ordered_floats: bool,
     made: HashMap<(Value, Type), Registers>,
     pub(super) masks: HashMap<(Value, Type), Mask>,
 }
@@ -34,9 +34,9 @@ pub fn row_for(operator: Binary, lane: Type) -> Attempt<Row> {
 }
 
 impl<'a> Spreader<'a> {
-    pub fn new(packer: Packer<'a>, widths: &'a Widths, has_loose_floats: bool) -> Spreader<'a> {
+    pub fn new(packer: Packer<'a>, widths: &'a Widths, has_ordered_floats: bool) -> Spreader<'a> {
         let (totals, made, masks) = Default::default();
-        Spreader { packer, widths, totals, has_loose_floats, made, masks }
+        Spreader { packer, widths, totals, has_ordered_floats, made, masks }
     }
 
     pub fn function(&self) -> &Function {
@@ -98,13 +98,13 @@ impl<'a> Spreader<'a> {
             Op::Binary { operator, left, right, .. } if operator.is_shift() => self.shift(operator, left, right, lane),
             Op::Binary { operator: Binary::Add, left, right, .. } => self.add(left, right, lane),
             Op::Binary { operator: Binary::Multiply, left, right, .. }
-                if let Ok(product) = self.widening_product([left, right], lane) =>
+                if let Some(product) = self.widening_product([left, right], lane) =>
             {
                 Ok(product)
             }
             Op::Binary { operator, left, right, .. } => self.binary(row_for(operator, lane)?, left, right, lane),
             Op::Select { condition, then, otherwise } => {
-                self.special_choice(value, lane).or_else(|_| self.choose(condition, then, otherwise, lane))
+                self.special_choice(value, lane).map_or_else(|| self.choose(condition, then, otherwise, lane), Ok)
             }
             _ => Err("it has an operation with no vector form".into()),
         }
@@ -115,7 +115,7 @@ impl<'a> Spreader<'a> {
         require(lane.is_integer() || self.packer.packing.bytes(lane) >= 16, "its floats would not fill a register")
     }
 
-    fn binary(&mut self, row: Row, left: Value, right: Value, lane: Type) -> Attempt<Registers> {
+    pub(super) fn binary(&mut self, row: Row, left: Value, right: Value, lane: Type) -> Attempt<Registers> {
         let (left, right) = (self.lanes(left, lane)?, self.lanes(right, lane)?);
         self.packer.each(row, &[&left, &right])
     }
@@ -182,7 +182,7 @@ impl<'a> Spreader<'a> {
                 let other = self.lanes(other, lane)?;
                 return self.packer.each(Row::new("subtract", lane), &[&other, &ones]);
             } else if self.totals.contains(&other)
-                && let Ok(sums) = self.partial_sums(term, lane)
+                && let Some(sums) = self.partial_sums(term, lane)
             {
                 let mut total = self.lanes(other, lane)?;
                 let changed = self.packer.each(Row::new("add", lane), &[&sums, &total])?;
@@ -191,62 +191,6 @@ impl<'a> Spreader<'a> {
             }
         }
         self.binary(Row::new("add", lane), left, right, lane)
-    }
-
-    /// Whether the value is small enough for narrow lanes, and comes in them.
-    fn is_narrow(&self, value: Value, lane: Type, is_signed: bool) -> bool {
-        let range = self.widths.range(self.function(), value);
-        self.widths.comes_in(value, lane) && if is_signed { range.fits_signed(lane) } else { range.fits_unsigned(lane) }
-    }
-
-    fn widening_product(&mut self, factors: [Value; 2], lane: Type) -> Attempt<Registers> {
-        let half = half_of(lane);
-        let suits = |&is_signed: &bool| factors.iter().all(|&factor| self.is_narrow(factor, half, is_signed));
-        let is_signed = [false, true].into_iter().find(suits).filter(|_| lane >= Type::I32).ok_or("")?;
-        let (left, right) = (self.lanes(factors[0], half)?, self.lanes(factors[1], half)?);
-        self.packer.grow(Row::new("multiply", half).signed_if(is_signed), half, &[&left, &right])
-    }
-
-    /// Fewer lanes than the term has, with the same total.
-    pub fn partial_sums(&mut self, term: Value, lane: Type) -> Attempt<Registers> {
-        let ty = self.function().ty(term);
-        let [zero, one] = [0, 1].map(|number| self.packer.builder.constant(ty, number));
-        let function = self.function();
-        let difference =
-            patterns::absolute(function, term).and_then(|inner| patterns::operands(function, inner, Binary::Subtract));
-        let factors = patterns::operands(function, term, Binary::Multiply);
-        let suits = |operands: [Value; 2], narrow: Type, is_signed| {
-            self.packer.packing.bytes(narrow) >= self.packer.packing.width
-                && operands.iter().all(|&operand| self.is_narrow(operand, narrow, is_signed))
-                && operands.iter().any(|&operand| self.widths.varies(operand))
-        };
-        match (difference.unwrap_or([term, zero]), factors.unwrap_or([term, one])) {
-            (pair @ [left, right], _) if lane >= Type::I32 && suits(pair, Type::I8, false) => {
-                self.binary(Row::new("sum_of_distances", Type::I8).signed_if(false), left, right, Type::I8)
-            }
-            (_, pair @ [left, right]) if lane == Type::I32 && suits(pair, Type::I16, true) => {
-                self.binary(Row::new("sum_of_products", Type::I16), left, right, Type::I16)
-            }
-            _ => Err("".into()),
-        }
-    }
-
-    /// A choice that the processor may be able to make without a mask.
-    fn special_choice(&mut self, value: Value, lane: Type) -> Attempt<Registers> {
-        if let Some((name, [first, second])) = patterns::exact_extreme(self.function(), value)
-            && let Ok(chosen) = self.binary(Row::new(name, lane), first, second, lane)
-        {
-            return Ok(chosen);
-        } else if let Some((extreme, left, right)) = patterns::extreme(self.function(), value) {
-            require(lane.is_integer() || self.has_loose_floats, "")?;
-            let is_signed = self.is_ordered_with_sign(extreme.is_signed, left, right, lane);
-            let (left, right) = (self.lanes(left, lane)?, self.lanes(right, lane)?);
-            return self.packer.extreme(Extreme { is_signed, ..extreme }, lane, &left, &right);
-        }
-        let operand = patterns::absolute(self.function(), value).ok_or("")?;
-        require(self.widths.range(self.function(), operand).fits_signed(lane), "")?;
-        let operand = self.lanes(operand, lane)?;
-        self.packer.each(Row::new("absolute", lane), &[&operand])
     }
 
     fn choose(&mut self, condition: Value, then: Value, otherwise: Value, lane: Type) -> Attempt<Registers> {

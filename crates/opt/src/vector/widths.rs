@@ -23,6 +23,9 @@ struct Width {
     lane: Type,
 }
 
+/// Stands for the width of whichever operand it is asked of.
+const ALL_BITS: u32 = u32::MAX;
+
 fn holding(bits: u32) -> Type {
     Type::integer(bits.div_ceil(8))
 }
@@ -99,7 +102,7 @@ impl Widths {
             Op::Select { .. } if let Some((_, left, right)) = patterns::extreme(function, value) => {
                 self.for_ordering(function, left, right)
             }
-            _ if !ty.is_integer() => (ty, u32::MAX),
+            _ if !ty.is_integer() => (ty, ALL_BITS),
             Op::Parameter => return least,
             Op::Unary(Unary::SignExtend | Unary::ZeroExtend | Unary::Truncate, operand) => {
                 let lane = ty.min(function.ty(operand));
@@ -118,9 +121,9 @@ impl Widths {
                 self.need(condition, function.ty(condition).bits());
                 return least;
             }
-            _ => (ty, u32::MAX),
+            _ => (ty, ALL_BITS),
         };
-        let bits = |operand| if bits == u32::MAX { function.ty(operand).bits() } else { bits.min(lane.bits()) };
+        let bits = |operand| if bits == ALL_BITS { function.ty(operand).bits() } else { bits.min(lane.bits()) };
         function.op(value).each_operand(|operand| self.need(operand, bits(operand)));
         lane
     }
@@ -144,13 +147,13 @@ impl Widths {
         least: Type,
     ) -> (Type, u32) {
         let (ty, shifted) = (function.ty(left), self.range(function, left));
-        let Some(count) = patterns::shift_count(function, left, right) else { return (ty, u32::MAX) };
+        let Some(count) = patterns::shift_count(function, left, right) else { return (ty, ALL_BITS) };
         let least = least.max(holding(count + 1)).max(Type::I16);
         let lane = least.max(holding(needed + count).min(shifted.holder()));
         match operator {
             Binary::ShiftLeft => (least, needed),
-            Binary::RotateLeft => (ty, u32::MAX),
-            Binary::UnsignedShiftRight if needed + count > lane.bits() && shifted.may_be_negative() => (ty, u32::MAX),
+            _ if operator == Binary::RotateLeft || ty == Type::I8 => (ty, ALL_BITS),
+            Binary::UnsignedShiftRight if needed + count > lane.bits() && shifted.may_be_negative() => (ty, ALL_BITS),
             _ => (lane, needed + count),
         }
     }

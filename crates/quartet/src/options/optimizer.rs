@@ -19,7 +19,8 @@ pub struct Optimizer {
     no_straight_vectors: bool,
     /// `-Ofast`, which allows what `-ffast-math` does unless that is turned off.
     pub(super) is_fastest: bool,
-    fast_math: Option<bool>,
+    loose_floats: Option<bool>,
+    finite_floats: Option<bool>,
     pub remarks: Vec<(Topic, Outcome)>,
     remarks_file: Option<PathBuf>,
 }
@@ -43,14 +44,16 @@ pub const ROWS: Rows = &[
     flag(&["-ftree-loop-vectorize"], "", |options| settings(options).no_loop_vectors = false),
     flag(&["-fno-tree-slp-vectorize"], "", |options| settings(options).no_straight_vectors = true),
     flag(&["-ftree-slp-vectorize"], "", |options| settings(options).no_straight_vectors = false),
-    flag(
-        &["-ffast-math", "-funsafe-math-optimizations", "-fassociative-math"],
-        "Let floating sums be reordered",
-        |options| settings(options).fast_math = Some(true),
-    ),
-    flag(&["-fno-fast-math", "-fno-unsafe-math-optimizations", "-fno-associative-math"], "", |options| {
-        settings(options).fast_math = Some(false)
+    flag(&["-ffast-math"], "Let floating sums be reordered", |options| settings(options).set_fast_math(true)),
+    flag(&["-fno-fast-math"], "", |options| settings(options).set_fast_math(false)),
+    flag(&["-funsafe-math-optimizations", "-fassociative-math"], "", |options| {
+        settings(options).loose_floats = Some(true)
     }),
+    flag(&["-fno-unsafe-math-optimizations", "-fno-associative-math"], "", |options| {
+        settings(options).loose_floats = Some(false)
+    }),
+    flag(&["-ffinite-math-only"], "", |options| settings(options).finite_floats = Some(true)),
+    flag(&["-fno-finite-math-only"], "", |options| settings(options).finite_floats = Some(false)),
     joined(
         &["-fopt-info"],
         "[-<what>][=<file>]",
@@ -86,6 +89,10 @@ fn ask_for_remarks(options: &mut Options, rest: &OsStr) -> Result<()> {
 }
 
 impl Optimizer {
+    fn set_fast_math(&mut self, is_wanted: bool) {
+        (self.loose_floats, self.finite_floats) = (Some(is_wanted), Some(is_wanted));
+    }
+
     fn vectorize(&mut self, is_wanted: bool) {
         (self.no_loop_vectors, self.no_straight_vectors) = (!is_wanted, !is_wanted);
     }
@@ -99,7 +106,8 @@ impl Optimizer {
             tail_calls: !self.no_tail_calls,
             vectorize_loops: !self.no_loop_vectors,
             vectorize_straight: !self.no_straight_vectors,
-            loose_floats: self.fast_math.unwrap_or(self.is_fastest),
+            loose_floats: self.loose_floats.unwrap_or(self.is_fastest),
+            finite_floats: self.finite_floats.unwrap_or(self.is_fastest),
             remarks: Remarks::new(&self.remarks),
             ..usual
         }

@@ -18,5 +18,8 @@ has '^f.c:5:[0-9]+: missed: .*-ffast-math$' remarks
 $CC -O2 -ffast-math -fopt-info-vec-optimized=kept -c f.c
 has '^f.c:5:[0-9]+: optimized: loop vectorized' kept
 lacks 'missed|inlined' kept
+echo 'float most(const float *x, int n) { float m = 0; for (int i = 0; i < n; i++) m = m >= x[i] ? m : x[i]; return m; }' >nan.c
+$CC -Ofast -fno-finite-math-only -fopt-info-vec -c nan.c 2>remarks
+lacks 'optimized' remarks
 $CC -O3 -fno-tree-vectorize -S f.c
 lacks 'paddd' f.s
