@@ -72,14 +72,17 @@ impl Platform<'_> {
 
     /// The folder of the newest libgcc, which also has `crtbegin.o`. A sysroot need not have one.
     pub fn support_folder(&self) -> Option<PathBuf> {
-        let bases = ["usr/lib/gcc", "usr/lib/gcc-cross", "usr/lib64/gcc"];
-        let bases = [self.root, Path::new("/")].into_iter().flat_map(|root| bases.map(|base| root.join(base)));
-        let (triple, host) = (self.target.triple, X86_64.triple);
-        let multilib = |base: PathBuf| newest_in(&base.join(host), "32").or_else(|| by_another_name(&base, host, "32"));
-        let own = bases
-            .clone()
-            .find_map(|base| newest_in(&base.join(triple), "").or_else(|| by_another_name(&base, triple, "")));
-        own.or_else(|| bases.filter(|_| self.is_narrow_x86()).find_map(multilib))
+        let under = |root: &Path, triple: &str, variant: &str| {
+            let mut bases =
+                ["usr/lib/gcc", "usr/lib/gcc-cross", "usr/lib64/gcc"].into_iter().map(|base| root.join(base));
+            bases.find_map(|base| {
+                newest_in(&base.join(triple), variant).or_else(|| by_another_name(&base, triple, variant))
+            })
+        };
+        let multilib = |root| self.is_narrow_x86().then(|| under(root, X86_64.triple, "32")).flatten();
+        [self.root, Path::new("/")]
+            .into_iter()
+            .find_map(|root| under(root, self.target.triple, "").or_else(|| multilib(root)))
     }
 
     /// The Debian package that has a header, a start file or a library.

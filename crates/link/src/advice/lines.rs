@@ -3,7 +3,7 @@
 use crate::Link;
 use crate::elf::SHF_COMPRESSED;
 use crate::input::compressed;
-use crate::input::object::{Home, Object, ObjectId, SectionId};
+use crate::input::object::{Home, Object, ObjectId, Section, SectionId};
 use crate::port::{Operand, Port};
 use base::HashMap;
 use gimli::{DwarfSections, EndianSlice, LittleEndian};
@@ -34,7 +34,7 @@ impl Link {
 impl Table {
     fn read(object: &Object, port: &Port) -> Table {
         let mut next = 1u64;
-        let place = |(index, section): (u32, &crate::input::object::Section)| {
+        let place = |(index, section): (u32, &Section)| {
             let start = next;
             next = next.wrapping_add(if section.is_loaded() { object.header(index).size } else { 0 });
             if section.is_loaded() { start } else { 0 }

@@ -24,6 +24,7 @@ pub enum Class {
 }
 
 impl Class {
+    #[inline(always)]
     pub fn word_size(self) -> u64 {
         4 << self as u64
     }

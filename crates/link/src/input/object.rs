@@ -278,7 +278,13 @@ impl Object {
 
     #[inline]
     pub fn contents(&self, index: u32) -> Bytes {
-        self.replaced.get(&index).copied().or_else(|| self.file.contents_of(index)).unwrap_or_default()
+        let replaced = if self.replaced.is_empty() { None } else { self.replacement(index) };
+        replaced.or_else(|| self.file.contents_of(index)).unwrap_or_default()
+    }
+
+    #[inline(never)]
+    fn replacement(&self, index: u32) -> Option<Bytes> {
+        self.replaced.get(&index).copied()
     }
 
     pub fn replace(&mut self, index: u32, contents: Vec<u8>) {

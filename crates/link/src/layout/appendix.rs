@@ -10,6 +10,7 @@ use crate::image::Image;
 use crate::input::object::{Form, SectionId};
 use crate::port::{Erratum, PAGE};
 use crate::relocate::thunks::{Stranded, Thunk};
+use crate::symbols::Marks;
 use crate::synthetic::Tables;
 use base::HashMap;
 
@@ -169,7 +170,7 @@ impl Layout {
 impl Link {
     /// Whether a branch may lead to a fixed address, outside the output's code.
     fn may_call_outside(&self) -> bool {
-        self.symbols.iter().any(|symbol| symbol.marks.contains(crate::symbols::Marks::ABSOLUTE))
+        self.symbols.iter().any(|symbol| symbol.marks.contains(Marks::ABSOLUTE))
     }
 }
 

@@ -118,6 +118,11 @@ impl Layout {
                 end = output.header.offset.wrapping_add(stored);
             }
         }
+        if let Some((kind, id)) = self.attributes_segment(link)
+            && let Some(segment) = self.segments.iter_mut().find(|segment| segment.kind == kind)
+        {
+            (segment.offset, segment.file_size) = (self.outputs[id].header.offset, self.outputs[id].header.size);
+        }
         let class = link.port.class();
         self.section_table = align(end, class.word_size());
         self.file_size =

@@ -96,6 +96,7 @@ fn inferred(link: &Link, tables: &Tables, layout: &Layout) -> Vec<Plan> {
     if link.port.extras.has_unwind_index {
         plans.extend(those(PT_ARM_EXIDX, &|output| output.header.kind == SHT_ARM_EXIDX));
     }
+    plans.extend(layout.attributes_segment(link).map(|(kind, _)| Plan::new(kind, [])));
     let stack = if tables.notes.executable_stack { PF_R | PF_W | PF_X } else { PF_R | PF_W };
     plans.push(Plan { flags: Some(stack), ..Plan::new(PT_GNU_STACK, []) });
     let is_relro = |output: &Output| {
@@ -103,6 +104,13 @@ fn inferred(link: &Link, tables: &Tables, layout: &Layout) -> Vec<Plan> {
     };
     plans.extend(those(PT_GNU_RELRO, &is_relro).map(|plan| Plan { flags: Some(PF_R), ..plan }));
     plans
+}
+
+impl Layout {
+    /// The one segment whose section is not loaded. GNU strip wrecks a program that has no room for it.
+    pub(super) fn attributes_segment(&self, link: &Link) -> Option<(ProgramType, OutputId)> {
+        Some((link.port.extras.abi.as_ref()?.segment?, self.output_of(Synthetic::Attributes)?))
+    }
 }
 
 fn loads(link: &Link, layout: &Layout) -> Vec<Plan> {

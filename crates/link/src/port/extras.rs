@@ -1,6 +1,6 @@
 //! What only some architectures need from the linker.
 
-use crate::elf::{DynamicTag, RelocationType};
+use crate::elf::{DynamicTag, ProgramType, RelocationType};
 use crate::relocate::shrink::{Draft, Survey};
 use crate::synthetic::attributes::{Attributes, Value};
 
@@ -84,6 +84,8 @@ pub struct Erratum {
 /// How files record what they assume of the processor and of each other.
 pub struct Abi {
     pub section_name: &'static str,
+    /// The kind of segment that points at it, if there is one.
+    pub segment: Option<ProgramType>,
     pub vendor: &'static str,
     pub is_text: fn(tag: u64) -> bool,
     /// The value of an attribute for two objects together.

@@ -24,6 +24,7 @@ pub fn property_rule(property: u32) -> Option<PropertyRule> {
 }
 
 /// Puts `code` at `start`, followed by a field for `recipe`, and then `nop`s up to `end`.
+#[inline]
 pub fn rewrite(start: u64, end: u64, code: &[u8], recipe: &'static Recipe) -> Rewrite {
     let mut padded = [NOP; 24];
     padded[..code.len()].copy_from_slice(code);

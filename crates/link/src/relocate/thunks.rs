@@ -94,8 +94,9 @@ impl Route {
     }
 
     fn by_thunk(&self, layout: &Layout, link: &Link) -> Option<u64> {
-        let entries = layout.thunk_addresses(link, self.thunk).map(|address| address | u64::from(self.thunk.is_thumb));
-        entries.into_iter().find(|address| self.reaches(*address))
+        let mut entries =
+            layout.thunk_addresses(link, self.thunk).map(|address| address | u64::from(self.thunk.is_thumb));
+        entries.find(|address| self.reaches(*address))
     }
 
     /// The distance to put in the instruction; `None` if nothing that will do is in reach.

@@ -27,6 +27,7 @@ const SOFT: &str = "soft-float";
 
 pub const ABI: Abi = Abi {
     section_name: ".ARM.attributes",
+    segment: None,
     vendor: "aeabi",
     is_text: |tag| matches!(tag, CPU_RAW_NAME | CPU_NAME | COMPATIBILITY) || tag > COMPATIBILITY && tag % 2 == 1,
     merge,

@@ -1,6 +1,7 @@
 //! What a RISC-V file says of itself: its calling convention in the header's flags, and its
 //! instruction set in an attribute such as `rv64i2p1_m2p0_zicsr2p0`.
 
+use crate::elf::PT_RISCV_ATTRIBUTES;
 use crate::port::Abi;
 use crate::synthetic::attributes::Value;
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ const CONVENTIONS: [&str; 5] = ["soft-float", "single-float", "double-float", "q
 
 pub const ABI: Abi = Abi {
     section_name: ".riscv.attributes",
+    segment: Some(PT_RISCV_ATTRIBUTES),
     vendor: "riscv",
     is_text: |tag| tag % 2 == 1,
     merge: |tag, left, right| match (left, right) {

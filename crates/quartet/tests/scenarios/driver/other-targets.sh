@@ -22,3 +22,10 @@ ln -s /usr/riscv64-linux-gnu/{include,lib} root/usr
 silent $CC --target=riscv64-linux-gnu --sysroot=root -fsyntax-only hello.c
 $CC --target=riscv64-linux-gnu --sysroot=root -static hello.o
 prints hello qemu-riscv64 ./a.out
+
+# gcc-multilib keeps the 32-bit files among the 64-bit ones.
+mkdir -p multilib/usr/lib/gcc/x86_64-linux-gnu/12
+ln -s "$(dirname "$(i686-linux-gnu-gcc -print-libgcc-file-name)")" multilib/usr/lib/gcc/x86_64-linux-gnu/12/32
+ln -s /usr/i686-linux-gnu/lib multilib/usr/lib32
+$CC -m32 --sysroot=multilib -print-libgcc-file-name | has '^multilib/.*/32/libgcc\.a$'
+$CC -m32 --sysroot=multilib -print-file-name=crt1.o | has '^multilib/usr/lib32/'
