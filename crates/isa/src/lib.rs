@@ -1,4 +1,5 @@
-//! Instruction sets. For each architecture, one table drives encoding, parsing and printing.
+//! Instruction sets. For each architecture, one table drives encoding, parsing and printing, and except on x86
+//! decoding too.
 //!
 //! This crate must not know of IR.
 

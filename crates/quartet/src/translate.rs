@@ -232,6 +232,7 @@ pub fn assembler_arguments(options: &Options, file_type: FileType) -> Vec<OsStri
     for folder in &options.preprocessor.user_folders {
         words.extend(["-I".into(), options.rooted(folder).into()]);
     }
+    words.extend(generation.for_assembler(options.target).into_iter().map(OsString::from));
     words.extend(options.assembler.iter().cloned());
     words
 }

@@ -1,48 +1,64 @@
 //! Runs `as` on each file under `assembler/`.
 //!
 //! A file in `like-gnu` must give the object that GNU as gives. In `errors`, each line with a comment
-//! `# error: TEXT` must draw an error with that text, and no other line may. A first line `# options: ...` applies
-//! to either.
+//! `error: TEXT` must draw an error with that text, and no other line may. A first line `# options: ...` applies
+//! to either. The folders named after other targets have the same two in them.
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::collections::BTreeSet;
+use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, Output};
 
-type Check = fn(&Path, &Path) -> Result<(), Failed>;
+const CROSS_TARGETS: [&str; 3] = ["aarch64-linux-gnu", "arm-linux-gnueabihf", "riscv64-linux-gnu"];
+
+/// Takes what the names of the target's tools start with, a source, and the place for its object.
+type Check = fn(&str, &Path, &Path) -> Result<(), Failed>;
 
 fn main() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assembler");
     let mut trials = Vec::new();
-    for (folder, check) in [("like-gnu", is_like_gnu as Check), ("errors", has_errors)] {
-        for entry in std::fs::read_dir(root.join(folder)).unwrap().map(Result::unwrap) {
-            let name = format!("{folder}/{}", entry.file_name().display());
-            trials.push(Trial::test(name, move || check(&entry.path(), &tempfile::tempdir()?.path().join("t.o"))));
+    for target in std::iter::once("").chain(CROSS_TARGETS) {
+        for (folder, check) in [("like-gnu", is_like_gnu as Check), ("errors", has_errors)] {
+            for entry in std::fs::read_dir(root.join(target).join(folder)).unwrap().map(Result::unwrap) {
+                let name = entry.path().strip_prefix(&root).unwrap().display().to_string();
+                let prefix = if target.is_empty() { String::new() } else { format!("{target}-") };
+                trials.push(Trial::test(name, move || {
+                    check(&prefix, &entry.path(), &tempfile::tempdir()?.path().join("t.o"))
+                }));
+            }
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
-const OURS: &[&str] = &[env!("CARGO_BIN_EXE_quartet"), "as"];
+fn ours(prefix: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_quartet"));
+    command.arg0(format!("{prefix}as"));
+    command
+}
 
-fn assemble(command: &[&str], source: &Path, object: &Path) -> Result<Output, Failed> {
+fn assemble(mut assembler: Command, source: &Path, object: &Path) -> Result<Output, Failed> {
     let text = std::fs::read_to_string(source)?;
     let options = text.lines().next().and_then(|line| line.strip_prefix("# options:")).unwrap_or("");
-    let mut assembler = Command::new(command[0]);
-    assembler.args(&command[1..]).args(options.split_whitespace()).current_dir(source.parent().unwrap());
+    assembler.args(options.split_whitespace()).current_dir(source.parent().unwrap());
     Ok(assembler.arg(source.file_name().unwrap()).arg("-o").arg(object).output()?)
 }
 
 /// The facts about an object, each with the heading that it stands under. Their order does not matter, nor how the
 /// line table is encoded.
-fn facts(command: &[&str], source: &Path, object: &Path) -> Result<BTreeSet<String>, Failed> {
-    let run = assemble(command, source, object)?;
+fn facts(prefix: &str, assembler: Command, source: &Path, object: &Path) -> Result<BTreeSet<String>, Failed> {
+    let run = assemble(assembler, source, object)?;
     if !run.status.success() {
         return Err(String::from_utf8_lossy(&run.stderr).into());
     }
-    let listing = Command::new("objdump").args(["-whsrt", "--dwarf=decodedline"]).arg(object).output()?.stdout;
+    let listing = if prefix.is_empty() {
+        run_tool("objdump -whsrt --dwarf=decodedline", object)?
+    } else {
+        linked_listing(prefix, object)?
+    };
     let (mut heading, mut facts) = (String::new(), BTreeSet::new());
-    for line in String::from_utf8(listing)?.lines().filter(|line| !line.is_empty()) {
+    for line in listing.lines().filter(|line| !line.is_empty()) {
         let mut words: Vec<&str> = line.split_whitespace().collect();
         if line.ends_with(':') {
             heading = if line.contains("CU:") || line.contains("section:") { "lines".into() } else { line.into() };
@@ -58,8 +74,37 @@ fn facts(command: &[&str], source: &Path, object: &Path) -> Result<BTreeSet<Stri
     Ok(facts)
 }
 
-fn is_like_gnu(source: &Path, object: &Path) -> Result<(), Failed> {
-    let (ours, theirs) = (facts(OURS, source, object)?, facts(&["as"], source, object)?);
+fn run_tool(command: &str, file: &Path) -> Result<String, Failed> {
+    let words: Vec<&str> = command.split(' ').collect();
+    let run = Command::new(words[0]).args(&words[1..]).arg(file).current_dir(file.parent().unwrap()).output()?;
+    if run.status.success() {
+        Ok(String::from_utf8(run.stdout)?)
+    } else {
+        Err(String::from_utf8_lossy(&run.stderr).into())
+    }
+}
+
+/// On the other targets there is more than one right choice of relocations, so it is the linked files that must agree.
+/// What the source leaves undefined is defined in `elsewhere.s`.
+fn linked_listing(prefix: &str, object: &Path) -> Result<String, Failed> {
+    let others = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assembler/elsewhere.s");
+    std::fs::copy(others, object.with_file_name("elsewhere.s"))?;
+    run_tool(&format!("{prefix}as -o elsewhere.o"), &object.with_file_name("elsewhere.s"))?;
+    run_tool(&format!("{prefix}ld -e0 -Ttext=0x100000 -Tdata=0x200000 elsewhere.o"), object)?;
+    let program = object.with_file_name("a.out");
+    let views = [
+        run_tool(&format!("{prefix}objdump -s -j.text -j.data -j.ARM.exidx -j.ARM.extab"), &program)?,
+        run_tool(&format!("{prefix}readelf -wF"), &program)?,
+        run_tool(&format!("{prefix}readelf -A"), object)?,
+        run_tool(&format!("{prefix}nm"), object)?,
+    ];
+    let is_telling = |line: &&str| !line.contains(" .L") && !line.contains("CIE");
+    Ok(views.concat().lines().filter(is_telling).collect::<Vec<_>>().join("\n"))
+}
+
+fn is_like_gnu(prefix: &str, source: &Path, object: &Path) -> Result<(), Failed> {
+    let gnu = Command::new(format!("{prefix}as"));
+    let (ours, theirs) = (facts(prefix, ours(prefix), source, object)?, facts(prefix, gnu, source, object)?);
     let (extra, missing): (Vec<_>, Vec<_>) = (ours.difference(&theirs).collect(), theirs.difference(&ours).collect());
     if ours == theirs && !ours.is_empty() {
         Ok(())
@@ -68,11 +113,11 @@ fn is_like_gnu(source: &Path, object: &Path) -> Result<(), Failed> {
     }
 }
 
-fn has_errors(source: &Path, object: &Path) -> Result<(), Failed> {
-    let (run, text) = (assemble(OURS, source, object)?, std::fs::read_to_string(source)?);
+fn has_errors(prefix: &str, source: &Path, object: &Path) -> Result<(), Failed> {
+    let (run, text) = (assemble(ours(prefix), source, object)?, std::fs::read_to_string(source)?);
     let (messages, name) = (String::from_utf8(run.stderr)?, source.file_name().unwrap().display());
     let expected: Vec<_> =
-        (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, line.split_once("# error: ")?.1))).collect();
+        (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, line.split_once(" error: ")?.1))).collect();
     let is_reported = |&(number, text): &(u32, &str)| {
         messages
             .lines()

@@ -52,9 +52,6 @@ impl ObjectWriter {
     }
 
     pub(crate) fn finish_arm(&mut self) -> Result<()> {
-        if self.risc.arm.function.is_some() {
-            bail!(".fnstart has no .fnend");
-        }
         self.risc.arm.processor.describe(&mut self.risc.attributes);
         self.write_attributes(b".ARM.attributes", b"aeabi")
     }

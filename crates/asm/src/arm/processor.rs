@@ -36,7 +36,7 @@ const ARCHITECTURES: [(&str, [u8; 4], &str); 19] = [
     ("8.2-a", [14, b'A', 1, 2], "+mp+sec+virt"),
 ];
 
-const PROCESSORS: [(&str, &str); 12] = [
+const PROCESSORS: [(&str, &str); 18] = [
     ("generic-armv7-a", "armv7-a"),
     ("cortex-a5", "armv7-a+mp+sec"),
     ("cortex-a7", "armv7ve"),
@@ -45,9 +45,15 @@ const PROCESSORS: [(&str, &str); 12] = [
     ("cortex-a12", "armv7ve"),
     ("cortex-a15", "armv7ve"),
     ("cortex-a17", "armv7ve"),
+    ("cortex-a32", "armv8-a"),
+    ("cortex-a35", "armv8-a"),
     ("cortex-a53", "armv8-a"),
+    ("cortex-a55", "armv8.2-a"),
     ("cortex-a57", "armv8-a"),
     ("cortex-a72", "armv8-a"),
+    ("cortex-a73", "armv8-a"),
+    ("cortex-a75", "armv8.2-a"),
+    ("cortex-a76", "armv8.2-a"),
     ("arm1176jzf-s", "armv6kz"),
 ];
 
@@ -76,11 +82,18 @@ const FLOAT_UNITS: [(&str, [u8; 3]); 22] = [
     ("crypto-neon-fp-armv8", [7, 3, 0]),
 ];
 
+fn float_unit(name: &str) -> Option<[u8; 3]> {
+    FLOAT_UNITS.iter().find(|row| row.0 == name).map(|row| row.1)
+}
+
 #[derive(Default)]
 pub struct Processor {
     name: String,
     architecture: [u8; 4],
-    float_unit: [u8; 3],
+    /// From `.object_arch`: what the object is to claim instead.
+    claimed: Option<[u8; 4]>,
+    /// From `.fpu`, which outranks an extension and outlasts the architecture.
+    float_unit: Option<[u8; 3]>,
     extensions: Vec<String>,
 }
 
@@ -104,16 +117,18 @@ impl Processor {
         Ok(())
     }
 
+    pub fn claim_architecture(&mut self, name: &str) -> Result<()> {
+        let mut claimed = Processor::default();
+        claimed.choose_architecture(name).map(|()| self.claimed = Some(claimed.architecture))
+    }
+
     pub fn choose_float_unit(&mut self, name: &str) -> Result<()> {
-        let known = FLOAT_UNITS.iter().find(|row| row.0 == name);
-        self.float_unit = known.ok_or_else(|| error!("unknown floating-point unit `{name}'"))?.1;
+        self.float_unit = Some(float_unit(name).ok_or_else(|| error!("unknown floating-point unit `{name}'"))?);
         Ok(())
     }
 
     pub fn extend(&mut self, extension: &str) {
-        if self.choose_float_unit(extension).is_err() {
-            self.extensions.push(extension.into());
-        }
+        self.extensions.push(extension.into());
     }
 
     pub fn describe(&self, attributes: &mut Attributes) {
@@ -125,8 +140,15 @@ impl Processor {
             (TAG_DIVISION, 2 * divides),
             (TAG_VIRTUALIZATION, has("sec") + 2 * has("virt")),
         ];
-        let fixed =
-            ARCHITECTURE_TAGS.into_iter().zip(self.architecture).chain(FLOAT_TAGS.into_iter().zip(self.float_unit));
+        let float_unit = self.float_unit.or_else(|| self.extensions.iter().rev().find_map(|name| float_unit(name)));
+        let mut architecture = self.architecture;
+        if let Some(claimed) = self.claimed {
+            architecture[..2].copy_from_slice(&claimed[..2]);
+        }
+        let fixed = ARCHITECTURE_TAGS
+            .into_iter()
+            .zip(architecture)
+            .chain(FLOAT_TAGS.into_iter().zip(float_unit.unwrap_or_default()));
         fixed.chain(extensions).for_each(|(tag, value)| attributes.set_default(tag, Attribute::Number(value.into())));
         attributes.set_default(TAG_NAME, Attribute::Text(self.name.clone().into()));
     }

@@ -84,10 +84,7 @@ impl Parser<'_> {
                 processor.extend(&show(cursor.take_rest()));
                 Ok(())
             }
-            b"object_arch" => {
-                cursor.take_rest();
-                Ok(())
-            }
+            b"object_arch" => processor.claim_architecture(&show(cursor.take_rest())),
             b"eabi_attribute" => self.arm_attribute(cursor),
             _ => return self.unwind_directive(name, cursor),
         })

@@ -237,7 +237,7 @@ impl Contents<'_> {
                 let is_plain = modifier.is_address() && !writer.sections[section].has(elf::SHF_TLS);
                 let needs_symbol = match writer.machine.family {
                     // Relaxation moves symbols, but leaves addends as they are.
-                    Some(Family::Riscv) => is_field || writer.sections[section].has(elf::SHF_EXECINSTR),
+                    Some(Family::Riscv) => writer.sections[section].has(elf::SHF_ALLOC),
                     // A field has little room for an addend, and only a function's symbol says whether it is Thumb.
                     Some(Family::Arm) => is_field || writer.is_thumb_function(via).is_some(),
                     _ => false,

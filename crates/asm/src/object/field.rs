@@ -58,10 +58,10 @@ impl Contents<'_> {
         if self.writer.machine.family == Some(Family::Arm) {
             let is_thumb =
                 plus.plus == minus.plus && self.names_thumb_function(left) && !self.names_thumb_function(right);
-            return is_thumb
-                .then(|| self.store(address, fixup.size, plus.offset.wrapping_sub(minus.offset) + 1, false))
-                .transpose()
-                .map(|done| done.is_some());
+            if is_thumb {
+                self.store(address, fixup.size, plus.offset.wrapping_sub(minus.offset).wrapping_add(1), false)?;
+            }
+            return Ok(is_thumb);
         }
         let is_fixed = plus.plus == minus.plus && !self.writer.may_drift(left, right);
         let is_relative = fixup.size == 4 && self.is_own_address(minus, address);
@@ -70,8 +70,10 @@ impl Contents<'_> {
         }
         let kinds = crate::riscv::difference_relocations(fixup.size)
             .ok_or_else(|| error!("no relocation can fill this field"))?;
-        for (kind, resolved) in kinds.into_iter().zip([plus, minus]) {
-            let (target, addend) = self.target(resolved, fixup, false)?;
+        // GNU ld adds even the addend of the symbol that it subtracts, so that one gets none.
+        let (added, subtracted) = (self.target(plus, fixup, false)?, self.target(minus, fixup, false)?);
+        let parts = [(added.0, added.1.wrapping_sub(subtracted.1)), (subtracted.0, 0)];
+        for (kind, (target, addend)) in kinds.into_iter().zip(parts) {
             self.relocations.push(Relocation { address, kind, target, addend });
         }
         Ok(true)

@@ -149,7 +149,7 @@ impl Parser<'_> {
         cursor.take(1);
         // A coprocessor's option is in braces too.
         if cursor.peek().is_ascii_digit() {
-            let option = Operand::new(Kind::Immediate, self.constant(cursor)?);
+            let option = Operand::new(Kind::Option, self.constant(cursor)?);
             return cursor.expect(b'}').map(|()| Pieces::from_elem(option, 1));
         }
         let (mut members, mut lane) = (SmallVec::<[Register; 16]>::new(), None);

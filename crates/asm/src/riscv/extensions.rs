@@ -30,7 +30,7 @@ const IMPLIED: [(&str, &[&str]); 6] = [
 ];
 
 /// Each name, with its version if one was given.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Extensions(Vec<(String, Option<String>)>);
 
 impl Extensions {

@@ -38,13 +38,16 @@ pub static MACHINE: Machine = Machine {
 
 const FLAG_COMPRESSED: u32 = 1;
 const TAG_ARCHITECTURE: u32 = 5;
+/// The tags and values that say 1.11.
+const PRIVILEGED_VERSION: [(u32, u32); 2] = [(8, 1), (10, 11)];
+const SYSTEM_OPCODE: u32 = 0x73;
 /// What `tail` jumps through.
 const T1: Register = riscv::x(6);
 
 #[derive(Default)]
 pub struct State {
     pub settings: Settings,
-    pushed: Vec<Settings>,
+    pushed: Vec<(Settings, Extensions)>,
     extensions: Extensions,
     /// For the file's header.
     pub flags: u32,
@@ -112,14 +115,16 @@ impl ObjectWriter {
     }
 
     pub(crate) fn riscv_setting(&mut self, setting: Setting) -> Result<()> {
-        let State { settings, pushed, flags, .. } = &mut self.risc.riscv;
+        let State { settings, pushed, extensions, flags, .. } = &mut self.risc.riscv;
         match setting {
             Setting::Pic | Setting::NoPic => settings.is_position_independent = setting == Setting::Pic,
             Setting::Relax | Setting::NoRelax => settings.relaxes = setting == Setting::Relax,
             Setting::Compress => (settings.compresses, *flags) = (true, *flags | FLAG_COMPRESSED),
             Setting::NoCompress => settings.compresses = false,
-            Setting::Push => pushed.push(*settings),
-            Setting::Pop => *settings = pushed.pop().ok_or_else(|| error!(".option pop with no .option push"))?,
+            Setting::Push => pushed.push((*settings, extensions.clone())),
+            Setting::Pop => {
+                (*settings, *extensions) = pushed.pop().ok_or_else(|| error!(".option pop with no .option push"))?
+            }
         }
         Ok(())
     }
@@ -134,6 +139,9 @@ impl ObjectWriter {
         let Some(encoding) = TABLE.encode(instruction, self.risc.riscv.settings.context()) else {
             return self.expand(instruction);
         };
+        if encoding.bits & 0x7f == SYSTEM_OPCODE {
+            self.note_system_instruction(instruction);
+        }
         let Some(position) = encoding.symbolic else { return self.put_encoding(instruction, encoding) };
         if let Reference::Branch | Reference::ShortBranch | Reference::ShortJump =
             Form::of(encoding).slot.get().reference
@@ -147,6 +155,19 @@ impl ObjectWriter {
             self.note_relaxable();
         }
         Ok(())
+    }
+
+    /// An object that names a control register, or has a privileged instruction, says which version of the
+    /// privileged architecture it means.
+    #[cold]
+    fn note_system_instruction(&mut self, instruction: &Instruction) {
+        if TABLE.name(instruction.mnemonic).starts_with("csr")
+            || [Sret, Mret, Wfi, SfenceVma].iter().any(|&known| instruction.is(known))
+        {
+            PRIVILEGED_VERSION
+                .into_iter()
+                .for_each(|(tag, number)| self.risc.attributes.set_default(tag, Attribute::Number(number)));
+        }
     }
 
     /// Says that the linker may shorten the code that ends here.

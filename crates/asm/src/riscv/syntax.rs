@@ -79,6 +79,9 @@ impl Parser<'_> {
             true => named = Extensions::parse(&name)?,
             false => named.add_piece(&name),
         }
+        if is_added {
+            self.out.risc.riscv.extensions.add_piece(&name);
+        }
         let extensions = &mut self.out.risc.riscv.settings.extensions;
         *extensions = match (is_added, is_removed) {
             (true, _) => extensions.with(named.context()),

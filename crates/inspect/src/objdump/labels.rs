@@ -124,6 +124,19 @@ impl<'a> Labels<'a> {
         }
     }
 
+    /// The same, for an offset from a relocation's symbol.
+    pub fn print_relocated(&self, offset: u64, symbol: &Symbol, section: &Section, out: &mut Text) {
+        let mask = u64::MAX >> (64 - 4 * self.dump.address_width());
+        let address = view::address(self.dump.elf, symbol).wrapping_add(offset) & mask;
+        if symbol.place != Place::Undefined || self.all.is_empty() {
+            return self.print_reference(address, section, out);
+        } else if !self.dump.settings.no_addresses {
+            out.hex(address, 0).byte(b' ');
+        }
+        let label = Label { address, name: symbol.name.into(), symbol: *symbol, origin: Origin::Stub };
+        self.print(Some(&label), address, section, out);
+    }
+
     fn nearest(&self, address: u64, section: &Section) -> &Label<'a> {
         let last = self.all.partition_point(|label| label.address <= address).saturating_sub(1);
         let found = self.all[last].address;
@@ -166,5 +179,14 @@ fn is_useful(elf: &Elf, symbol: &Symbol) -> bool {
     !name.is_empty()
         && (is_table || !view::is_marker(symbol))
         && !matches!(symbol.place, Place::Undefined | Place::Common)
-        && !view::is_special(elf, symbol)
+        && !is_hidden_by_assembler(elf, symbol)
+}
+
+/// RISC-V's branches have relocations, so the labels that they go to are kept, and shown. Not so the label that
+/// GNU as makes up for an `auipc`.
+fn is_hidden_by_assembler(elf: &Elf, symbol: &Symbol) -> bool {
+    match elf.header.machine {
+        EM_RISCV => symbol.name == b".L0 " || symbol.name.starts_with(b"$") && view::is_special(elf, symbol),
+        _ => view::is_special(elf, symbol),
+    }
 }

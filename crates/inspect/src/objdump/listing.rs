@@ -5,8 +5,9 @@
 
 use super::Dump;
 use super::debug::DebugSections;
-use super::decode::{self, Decoder};
+use super::decode::{self, Decoder, Site};
 use super::labels::{Label, Labels};
+use super::mapping::Mapping;
 use super::options::Part;
 use super::source::Source;
 use base::Result;
@@ -18,7 +19,8 @@ impl Dump<'_> {
     pub(super) fn disassemble(&self, out: &mut Text) -> Result<()> {
         let settings = self.settings;
         let takes_data = settings.data_as_code || !settings.sections.is_empty();
-        let (labels, mut decoder) = (Labels::new(self)?, decode::decoder(self.elf, settings.syntax)?);
+        let (labels, mut decoder) = (Labels::new(self)?, decode::decoder(self.elf, &self.symbols, settings.syntax)?);
+        let mapping = Mapping::new(self);
         let debug = (settings.lines || settings.source).then(|| DebugSections::load(self)).transpose()?;
         let mut source = debug.as_ref().and_then(|debug| Source::new(debug, settings));
         for section in self.selected_sections().filter(|section| takes_data || section.is_code()) {
@@ -28,6 +30,7 @@ impl Dump<'_> {
             let mut listing = Listing {
                 dump: self,
                 labels: &labels,
+                mapping: &mapping,
                 decoder: &mut *decoder,
                 source: source.as_mut(),
                 section,
@@ -43,6 +46,11 @@ impl Dump<'_> {
         Ok(())
     }
 
+    /// Whether a branch that has yet to be linked is shown as going to its relocation's symbol.
+    fn names_targets_by_relocations(&self) -> bool {
+        self.elf.is_relocatable() && matches!(self.elf.header.machine, EM_AARCH64 | EM_ARM)
+    }
+
     /// The relocations to show in a section, by offset, and the kind of table that has their symbols.
     fn listed_relocations(&self, section: &Section) -> Result<(Vec<Relocation>, SectionType)> {
         let (mut relocations, symbols) = match self.relocation_sections[section.index as usize] {
@@ -50,7 +58,7 @@ impl Dump<'_> {
                 let rebase = |old: Relocation| Relocation { offset: old.offset.wrapping_sub(section.address), ..old };
                 (self.dynamic_relocations()?.into_iter().map(rebase).collect(), SHT_DYNSYM)
             }
-            Some(table) if self.settings.shows(Part::Relocations) => {
+            Some(table) if self.settings.shows(Part::Relocations) || self.names_targets_by_relocations() => {
                 (self.relocations_within(section, table)?, SHT_SYMTAB)
             }
             _ => (Vec::new(), SHT_SYMTAB),
@@ -64,6 +72,7 @@ impl Dump<'_> {
 struct Listing<'a, 'd> {
     dump: &'a Dump<'a>,
     labels: &'a Labels<'a>,
+    mapping: &'a Mapping,
     decoder: &'a mut dyn Decoder,
     source: Option<&'a mut Source<'d>>,
     section: &'a Section<'a>,
@@ -126,7 +135,7 @@ impl<'a> Listing<'a, '_> {
             if let Some(source) = &mut self.source {
                 source.annotate(self.section, offset as u64, function, out);
             }
-            offset += match self.skippable_zeros(offset, rest) {
+            offset += match self.skippable_zeros(rest) {
                 0 if is_data => self.data(offset, rest, out),
                 0 => self.instruction(offset, rest, out),
                 zeros => {
@@ -140,13 +149,11 @@ impl<'a> Listing<'a, '_> {
     }
 
     /// Long runs of zeros are left out, and so are the few that pad the end of a block.
-    fn skippable_zeros(&self, offset: usize, rest: &[u8]) -> usize {
+    fn skippable_zeros(&self, rest: &[u8]) -> usize {
         if rest[0] != 0 || self.dump.settings.zeros {
             return 0;
         }
-        let unpatched =
-            self.relocations.first().map_or(usize::MAX, |next| (next.offset as usize).saturating_sub(offset));
-        match rest.iter().take(unpatched).take_while(|&&byte| byte == 0).count() {
+        match rest.iter().take_while(|&&byte| byte == 0).count() {
             zeros @ (..3 | 8..) if zeros == rest.len() => zeros,
             // The last few may start an instruction.
             zeros @ 8.. => zeros & !3,
@@ -155,21 +162,24 @@ impl<'a> Listing<'a, '_> {
     }
 
     /// Prints a line's address and bytes, and returns the columns to fill for `room` bytes.
-    fn start_line(&self, offset: usize, bytes: &[u8], room: usize, out: &mut Text) -> usize {
+    fn start_line(&self, offset: usize, bytes: &[u8], room: usize, unit: usize, out: &mut Text) -> usize {
         if !self.dump.settings.no_addresses {
             out.spaced_hex(self.address(offset), self.address_width).byte(b':');
         }
         out.byte(b'\t');
-        bytes.chunks(1).for_each(|byte| _ = out.hex_bytes(byte).byte(b' '));
-        3 * room.saturating_sub(bytes.len())
+        for number in bytes.chunks(unit) {
+            number.rchunks(1).for_each(|byte| _ = out.hex_bytes(byte));
+            out.byte(b' ');
+        }
+        (2 * unit + 1) * room.saturating_sub(bytes.len()).div_ceil(unit)
     }
 
     fn data(&self, offset: usize, rest: &[u8], out: &mut Text) -> usize {
         let bytes = &rest[..rest.len().min(16)];
         if self.dump.settings.no_bytes {
-            self.start_line(offset, &[], 0, out);
+            self.start_line(offset, &[], 0, 1, out);
         } else {
-            let gap = self.start_line(offset, bytes, 16, out);
+            let gap = self.start_line(offset, bytes, 16, 1, out);
             out.spaces(gap + 4);
         }
         out.printable(bytes);
@@ -179,26 +189,40 @@ impl<'a> Listing<'a, '_> {
     fn instruction(&mut self, offset: usize, rest: &[u8], out: &mut Text) -> usize {
         self.text.clear();
         let (settings, address) = (self.dump.settings, self.address(offset));
-        let decoded = self.decoder.decode(rest, address, &mut self.text);
+        let relocation = self
+            .relocations
+            .first()
+            .filter(|next| next.offset == offset as u64 && self.dump.names_targets_by_relocations());
+        let content = self.mapping.content(self.section, address);
+        let decoded = self
+            .decoder
+            .decode(&Site { bytes: rest, address, content, is_relocated: relocation.is_some() }, &mut self.text);
         let room = settings.bytes_per_line.unwrap_or(self.decoder.bytes_per_line());
         let shown = if settings.no_bytes { &[] } else { &rest[..decoded.length] };
         let (first, overflow) = shown.split_at(if settings.wide { shown.len() } else { shown.len().min(room) });
-        let gap = self.start_line(offset, first, room, out);
+        let gap = self.start_line(offset, first, room, decoded.unit, out);
         if !settings.no_bytes {
             out.spaces(gap).byte(b'\t');
         }
         out.put(self.text.bytes());
         if let Some(reference) = decoded.reference {
-            self.labels.print_reference(reference, self.section, out);
+            match relocation.and_then(|relocation| self.dump.symbols.get(relocation.symbol as usize)) {
+                Some(symbol) => self.labels.print_relocated(reference, symbol, self.section, out),
+                None => self.labels.print_reference(reference, self.section, out),
+            }
         }
+        out.put(decoded.ending);
         for (line, bytes) in overflow.chunks(room).enumerate() {
-            self.start_line(offset + (line + 1) * room, bytes, room, out.byte(b'\n'));
+            self.start_line(offset + (line + 1) * room, bytes, room, decoded.unit, out.byte(b'\n'));
         }
         decoded.length
     }
 
     fn print_relocations(&mut self, end: usize, out: &mut Text) {
         for relocation in self.take_relocations(end) {
+            if self.symbols == SHT_SYMTAB && !self.dump.settings.shows(Part::Relocations) {
+                break;
+            }
             out.put(if self.dump.settings.wide { "\t" } else { "\n\t\t\t" });
             if !self.dump.settings.no_addresses {
                 out.hex(self.address(relocation.offset as usize), 0).put(": ");

@@ -5,6 +5,7 @@ mod decode;
 mod headers;
 mod labels;
 mod listing;
+mod mapping;
 mod options;
 mod plt;
 mod source;

@@ -17,7 +17,7 @@ const PUNCTUATION: [(&str, Kind); 9] = [
 
 /// The kinds whose number goes straight into the field.
 #[rustfmt::skip]
-const PLAIN: [(&str, Kind); 33] = [
+const PLAIN: [(&str, Kind); 34] = [
     ("w", Kind::W), ("x", Kind::X), ("r", Kind::R), ("f", Kind::F),
     ("b", Kind::B), ("h", Kind::H), ("s", Kind::S), ("d", Kind::D), ("q", Kind::Q),
     ("v8b", Kind::V8b), ("v16b", Kind::V16b), ("v4h", Kind::V4h), ("v8h", Kind::V8h), ("v2s", Kind::V2s),
@@ -25,7 +25,7 @@ const PLAIN: [(&str, Kind); 33] = [
     ("v2h", Kind::V2h), ("vb", Kind::Vb), ("vh", Kind::Vh), ("vs", Kind::Vs), ("vd", Kind::Vd),
     ("p", Kind::Coprocessor), ("cr", Kind::Control), ("numbered", Kind::System), ("registers", Kind::RegisterSet),
     ("lane", Kind::Lane), ("run", Kind::Run), ("spaced", Kind::SpacedRun), ("align", Kind::Alignment),
-    ("float", Kind::Float),
+    ("float", Kind::Float), ("option", Kind::Option),
 ];
 
 const CODED: [(&str, Kind, Codec); 8] = [
@@ -68,8 +68,8 @@ const IMMEDIATES: [(&str, Codec, u16, Style); 24] = [
 ];
 
 #[rustfmt::skip]
-const STYLES: [(&str, Style); 5] = [
-    ("quiet", Style::Quiet), ("bare", Style::Bare), ("braced", Style::Braced), ("halfword", Style::Halfword),
+const STYLES: [(&str, Style); 4] = [
+    ("quiet", Style::Quiet), ("bare", Style::Bare), ("halfword", Style::Halfword),
     ("word", Style::Word),
 ];
 

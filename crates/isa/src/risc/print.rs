@@ -90,6 +90,7 @@ impl Family {
         match operand.kind {
             Kind::Immediate => enclosed(if is_riscv { "" } else { "#" }, ""),
             Kind::Lane => enclosed("[", "]"),
+            Kind::Option => enclosed("{", "}"),
             Kind::Alignment => enclosed(" :", ""),
             Kind::Float => text.extend(format!("#{:?}", f64::from_bits(operand.number as u64)).bytes()),
             Kind::Word => text.extend(Word::name(operand.number).bytes()),

@@ -119,6 +119,8 @@ pub enum Kind {
     SpacedRun,
     /// `:64` in an address.
     Alignment,
+    /// `{3}`, for a coprocessor.
+    Option,
     /// `{r4, lr}`, as a mask.
     RegisterSet,
     // The classes of register, by their letters in assembly text.
@@ -220,7 +222,6 @@ pub enum Style {
     Quiet,
     /// With no `#`.
     Bare,
-    Braced,
     Hex,
     /// In four or eight hexadecimal digits.
     Halfword,

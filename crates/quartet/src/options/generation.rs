@@ -197,6 +197,27 @@ impl Generation {
         (self.code_model, self.small_table) = (code_model, small_table);
     }
 
+    /// What the assembler needs to hear of the machine options.
+    pub fn for_assembler(&self, target: &Target) -> Vec<String> {
+        let processor = |prefix| self.processor.as_ref().filter(|name| name.starts_with(prefix));
+        let last =
+            |stem| self.features.iter().rfind(|switch| switch.contains(stem)).map(|switch| format!("-m{switch}"));
+        let words = match target.architecture {
+            Architecture::Arm => [
+                processor("armv").map(|name| format!("-march={name}")),
+                processor("cortex").map(|name| format!("-mcpu={name}")),
+                last("fpu=").filter(|word| word != "-mfpu=auto"),
+            ],
+            Architecture::Riscv64 => [
+                processor("rv64").map(|name| format!("-march={name}")),
+                (self.code_model != CodeModel::Fixed).then(|| "-fpic".into()),
+                last("relax"),
+            ],
+            _ => return Vec::new(),
+        };
+        words.into_iter().flatten().collect()
+    }
+
     pub(super) fn settle(&mut self, target: &Target) -> Result<()> {
         self.cpu = match &self.processor {
             Some(name) => Cpu::named(target, name).ok_or_else(|| error!("unknown processor in '-march={name}'"))?,

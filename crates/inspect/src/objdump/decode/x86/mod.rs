@@ -5,7 +5,7 @@ mod mnemonics;
 mod operands;
 mod prefixes;
 
-use super::{Decoded, Decoder, Syntax};
+use super::{Decoded, Decoder, Site, Syntax};
 use base::Result;
 use binary::Text;
 use binary::elf::{EM_X86_64, Elf, Section};
@@ -87,11 +87,11 @@ impl X86 {
 }
 
 impl Decoder for X86 {
-    fn decode(&mut self, bytes: &[u8], address: u64, text: &mut Text) -> Decoded {
+    fn decode(&mut self, &Site { bytes, address, .. }: &Site, text: &mut Text) -> Decoded {
         let (prefix_count, stands_alone) = self.count_prefixes(bytes);
         if stands_alone {
             self.print_bare_prefixes(&bytes[..prefix_count], text);
-            return Decoded { length: prefix_count, reference: None };
+            return Decoded { length: prefix_count, reference: None, ending: "", unit: 1 };
         }
         // `fwait` shares a line with the x87 instruction that follows it.
         let waits = usize::from(matches!(bytes, [0x9b, 0xd8..=0xdf, ..]));
@@ -101,10 +101,17 @@ impl Decoder for X86 {
             instruction.set_code(mnemonics::waiting_form(instruction.code()));
         }
         if instruction.is_invalid() {
-            return Decoded { length: self.refuse(bytes, prefix_count, decoder.last_error(), text), reference: None };
+            return Decoded {
+                length: self.refuse(bytes, prefix_count, decoder.last_error(), text),
+                reference: None,
+                ending: "",
+                unit: 1,
+            };
         }
         let (prefixes, body) = bytes[waits..][..instruction.len()].split_at(prefix_count);
         Decoded {
+            ending: "",
+            unit: 1,
             length: waits + instruction.len(),
             reference: self.print(&Encoded { instruction: &instruction, prefixes, body }, text),
         }

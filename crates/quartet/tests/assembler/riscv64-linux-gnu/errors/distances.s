@@ -1,0 +1,3 @@
+before:	call	elsewhere
+after:	.data
+	.uleb128 after - before		# error: the linker may change this distance
