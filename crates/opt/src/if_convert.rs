@@ -7,11 +7,13 @@ use ir::{Binary, Block, Edge, Exit, Function, Hint, Op, Predecessors, Value};
 /// The most instructions, selects included, that are worth doing on both paths.
 const MAX_COST: usize = 5;
 
-pub fn if_convert(function: &mut Function, _: &Module) -> bool {
+pub fn if_convert(function: &mut Function, module: &Module) -> bool {
+    // Where a select is itself a branch around a copy, only a lone one is no loss.
+    let budget = if module.options.target.has_conditional_moves() { MAX_COST } else { 1 };
     let predecessors = Predecessors::of(function);
     let mut changed = false;
     for index in (0..function.order.len()).rev() {
-        changed |= convert(function, &predecessors, function.order[index]).is_some();
+        changed |= convert(function, &predecessors, function.order[index], budget).is_some();
     }
     function.sort_blocks();
     changed
@@ -32,7 +34,7 @@ fn arm<'a>(function: &'a Function, predecessors: &Predecessors, edge: &'a Edge) 
     }
 }
 
-fn convert(function: &mut Function, predecessors: &Predecessors, block: Block) -> Option<()> {
+fn convert(function: &mut Function, predecessors: &Predecessors, block: Block, budget: usize) -> Option<()> {
     let data = &function.blocks[block];
     let Exit::Branch { condition, hint: Hint::None } = data.exit else { return None };
     let ((then_work, then), (otherwise_work, otherwise)) =
@@ -42,7 +44,7 @@ fn convert(function: &mut Function, predecessors: &Predecessors, block: Block) -
     let work = [then_work, otherwise_work].concat();
     let cost = work.iter().map(|&value| uses::cost(function.op(value))).sum::<usize>() + differing().count();
     if then.target != otherwise.target
-        || cost > MAX_COST
+        || cost > budget
         || !differing().all(|&(value, _)| function.ty(value).is_integer())
     {
         return None;

@@ -30,6 +30,7 @@ passes! {
     HOIST_CONSTANTS     "hoist_constants"     loops::hoist_constants,
     IF_CONVERT          "if_convert"          if_convert::if_convert,
     INDUCTION           "induction"           loops::rewrite_induction,
+    POINTERS            "pointers"            loops::step_pointers,
     INLINE              "inline"              module::inline,
     KEEP_IN_REGISTERS   "keep_in_registers"   loops::keep_in_registers,
     MERGE_LOADS         "merge_loads"         memory::merge_loads,

@@ -88,6 +88,7 @@ fn speed_up_loops(run: &mut Run) {
     run.then_clean_up(VECTORIZE_STRAIGHT);
     run.repeat(EXTREMES, 2);
     run.then_clean_up(INDUCTION);
+    run.then_clean_up(POINTERS);
     run.then_clean_up(UNROLL);
     run.pass(HOIST);
 }

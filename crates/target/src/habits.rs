@@ -63,6 +63,21 @@ impl Target {
         self.architecture == Riscv64
     }
 
+    /// Whether a 32-bit integer is kept in a wider register extended by its sign, and compared as a whole.
+    pub fn keeps_words_extended(&self) -> bool {
+        self.architecture == Riscv64
+    }
+
+    /// Whether a load or a store can add two registers.
+    pub fn has_indexed_addresses(&self) -> bool {
+        self.architecture != Riscv64
+    }
+
+    /// Whether a choice between two values needs no branch.
+    pub fn has_conditional_moves(&self) -> bool {
+        self.architecture != Riscv64
+    }
+
     /// A vector is as aligned as it is large, up to this.
     pub fn max_vector_align(&self) -> u32 {
         if matches!(self.architecture, Aarch64 | Arm) { self.max_align.into() } else { 1 << 28 }

@@ -41,7 +41,7 @@ pub fn is_extended_within<M: LoadStore>(function: &Function, value: Value, signe
     match function.op(value) {
         _ if ty >= M::WORD => true,
         Op::Load { .. } | Op::AtomicLoad { .. } | Op::AtomicUpdate { .. } | Op::CompareExchange { .. } => is_natural,
-        Op::Compare(..) | Op::Unary(Unary::ZeroExtend, _) | Op::Undefined => true,
+        Op::Compare(..) | Op::Unary(Unary::ZeroExtend, _) => true,
         Op::Unary(Unary::SignExtend, _) => signed,
         Op::Constant(_) | Op::Unary(Unary::Keep, _) => is_natural || constant(value).is_some_and(|number| number >= 0),
         Op::Binary { operator: Binary::And, right, .. } if constant(right).is_some_and(|mask| mask >= 0) => true,

@@ -11,35 +11,45 @@ use ir::{Binary, Function, Op, Type, Unary, Value};
 const MAX_PRODUCTS: usize = 3;
 
 #[derive(Clone, Copy)]
-struct Counter {
-    start: Value,
-    step: Value,
+pub(super) struct Counter {
+    pub start: Value,
+    pub step: Value,
     /// The sum that goes round to the next round.
-    next: Value,
+    pub next: Value,
 }
 
-struct Rewriter<'a> {
-    function: &'a mut Function,
-    homes: Homes,
-    replacements: Replacements,
-    changed: bool,
+pub(super) struct Rewriter<'a> {
+    pub function: &'a mut Function,
+    pub homes: Homes,
+    pub replacements: Replacements,
+    pub changed: bool,
+    /// Comparing the low half of a word would take an instruction to extend it.
+    widens_tests: bool,
 }
 
-pub fn rewrite_induction(function: &mut Function, _: &Module) -> bool {
+pub fn rewrite_induction(function: &mut Function, module: &Module) -> bool {
     let Some(flow) = with_preheaders(function) else { return false };
-    let mut rewriter =
-        Rewriter { homes: Homes::of(function), function, replacements: Replacements::default(), changed: false };
+    let mut rewriter = Rewriter::new(function, module);
     shapes(&flow).for_each(|shape| rewriter.rewrite(&shape));
-    rewriter.replacements.apply(rewriter.function);
-    rewriter.changed
+    rewriter.finish()
 }
 
-impl Rewriter<'_> {
-    fn is_invariant(&self, shape: &Shape, value: Value) -> bool {
+impl<'a> Rewriter<'a> {
+    pub fn new(function: &'a mut Function, module: &Module) -> Rewriter<'a> {
+        let (homes, widens_tests) = (Homes::of(function), module.options.target.keeps_words_extended());
+        Rewriter { homes, function, replacements: Replacements::default(), changed: false, widens_tests }
+    }
+
+    pub fn finish(self) -> bool {
+        self.replacements.apply(self.function);
+        self.changed
+    }
+
+    pub fn is_invariant(&self, shape: &Shape, value: Value) -> bool {
         self.homes.get(value).is_none_or(|home| !shape.contains(home))
     }
 
-    fn counter(&self, shape: &Shape, index: usize, parameter: Value) -> Option<Counter> {
+    pub fn counter(&self, shape: &Shape, index: usize, parameter: Value) -> Option<Counter> {
         let passed = |edge| self.function.argument(edge, index);
         let next = shape
             .back_edges()
@@ -101,7 +111,26 @@ impl Rewriter<'_> {
         self.homes.set(low_half, shape.data.header);
         self.replacements.set(narrow, low_half);
         self.function.values[counter.next].op = Op::Unary(Unary::Truncate, widened.next);
+        if self.widens_tests {
+            self.widen_tests(shape, [(narrow, wide), (counter.next, widened.next)]);
+        }
         Some((wide, widened))
+    }
+
+    /// Extending by the sign keeps both orders, so any comparison with an invariant can be made on the wide counter.
+    fn widen_tests(&mut self, shape: &Shape, twins: [(Value, Value); 2]) {
+        let twin = |value| twins.into_iter().find(|&(narrow, _)| narrow == value).map(|(_, wide)| wide);
+        for test in shape.instructions(self.function).collect::<Vec<_>>() {
+            let Op::Compare(condition, left, right) = self.function.op(test) else { continue };
+            let (condition, counted, limit) =
+                if twin(left).is_some() { (condition, left, right) } else { (condition.swapped(), right, left) };
+            if let Some(wide) = twin(counted).filter(|_| self.is_invariant(shape, limit)) {
+                let limit = self.function.add_value(self.function.ty(wide), Op::Unary(Unary::SignExtend, limit));
+                self.function.blocks[shape.preheader].instructions.push(limit);
+                self.homes.set(limit, shape.preheader);
+                self.function.values[test].op = Op::Compare(condition, wide, limit);
+            }
+        }
     }
 
     /// A new counter, whose start and step are `convert` of the old one's.

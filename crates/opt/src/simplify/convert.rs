@@ -39,7 +39,12 @@ impl Simplifier<'_> {
                 self.resize(source, ty)
             }
             (SignExtend, Op::Unary(SignExtend, source)) => self.unary(SignExtend, ty, source),
-            (SignExtend, _) if self.is_non_negative(operand) => self.unary(ZeroExtend, ty, operand),
+            (ZeroExtend, _) if self.extends_freely(operand) && self.is_non_negative(operand) => {
+                self.unary(SignExtend, ty, operand)
+            }
+            (SignExtend, _) if self.is_non_negative(operand) && !self.extends_freely(operand) => {
+                self.unary(ZeroExtend, ty, operand)
+            }
             // An index's constant part can then join the address's displacement.
             (SignExtend, Op::Binary { operator: Binary::Add, left, right, no_overflow: true }) => {
                 let (number, wide) = (self.number(right)?, self.unary(SignExtend, ty, left));
@@ -47,6 +52,13 @@ impl Simplifier<'_> {
             }
             _ => return None,
         })
+    }
+
+    /// Where both extensions give the same, the one with zeros tells other rules more. But in the end it may cost more.
+    fn extends_freely(&self, value: Value) -> bool {
+        self.function.traits.is_final
+            && self.ty(value) == Type::I32
+            && self.module.options.target.keeps_words_extended()
     }
 
     fn room_after(&self, address: Value) -> Option<i64> {

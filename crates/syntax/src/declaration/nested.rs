@@ -98,7 +98,8 @@ impl Parser<'_> {
     fn add_trampoline(&mut self, id: SymbolId, declarator: &Declarator) {
         let room = self.unit.types.array_of(Type::CHAR, Length::Known(TRAMPOLINE_SIZE));
         let local = self.temporary(room, declarator.position);
-        self.unit.bodies.locals[local].is_captured = true;
+        let data = &mut self.unit.bodies.locals[local];
+        (data.is_captured, data.align) = (true, self.target.word_size.into());
         self.unit.symbols[id].nesting.iter_mut().for_each(|nesting| nesting.trampoline = Some(local));
     }
 }

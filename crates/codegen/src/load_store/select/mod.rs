@@ -19,7 +19,7 @@ use target::TlsModel;
 pub fn needs_register<M: LoadStore>(function: &Function, user: Op, operand: Value) -> bool {
     let ty = function.ty(operand);
     match (user, function.op(operand)) {
-        _ if ty.size() > M::WIDEST.size() => false,
+        (_, op) if !op.is_fixed() || ty.size() > M::WIDEST.size() => false,
         (Op::Load { address, .. } | Op::Store { address, .. }, Op::Slot(_)) => address != operand,
         (Op::Intrinsic { .. }, op) => !ty.is_integer() && op != Op::Undefined,
         (Op::Load { .. } | Op::Store { .. } | Op::Binary { .. } | Op::Compare(..) | Op::Select { .. }, op) => {
