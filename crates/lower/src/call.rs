@@ -89,7 +89,7 @@ impl Body<'_> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn callee_address(&mut self, callee: SymbolId, position: Position) -> Value {
         let (address, objection) = (self.symbol_address(callee), self.unit.symbols[callee].advice.objection);
         objection.map_or(address, |objection| self.watch_call(address, callee, objection, position))

@@ -21,7 +21,7 @@ pub struct Statement {
 #[derive(Clone, Copy)]
 pub enum Bound {
     Register(Register, Type),
-    /// Eight bytes in two registers of four, the low one first.
+    /// Two words, the low one first.
     Pair([Register; 2]),
     Memory(Address),
     Fixed(Value),
@@ -88,7 +88,7 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
     fn operand(&mut self, bound: Bound, modifier: Option<u8>) -> Option<Vec<u8>> {
         let name = |register, ty| register_name(register, registers::part_for(ty));
         Some(match (bound, modifier) {
-            (Bound::Pair([low, _]), _) => return self.operand(Bound::Register(low, Type::I32), modifier),
+            (Bound::Pair([low, _]), _) => return self.operand(Bound::Register(low, Self::WORD), modifier),
             (Bound::Register(_, ty), Some(b'z')) => vec![*b"bwlq".get(ty as usize)?],
             (Bound::Register(register, _), Some(b'a')) => format!("(%{})", name(register, Self::WORD)).into(),
             (Bound::Register(register, _), Some(b'A')) => format!("*%{}", name(register, Self::WORD)).into(),

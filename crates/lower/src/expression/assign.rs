@@ -16,6 +16,7 @@ impl Body<'_> {
     }
 
     /// Gives the value as it was stored, and where.
+    #[inline(always)]
     fn store_value(&mut self, target: ExpressionId, value: ExpressionId) -> (Operand, Lvalue) {
         let (operand, lvalue, ty) = (self.value(value), self.lvalue(target), self.type_of(target));
         if ty.is_atomic() {

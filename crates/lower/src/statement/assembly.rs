@@ -100,7 +100,11 @@ impl Body<'_> {
             self.error(position, UNKNOWN_CONSTRAINT, &[constraint]);
             return None;
         };
-        let register_type = self.register_type(ty).filter(|_| allowed.register || allowed.constant && !allowed.memory);
+        let is_pair = self.word == Type::I64 && self.types.size(ty) == 16 && !allowed.memory;
+        let register_type = self
+            .register_type(ty)
+            .or(is_pair.then_some(Type::V128))
+            .filter(|_| allowed.register || allowed.constant && !allowed.memory);
         if register_type.is_none() && !allowed.memory {
             self.error(position, IMPOSSIBLE_CONSTRAINT, &[constraint]);
             return None;

@@ -338,6 +338,7 @@ impl Parser<'_> {
         } else if result.is_const() || result.is_volatile() {
             self.report(position, IGNORED_QUALIFIERS, &[]);
         }
-        self.unit.types.function(Signature { result: result.unqualified(), ..signature })
+        let kept = if result.is_atomic() { Qualifiers::ATOMIC } else { Qualifiers::NONE };
+        self.unit.types.function(Signature { result: result.unqualified().qualified(kept), ..signature })
     }
 }

@@ -1,6 +1,7 @@
 //! Declaration specifiers: the words before the first declarator, in any order.
 
 use super::AttributeList;
+use super::attribute::{Attribute, AttributeNode};
 use super::declarator::{Declarator, Naming};
 use super::type_specifier::TypeSpecifiers;
 use crate::Parser;
@@ -229,6 +230,9 @@ impl Parser<'_> {
             }
             _ => {
                 specifiers.is_no_return = true;
+                let (name, next) = (self.intern(b"noreturn"), specifiers.attributes);
+                let node = AttributeNode { attribute: Attribute::NoReturn, name, position, next, is_standard: false };
+                specifiers.attributes = Some(self.file.attributes.push(node));
                 false
             }
         };

@@ -32,7 +32,7 @@ impl Parser<'_> {
         let assembly_name = declarator.assembly_name.map(|string| self.name_in(string));
         let symbol = &mut self.unit.symbols[id];
         symbol.align = symbol.align.max(self.unit.types.align(symbol.ty)).max(requested.unwrap_or(1));
-        symbol.attributes.no_return |= specifiers.is_no_return;
+
         symbol.assembly_name = symbol.assembly_name.or(assembly_name);
         if assembly_name.is_some() && symbol.assembly_name != assembly_name {
             self.report(declarator.position, RENAMED, &[&name]);

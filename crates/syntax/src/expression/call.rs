@@ -87,7 +87,7 @@ impl Parser<'_> {
         if !self.types().is_complete(signature.result) && !self.types().is_void(signature.result) {
             return self.fail(position, INCOMPLETE_RESULT, &[&signature.result]);
         }
-        self.add(ExpressionKind::Call { callee, arguments: list }, signature.result, position)
+        self.add(ExpressionKind::Call { callee, arguments: list }, signature.result.unqualified(), position)
     }
 
     /// Whether the call disproves a prototype that came from the compiler and not from the program.

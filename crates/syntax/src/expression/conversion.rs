@@ -37,7 +37,7 @@ impl Parser<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn decayed(&mut self, expression: ExpressionId) -> ExpressionId {
         let Expression { ty, position, .. } = *self.node(expression);
         let pointee = match self.types().kind(ty) {

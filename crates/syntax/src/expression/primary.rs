@@ -60,7 +60,7 @@ impl Parser<'_> {
 
     fn function_name(&mut self, position: Position) -> ExpressionId {
         let name = self.function.symbol.and_then(|symbol| self.unit.symbols[symbol].name);
-        if name.is_none() {
+        if name.is_none() && self.spelling(self.token) == b"__func__" {
             self.report(position, OUTSIDE_FUNCTION, &[]);
         }
         if self.standard < Standard::C99 && self.spelling(self.token) == b"__func__" {

@@ -119,7 +119,8 @@ impl Parser<'_> {
         let is_improper =
             |node: &Expression| node.flags.has(Flags::IMPROPER) || matches!(node.kind, ExpressionKind::Call { .. });
         if is_literal || self.find_node(value, is_improper).is_some() {
-            self.report(node.position, if is_constexpr { Message::error(IMPROPER.text) } else { IMPROPER }, &[]);
+            let position = self.context().sources.outermost(node.position);
+            self.report(position, if is_constexpr { Message::error(IMPROPER.text) } else { IMPROPER }, &[]);
         }
     }
 

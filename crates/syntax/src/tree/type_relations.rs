@@ -95,7 +95,7 @@ impl Types {
     }
 
     fn are_compatible_functions(&self, first: Signature, second: Signature) -> bool {
-        if !self.are_compatible_unqualified(first.result, second.result) || first.convention != second.convention {
+        if !self.are_compatible_pointees(first.result, second.result) || first.convention != second.convention {
             return false;
         }
         let (ours, theirs) = (&self.type_lists[first.parameters], &self.type_lists[second.parameters]);

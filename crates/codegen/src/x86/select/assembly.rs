@@ -27,7 +27,8 @@ fn allowed_registers<const BITS: u32>(operand: &AssemblyOperand, has_vectors: bo
     if let Some(name) = assembly::named_by(operand) {
         return Registers::of(register_named(name).as_slice()) & (all | vector | Registers::of(&[RSP]));
     }
-    let general = if operand.ty.size() <= 8 {
+    let is_pair = BITS == 64 && operand.ty == Type::V128 && !operand.letters.contains(['x', 'v', 'g', 'X']);
+    let general = if operand.ty.size() <= 8 || is_pair {
         (if needs_byte { with_bytes } else { all }) & !Registers::of(&[RBP])
     } else {
         Registers::EMPTY
@@ -36,7 +37,7 @@ fn allowed_registers<const BITS: u32>(operand: &AssemblyOperand, has_vectors: bo
         return general;
     }
     let of = |letter| match letter {
-        'A' if BITS == 32 && operand.ty.size() == 8 => Registers::of(&[RAX, RDX]),
+        'A' if operand.ty.size() == 2 * BITS / 8 => Registers::of(&[RAX, RDX]),
         'a' | 'A' => Registers::of(&[RAX]),
         'b' => Registers::of(&[RBX]),
         'c' => Registers::of(&[RCX]),
@@ -189,16 +190,16 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         for (register, source) in moves {
             match source {
                 Source::Value(value) => self.move_value(register, value),
-                Source::Word(word) => self.copy(Type::I32, register, word),
+                Source::Word(word) => self.copy(Self::WORD, register, word),
             }
             reads.insert(register);
         }
         reads
     }
 
-    /// Whether a float gets to general registers by way of memory.
+    /// Whether a float, or a value of two words, gets to general registers by way of memory.
     fn goes_by_words(&self, registers: &[Register], ty: Type) -> bool {
-        BITS == 32 && !ty.is_integer() && registers.first().is_some_and(|&first| first < XMM0)
+        (BITS == 32 || registers.len() == 2) && !ty.is_integer() && registers.first().is_some_and(|&first| first < XMM0)
     }
 
     /// The quick allocator prefers these, so they are the last to be filled and the first to be emptied.

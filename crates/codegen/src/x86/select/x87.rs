@@ -102,10 +102,10 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     /// A float's bits, in general registers of four bytes each.
     pub(super) fn words_of(&mut self, value: Value) -> SmallVec<[Register; 2]> {
         let place = self.place_of(value);
-        let offsets = (0..self.ty(value).size()).step_by(4);
+        let offsets = (0..self.ty(value).size()).step_by(Self::WORD.size() as usize);
         let load = |offset| {
-            let word = self.temporary(Type::I32);
-            self.load_from(word, place.plus(offset), Type::I32);
+            let word = self.temporary(Self::WORD);
+            self.load_from(word, place.plus(offset), Self::WORD);
             word
         };
         offsets.map(load).collect()
@@ -113,8 +113,8 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
 
     pub(super) fn take_words(&mut self, value: Value, words: &[Register]) {
         self.define_in_memory(value, |selector, place| {
-            for (&word, offset) in words.iter().zip((0..).step_by(4)) {
-                selector.emit(Mov, [Memory(place.plus(offset), Type::I32), Read(word, Type::I32)]);
+            for (&word, offset) in words.iter().zip((0..).step_by(Self::WORD.size() as usize)) {
+                selector.emit(Mov, [Memory(place.plus(offset), Self::WORD), Read(word, Self::WORD)]);
             }
         });
     }

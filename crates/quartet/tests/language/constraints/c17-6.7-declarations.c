@@ -22,6 +22,8 @@ int ENUMERATOR; //! error: 'ENUMERATOR' redeclared as a different kind of symbol
 extern int linked, linked;
 extern long linked; //! error: conflicting types for 'linked'
 extern const int linked; //! error: conflicting types for 'linked'
+_Atomic int atomic_result(void);
+int atomic_result(void); //! error: conflicting types
 int function(char);
 int function(); //! error: conflicting types for 'function'
 
