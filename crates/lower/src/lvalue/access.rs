@@ -8,7 +8,7 @@ use syntax::tree::{self, BitField, Shape, TypeKind};
 use target::FloatFormat;
 
 impl Body<'_> {
-    #[inline]
+    #[inline(always)]
     fn access(&self, lvalue: Lvalue, ty: tree::Type, shape: Shape) -> Access {
         let class = match shape {
             _ if lvalue.is_volatile() => return Access::VOLATILE,
@@ -27,7 +27,7 @@ impl Body<'_> {
     }
 
     /// Only a machine with words of 32 bits has loads that ask for alignment.
-    #[inline]
+    #[inline(always)]
     fn aligned_access(&self, lvalue: Lvalue, ty: tree::Type, shape: Shape) -> Access {
         self.access(lvalue, ty, shape)
             .unaligned_if(self.word == Type::I32 && (lvalue.is_packed || self.types.align(ty) < 4))
@@ -47,7 +47,7 @@ impl Body<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn load_shape(&mut self, lvalue: Lvalue, shape: Shape, access: Access) -> Operand {
         let (word, Lvalue { address, offset, .. }) = (self.word, lvalue);
         let ty = match shape {
