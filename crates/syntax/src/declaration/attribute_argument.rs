@@ -1,6 +1,6 @@
 //! The arguments of attributes, which each [`Form`] spells in its own way.
 
-use super::attribute::Positions;
+use super::attribute::{IGNORED, Positions};
 use super::attribute_table::{Form, without_underscores};
 use super::type_attribute::Mode;
 use super::{Attribute, Optimization};
@@ -101,6 +101,10 @@ impl Parser<'_> {
             Form::AssumedAlignment => (self.numbers()?.len() <= 2).then_some(Attribute::Hint),
             Form::Access => self.access_arguments()?,
             Form::Deallocator => self.deallocator_arguments()?,
+            Form::Objection { .. } if self.at(Kind::Number) => {
+                self.report(position, IGNORED, &[&name]);
+                self.numbers().map(|_| Some(Attribute::Hint))?
+            }
             Form::Objection { is_error } => {
                 Some(Attribute::Objection(Objection { text: self.narrow_string()?, is_error }))
             }
