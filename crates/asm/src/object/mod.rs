@@ -131,6 +131,13 @@ impl ObjectWriter {
             Directive::Common { symbol, size, align } => self.common(symbol, size, align, Distance::Near)?,
             Directive::Bytes(bytes) => self.bytes(bytes)?,
             Directive::Zeros(count) => self.fill(Value::number(count as i64), Fill::ZEROS)?,
+            // A modifier stands for something other than the symbol's own place, even if that is in this section.
+            Directive::Integer { size, value, minus: Some(label) } if !value.modifier.is_address() => {
+                let here = Value::symbol(self.here());
+                let distance = self.difference(here, Some(label))?;
+                let value = self.combine(Operator::Add, value, distance)?;
+                self.integer(size, value)?;
+            }
             Directive::Integer { size, value, minus } => {
                 let value = self.difference(value, minus)?;
                 self.integer(size, value)?;

@@ -50,15 +50,15 @@ impl Emitter<'_, '_, Arm> {
     }
 
     /// Sets the register to an address, from its distance. The pc reads two instructions ahead.
-    fn from_here(&mut self, register: Register, value: Value) {
+    fn locate(&mut self, register: Register, value: Value) {
         let (here, ahead) = (self.unit.stream.temporary(), if is_thumb(self.function) { 4 } else { 8 });
         self.draft().load(r(register), Literal::Word(value.plus(-ahead), Some(here)));
         self.unit.directive(Directive::Label(here));
-        self.write(Add, (r(register), r(register), PC));
+        self.write(Add, (r(register), (!is_thumb(self.function)).then_some(r(register)), PC));
     }
 
     fn load_from_table(&mut self, register: Register, entry: Value) {
-        self.from_here(register, entry);
+        self.locate(register, entry);
         self.write(Ldr, (r(register), Brackets(r(register))));
     }
 
@@ -217,7 +217,7 @@ impl Emission<Self> for Arm {
                 emitter.write(Movw, (r(register), Value { modifier: Modifier::Low, ..symbol }));
                 emitter.write(Movt, (r(register), Value { modifier: Modifier::High, ..symbol }));
             }
-            (_, Reach::Direct) => emitter.from_here(register, symbol),
+            (_, Reach::Direct) => emitter.locate(register, symbol),
             (_, Reach::Indirect) => emitter.load_from_table(register, Value { modifier: Modifier::GotPcRel, ..symbol }),
         }
     }
@@ -248,7 +248,7 @@ impl Emission<Self> for Arm {
             }
             TlsModel::InitialExec => emitter.load_from_table(register, modified(symbol, Modifier::GotTpOff)),
             TlsModel::GlobalDynamic | TlsModel::LocalDynamic => {
-                emitter.from_here(register, modified(symbol, Modifier::TlsGd));
+                emitter.locate(register, modified(symbol, Modifier::TlsGd));
                 let routine = emitter.support_function("__tls_get_addr");
                 return Self::transfer(emitter, routine, Register::NONE, false);
             }

@@ -29,10 +29,15 @@ pub(super) fn place(items: Vec<Item>, unit: &mut Unit) -> Vec<Item> {
     for (item, run) in items.into_iter().zip(runs) {
         let is_conditional = matches!(&item, Item::Instruction(instruction, _) if instruction.condition.is_some());
         if item.size() > 0 && !is_conditional && !placer.can_wait(item.size()) {
+            // A label may have to stay with the instruction that follows it.
+            let notes = placer.output.split_off(
+                placer.output.iter().rposition(|item| !matches!(item, Item::Note(_))).map_or(0, |last| last + 1),
+            );
             let past = unit.stream.temporary();
             placer.push(Item::wide(Instruction::new(B, past)));
             placer.flush();
             placer.push(Item::Note(Directive::Label(past)));
+            placer.output.extend(notes);
         }
         let is_barrier = item.is_barrier();
         match item {

@@ -150,7 +150,9 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         let bound = take(allowed).and_then(|register| match () {
             () if operand.letters.starts_with("@cc") => Ok(Bound::Flag(register)),
             () if register < XMM0 && operand.ty.size() > Self::WORD.size() => {
-                Ok(Bound::Pair([register, take(allowed & X86::<BITS>::GENERAL)?]))
+                // "A" wants the low word in eax.
+                let other = take(allowed & X86::<BITS>::GENERAL)?;
+                Ok(Bound::Pair([register.min(other), register.max(other)]))
             }
             () => Ok(Bound::Register(register, operand.ty)),
         });

@@ -13,5 +13,7 @@ int main(void) {
     ALL(float);
     ALL(double);
     ALL(long double);
+#ifdef __FLT128_MAX__
     ALL(_Float128);
+#endif
 }

@@ -3,7 +3,9 @@
 
 APART double target(int a, double b, long c, long d, long e, long f, long g, long on_stack) { return a + b + g + on_stack; }
 
-APART double relay(int a, double b, ...) { __builtin_return(__builtin_apply((void (*)())target, __builtin_apply_args(), 16)); }
+APART double relay(int a, double b, long c, long d, long e, long f, long g, long h) {
+    __builtin_return(__builtin_apply((void (*)())target, __builtin_apply_args(), 48));
+}
 
 int main(void) {
     CHECK(relay(1, 0.5, 0l, 0l, 0l, 0l, 10l, 100l) == 111.5);

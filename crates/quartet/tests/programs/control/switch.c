@@ -1,7 +1,7 @@
 // Switches as tables, bit tests, searches and ranges.
 #include "check.h"
 
-APART int classify(long n) {
+APART int classify(long long n) {
     switch (n) {
     case -9000000000: return 1;
     case -2: case -1: case 0: case 2: return 2;
@@ -14,7 +14,7 @@ APART int classify(long n) {
 }
 
 int main(void) {
-    long inputs[] = {-9000000000, -3, -2, 1, 2, 3, 4, 99, 100, 200, 201, 1000, 1001, 1030, 1031, 1l << 32};
+    long long inputs[] = {-9000000000, -3, -2, 1, 2, 3, 4, 99, 100, 200, 201, 1000, 1001, 1030, 1031, 1ll << 32};
     int expected[] = {1, 7, 2, 7, 2, 13, 4, 7, 5, 5, 7, 6, 7, 6, 7, 7};
     for (int i = 0; i < 16; i++) CHECK(classify(inputs[i]) == expected[i]);
     int left = HIDDEN(10), steps = 0;

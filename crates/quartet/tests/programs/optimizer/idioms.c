@@ -7,7 +7,7 @@
 
 APART unsigned rotated(unsigned n) { return n << 5 | n >> 27; }
 APART unsigned big_endian(const unsigned char *p) { return (unsigned)p[0] << 24 | p[1] << 16 | p[2] << 8 | p[3]; }
-APART long unaligned(const char *p) { long n; memcpy(&n, p, sizeof n); return n; }
+APART long long unaligned(const char *p) { long long n; memcpy(&n, p, sizeof n); return n; }
 
 int main(void) {
     CHECK(rotated(0x80000001) == 0x30 && big_endian((const unsigned char *)"\1\2\3\4") == 0x01020304);

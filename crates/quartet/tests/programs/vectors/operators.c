@@ -15,5 +15,5 @@ int main(void) {
     CHECK(IS(__builtin_convertvector(v, floats) / 2, 0.5, -1, 1.5, 2) && ((ints)(floats){1})[0] == 0x3f800000);
     bytes b = (bytes)HIDDEN(0x01ff02fe03fd04fcul);
     b += b;
-    CHECK((unsigned long)b == 0x02fe04fc06fa08f8ul);
+    CHECK((unsigned long long)b == 0x02fe04fc06fa08f8ull);
 }

@@ -37,4 +37,6 @@ follow() {
 for level in -O0 -O2; do
     follow aarch64-linux-gnu qemu-aarch64 $level
     follow riscv64-linux-gnu qemu-riscv64 $level
+    follow arm-linux-gnueabihf qemu-arm $level
+    follow i686-linux-gnu qemu-i386 $level
 done
