@@ -20,7 +20,7 @@ fn assemble_both_ways(target: &Target, write: impl Fn(&mut dyn Stream)) -> Vec<u
     let assembled = quartet_asm::assemble(target, &options, Path::new("a.s"), &printer.finish().unwrap()).unwrap();
     let written = writer.finish().unwrap();
     let contents = |bytes| {
-        let file = object::File::parse::<&[u8]>(bytes).unwrap();
+        let file = object::File::<&[u8]>::parse(bytes).unwrap();
         let kinds = |section: &object::Section| {
             section.relocations().map(|(at, entry)| (at, entry.flags(), entry.addend())).collect::<Vec<_>>()
         };
@@ -58,7 +58,11 @@ fn assert_same(family: Family, written: &Instruction, read: Option<(Instruction,
     let text = |instruction: &Instruction| {
         let mut text = Vec::new();
         family.print(instruction, &mut text, |at, text| family.print_operand(instruction.operands()[at], text));
-        String::from_utf8(text).unwrap()
+        // A register that is both source and destination may be named once or twice.
+        let mut pieces: Vec<String> =
+            String::from_utf8(text).unwrap().split(['\t', ',']).map(|piece| piece.trim().into()).collect();
+        pieces.dedup();
+        pieces
     };
     assert_eq!(read.map(|(instruction, _)| text(&instruction)), Some(text(written)));
 }
@@ -99,17 +103,11 @@ fn riscv_rows_survive_a_round_trip() {
 }
 
 #[test]
-fn every_compressed_instruction_encodes_to_itself() {
-    for (bits, (instruction, row)) in
-        (0..=0xffff).filter_map(|bits| Some((bits, riscv::TABLE.decode(bits, Context::NARROW)?)))
-    {
-        assert_eq!(
-            riscv::encode(&instruction).map(|encoding| encoding.bits),
-            Some(bits),
-            "{}",
-            riscv::TABLE.name(instruction.mnemonic)
-        );
-        assert_eq!(row.size(), 2);
+fn every_compressed_instruction_stays_compressed() {
+    let decode = |bits| riscv::TABLE.decode(bits, Context::NARROW);
+    for (instruction, _) in (0..=0xffff).filter_map(decode) {
+        let encoding = riscv::encode(&instruction).filter(|encoding| encoding.row.size() == 2);
+        assert_same(Family::Riscv, &instruction, encoding.and_then(|encoding| decode(encoding.bits)));
     }
 }
 

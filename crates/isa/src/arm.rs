@@ -101,7 +101,7 @@ pub fn encode(instruction: &Instruction, mode: Mode) -> Option<Encoding> {
     let condition = instruction.condition.filter(|&condition| condition != Condition::Al && mode != Mode::ThumbInBlock);
     let mut plain = *instruction;
     plain.condition = condition;
-    let encoding = TABLE.encode(&plain, mode.context().with(sizes))?;
+    let encoding = TABLE.encode(&plain, mode.context().with(sizes)).filter(|_| !overruns(instruction))?;
     if mode == Mode::Arm || encoding.row.needs.has(Context::THUMB) {
         return Some(encoding);
     }
@@ -110,14 +110,24 @@ pub fn encode(instruction: &Instruction, mode: Mode) -> Option<Encoding> {
 
 /// A Thumb instruction of 32 bits has its first halfword on top, so it is larger than any of 16.
 pub fn decode(bits: u32, mode: Mode) -> Option<(Instruction, &'static Row)> {
-    match bits {
+    let decoded = match bits {
         _ if mode == Mode::Arm => TABLE.decode(bits, Context::ARM.with(Context::WIDE)),
         ..=0xffff => TABLE.decode(bits, mode.context().with(Context::NARROW)),
         _ if bits & 0xec00_0000 == 0xec00_0000 || bits & 0xff10_0000 == 0xf900_0000 => {
             TABLE.decode(translate(bits, 1, 0), Context::WIDE)
         }
-        _ => TABLE.decode(bits, mode.context().with(Context::WIDE)),
-    }
+        _ => TABLE.decode(bits, mode.context().with(Context::WIDE)).filter(|(_, row)| row.needs.has(Context::THUMB)),
+    };
+    decoded.filter(|(instruction, _)| !overruns(instruction))
+}
+
+/// Whether a list goes past the last register.
+fn overruns(instruction: &Instruction) -> bool {
+    instruction.operands().array_windows().any(|[first, run]| match run.kind {
+        Kind::Run => first.number + run.number > 32,
+        Kind::SpacedRun => first.number + 2 * run.number > 33,
+        _ => false,
+    })
 }
 
 fn translate(bits: u32, from: usize, to: usize) -> u32 {

@@ -42,7 +42,7 @@ pub fn group(modifier: Modifier) -> Option<u8> {
 impl ObjectWriter {
     #[inline]
     pub(crate) fn encode_aarch64(&mut self, instruction: &Instruction) -> Result<()> {
-        if instruction.operands().last().is_some_and(|last| last.modifier != Modifier::None) {
+        if matches!(instruction.operands(), [_, last] | [_, _, last] if last.modifier != Modifier::None) {
             let shifted = self.with_implied_shift(instruction)?;
             return self.encode_as_written(&shifted);
         }

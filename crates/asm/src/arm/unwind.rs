@@ -12,6 +12,8 @@ use object::elf;
 
 const SP: u8 = 13;
 const FINISH: u8 = 0xb0;
+/// More than a table has room for.
+const MOST_STEPS: usize = 1024;
 const CANNOT_UNWIND: i64 = 1;
 
 pub struct Function {
@@ -52,7 +54,7 @@ impl Function {
             write_leb128(&mut step, false, (bytes - 0x204) / 4, 1);
             return self.steps.push(step);
         }
-        while bytes != 0 {
+        while bytes != 0 && self.steps.len() <= MOST_STEPS {
             let piece = bytes.abs().min(0x100);
             self.steps.push(vec![(piece / 4 - 1) as u8 | if bytes < 0 { 0x40 } else { 0 }]);
             bytes -= piece * bytes.signum();

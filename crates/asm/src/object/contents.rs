@@ -204,6 +204,7 @@ impl Contents<'_> {
         self.relocations.push(Relocation { address, kind, target, addend });
         match (fixup.kind, size) {
             _ if self.writer.machine.has_addends => Ok(()),
+            (FixupKind::Field(field), _) if modifier == Modifier::TlsCall => self.insert(address, size, field, 0),
             (FixupKind::Field(field), _) => self.insert_addend(address, size, field, addend),
             _ if modifier == Modifier::Relative31 => self.store(address, size, addend & 0x7fff_ffff, false),
             (_, 0) if addend != 0 && kind.0 != 0 && modifier == Modifier::None => {
@@ -220,7 +221,7 @@ impl Contents<'_> {
         let (writer, modifier) = (&mut *self.writer, fixup.value.modifier);
         let is_field = matches!(fixup.kind, FixupKind::Field(_));
         let (symbol, addend) = match (resolved.plus, resolved.via) {
-            (None, _) if !matches!(modifier, Modifier::None | Modifier::Plt) => {
+            (None, _) if !modifier.is_address() => {
                 bail!("@{} needs a symbol that is not a constant", modifier.name())
             }
             (None, _) => return Ok((None, resolved.offset)),

@@ -96,7 +96,7 @@ impl Contents<'_> {
         is_relative: bool,
     ) -> Result<()> {
         let (reference, modifier) = (field.slot.get().reference, fixup.value.modifier);
-        if resolved.plus.is_none() && !is_relative && modifier != Modifier::Plt {
+        if resolved.plus.is_none() && !is_relative && !matches!(modifier, Modifier::Plt | Modifier::PcRelHigh) {
             let is_thumb =
                 self.writer.as_difference(fixup.value).is_some_and(|(left, _)| self.names_thumb_function(left));
             let number = self.writer.machine.part_of(modifier, resolved.offset | i64::from(is_thumb))?;
@@ -168,11 +168,11 @@ impl Contents<'_> {
             && self.file[self.start + address as usize + 3] < 0xe0
     }
 
-    fn insert(&mut self, address: u64, size: u8, field: Field, number: i64) -> Result<()> {
+    pub(super) fn insert(&mut self, address: u64, size: u8, field: Field, number: i64) -> Result<()> {
         let (slot, bytes) = (field.slot.get(), &mut self.file[self.start + address as usize..][..size.into()]);
         let old =
             stored_order(bytes.iter().rev().fold(0, |word, &byte| word << 8 | u32::from(byte)), size, field.is_thumb);
-        let new = match slot.encode(number, 0).filter(|_| !slot.codec.needs_previous()) {
+        let new = match slot.encode(number, 0) {
             Some((bits, mask)) => old & !mask | bits,
             // `cbz` cannot reach the very next instruction, but then it need do nothing.
             None if field.is_thumb && slot.reference == Reference::Test && number == -2 => THUMB_NOP,

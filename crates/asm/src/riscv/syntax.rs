@@ -23,9 +23,11 @@ const TAGS: [(&str, u32); 6] = [
 /// `STO_RISCV_VARIANT_CC`: the function takes arguments in registers that the PLT would not keep.
 const VARIANT_CONVENTION: u8 = 0x80;
 
-/// The formats of `.insn`: an instruction that has the format, and the position and width of each field that is
-/// given as a number.
-const FORMATS: [(&str, Mnemonic, &[(u8, u8)]); 9] = [
+/// The position and width of each field that is given as a number.
+type Fields = &'static [(u8, u8)];
+
+/// The formats of `.insn`, each with an instruction that has it.
+const FORMATS: [(&str, Mnemonic, Fields); 9] = [
     ("r", Mnemonic::Sub, &[(0, 7), (12, 3), (25, 7)]),
     ("i", Mnemonic::Xori, &[(0, 7), (12, 3)]),
     ("i", Mnemonic::Lb, &[(0, 7), (12, 3)]),
@@ -142,7 +144,7 @@ impl Parser<'_> {
     }
 
     /// The fields' bits, and a mask of them.
-    fn opcode_fields(&mut self, fields: &[(u8, u8)], cursor: &mut Cursor) -> Result<(u32, u32)> {
+    fn opcode_fields(&mut self, fields: Fields, cursor: &mut Cursor) -> Result<(u32, u32)> {
         fields.iter().try_fold((0, 0), |(bits, mask), &(position, width)| {
             let named = cursor.attempt(|cursor| {
                 let word = cursor.word();

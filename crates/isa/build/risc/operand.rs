@@ -68,9 +68,9 @@ const IMMEDIATES: [(&str, Codec, u16, Style); 24] = [
 ];
 
 #[rustfmt::skip]
-const STYLES: [(&str, Style); 4] = [
+const STYLES: [(&str, Style); 5] = [
     ("quiet", Style::Quiet), ("bare", Style::Bare), ("halfword", Style::Halfword),
-    ("word", Style::Word),
+    ("byte", Style::Byte), ("word", Style::Word),
 ];
 
 #[rustfmt::skip]

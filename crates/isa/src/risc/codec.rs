@@ -118,7 +118,7 @@ impl Slot {
             }
             Codec::Rotation => (limit - code) % limit,
             Codec::LastBit => (code >= previous).then_some(code - previous + 1)?,
-            Codec::Width => code + 1,
+            Codec::Width => (previous + code < limit).then_some(code + 1)?,
             Codec::Upper => signed(code) & 0xfffff,
             Codec::Rotated => (code as u32 & 0xff).rotate_right(code as u32 >> 8 << 1) as i32 as i64,
             Codec::Modified => expand_modified(code as u32).into(),
@@ -207,12 +207,5 @@ fn expand_modified(code: u32) -> u32 {
     match REPEATS.get(code as usize >> 8) {
         Some(repeat) => (code & 0xff) * repeat,
         None => (code & 0x7f | 0x80).rotate_right(code >> 7),
-    }
-}
-
-impl Codec {
-    /// Whether the code depends on the operand before, too.
-    pub fn needs_previous(self) -> bool {
-        matches!(self, Codec::LastBit | Codec::Width)
     }
 }

@@ -223,7 +223,8 @@ pub enum Style {
     /// With no `#`.
     Bare,
     Hex,
-    /// In four or eight hexadecimal digits.
+    /// In two, four or eight hexadecimal digits.
+    Byte,
     Halfword,
     Word,
 }

@@ -1,7 +1,7 @@
 //! The tables that the build script wrote, and the two searches through them.
 
 use super::instruction::{Condition, Instruction, MnemonicId, Operand, Operands};
-use super::row::{Context, Field, KIND_BITS, Kind, Reference, Row, Slot, SlotId, name_hash};
+use super::row::{Codec, Context, Field, KIND_BITS, Kind, Reference, Row, Slot, SlotId, name_hash};
 use crate::{Modifier, table};
 
 include!(concat!(env!("OUT_DIR"), "/words.rs"));
@@ -157,9 +157,12 @@ impl Row {
         Some(Encoding { bits, row: self, symbolic })
     }
 
-    /// A plain symbol may yet turn out to be a constant, so any roomy field will wait for it.
+    /// A plain symbol may yet turn out to be a constant, so any roomy field will wait for it; but not where one
+    /// operand's code depends on another.
     fn takes_symbol(&self, slot: &Slot, modifier: Modifier) -> bool {
-        slot.reference != Reference::None || modifier == Modifier::None && self.size() == 4 && slot.field.width() != 0
+        let is_roomy = || self.size() == 4 && slot.field.width() != 0;
+        let is_entangled = || self.slots().any(|slot| matches!(slot.codec, Codec::LastBit | Codec::Width));
+        slot.reference != Reference::None || modifier == Modifier::None && is_roomy() && !is_entangled()
     }
 
     #[inline]

@@ -56,6 +56,8 @@ fn print_atom(instruction: &Instruction, operand: Operand, slot: &Slot, text: &m
     let number = operand.number;
     if slot.codec == Codec::Float8 {
         return print_float(f64::from_bits(number as u64), text);
+    } else if slot.style == Style::Byte {
+        return text.extend(format!("#{number:#04x}").bytes());
     } else if operand.kind != Kind::Immediate || slot.style != Style::Hex {
         return Family::Aarch64.print_operand(operand, text);
     }

@@ -95,6 +95,7 @@ impl Line<'_> {
                 put_decimal("#", if slot.parameter == 32 { (number as i32).into() } else { number }, text);
                 self.comment = format!("0x{number:0digits$x}", digits = usize::from(slot.parameter / 4));
             }
+            (_, Style::Byte) => text.extend(format!("{number:#04x}").bytes()),
             (_, Style::Halfword) => text.extend(format!("{number:#06x}").bytes()),
             (_, Style::Word) => text.extend(format!("{number:#010x}").bytes()),
             (_, Style::Bare) => {

@@ -2,6 +2,7 @@
 	mov	r0, #0x12345		@ error: out of range
 	ldrd	r1, r2, [r3]		@ error: not allowed here
 	vadd.f32 s0, d1, d2		@ error: do not suit
+	vpush	{d31, d0}		@ error: out of range
 	.thumb
 	addeq	r0, r1			@ error: must be in an IT block
 	it	ne
