@@ -47,6 +47,7 @@ passes! {
     TAIL_CALLS          "tail_calls"          tail_calls::mark,
     THREAD              "thread"              thread::thread_jumps,
     TIDY                "tidy"                tidy::tidy,
+    TWINS               "twins"               loops::merge_twins,
     UNROLL              "unroll"              loops::unroll,
     UNROLL_FULLY        "unroll_fully"        loops::unroll_fully,
     UNSWITCH            "unswitch"            loops::unswitch,

@@ -43,7 +43,10 @@ pub fn improve(function: &mut Function, module: &Module) {
         return;
     }
     run.repeat(THREAD, if level == Level::Basic { 1 } else { 4 });
-    run.repeat(ROTATE, 2);
+    if run.then_clean_up(ROTATE) {
+        run.then_clean_up(ROTATE);
+        run.then_clean_up(TWINS);
+    }
     if level >= Level::Speed {
         run.repeat(UNROLL_FULLY, 3);
         run.then_clean_up(MERGE_LOADS);

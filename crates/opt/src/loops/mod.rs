@@ -8,6 +8,7 @@ mod induction;
 mod pointers;
 mod registers;
 mod rotate;
+mod twins;
 mod unroll;
 mod unswitch;
 
@@ -18,6 +19,7 @@ pub use induction::rewrite_induction;
 pub use pointers::step_pointers;
 pub use registers::keep_in_registers;
 pub use rotate::rotate;
+pub use twins::merge_twins;
 pub use unroll::{unroll, unroll_fully};
 pub use unswitch::unswitch;
 

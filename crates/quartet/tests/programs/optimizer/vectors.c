@@ -12,11 +12,10 @@ APART int dot(const short *x, const short *y, int n) {
     return sum;
 }
 
-// This one is unrolled first, and found again as a sum of like terms.
+#define DISTANCE(i) __builtin_abs(x[i] - y[i])
+#define FOUR(i) DISTANCE(i) + DISTANCE(i + 1) + DISTANCE(i + 2) + DISTANCE(i + 3)
 APART int distance(const unsigned char *x, const unsigned char *y) {
-    int sum = 0;
-    for (int i = 0; i < 16; i++) sum += __builtin_abs(x[i] - y[i]);
-    return sum;
+    return FOUR(0) + FOUR(4) + FOUR(8) + FOUR(12);
 }
 
 APART int largest(const unsigned char *x, int n) {
