@@ -55,6 +55,8 @@ pub struct Selector<'a, M: Machine> {
     facts: &'a mut IdVec<Value, Facts>,
     first_epoch: u32,
     epoch: u32,
+    /// The value being selected goes round a loop.
+    is_on_cycle: bool,
     line: Option<LineId>,
 }
 
@@ -77,6 +79,7 @@ pub fn select<M: Machine>(
         facts,
         first_epoch: 0,
         epoch: 0,
+        is_on_cycle: false,
         line: None,
     };
     for (index, &block) in function.order.iter().enumerate().rev() {
@@ -168,7 +171,8 @@ impl<M: Machine> Selector<'_, M> {
             if let Op::Result(number) = instruction.op {
                 self.results.push((number, value));
             } else if self.is_wanted(value) || instruction.op.has_effect() {
-                (self.epoch, self.line) = (self.facts[value].epoch, instruction.line);
+                let Facts { epoch, goes_round, .. } = self.facts[value];
+                (self.epoch, self.is_on_cycle, self.line) = (epoch, goes_round, instruction.line);
                 self.earlier = &data.instructions[..position];
                 self.in_order(|selector| M::select(selector, value));
             }
@@ -283,7 +287,7 @@ impl<M: Machine> Selector<'_, M> {
     /// one register.
     #[inline]
     pub fn goes_round(&self, operand: Value) -> bool {
-        self.facts[operand].goes_round && !self.is_wanted(operand)
+        self.is_on_cycle && self.facts[operand].goes_round
     }
 
     /// The address and offset of a load that the instruction being selected may do itself.

@@ -4,7 +4,7 @@
 use crate::module::Module;
 use crate::uses::Homes;
 use base::IdVec;
-use ir::{Binary, Block, Exit, Flow, Frequencies, Function, Op, Value};
+use ir::{Binary, Block, Exit, Flow, Frequencies, Function, Op, Unary, Value};
 
 pub fn sink(function: &mut Function, _: &Module) -> bool {
     repeat_tests(function);
@@ -81,17 +81,19 @@ fn delay_steps(function: &mut Function, block: Block) {
     };
     for position in (0..instructions.len()).rev() {
         let step = instructions[position];
-        if let Op::Binary { operator: Binary::Add, left, right, .. } = function.op(step)
-            && function.constant(right).is_some()
-        {
-            let can_pass = |&&later: &&Value| {
-                !reads(later, step) && !matches!(function.op(later), Op::Call { .. } | Op::Assembly { .. })
-            };
-            let passed = instructions[position + 1..].iter().take(MAX_DISTANCE).take_while(can_pass);
-            let distance =
-                passed.zip(1..).filter(|&(&later, _)| needs(later, left)).last().map_or(0, |(_, distance)| distance);
-            instructions[position..=position + distance].rotate_left(1);
-        }
+        let can_pass = |&&later: &&Value| !reads(later, step) && !matches!(function.op(later), Op::Call { .. } | Op::Assembly { .. });
+        let passed = instructions[position + 1..].iter().take(MAX_DISTANCE).take_while(can_pass).zip(1..);
+        let last = match function.op(step) {
+            Op::Binary { operator: Binary::Add, left, right, .. } if function.constant(right).is_some() => {
+                passed.filter(|&(&later, _)| needs(later, left)).last()
+            }
+            // These cost nothing where they stand, and would hold a step back.
+            Op::Unary(Unary::Truncate, _) => passed.last(),
+            Op::Compare(..) if function.blocks[block].exit.operand() == Some(step) => passed.last(),
+            _ => None,
+        };
+        let distance = last.map_or(0, |(_, distance)| distance);
+        instructions[position..=position + distance].rotate_left(1);
     }
     function.blocks[block].instructions = instructions;
 }

@@ -100,6 +100,10 @@ impl Simplifier<'_> {
                 self.unary(extension, ty, source)
             }
             Op::Unary(ZeroExtend | SignExtend | Truncate, source) => self.resize(source, ty),
+            Op::Select { condition, then, otherwise } if is_narrow(then) && is_narrow(otherwise) && self.has_one_use(operand) => {
+                let [then, otherwise] = [then, otherwise].map(|arm| self.resize(arm, ty));
+                self.make(ty, Op::Select { condition, then, otherwise })
+            }
             Op::Binary {
                 operator:
                     operator @ (Binary::Add | Binary::Subtract | Binary::Multiply | Binary::And | Binary::Or | Binary::Xor),
