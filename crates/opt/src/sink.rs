@@ -81,7 +81,9 @@ fn delay_steps(function: &mut Function, block: Block) {
     };
     for position in (0..instructions.len()).rev() {
         let step = instructions[position];
-        let can_pass = |&&later: &&Value| !reads(later, step) && !matches!(function.op(later), Op::Call { .. } | Op::Assembly { .. });
+        let can_pass = |&&later: &&Value| {
+            !reads(later, step) && !matches!(function.op(later), Op::Call { .. } | Op::Assembly { .. })
+        };
         let passed = instructions[position + 1..].iter().take(MAX_DISTANCE).take_while(can_pass).zip(1..);
         let last = match function.op(step) {
             Op::Binary { operator: Binary::Add, left, right, .. } if function.constant(right).is_some() => {

@@ -29,7 +29,12 @@ pub fn merge_twins(function: &mut Function, _: &Module) -> bool {
 }
 
 /// The parameter that is ahead, and how it follows from the other, if every way in passes the same constant more.
-fn lead(function: &Function, predecessors: &Predecessors, block: Block, (behind, ahead): (usize, usize)) -> Option<(Value, Op)> {
+fn lead(
+    function: &Function,
+    predecessors: &Predecessors,
+    block: Block,
+    (behind, ahead): (usize, usize),
+) -> Option<(Value, Op)> {
     let step_on = |&(source, edge): &(Block, u32)| {
         let [first, second] = [behind, ahead].map(|index| function.argument((source, edge as usize), index));
         match function.op(second) {
@@ -42,6 +47,7 @@ fn lead(function: &Function, predecessors: &Predecessors, block: Block, (behind,
     let (first, second) = (step_on(&predecessors.edges(block)[0])?, step_on(&predecessors.edges(block)[1])?);
     let ((right, step, is_exact), (_, other_step, is_other_exact)) = (first, second);
     let parameters = &function.blocks[block].parameters;
-    let op = Op::Binary { operator: Binary::Add, left: parameters[behind], right, no_overflow: is_exact && is_other_exact };
+    let op =
+        Op::Binary { operator: Binary::Add, left: parameters[behind], right, no_overflow: is_exact && is_other_exact };
     (step == other_step).then_some((parameters[ahead], op))
 }

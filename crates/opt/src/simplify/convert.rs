@@ -100,7 +100,9 @@ impl Simplifier<'_> {
                 self.unary(extension, ty, source)
             }
             Op::Unary(ZeroExtend | SignExtend | Truncate, source) => self.resize(source, ty),
-            Op::Select { condition, then, otherwise } if is_narrow(then) && is_narrow(otherwise) && self.has_one_use(operand) => {
+            Op::Select { condition, then, otherwise }
+                if is_narrow(then) && is_narrow(otherwise) && self.has_one_use(operand) =>
+            {
                 let [then, otherwise] = [then, otherwise].map(|arm| self.resize(arm, ty));
                 self.make(ty, Op::Select { condition, then, otherwise })
             }
