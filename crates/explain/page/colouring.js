@@ -13,7 +13,7 @@ export const C_TEXT = new RegExp(
 );
 
 export const IR_TEXT = new RegExp(
-  String.raw`(?<string>${QUOTED})|(?<symbol>@@?[\w.$]+)|(?<block>\bb\d+)|(?<name>\b(?:v|slot)\d+)|` +
+  String.raw`(?<string>${QUOTED})|(?<symbol>@@?[\w.$]+)|(?<block>\bb\d+)|(?<name>(?<!v\d+ )\b(?:v|slot)\d+)|` +
     String.raw`(?<faint>:?\b[ifv]\d+\b|\br\d+|no_overflow)|(?<number>-?\b\d[\w.]*)|(?<keyword>(?<=^|= )[a-z_]+)`,
   "g",
 );

@@ -30,7 +30,7 @@
 
 /**
  * @typedef {[text: string, kind: string, followsSpace: number, isFromMacro: number]} Token
- * @typedef {{place: number, tokens: Token[]}} TokenRow
+ * @typedef {{place: number, last: number, tokens: Token[]}} TokenRow
  * @typedef {{place: number, header: string, lines: string[], tokenCount: number}} Fold
  * @typedef {{text: string, origin: string, place: number}} MacroDefinition
  * @typedef {{place: number, before: string, after: string, definition: ?MacroDefinition}} Replacement

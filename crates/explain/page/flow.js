@@ -10,14 +10,41 @@ import { grouped, shape } from "./dom.js";
 /** From the top down, even if control goes up it. @typedef {{spots: Spot[], isBackward: boolean}} Route */
 
 const FLOW = { height: 20, layer: 38, gap: 10, margin: 16 };
-/** Past this many waypoints, edges go straight. */
-const MOST_WAYPOINTS = 20000;
+/** Of a larger function, only this many blocks are drawn. More would be a tangle. */
+const MOST_BLOCKS = 60;
+const NEIGHBOURS = 24;
 
 /**
- * @param {Block[]} blocks In the function's order, so an edge to an earlier block closes a loop.
+ * All the blocks, or those nearest to one of them.
+ * @template {Block} Some
+ * @param {Some[]} blocks
+ * @param {Some} centre
+ */
+export function neighbourhood(blocks, centre) {
+  if (blocks.length <= MOST_BLOCKS) return blocks;
+  const edges = blocks.flatMap(({ number, targets }) =>
+    targets.flatMap((to) => [
+      [number, to],
+      [to, number],
+    ]),
+  );
+  const links = grouped(edges, ([from]) => from);
+  // A set visits what is added to it on the way, so this goes breadth first.
+  const near = new Set([centre.number]);
+  for (const number of near) {
+    for (const [, other] of links.get(number)?.slice(0, 6) ?? []) {
+      if (near.size < NEIGHBOURS) near.add(other);
+    }
+  }
+  return blocks.filter((block) => near.has(block.number));
+}
+
+/**
+ * @param {Block[]} given The entry first.
  * @returns {{picture: SVGElement, nodes: Map<number, SVGElement>}}
  */
-export function drawFlow(blocks) {
+export function drawFlow(given) {
+  const blocks = inFlowOrder(given);
   const { spots, routes } = layered(blocks);
   const all = [...new Set([...spots, ...routes.flatMap((route) => route.spots)])];
   const layers = grouped(all, (spot) => spot.layer);
@@ -30,11 +57,29 @@ export function drawFlow(blocks) {
   return { picture: shape("svg", { viewBox, width, height }, [...routes.map(drawRoute), ...nodes.values()]), nodes };
 }
 
+/**
+ * Reverse postorder, in which only an edge that closes a loop leads to an earlier block.
+ * @param {Block[]} blocks
+ */
+function inFlowOrder(blocks) {
+  const unseen = new Map(blocks.map((block) => [block.number, block]));
+  /** @type {{block: ?Block, waiting: number[]}[]} */
+  const path = [{ block: null, waiting: blocks.map((block) => block.number).reverse() }];
+  const finished = [];
+  for (let top = path.at(-1); top; top = path.at(-1)) {
+    const next = top.waiting.pop();
+    const block = unseen.get(next ?? -1);
+    if (next === undefined) finished.push(path.pop()?.block ?? []);
+    if (block && unseen.delete(block.number)) path.push({ block, waiting: [...block.targets] });
+  }
+  return finished.flat().reverse();
+}
+
 /** @param {Block[]} blocks */
 function layered(blocks) {
   const indices = new Map(blocks.map((block, index) => [block.number, index]));
   const edges = blocks.flatMap(({ targets }, from) =>
-    [...new Set(targets)].map((to) => [from, indices.get(to) ?? from]),
+    [...new Set(targets)].filter((to) => indices.has(to)).map((to) => [from, indices.get(to) ?? from]),
   );
   /** @type {Spot[]} */
   const spots = blocks.map(({ number }) => ({ layer: 0, x: 0, width: 22 + 7 * String(number).length, above: [] }));
@@ -46,10 +91,9 @@ function layered(blocks) {
   for (const { top, bottom } of downward.toSorted((one, other) => one.top - other.top)) {
     if (top !== bottom) spots[bottom].layer = Math.max(spots[bottom].layer, spots[top].layer + 1);
   }
-  let budget = MOST_WAYPOINTS;
   const routes = downward.map(({ top, bottom, isBackward }) => {
     const way = [spots[top]];
-    for (let layer = spots[top].layer + 1; layer < spots[bottom].layer && budget-- > 0; layer++) {
+    for (let layer = spots[top].layer + 1; layer < spots[bottom].layer; layer++) {
       way.push({ layer, x: 0, width: 0, above: way.slice(-1) });
     }
     if (top !== bottom) spots[bottom].above.push(way[way.length - 1]);

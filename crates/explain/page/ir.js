@@ -2,7 +2,7 @@
 
 import { coloured, IR_TEXT } from "./colouring.js";
 import { count, element, fill, part, span } from "./dom.js";
-import { drawFlow } from "./flow.js";
+import { drawFlow, neighbourhood } from "./flow.js";
 import { RowList } from "./list.js";
 
 /** @import { Change, IrFunction, IrRow, PickPlace, Unit } from "./data.js" */
@@ -11,6 +11,7 @@ import { RowList } from "./list.js";
 /** @type {Record<string, string | undefined>} */
 const PURPOSES = {
   lower: "The tree as instructions. Each variable is a slot in memory.",
+  sort_blocks: "Puts each block before those that it leads to.",
   promote: "Turns slots whose address is never taken into values.",
   simplify: "Folds constants, applies algebra, and reuses what is already computed.",
   dead_code: "Drops instructions whose results nothing uses.",
@@ -26,7 +27,13 @@ const PURPOSES = {
   keep_in_registers: "Keeps memory that a loop updates in a value until it ends.",
   induction: "Steps addresses along with a loop's counter.",
   unroll: "Repeats a loop's body.",
-  vectorize: "Does several rounds of a loop at once.",
+  vectorize_loops: "Does several rounds of a loop at once.",
+  vectorize_straight: "Does like operations on neighbouring memory as one.",
+  merge_stores: "Makes one wide store of several narrow ones.",
+  regroup_addresses: "Regroups sums, so that more of an address stays the same in a loop.",
+  unswitch: "Copies a loop for each outcome of a test that it never changes.",
+  extremes: "Picks the smaller or larger of two floats without a branch.",
+  schedule: "Reorders instructions, so that slow ones start early.",
   hoist_constants: "Loads a loop's constants before it starts.",
   merge_tests: "Makes one test of several.",
   tables: "Simplifies jumps through tables.",
@@ -45,7 +52,7 @@ export class IrPane {
   place = 0;
   /** @type {ShownRow[]} */
   rows = [];
-  /** @type {{node?: SVGElement, rows: ShownRow[]}[]} */
+  /** @type {{number: number, targets: number[], rows: ShownRow[]}[]} */
   blocks = [];
   chooser = /** @type {HTMLSelectElement} */ (part("#pass"));
 
@@ -100,7 +107,7 @@ export class IrPane {
     this.step = this.chooser.selectedIndex = step;
     this.rows = this.code ? rowsAt(this.code, step) : [];
     fill(part("#ir .caption"), this.code ? captionAt(this.code, step, this.rows) : []);
-    this.drawGraph();
+    this.blocks = blocksOf(this.rows);
     this.mark();
     const changed = this.rows.findIndex((row) => row.fate);
     const isLineChanged = this.rows.some((row) => row.fate && row.place === this.place);
@@ -108,24 +115,27 @@ export class IrPane {
   }
 
   drawGraph() {
-    /** @type {ShownRow[][]} */
-    const blocks = [];
-    for (const shown of this.rows.filter(({ fate }) => fate !== "removed")) {
-      if (shown.row[2] === "label") blocks.push([]);
-      blocks.at(-1)?.push(shown);
-    }
-    const flow = blocks.map((rows) => ({ number: rows[0].row[3]?.[0] ?? 0, targets: rows.at(-1)?.row[3] ?? [] }));
-    const { picture, nodes } = drawFlow(flow);
-    this.blocks = blocks.map((rows, index) => ({ node: nodes.get(flow[index].number), rows }));
-    for (const { node, rows } of this.blocks) {
+    const holdsLine = (/** @type {{rows: ShownRow[]}} */ { rows }) => rows.some((row) => row.place === this.place);
+    const centre = this.blocks.find(holdsLine) ?? this.blocks[0];
+    const [frame, shown] = [part("#ir .flow"), neighbourhood(this.blocks, centre)];
+    const { picture, nodes } = drawFlow(shown);
+    for (const block of shown) {
+      const node = nodes.get(block.number);
+      node?.classList.toggle("selected", holdsLine(block));
       node?.classList.toggle(
         "added",
-        rows.some((row) => row.fate),
+        block.rows.some((row) => row.fate),
       );
-      node?.addEventListener("click", () => this.visit(rows));
+      node?.addEventListener("click", () => this.visit(block.rows));
     }
-    fill(part("#ir .flow"), [picture]);
-    part("#ir .flow").hidden = !blocks.length;
+    const extent =
+      shown.length < this.blocks.length && span("extent", `${shown.length} of ${this.blocks.length} blocks`);
+    fill(frame, [picture]);
+    fill(part("#ir .split > footer"), [extent]);
+    frame.hidden = !centre;
+    const [outer, inner] = [frame.getBoundingClientRect(), nodes.get(centre?.number)?.getBoundingClientRect()];
+    if (inner)
+      frame.scrollBy(inner.x - outer.x - (outer.width - inner.width) / 2, inner.y - outer.y - outer.height / 2);
   }
 
   /** @param {ShownRow[]} block */
@@ -136,13 +146,19 @@ export class IrPane {
 
   mark() {
     this.list.show(this.rows, this.place);
-    const holdsLine = (/** @type {ShownRow[]} */ rows) => rows.some((row) => row.place === this.place);
-    for (const { node, rows } of this.blocks) node?.classList.toggle("selected", holdsLine(rows));
-    const [frame, first] = [part("#ir .flow"), this.blocks.find(({ rows }) => holdsLine(rows))?.node];
-    const [outer, inner] = [frame.getBoundingClientRect(), first?.getBoundingClientRect()];
-    if (inner)
-      frame.scrollBy(inner.x - outer.x - (outer.width - inner.width) / 2, inner.y - outer.y - outer.height / 2);
+    this.drawGraph();
   }
+}
+
+/** @param {ShownRow[]} rows */
+function blocksOf(rows) {
+  /** @type {ShownRow[][]} */
+  const blocks = [];
+  for (const shown of rows.filter(({ fate }) => fate !== "removed")) {
+    if (shown.row[2] === "label") blocks.push([]);
+    blocks.at(-1)?.push(shown);
+  }
+  return blocks.map((rows) => ({ number: rows[0].row[3]?.[0] ?? 0, targets: rows.at(-1)?.row[3] ?? [], rows }));
 }
 
 /**

@@ -7,15 +7,19 @@ import { element, emptiness, fill } from "./dom.js";
 
 /** The same as `--row` in the styles. */
 const ROW_HEIGHT = 20;
-const SPARE_ROWS = 12;
+const SPARE_ROWS = 8;
 const MOST_TICKS = 200;
 
-/** @template {{place: number}} Item */
+/**
+ * A row that is minor is not what the list scrolls to, if its line has any other.
+ * @template {{place: number, isMinor?: boolean}} Item
+ */
 export class RowList {
   /** @type {Item[]} */
   items = [];
   /** The row that the keys move from. */
   cursor = -1;
+  firstPainted = 0;
   place = 0;
   sheet = element("div", "sheet");
   ticks = element("div", "ticks");
@@ -36,7 +40,7 @@ export class RowList {
     this.draw = draw;
     this.pick = pick;
     this.activate = activate;
-    this.scroller.addEventListener("scroll", () => this.paint());
+    this.scroller.addEventListener("scroll", () => this.firstInReach() === this.firstPainted || this.paint());
     this.scroller.addEventListener("keydown", (event) => this.press(event));
     this.sheet.addEventListener("click", (event) => this.click(event));
     new ResizeObserver(() => this.reveal()).observe(this.scroller);
@@ -60,8 +64,9 @@ export class RowList {
     const marked = this.place ? this.indicesOf(this.place) : [];
     const isInUse = this.scroller === document.activeElement && this.cursor >= 0;
     if (marked.length && !(isInUse && [0, this.place].includes(this.items[this.cursor].place))) {
-      this.cursor = marked[0];
-      this.scrollTo(marked[0], marked.findLast((index) => index - marked[0] < this.capacity() - 1) ?? marked[0]);
+      const first = marked.find((index) => !this.items[index].isMinor) ?? marked[0];
+      this.cursor = first;
+      this.scrollTo(first, marked.findLast((index) => index - first < this.capacity() - 1) ?? first);
     }
     const spacing = Math.ceil(marked.length / MOST_TICKS);
     const ticked = this.items.length > 3 * this.capacity() ? marked.filter((_, index) => index % spacing === 0) : [];
@@ -84,7 +89,8 @@ export class RowList {
   /** @param {number} index */
   tick(index) {
     const tick = element("i", "");
-    tick.style.top = `${(100 * index) / this.items.length}%`;
+    const share = 100 / this.items.length;
+    Object.assign(tick.style, { top: `${share * index}%`, height: `calc(${share}% + 2px)` });
     return tick;
   }
 
@@ -105,8 +111,13 @@ export class RowList {
     this.scroller.scrollTop = Math.min(first, wanted) * ROW_HEIGHT;
   }
 
+  firstInReach() {
+    return Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+  }
+
   paint() {
-    const first = Math.max(0, Math.floor(this.scroller.scrollTop / ROW_HEIGHT) - SPARE_ROWS);
+    const first = this.firstInReach();
+    this.firstPainted = first;
     const inSight = this.items.slice(first, first + this.capacity() + 2 * SPARE_ROWS);
     this.sheet.style.paddingTop = `${first * ROW_HEIGHT}px`;
     const rows = inSight.map((item, index) => this.row(item, first + index));

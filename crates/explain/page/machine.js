@@ -6,16 +6,23 @@ import { RowList } from "./list.js";
 
 /** @import { AssemblyRow, Bytes, Filling, Hole, PickPlace, Program, Unit } from "./data.js" */
 /** @import { Child } from "./dom.js" */
-/** Some of a statement's bytes. @typedef {{place: number, text: string, bytes?: Bytes, start: number, end: number}} CodeRow */
+/**
+ * Some of a statement's bytes.
+ * @typedef {{place: number, text: string, bytes?: Bytes, start: number, end: number, isMinor: boolean, isTelling: boolean}} CodeRow
+ */
 /** @typedef {{place: number, object: Child[], linked: Child[]}} HoleRow */
 
 /** An instruction of up to this many bytes has one row. Anything longer has eight to a row. */
 const WIDEST_ROW = 10;
 const IS_TELLING = /^\s*(?:[^.\s#]|\.(?:text|data|bss|section|comm)\b|\S+:)/;
 
+/** @type {(text: string) => boolean} */
+export const isInstruction = (text) => /^\s+[a-z]/i.test(text);
+
 export class MachinePane {
   /** @type {CodeRow[]} */
   rows = [];
+  object = "";
   directives = /** @type {HTMLInputElement} */ (part("#directives"));
 
   /**
@@ -33,9 +40,8 @@ export class MachinePane {
   /** @param {Unit} unit */
   load(unit) {
     this.rows = unit.machine.flatMap(codeRows);
-    const isAssembled = unit.machine.some((row) => row[2]);
+    this.object = unit.machine.some((row) => row[2]) ? unit.object : "no bytes";
     const absence = this.program ? "the link failed" : "not linked";
-    part("#object-note").textContent = isAssembled ? unit.object : "no bytes";
     part("#linked-note").textContent = this.program?.image ? this.program.path : absence;
   }
 
@@ -43,11 +49,16 @@ export class MachinePane {
   select(place) {
     /** @type {(CodeRow | HoleRow)[]} */
     const shown = [];
+    const showsAll = this.directives.checked;
     for (const row of this.rows) {
-      if (row.bytes || this.directives.checked || IS_TELLING.test(row.text)) shown.push(row);
-      if (row.place === place && place) shown.push(...holesIn(row).flatMap((hole) => holeRows(hole, place)));
+      if (row.isTelling || showsAll) shown.push(row);
+      if (row.place === place && place)
+        shown.push(...holesIn(row).flatMap((hole) => holeRows(hole, place)), ...cutRows(row));
     }
     this.list.show(shown, place);
+    const own = this.rows.filter((row) => row.place === place && place && row.start === 0);
+    const size = own.reduce((sum, row) => sum + (row.bytes?.[1] ?? 0), 0);
+    part("#object-note").textContent = size ? `${count(size, "byte")} of ${this.object}` : this.object;
   }
 }
 
@@ -58,11 +69,12 @@ export class MachinePane {
 function codeRows([text, place, bytes]) {
   const [size, known] = bytes ? [bytes[1], bytes[2].length / 2] : [0, 0];
   const width = size <= WIDEST_ROW ? WIDEST_ROW : 8;
+  const common = { place, bytes, isMinor: !isInstruction(text), isTelling: Boolean(bytes) || IS_TELLING.test(text) };
   const rows = [];
   for (let start = 0; start < known; start += width) {
-    rows.push({ place, text: start ? "" : text, bytes, start, end: Math.min(known, start + width) });
+    rows.push({ ...common, text: start ? "" : text, start, end: Math.min(known, start + width) });
   }
-  if (known < size || !bytes) rows.push({ place, text: known ? "" : text, bytes, start: known, end: known });
+  if (known < size || !bytes) rows.push({ ...common, text: known ? "" : text, start: known, end: known });
   return rows;
 }
 
@@ -100,7 +112,7 @@ function drawBytes({ start, end }, [, size, original, holes], digits) {
     const isInHole = holes.some((hole) => hole.start <= index && index < hole.start + hole.size);
     const kind = isInHole ? "bytes hole" : byte === before ? "bytes" : "bytes rewritten";
     const last = groups.at(-1);
-    if (last?.className === kind) last.append(` ${byte}`);
+    if (last?.className === kind && !holes.some((hole) => hole.start === index)) last.append(` ${byte}`);
     else groups.push(span(kind, byte));
   }
   return groups;
@@ -119,6 +131,16 @@ function holeRows({ relocation, symbol, addend, filling }, place) {
     { place, object: [wanted], linked: numbers },
   ];
   return filling?.remark ? [...rows, { place, object: [], linked: [span("words", filling.remark)] }] : rows;
+}
+
+/**
+ * On RISC-V the linker may find that fewer bytes will do.
+ * @param {CodeRow} row
+ * @returns {HoleRow[]}
+ */
+function cutRows({ place, bytes, start }) {
+  const cut = bytes?.[4] && start === 0 ? (bytes[2].length - (bytes[5] ?? "").length) / 2 : 0;
+  return cut > 0 ? [{ place, object: [], linked: [span("words", `The linker cut out ${count(cut, "byte")}.`)] }] : [];
 }
 
 /** @type {(number: string) => string} */

@@ -3,7 +3,7 @@
 import { baseName, button, fill, part, shape, titled } from "./dom.js";
 import { IrPane } from "./ir.js";
 import { drawLinkView } from "./link.js";
-import { MachinePane } from "./machine.js";
+import { isInstruction, MachinePane } from "./machine.js";
 import { PreprocessedPane, TokensPane } from "./preprocessed.js";
 import { lineAt, placeOf, SourcePane } from "./source.js";
 import { drawMasthead, drawMessages } from "./stages.js";
@@ -43,7 +43,6 @@ class Page {
     if (first) this.open(first);
     this.showLink(!first);
     this.follow(address);
-    this.source.list.scroller.focus({ preventScroll: true });
   }
 
   /** @param {string} address `#link`, or `#file:line`. */
@@ -97,7 +96,7 @@ class Page {
     part("#lines-view").hidden = isShown;
     part("#show-link").ariaPressed = String(isShown);
     part("#show-lines").ariaPressed = String(!isShown);
-    if (!isShown) this.source.list.scroller.focus({ preventScroll: true });
+    (isShown ? part("#link-view") : this.source.list.scroller).focus({ preventScroll: true });
     this.remember();
   }
 
@@ -132,7 +131,7 @@ class Page {
  * @param {Unit} unit
  */
 function firstOfInterest({ machine, tree }) {
-  const code = machine.filter(([text, place, bytes]) => place && bytes && !/^\s*\./.test(text));
+  const code = machine.filter(([text, place, bytes]) => place && bytes && isInstruction(text));
   const chosen =
     code.find(([, , bytes]) => bytes?.[3].length) ?? code.find(([, place]) => place !== code[0][1]) ?? code[0];
   return chosen?.[1] ?? tree?.[0]?.[3] ?? 1;

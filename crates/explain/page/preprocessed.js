@@ -11,6 +11,14 @@ import { lineAt } from "./source.js";
 
 const MOST_TOKENS = 500;
 
+/**
+ * A macro's arguments may run on for several lines, but all that it becomes is on the first.
+ * @param {?Unit} unit
+ * @param {number} place
+ */
+const startOfLine = (unit, place) =>
+  unit?.preprocessed?.rows.find((row) => "last" in row && row.place < place && place <= row.last)?.place ?? place;
+
 export class PreprocessedPane {
   /** @type {?Unit} */
   unit = null;
@@ -37,12 +45,15 @@ export class PreprocessedPane {
     this.list.whenEmpty = unit.preprocessed ? "No tokens came out." : "This file was not preprocessed.";
   }
 
-  /** @param {number} place */
-  select(place) {
+  /** @param {number} line */
+  select(line) {
+    const place = startOfLine(this.unit, line);
     /** @type {TextRow[]} */
-    const rows = (this.unit?.preprocessed?.rows ?? []).flatMap((row) =>
-      "lines" in row ? [row, ...(this.unfolded.get(row) ?? [])] : row,
-    );
+    const rows = [];
+    for (const row of this.unit?.preprocessed?.rows ?? []) {
+      rows.push(row);
+      for (const folded of ("lines" in row && this.unfolded.get(row)) || []) rows.push(folded);
+    }
     const steps = (place && this.steps.get(place)) || [];
     const own = rows.findLastIndex((row) => row.place === place);
     const after = own >= 0 ? own : rows.findLastIndex((row) => row.place > 0 && row.place < place);
@@ -98,17 +109,20 @@ function drawStep({ before, after, definition }) {
 }
 
 export class TokensPane {
+  /** @type {?Unit} */
+  unit = null;
   /** @type {Map<number, (TokenRow | Fold)[]>} */
   rows = new Map();
 
   /** @param {Unit} unit */
   load(unit) {
+    this.unit = unit;
     this.rows = grouped(unit.preprocessed?.rows ?? [], (row) => row.place);
   }
 
   /** @param {number} place */
   select(place) {
-    const rows = this.rows.get(place) ?? [];
+    const rows = this.rows.get(startOfLine(this.unit, place)) ?? [];
     const tokens = rows.flatMap((row) => ("tokens" in row ? row.tokens : []));
     const rest = tokens.length > MOST_TOKENS && element("li", "faint", `and ${tokens.length - MOST_TOKENS} more`);
     const chips = element("ol", "chips", [...tokens.slice(0, MOST_TOKENS).map(drawChip), rest]);

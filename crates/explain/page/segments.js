@@ -14,59 +14,81 @@ const FINEST_SHARE = 0.004;
  * @param {string[]} objects The files that were compiled in this build, which get colours of their own.
  */
 export function segmentsCard(segments, objects) {
-  const widest = Math.max(...segments.map((segment) => segment.size), 1);
-  const details = element("div", "details");
-  const colourOf = (/** @type {?string} */ file) => {
-    const index = objects.indexOf(file ?? "");
-    return index >= 0 ? `from-${index % UNIT_COLOURS}` : file ? "from-other" : "from-linker";
-  };
-  /** @type {Map<Section, HTMLElement>} */
-  const buttons = new Map();
-
-  /** @param {Section} chosen */
-  function choose(chosen) {
-    for (const [section, made] of buttons) made.ariaPressed = String(section === chosen);
-    fill(details, describeSection(chosen, colourOf));
-  }
-
-  /** @param {Section} section */
-  function drawSection(section) {
-    const parts = merged(section.parts, colourOf, widest * FINEST_SHARE);
-    const stripe = span(
-      "parts",
-      parts.map((piece) => placed(span(piece.colour, ""), piece, section.size)),
-    );
-    const made = button("section", [span("name", section.name), stripe], () => choose(section));
-    buttons.set(section, made);
-    return titled(
-      placed(made, section, widest),
-      `${section.name}: ${count(section.size, "byte")} at 0x${section.address}`,
-    );
-  }
-
-  const rows = segments.flatMap((segment) => [
-    element("div", "label", [
-      span(`rights ${segment.rights.at(-1)}`, segment.rights.join(" + ")),
-      span("faint", `0x${segment.address} · ${count(segment.size, "byte")}`),
-    ]),
-    element("div", "track", [
-      placed(span("extent", ""), { ...segment, offset: 0 }, widest),
-      ...segment.sections.map(drawSection),
-    ]),
-  ]);
+  const picture = new Picture(segments, objects);
   const sections = segments.flatMap((segment) => segment.sections);
-  const first = sections.find((section) => section.name === ".text") ?? sections[0];
-  if (first) choose(first);
-  const picture = element("div", "segments", [
-    ...addressSpace(segments),
-    ...rows,
-    span("", ""),
-    legend(objects, colourOf),
-  ]);
+  const rows = [...addressSpace(segments), ...segments.flatMap((segment) => picture.drawSegment(segment))];
+  const drawing = element("div", "segments", [...rows, span("", ""), legend(objects, picture.colourOf)]);
+  picture.choose(sections.find((section) => section.name === ".text") ?? sections[0]);
   const lesson =
     "Input sections of one name merge into one section, and neighbours with the same rights form a segment for the " +
     "kernel to map. Widths are to scale. Pick a section to see its parts.";
-  return card("layout", "Sections into segments", lesson, [element("div", "beside", [picture, details])]);
+  return card("layout", "Sections into segments", lesson, [element("div", "beside", [drawing, picture.details])]);
+}
+
+class Picture {
+  details = element("div", "details");
+  /** Each section's bar, and its name below, which is easier to hit. @type {Map<Section, HTMLElement[]>} */
+  handles = new Map();
+
+  /**
+   * @param {Segment[]} segments
+   * @param {string[]} objects
+   */
+  constructor(segments, objects) {
+    this.widest = Math.max(...segments.map((segment) => segment.size), 1);
+    this.colourOf = (/** @type {?string} */ file) => {
+      const index = objects.indexOf(file ?? "");
+      return index >= 0 ? `from-${index % UNIT_COLOURS}` : file ? "from-other" : "from-linker";
+    };
+  }
+
+  /** @param {Section | undefined} chosen */
+  choose(chosen) {
+    for (const [section, [bar, name]] of this.handles) {
+      bar.classList.toggle("chosen", section === chosen);
+      name.ariaPressed = String(section === chosen);
+    }
+    fill(this.details, chosen ? describeSection(chosen, this.colourOf) : []);
+  }
+
+  /** @param {Segment} segment */
+  drawSegment({ address, size, rights, sections }) {
+    const label = [
+      span(`rights ${rights.at(-1)}`, rights.join(" + ")),
+      span("faint", `0x${address} · ${count(size, "byte")}`),
+    ];
+    const handles = sections.map((section) => this.drawSection(section));
+    const headers = { offset: 0, size: sections[0]?.offset ?? size };
+    const before =
+      headers.size > 0 && placed(span("section headers", [span("name", "ELF headers")]), headers, this.widest);
+    const track = element("div", "track", [before, ...handles.map(([bar]) => bar)]);
+    return [
+      element("div", "label", label),
+      element("div", "", [
+        track,
+        element(
+          "div",
+          "names",
+          handles.map(([, name]) => name),
+        ),
+      ]),
+    ];
+  }
+
+  /** @param {Section} section */
+  drawSection(section) {
+    const { name, size, address } = section;
+    const pieces = merged(section.parts, this.colourOf, this.widest * FINEST_SHARE);
+    const stripe = pieces.map((piece) => placed(span(piece.colour, ""), piece, size));
+    const bar = placed(span("section", [span("name", name), span("parts", stripe)]), section, this.widest);
+    bar.onclick = () => this.choose(section);
+    const handles = [
+      titled(bar, `${name}: ${count(size, "byte")} at 0x${address}`),
+      button("", name, () => this.choose(section)),
+    ];
+    this.handles.set(section, handles);
+    return handles;
+  }
 }
 
 /** @type {<Made extends HTMLElement>(made: Made, extent: {offset: number, size: number}, whole: number) => Made} */

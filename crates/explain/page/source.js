@@ -1,7 +1,7 @@
 // The user's own text: the main file, then the headers that are not the system's.
 
 import { C_TEXT, painted, runs } from "./colouring.js";
-import { element, part, span } from "./dom.js";
+import { count, element, part, span, titled } from "./dom.js";
 import { RowList } from "./list.js";
 
 /** @import { Run } from "./colouring.js" */
@@ -114,6 +114,7 @@ function colouredLines(lines, kinds) {
 /** @param {SourceRow} row */
 function drawSourceRow({ number, text, runs, bytes, severity }) {
   if (!number) return element("div", "heading", text);
-  const size = bytes > 0 && span("size", `${bytes} B`);
-  return element("div", severity, [span("gutter", String(number)), span("text", painted(runs)), size]);
+  const weight = titled(span("weight", ""), count(bytes, "byte"));
+  weight.style.setProperty("--weight", String(Math.log2(1 + bytes)));
+  return element("div", severity, [weight, span("gutter", String(number)), span("text", painted(runs))]);
 }

@@ -5,8 +5,8 @@ import { button, element, fill, part, span } from "./dom.js";
 /** @import { Build, Stage } from "./data.js" */
 /** @typedef {{path: string, number: number, severity: string}} Citation */
 
-/** `file:line:`, where the linker may have put its own name and a section first. */
-const CITATION = /^(?:ld: )?([^:\n]+):(\d+):/;
+/** `file:line`, at the start of a message or as a word in one. */
+const CITATION = /^([^:]+):(\d+)(?=:)|([^\s:]+):(\d+)/g;
 const TERMINAL_COLOUR = new RegExp(String.raw`${"\u001b"}\[[\d;]*[mK]`, "g");
 const MOST_MESSAGE_LINES = 1000;
 
@@ -34,27 +34,37 @@ function drawStage({ name, state, product, sentences }) {
  * @param {(citation: Citation) => void} visit
  * @returns {Citation[]} The lines that the messages name.
  */
-export function drawMessages({ messages, stages }, visit) {
+export function drawMessages({ messages, stages, units }, visit) {
   const failed = stages.find((stage) => stage.state === "failed");
-  /** @type {Citation[]} */
-  const citations = [];
-  const lines = messages
-    .replace(TERMINAL_COLOUR, "")
-    .trimEnd()
-    .split("\n", MOST_MESSAGE_LINES)
-    .map((line) => {
-      const [place, path, number] = CITATION.exec(line) ?? [];
-      if (!place) return element("div", "", line);
-      const severity = /\b(?:error|undefined)\b/i.test(line) ? "error" : /\bwarning\b/i.test(line) ? "warning" : "";
-      const citation = { path, number: Number(number), severity };
-      citations.push(citation);
-      return element("div", "", [button("citation", place, () => visit(citation)), line.slice(place.length)]);
-    });
+  const paths = new Set(units.flatMap((unit) => unit.files.map((file) => file.path)));
+  const texts = messages.replace(TERMINAL_COLOUR, "").trimEnd().split("\n", MOST_MESSAGE_LINES);
+  const cut = texts.map((text) => cutAtCitations(text, paths));
+  const draw = (/** @type {string | Citation} */ piece) =>
+    typeof piece === "string" ? piece : button("citation", `${piece.path}:${piece.number}`, () => visit(piece));
+  const lines = cut.map((pieces) => element("div", "", pieces.map(draw)));
   const heading = failed ? `The build stopped at the ${failed.name} stage` : "The build had something to say";
   const banner = Object.assign(part("#messages"), {
     hidden: !messages && !failed,
     className: failed ? "error" : "warning",
   });
   fill(banner, [element("h2", "", heading), element("pre", "", lines)]);
-  return citations;
+  return cut.flat().filter((piece) => typeof piece !== "string");
+}
+
+/**
+ * @param {string} text
+ * @param {Set<string>} paths
+ */
+function cutAtCitations(text, paths) {
+  const severity = /\b(?:error|undefined)\b/i.test(text) ? "error" : /\bwarning\b/i.test(text) ? "warning" : "";
+  /** @type {(string | Citation)[]} */
+  const pieces = [];
+  let end = 0;
+  for (const match of text.matchAll(CITATION)) {
+    const [path, number] = match.slice(1).filter(Boolean);
+    if (!paths.has(path)) continue;
+    pieces.push(text.slice(end, match.index), { path, number: Number(number), severity });
+    end = match.index + match[0].length;
+  }
+  return [...pieces, text.slice(end)];
 }

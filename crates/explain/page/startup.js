@@ -36,7 +36,7 @@ export function routeCard({ route, loader, segments }, symbols) {
     ...route.flatMap((step, index) => stopsAt(step, route[index + 1], loader, symbols)),
   ];
   const title = route.length > 1 ? `From ${route[0].symbol} to ${route.at(-1)?.symbol}` : "The entry point";
-  return card("route", title, "Nothing in your own code calls main. These do.", [element("ol", "route", stops)]);
+  return card("route", title, "What runs before your own code does.", [element("ol", "route", stops)]);
 }
 
 /**
@@ -77,8 +77,8 @@ export function loaderCard({ lookups, relativeCount, isLazy, interpreter }, symb
       [element("code", "pill", `${section} ${address}`), span("arrow", "→")],
       [
         element("code", "", symbol),
-        " ",
-        supplier ? fileName(supplier) : symbol && span("faint", "if any library has it"),
+        span("faint", supplier ? " in " : " "),
+        supplier ? fileName(supplier) : symbol && span("faint", "if there is one"),
       ],
       element("code", "faint", relocation),
     ];

@@ -15,7 +15,7 @@ import { lineAt } from "./source.js";
  */
 /** For each level of a subtree, how far it reaches to the left and to the right. @typedef {[number, number][]} Outline */
 
-const BOX = { height: 32, level: 46, gap: 8, margin: 8 };
+const BOX = { height: 32, level: 52, gap: 8, margin: 8 };
 const MOST_BOXES = 400;
 const MOST_STUBS = 8;
 /** The picture shrinks to fit its pane, but no further than this. */

@@ -32,7 +32,7 @@ mod watch;
 
 pub use pipeline::run_passes;
 pub use remarks::{Outcome, Remarks, Topic};
-pub use watch::Watcher;
+pub use watch::{Moment, Watcher};
 
 use base::Id;
 use ir::{Function, Item, Op, Type};

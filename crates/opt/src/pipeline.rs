@@ -3,6 +3,7 @@
 use crate::bisect::Verdict;
 use crate::module::{self, Module};
 use crate::passes::*;
+use crate::watch::Moment;
 use crate::{Options, bisect, memory};
 use ir::{Function, Item, Level};
 
@@ -21,8 +22,10 @@ pub fn prepare(function: &mut Function, module: &Module) {
     }
     if function.traits.level != Level::None {
         function.sort_blocks();
-        Run { function, module }.clean_up();
-        function.compact();
+        module.options.show(function, Moment::After("sort_blocks"));
+        let mut run = Run { function, module };
+        run.clean_up();
+        run.compact();
     }
 }
 
@@ -53,7 +56,7 @@ pub fn improve(function: &mut Function, module: &Module) {
         run.repeat(THREAD, 2);
     }
     run.then_clean_up(DEAD_STORES);
-    run.function.compact();
+    run.compact();
 }
 
 /// Fits the function to the machine. What it does would only hide things from a caller's passes.
@@ -77,7 +80,7 @@ pub fn finish(function: &mut Function, module: &Module) {
         run.repeat(IF_CONVERT, 3);
     }
     arrange(&mut run);
-    run.function.compact();
+    run.compact();
 }
 
 fn speed_up_loops(run: &mut Run) {
@@ -114,6 +117,11 @@ fn arrange(run: &mut Run) {
 }
 
 impl Run<'_> {
+    fn compact(&mut self) {
+        self.function.compact();
+        self.module.options.show(self.function, Moment::Compacted);
+    }
+
     fn clean_up(&mut self) {
         // A round can free a slot to be promoted, or settle a branch, which gives the next one more to do.
         for round in 0..4 {
@@ -145,9 +153,7 @@ impl Run<'_> {
             return false;
         }
         let changed = run(self.function, self.module);
-        if let Some(watcher) = &self.module.options.watcher {
-            watcher.0(self.function, name);
-        }
+        self.module.options.show(self.function, Moment::After(name));
         let text = || ir::text::print(self.function, &self.module.names);
         if verdict == Verdict::Show {
             eprintln!("; after {name}\n{}", text());

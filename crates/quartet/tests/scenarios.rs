@@ -1,5 +1,6 @@
 //! Runs each shell script in `scenarios/` as a user would work: in an empty folder, with `$CC`,
-//! `$AS`, `$LD` and the rest naming Quartet's tools. `scenarios/prelude.sh` has the assertions.
+//! `$AS`, `$LD` and the rest naming Quartet's tools, and `$PROJECT` the checkout.
+//! `scenarios/prelude.sh` has the assertions.
 
 mod cases;
 
@@ -24,6 +25,7 @@ fn check(script: &Path) -> Result<(), Failed> {
         .current_dir(work)
         .envs(tools.filter(|(name, _)| !name.as_encoded_bytes().contains(&b'-')))
         .envs([("TMPDIR", temporary), ("XDG_CACHE_HOME", cache), ("LC_ALL", "C".into())])
+        .env("PROJECT", cases::folder("../../.."))
         .stdin(Stdio::null())
         .output()?;
     if output.status.success() { Ok(()) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }

@@ -5,7 +5,7 @@ mod dot;
 
 use crate::outline::{Form, Tree};
 use dot::Graph;
-use ir::text::{Names, Numbers, RowKind};
+use ir::text::{Names, Numbers, Row, RowKind};
 use ir::{Function, Item};
 use std::path::PathBuf;
 
@@ -75,7 +75,7 @@ impl Dump {
 
     fn add_function(&mut self, function: &Function) {
         let name = crate::text(self.names[function.definition.symbol].as_deref().unwrap_or_default());
-        let rows = ir::text::rows(function, &self.names, &mut Numbers::default());
+        let rows = rows(function, &self.names, &mut Numbers::default());
         self.text += &format!("\n;; Function {name}\n\n{}\n{{\n", rows[0].text);
         for row in &rows[1..] {
             let indent = if matches!(row.kind, RowKind::Label(_) | RowKind::Heading) { "  " } else { "    " };
@@ -84,4 +84,12 @@ impl Dump {
         self.text += "}\n";
         self.graph.iter_mut().for_each(|graph| graph.add_flow(&name, &rows));
     }
+}
+
+/// The function's text, without the slots that promotion has left with no size. Theirs follow the first row.
+pub(crate) fn rows(function: &Function, names: &Names, numbers: &mut Numbers) -> Vec<Row> {
+    let mut rows = ir::text::rows(function, names, numbers);
+    let mut sizes = [1].into_iter().chain(function.slots.iter().map(|slot| slot.size));
+    rows.retain(|_| sizes.next() != Some(0));
+    rows
 }

@@ -8,6 +8,7 @@ use base::{HashMap, IdVec};
 use imara_diff::{Algorithm, Diff, Interner, Token};
 use ir::text::{Names, Numbers, RowKind};
 use ir::{Function, Item, Symbol};
+use opt::Moment;
 use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
@@ -63,10 +64,14 @@ impl History {
         }
     }
 
-    pub fn after_pass(&mut self, function: &Function, pass: &str) {
-        if let Some(versions) = self.functions.entry(function.definition.symbol) {
-            versions.passes_run += 1;
-            versions.add(function, &self.names, pass);
+    pub fn see(&mut self, function: &Function, moment: Moment) {
+        let Some(versions) = self.functions.entry(function.definition.symbol) else { return };
+        match moment {
+            Moment::After(pass) => {
+                versions.passes_run += 1;
+                versions.add(function, &self.names, pass);
+            }
+            Moment::Compacted => versions.numbers.carry_over(function),
         }
     }
 
@@ -144,13 +149,10 @@ impl Versions {
     }
 
     fn add(&mut self, function: &Function, names: &Names, pass: &str) {
-        // The slots' rows follow the first. One that has been promoted is left with no size.
-        let is_gone = |index: usize| (*function.slots).get(index.wrapping_sub(1)).is_some_and(|slot| slot.size == 0);
-        let rows = ir::text::rows(function, names, &mut self.numbers).into_iter().enumerate();
-        let intern = |(_, ir::text::Row { text, line, kind })| {
+        let intern = |ir::text::Row { text, line, kind }| {
             self.rows.intern(Row { text, line: line.map(|line| (line.file, line.line)), kind })
         };
-        let rows: Vec<Token> = rows.filter(|(index, _)| !is_gone(*index)).map(intern).collect();
+        let rows: Vec<Token> = crate::dump::rows(function, names, &mut self.numbers).into_iter().map(intern).collect();
         if rows != self.latest {
             self.changes.push(json!({ "pass": pass, "edits": self.edits_to(&rows) }));
             self.latest = rows;

@@ -90,29 +90,41 @@ impl Machine {
             }
             row.place = place;
         }
+        // A block's label is printed before its line is known.
+        for index in (1..self.rows.len()).rev() {
+            let (next, row) = (self.rows[index].place, &mut self.rows[index - 1]);
+            if row.text.ends_with(':') && row.place != Place::NOWHERE && next != Place::NOWHERE {
+                row.place = next;
+            }
+        }
     }
 
     /// A variable belongs to the line that defines it, and a string or a constant to the first that mentions it.
     pub fn place_data(&mut self, variables: &HashMap<String, Place>) {
-        let mut owners: HashMap<&str, Place> = variables.iter().map(|(name, place)| (&**name, *place)).collect();
-        let is_in_name = |character: char| character.is_alphanumeric() || "._".contains(character);
-        for row in self.rows.iter().filter(|row| row.place != Place::NOWHERE) {
-            row.text
-                .split(|character| !is_in_name(character))
-                .for_each(|word| _ = owners.entry(word).or_insert(row.place));
+        // ARM keeps pools of constants among its code, where they would pass for part of the line before.
+        for run in self.rows.chunk_by_mut(|_, next| is_datum(&next.text)).filter(|run| is_labelled_data(run)) {
+            run.iter_mut().for_each(|row| row.place = Place::NOWHERE);
         }
-        let mut owner = Place::NOWHERE;
-        let place = |row: &Row| {
-            match row.text.strip_suffix(':') {
-                Some(label) if row.place == Place::NOWHERE => owner = owners.get(label).copied().unwrap_or_default(),
-                _ if row.place == Place::NOWHERE && is_datum(&row.text) => {}
-                _ => owner = Place::NOWHERE,
+        // A word of a pool or of a table may in turn mention a string.
+        let mut owners = variables.clone();
+        for _ in 0..2 {
+            self.note_mentions(&mut owners);
+            for run in self.rows.chunk_by_mut(|_, next| is_datum(&next.text)) {
+                let label = run[0].text.strip_suffix(':').filter(|_| run[0].place == Place::NOWHERE);
+                if let Some(&owner) = label.and_then(|label| owners.get(label)) {
+                    run.iter_mut().for_each(|row| row.place = owner);
+                }
             }
-            if owner == Place::NOWHERE { row.place } else { owner }
-        };
-        let places: Vec<Place> = self.rows.iter().map(place).collect();
-        drop(owners);
-        self.rows.iter_mut().zip(places).for_each(|(row, place)| row.place = place);
+        }
+    }
+
+    fn note_mentions(&self, owners: &mut HashMap<String, Place>) {
+        let is_in_name = |character: char| character.is_alphanumeric() || "._".contains(character);
+        for row in self.rows.iter().filter(|row| row.place != Place::NOWHERE && !row.text.contains('"')) {
+            for word in row.text.split(|character| !is_in_name(character)) {
+                owners.entry_ref(word).or_insert(row.place);
+            }
+        }
     }
 
     /// In handwritten assembly, each statement is its own source.
@@ -171,6 +183,10 @@ impl Machine {
         };
         self.rows.iter().map(row).collect()
     }
+}
+
+fn is_labelled_data(run: &[Row]) -> bool {
+    run.len() > 1 && run[0].text.ends_with(':')
 }
 
 fn is_datum(line: &str) -> bool {

@@ -132,7 +132,7 @@ impl Recorder {
 
     pub(crate) fn pass_watcher(&self) -> opt::Watcher {
         let history = self.history.clone();
-        opt::Watcher(Arc::new(move |function, pass| lock(&history).after_pass(function, pass)))
+        opt::Watcher(Arc::new(move |function, moment| lock(&history).see(function, moment)))
     }
 
     pub(crate) fn optimized(&mut self, items: &[Item]) {

@@ -17,8 +17,18 @@ pub struct Preprocessed {
 }
 
 enum Row {
-    Own { place: Place, tokens: Vec<Value> },
-    Folded { place: Place, header: String, lines: Vec<String>, token_count: usize },
+    /// `last` is a later line, if a macro's arguments run on into one.
+    Own {
+        place: Place,
+        last: Place,
+        tokens: Vec<Value>,
+    },
+    Folded {
+        place: Place,
+        header: String,
+        lines: Vec<String>,
+        token_count: usize,
+    },
 }
 
 struct Reader<'a, 'b> {
@@ -57,7 +67,7 @@ impl Preprocessed {
 
     pub fn json(&self) -> Value {
         let row = |row: &Row| match row {
-            Row::Own { place, tokens } => json!({ "place": place.0, "tokens": tokens }),
+            Row::Own { place, last, tokens } => json!({ "place": place.0, "last": last.0, "tokens": tokens }),
             Row::Folded { place, header, lines, token_count } => {
                 json!({ "place": place.0, "header": header, "lines": lines, "tokenCount": token_count })
             }
@@ -72,19 +82,17 @@ impl Reader<'_, '_> {
         if sources.is_system(sources.outermost(tokens[0].position)) {
             return self.fold(tokens);
         }
-        // A call of a macro, or a comment, may run on into later lines.
-        let mut last = None;
+        let place = self.locator.remember(tokens[0].position);
+        let mut last = place;
         for token in tokens.iter().filter(|token| !token.position.is_in_macro()) {
-            let place = Some(self.locator.place(token.position));
-            if std::mem::replace(&mut last, place) != place {
-                self.locator.remember(token.position);
+            if self.locator.place(token.position) != last {
+                last = self.locator.remember(token.position);
             }
         }
         let describe = |(token, is_spaced): (Token, bool)| {
             json!([self.spelling(token), self.kind(token), u8::from(is_spaced), u8::from(token.position.is_in_macro())])
         };
-        let tokens_described = spaced(tokens).map(describe).collect();
-        self.rows.push(Row::Own { place: self.locator.remember(tokens[0].position), tokens: tokens_described });
+        self.rows.push(Row::Own { place, last, tokens: spaced(tokens).map(describe).collect() });
     }
 
     fn fold(&mut self, tokens: &[Token]) {

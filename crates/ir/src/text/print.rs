@@ -20,18 +20,36 @@ pub struct Numbers {
     values: IdVec<Value, Option<usize>>,
     block_count: usize,
     value_count: usize,
+    /// The numbers of the blocks and values in the latest text, in the order of their definitions.
+    latest: Vec<usize>,
 }
 
 impl Numbers {
     /// Numbers whatever has no number yet.
     pub(super) fn extend(&mut self, function: &Function) {
-        let next = |count: &mut usize| std::mem::replace(count, *count + 1);
+        let mut latest = Vec::new();
+        self.each_entry(function, |entry, count| {
+            latest.push(*entry.get_or_insert_with(|| std::mem::replace(count, *count + 1)));
+        });
+        self.latest = latest;
+    }
+
+    /// Gives the numbers of the latest text to the same function, after it has been [compacted](Function::compact).
+    pub fn carry_over(&mut self, function: &Function) {
+        let mut latest = std::mem::take(&mut self.latest).into_iter();
+        (self.blocks, self.values) = Default::default();
+        self.each_entry(function, |entry, _| *entry = latest.next());
+        self.extend(function);
+    }
+
+    /// Visits the entry of each block and value, with the count of those of its kind.
+    fn each_entry(&mut self, function: &Function, mut visit: impl FnMut(&mut Option<usize>, &mut usize)) {
         for &block in &function.order {
-            self.blocks.entry(block).get_or_insert_with(|| next(&mut self.block_count));
+            visit(self.blocks.entry(block), &mut self.block_count);
             let data = &function.blocks[block];
             for &value in data.parameters.iter().chain(&data.instructions) {
                 if function.ty(value) != Type::Void {
-                    self.values.entry(value).get_or_insert_with(|| next(&mut self.value_count));
+                    visit(self.values.entry(value), &mut self.value_count);
                 }
             }
         }

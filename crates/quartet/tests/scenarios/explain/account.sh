@@ -1,0 +1,17 @@
+# Without -o, `quartet explain` builds as usual and prints an account of the four stages.
+cp "$PROJECT"/examples/tour/*.c .
+$CC explain -O2 main.c mean.c >account
+same "$(grep '^[0-9]' account)" $'1 preprocess\n2 compile\n3 assemble\n4 link'
+has '^  main\.c: 22 lines and [0-9]+ headers became [0-9]+ tokens, with 2 macro replacements\.$' account
+has '^  mean\.o supplied mean\.$' account
+has '^  libc\.so\.6 supplied printf and puts\.$' account
+./a.out | has '^80%$'
+
+fails "$CC" explain main.c >account 2>err
+has 'The link failed' account
+has 'undefined reference' err
+
+fails "$CC" explain main.c -o main.c 2>err
+has 'same as output' err
+fails "$CC" explain -fno-such-option main.c -o page.html
+absent page.html

@@ -1,0 +1,2 @@
+# The page works by mouse and by keys in a real browser.
+node "$PROJECT/crates/explain/tests/browser.js" >&2
