@@ -17,6 +17,13 @@ pub fn is_signed_by_nature<M: LoadStore>(ty: Type) -> bool {
     M::EXTENDS_BY_SIGN && ty == Type::I32
 }
 
+/// Whether an argument of this type reaches a block as a load would leave it. Most come from loads, and are then
+/// compared on every round of a loop.
+#[inline]
+pub fn is_passed_extended<M: LoadStore>(ty: Type) -> bool {
+    ty < Type::I32 || is_signed_by_nature::<M>(ty)
+}
+
 /// A constant as a whole register holds it, once extended.
 #[inline]
 pub fn extended_number(ty: Type, number: i64, signed: bool) -> i64 {
@@ -41,6 +48,7 @@ pub fn is_extended_within<M: LoadStore>(function: &Function, value: Value, signe
     match function.op(value) {
         _ if ty >= M::WORD => true,
         Op::Load { .. } | Op::AtomicLoad { .. } | Op::AtomicUpdate { .. } | Op::CompareExchange { .. } => is_natural,
+        Op::Parameter => is_natural && is_passed_extended::<M>(ty),
         Op::Compare(..) | Op::Unary(Unary::ZeroExtend, _) => true,
         Op::Unary(Unary::SignExtend, _) => signed,
         Op::Constant(_) | Op::Unary(Unary::Keep, _) => is_natural || constant(value).is_some_and(|number| number >= 0),

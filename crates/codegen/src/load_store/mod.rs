@@ -86,8 +86,9 @@ impl<M: LoadStore> Machine for M {
     }
 
     fn widened(selector: &mut Selector<M>, value: Value) -> Option<Register> {
-        let must_be = M::EXTENDS_BY_SIGN && selector.ty(value) == Type::I32;
-        (must_be && !Self::is_extended(selector.function, value, true)).then(|| selector.extended(value, true))
+        let (ty, signed) = (selector.ty(value), extension::is_signed_by_nature::<M>(selector.ty(value)));
+        let must_be = extension::is_passed_extended::<M>(ty);
+        (must_be && !Self::is_extended(selector.function, value, signed)).then(|| selector.extended(value, signed))
     }
 
     fn stays_in_memory(_: &Function, ty: Type) -> bool {

@@ -29,6 +29,18 @@ fn cases(condition: Condition) -> u8 {
     }
 }
 
+/// One float is less than another, or greater, or equal, or else they are unordered: a bit for each.
+fn float_cases(condition: Condition, is_swapped: bool) -> u8 {
+    let less = if is_swapped { 0b0010 } else { 0b0001 };
+    match condition {
+        FloatLess => less,
+        FloatAtMost => less | 0b0100,
+        FloatEqual => 0b0100,
+        Unordered => 0b1000,
+        _ => !float_cases(condition.negated(), is_swapped) & 0b1111,
+    }
+}
+
 /// What one test of a value says about another. A right side of `None` is zero.
 pub fn implies(
     function: &Function,
@@ -100,7 +112,10 @@ impl Simplifier<'_> {
                 .find_map(|(held, bound)| implies(self.function, ty, (held, Some(bound)), (condition, Some(right))))
         };
         if condition.is_float() {
-            return self.decide_floats(condition, left, right).or_else(by_facts);
+            return self
+                .decide_floats(condition, left, right)
+                .or_else(|| self.decide_ordered(condition, left, right))
+                .or_else(by_facts);
         } else if left == right {
             return Some(cases(condition) & cases(Equal) != 0);
         }
@@ -125,6 +140,17 @@ impl Simplifier<'_> {
             FloatLess | FloatNotLess if is_magnitude && number(right) == Some(0.0) => Some(condition == FloatNotLess),
             _ => None,
         }
+    }
+
+    /// Puts together all that is known of two floats. Unless that rules out a NaN, comparing them may raise an exception.
+    fn decide_ordered(&self, condition: Condition, left: Value, right: Value) -> Option<bool> {
+        let known = |first, second, is_swapped| {
+            let facts = self.facts_about(first).filter(move |&(_, bound)| bound == second);
+            facts.map(move |(held, _)| float_cases(held, is_swapped))
+        };
+        let possible = known(left, right, false).chain(known(right, left, true)).fold(0b1111, |all, one| all & one);
+        let holds = possible & float_cases(condition, false);
+        (possible & float_cases(Unordered, false) == 0 && (holds == 0 || holds == possible)).then_some(holds != 0)
     }
 
     fn range(&self, value: Value) -> Range {

@@ -45,13 +45,19 @@ fn failing_flags(condition: Condition) -> i64 {
 impl Selector<'_, Aarch64> {
     pub(super) fn test(&mut self, value: Value) -> Branch<Test> {
         match self.op(value) {
-            Op::Compare(condition, left, right) if self.is_near(value) => self.compare(condition, left, right),
+            Op::Compare(condition, left, right) if self.is_near(value) && !self.is_wanted(value) => {
+                self.compare(condition, left, right)
+            }
             _ => self.test_bits(value),
         }
     }
 
+    /// A comparison is made again even if its answer is in a register, since testing that would cost as much.
     fn flags(&mut self, value: Value) -> Condition {
-        let (instruction, condition) = into_flags(self.test(value));
+        let (instruction, condition) = into_flags(match self.op(value) {
+            Op::Compare(condition, left, right) if self.is_near(value) => self.compare(condition, left, right),
+            _ => self.test_bits(value),
+        });
         instruction.into_iter().for_each(|instruction| self.push(instruction));
         condition
     }
