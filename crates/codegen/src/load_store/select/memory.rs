@@ -26,7 +26,7 @@ impl<M: LoadStore> Selector<'_, M> {
     #[inline]
     fn access(&mut self, access: Access<M>, data: Register, role: Role, address: Address) {
         let is_aligned = match address.anchor {
-            Anchor::Slot(slot) => self.function.slots[slot].align >= access.ty.size(),
+            Anchor::Slot(slot) => self.code.slots[slot].align >= access.ty.size(),
             Anchor::Incoming | Anchor::StackPointer => true,
             _ => access.is_aligned,
         };
