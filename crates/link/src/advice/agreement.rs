@@ -61,9 +61,15 @@ fn examine(link: &Link, declarations: &[(ObjectId, Declaration)]) {
 
 fn difference(here: &[u8], there: &[u8]) -> Option<String> {
     match (here.strip_prefix(b"("), there.strip_prefix(b"(")) {
+        _ if !is_shape(here) || !is_shape(there) => None,
         (Some(here), Some(there)) => difference_of_functions(here, there),
         _ => contrast("it", here, there),
     }
+}
+
+/// A record that is damaged, or from a version that knows more types, is no evidence.
+fn is_shape(text: &[u8]) -> bool {
+    text.iter().all(|byte| byte.is_ascii_digit() || b"ifcxsvF?*[](,.~".contains(byte))
 }
 
 fn difference_of_functions(here: &[u8], there: &[u8]) -> Option<String> {

@@ -17,6 +17,7 @@ pub struct Lines(Mutex<HashMap<ObjectId, Table>>);
 struct Table {
     /// An object's sections all start at zero, so they are given addresses that tell them apart.
     addresses: Vec<u64>,
+    /// In order of address.
     rows: Vec<(Range<u64>, String)>,
 }
 
@@ -27,7 +28,8 @@ impl Link {
         let table =
             tables.entry(section.object).or_insert_with(|| Table::read(&self.objects[section.object], self.port));
         let address = table.addresses[section.index as usize].wrapping_add(offset);
-        table.rows.iter().find(|(range, _)| range.contains(&address)).map(|(_, line)| line.clone())
+        let (range, line) = table.rows[..table.rows.partition_point(|(range, _)| range.start <= address)].last()?;
+        range.contains(&address).then(|| line.clone())
     }
 }
 
@@ -40,7 +42,9 @@ impl Table {
             if section.is_loaded() { start } else { 0 }
         };
         let addresses: Vec<u64> = (0..).zip(&object.sections).map(place).collect();
-        Table { rows: rows(object, port, &addresses).unwrap_or_default(), addresses }
+        let mut rows = rows(object, port, &addresses).unwrap_or_default();
+        rows.sort_by_key(|(range, _)| (range.start, range.end));
+        Table { addresses, rows }
     }
 }
 

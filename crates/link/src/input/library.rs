@@ -129,6 +129,13 @@ impl Library {
         FileHeader::flags_of(self.file.bytes)
     }
 
+    /// Assembly code often gives a function neither a type nor a size.
+    pub fn is_function(&self, symbol: &SymbolEntry) -> bool {
+        let is_in_code =
+            || self.file.sections.get(symbol.section.0.into()).is_some_and(|found| found.flags.contains(SHF_EXECINSTR));
+        matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC) || symbol.kind == STT_NOTYPE && symbol.size == 0 && is_in_code()
+    }
+
     pub fn symbol(&self, index: u32) -> SymbolEntry {
         self.symbols.get(index as usize).unwrap_or_default()
     }

@@ -151,23 +151,36 @@ impl Layout {
         let mut has_grown = false;
         for (address, content) in self.code_parts() {
             let Content::Input(id) = content else { continue };
-            let (object, size) = (&link.objects[id.object], link.section(id).size);
-            let page_ends =
-                [8, 4].map(|before| (address.wrapping_add(before).wrapping_neg() % PAGE..size).step_by(PAGE as usize));
-            for start in page_ends.into_iter().flatten().filter(|_| link.section(id).form == Form::Plain) {
-                // Data among the code may look the same, but has no relocation where the sequence does.
-                if let Some(distance) = (erratum.find)(&object.contents(id.index)[start as usize..])
-                    && object.relocations(id.index).iter().any(|relocation| relocation.offset == start)
-                {
-                    has_grown |= self.append_once(link, id, Addition::Detour(start + distance));
-                }
+            for offset in afflicted(link, erratum, id, address) {
+                has_grown |= self.append_once(link, id, Addition::Detour(offset));
             }
         }
         has_grown
     }
 }
 
+/// The offsets of the instructions that must leave a section, if it is at `address`.
+fn afflicted(link: &Link, erratum: &Erratum, id: SectionId, address: u64) -> Vec<u64> {
+    let (object, section) = (&link.objects[id.object], link.section(id));
+    let code = object.contents(id.index);
+    let find = |start: u64| Some(start + (erratum.find)(code.get(start as usize..)?)?);
+    let page_ends = [8, 4]
+        .map(|before| (address.wrapping_add(before).wrapping_neg() % PAGE..code.len() as u64).step_by(PAGE as usize));
+    let suspects: HashMap<u64, u64> =
+        page_ends.into_iter().flatten().filter_map(|start| Some((start, find(start)?))).collect();
+    if suspects.is_empty() || section.form != Form::Plain || link.runs_on(id) {
+        return Vec::new();
+    }
+    // Data among the code may look the same, but has no relocation where the sequence does.
+    object.relocations(id.index).iter().filter_map(|relocation| suspects.get(&relocation.offset).copied()).collect()
+}
+
 impl Link {
+    /// Whether control runs on from the end of this section into the next, so that nothing can go between.
+    pub fn runs_on(&self, id: SectionId) -> bool {
+        matches!(self.objects[id.object].section_name(id.index), b".init" | b".fini")
+    }
+
     /// Whether a branch may lead to a fixed address, outside the output's code.
     fn may_call_outside(&self) -> bool {
         self.symbols.iter().any(|symbol| symbol.marks.contains(Marks::ABSOLUTE))

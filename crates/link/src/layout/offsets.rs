@@ -81,7 +81,6 @@ fn header_of(link: &Link, layout: &Layout, plan: &Plan, count: u64) -> ProgramHe
         PT_PHDR => {
             let (offset, size) = (class.size_of::<FileHeader>(), count * class.size_of::<ProgramHeader>());
             let address = layout.header_address.unwrap_or(0).wrapping_add(offset);
-
             ProgramHeader {
                 offset,
                 address,

@@ -59,13 +59,13 @@ pub fn apply(options: &mut Options, keyword: &OsStr) -> Result<()> {
         "nopack-relative-relocs" => options.pack_relative_relocations = false,
         "dynamic-undefined-weak" => options.static_undefined_weak = false,
         "nodynamic-undefined-weak" => options.static_undefined_weak = true,
-        "ibt" => options.forced_features |= GNU_PROPERTY_X86_FEATURE_1_IBT,
-        "force-bti" => options.forced_features |= GNU_PROPERTY_AARCH64_FEATURE_1_BTI,
-        "shstk" => options.forced_features |= GNU_PROPERTY_X86_FEATURE_1_SHSTK,
-        "x86-64-baseline" => options.needed_isa |= GNU_PROPERTY_X86_ISA_1_BASELINE,
-        "x86-64-v2" => options.needed_isa |= GNU_PROPERTY_X86_ISA_1_V2,
-        "x86-64-v3" => options.needed_isa |= GNU_PROPERTY_X86_ISA_1_V3,
-        "x86-64-v4" => options.needed_isa |= GNU_PROPERTY_X86_ISA_1_V4,
+        "ibt" => options.force(GNU_PROPERTY_X86_FEATURE_1_AND.0, GNU_PROPERTY_X86_FEATURE_1_IBT),
+        "shstk" => options.force(GNU_PROPERTY_X86_FEATURE_1_AND.0, GNU_PROPERTY_X86_FEATURE_1_SHSTK),
+        "force-bti" => options.force(GNU_PROPERTY_AARCH64_FEATURE_1_AND.0, GNU_PROPERTY_AARCH64_FEATURE_1_BTI),
+        "x86-64-baseline" => options.force(GNU_PROPERTY_X86_ISA_1_NEEDED.0, GNU_PROPERTY_X86_ISA_1_BASELINE),
+        "x86-64-v2" => options.force(GNU_PROPERTY_X86_ISA_1_NEEDED.0, GNU_PROPERTY_X86_ISA_1_V2),
+        "x86-64-v3" => options.force(GNU_PROPERTY_X86_ISA_1_NEEDED.0, GNU_PROPERTY_X86_ISA_1_V3),
+        "x86-64-v4" => options.force(GNU_PROPERTY_X86_ISA_1_NEEDED.0, GNU_PROPERTY_X86_ISA_1_V4),
         known if WITHOUT_EFFECT.contains(&known) => {}
         other => match LOADER_FLAGS.iter().find(|(name, _)| *name == other) {
             Some((_, flag)) => options.dynamic_flags_1 |= *flag,
@@ -95,5 +95,11 @@ fn page_size(value: &OsStr) -> Result<u64> {
     match number(value)? {
         size if size.is_power_of_two() && size <= crate::LARGEST_ALIGNMENT => Ok(size),
         _ => bail!("invalid page size '{}'", value.display()),
+    }
+}
+
+impl Options {
+    fn force(&mut self, property: u32, bits: u32) {
+        self.forced_properties.push((property, bits));
     }
 }

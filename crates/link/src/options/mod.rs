@@ -223,12 +223,11 @@ pub struct Options {
     pub discard_orphans: bool,
     pub dissolve_groups: bool,
     pub allow_overlap: bool,
-    /// Bits of the port's features property that the output claims, whatever the inputs say.
-    pub forced_features: u32,
-    /// Bits of the same property that the PLT supports, even if the output does not claim them.
+    /// Properties, each with bits that the output claims whatever the inputs say, if its target has them.
+    pub forced_properties: Vec<(u32, u32)>,
+    /// Bits of the port's features property that the PLT supports, even if the output does not claim them.
     pub plt_features: u32,
     pub missing_features: Severity,
-    pub needed_isa: u32,
 
     pub map: Option<PathBuf>,
     pub cross_references: bool,

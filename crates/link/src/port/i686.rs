@@ -5,7 +5,7 @@
 //! register to be `%ebx`. Addends are kept in the code. The thread pointer, `%gs:0`, works as on x86-64.
 
 use super::Operand::*;
-use super::x86::{self, Assembler, JUMP_MEMORY, NOP, PUSH_MEMORY, rewrite};
+use super::x86::{self, Assembler, JUMP_MEMORY, NOP, PUSH, PUSH_MEMORY, rewrite};
 use super::{Slot, *};
 use crate::elf::*;
 
@@ -141,6 +141,7 @@ fn relax_lookup(relocation: &Relocation, before: &[u8], after: &[u8], shortcut: 
     x86::replace_lookup(relocation.offset - lea_length, relocation.offset + 4 + call_length, code, recipe)
 }
 
+const CALL: &[u8] = &[0xe8];
 const PUSH_FROM_EBX: &[u8] = &[0xff, 0xb3];
 const JUMP_FROM_EBX: &[u8] = &[0xff, 0xa3];
 
@@ -161,20 +162,36 @@ const FIXED_PLT: PltStyle = PltStyle {
     ..PltStyle::USUAL
 };
 
+/// A call through a pointer does not set `%ebx`, and may have an argument in every other free register.
+/// So the address of an IFUNC is that of a second, slower way through its stub: a call to this code,
+/// followed by an instruction that only holds the distance to the slot.
+#[rustfmt::skip]
+const JUMP_WITHOUT_REGISTERS: &[u8] = &[
+    0x50,                   // push %eax
+    0x8b, 0x44, 0x24, 0x04, // mov 4(%esp), %eax
+    0x03, 0x40, 0x01,       // add 1(%eax), %eax
+    0x8b, 0x00,             // mov (%eax), %eax
+    0x89, 0x44, 0x24, 0x04, // mov %eax, 4(%esp)
+    0x58,                   // pop %eax
+    0xc3,                   // ret
+];
+
 const MOVABLE_PLT: PltStyle = PltStyle {
+    header_size: 32,
     write_header: |code, address, _| {
-        Assembler::new(code, address).absolute(PUSH_FROM_EBX, 4).absolute(JUMP_FROM_EBX, 8).bytes(&[NOP; 4]);
+        let mut code = Assembler::new(code, address);
+        code.absolute(PUSH_FROM_EBX, 4).absolute(JUMP_FROM_EBX, 8).bytes(&[NOP; 4]).bytes(JUMP_WITHOUT_REGISTERS);
     },
     write_entry: |code, entry| {
         let mut code = Assembler::new(code, entry.address);
+        code.absolute(JUMP_FROM_EBX, entry.slot.wrapping_sub(entry.got_plt));
         if entry.is_indirect {
-            // This stub is also the function's address, and a call through a pointer does not set `%ebx`.
-            // call 1f; 1: pop %ecx; jmp *slot-1b(%ecx)
-            let distance = entry.slot.wrapping_sub(entry.address).wrapping_sub(5);
-            code.bytes(&[0xe8, 0, 0, 0, 0, 0x59]).absolute(&[0xff, 0xa1], distance).bytes(&[NOP; 4]);
+            let distance = entry.slot.wrapping_sub(entry.address).wrapping_sub(11);
+            code.relative(CALL, entry.header.wrapping_add(16)).absolute(PUSH, distance);
         } else {
-            bind(code.absolute(JUMP_FROM_EBX, entry.slot.wrapping_sub(entry.got_plt)), entry);
+            bind(&mut code, entry);
         }
     },
+    pointer_offset: 6,
     ..FIXED_PLT
 };

@@ -162,7 +162,9 @@ impl Recipe {
     }
 }
 
+// Each relocation is matched on this several times, and a plain tag is the quickest to read.
 #[derive(Clone, Copy, PartialEq, Eq)]
+#[repr(u8)]
 pub enum Operand {
     Nothing,
     /// The symbol's address.
@@ -277,6 +279,8 @@ pub struct PltStyle {
     /// Where an entry's slot points before the loader has bound it, from the start of the entry.
     /// Without one, it points at the header.
     pub unbound_offset: Option<u64>,
+    /// Where a pointer to an IFUNC points, from the start of its entry, which is where calls go.
+    pub pointer_offset: u64,
     /// The words at the start of `.got.plt` that are for the loader.
     pub reserved_slots: u64,
     /// What tells other tools that the PLT has this form.
@@ -292,6 +296,7 @@ impl PltStyle {
         entry_size: 0,
         write_entry: |_, _| {},
         unbound_offset: None,
+        pointer_offset: 0,
         reserved_slots: 3,
         tag: None,
         write_second_entry: None,

@@ -4,7 +4,7 @@ use super::{Origin, PropertyRule, Recipe, Rewrite};
 use crate::elf::{Class, ProgramHeader, Writer};
 
 pub const NOP: u8 = 0x90;
-const PUSH: &[u8] = &[0x68];
+pub const PUSH: &[u8] = &[0x68];
 pub const PUSH_MEMORY: &[u8] = &[0xff, 0x35];
 const JUMP: &[u8] = &[0xe9];
 pub const JUMP_MEMORY: &[u8] = &[0xff, 0x25];

@@ -6,7 +6,7 @@ use crate::bind::Traits;
 use crate::image::Image;
 use crate::input::object::{Form, Object, SectionId, Span};
 use crate::layout::appendix;
-use crate::port::{Branch, Operand, Origin, page_of};
+use crate::port::{Branch, Operand, Origin, PAGE, page_of};
 use crate::symbols::SymbolRef;
 
 /// `output` is the section's place in the file, zeroed.
@@ -89,6 +89,9 @@ impl Filler<'_> {
             Operand::Symbol if step.traits.intersects(Traits::PREEMPTIBLE | Traits::INDIRECT) => {
                 self.late_bound_address(step, symbol, place)?
             }
+            Operand::Callee if step.traits.contains(Traits::INDIRECT) => {
+                image.stub_address(symbol)?.wrapping_sub(image.tables.plt.style.pointer_offset)
+            }
             Operand::Symbol | Operand::Callee => image.address_of(symbol, step.traits, step.addend)?,
             Operand::Branch(branch) => self.branch_operand(step, branch, place)?,
             Operand::Term => own_address()?,
@@ -150,6 +153,10 @@ impl Filler<'_> {
             let place = start.offset(high.offset).address;
             value = self.operand(&high, place).unwrap_or(0).wrapping_add_signed(high.addend).wrapping_sub(place);
         });
+        let high_part = |distance: u64| page_of(distance.wrapping_add(PAGE / 2));
+        if high_part(value) != high_part(value.wrapping_add_signed(step.addend)) {
+            self.report(step, "has an addend that would change the high part; put the addend there");
+        }
         value
     }
 

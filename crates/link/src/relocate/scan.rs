@@ -8,7 +8,7 @@
 
 use super::{Step, describe, for_each_step, is_loaders_distance, symbol_ref};
 use crate::bind::Traits;
-use crate::elf::{SHF_WRITE, STT_FUNC, STT_GNU_IFUNC, STV_PROTECTED};
+use crate::elf::{SHF_WRITE, STV_PROTECTED};
 use crate::input::object::{Object, ObjectId, SectionId};
 use crate::options::{OutputKind, Severity};
 use crate::port::{Operand, Origin, Slot};
@@ -207,11 +207,10 @@ impl Scanner<'_> {
             return;
         };
         let symbol = self.link.libraries[library].symbol(index);
-        let is_function = matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC);
-        if is_function
-            && self.link.options.kind == OutputKind::Pie
-            && self.link.port.extras.distance_relocation.is_some()
-        {
+        let is_function = self.link.libraries[library].is_function(&symbol);
+        let stub_needs_register =
+            self.link.options.kind == OutputKind::Pie && self.link.port.extras.distance_relocation.is_some();
+        if is_function && stub_needs_register {
             self.refuse_position(step);
         } else if is_function {
             self.note(step, Need::CanonicalStub);

@@ -108,8 +108,7 @@ impl Route {
     fn host(&self, layout: &Layout, link: &Link) -> Option<SectionId> {
         let output = layout.start_of(link.section(self.section))?.output?;
         let is_code = |id: &SectionId| link.section(*id).form == Form::Plain;
-        // Control runs on from each piece of these sections into the next.
-        if matches!(link.objects[self.section.object].section_name(self.section.index), b".init" | b".fini") {
+        if link.runs_on(self.section) {
             let is_piece = |id: &SectionId| is_code(id) && link.section(*id).rule == link.section(self.section).rule;
             return layout.inputs_of(output).filter(is_piece).last().filter(|host| self.suits(layout, link, *host));
         }

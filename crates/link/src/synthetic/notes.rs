@@ -110,11 +110,9 @@ fn merge_properties(link: &Link) -> BTreeMap<u32, u32> {
     merged.retain(|property, (_, count)| {
         *count == link.objects.len() || (port.property_rule)(*property) == Some(PropertyRule::Any)
     });
-    let needed_isa = Some(GNU_PROPERTY_X86_ISA_1_NEEDED.0).filter(|property| (port.property_rule)(*property).is_some());
-    for (property, bits) in
-        [(port.features_property, link.options.forced_features), (needed_isa, link.options.needed_isa)]
-    {
-        property.into_iter().for_each(|property| merged.entry(property).or_default().0 |= bits);
+    let forced = link.options.forced_properties.iter();
+    for &(property, bits) in forced.filter(|(property, _)| (port.property_rule)(*property).is_some()) {
+        merged.entry(property).or_default().0 |= bits;
     }
     merged.into_iter().map(|(property, (bits, _))| (property, bits)).filter(|(_, bits)| *bits != 0).collect()
 }

@@ -94,9 +94,11 @@ impl Plt {
         self.entries(image, Synthetic::Plt).map(|(symbol, entry)| (symbol, entry.slot))
     }
 
+    /// What stands for the address of a function that has a stub.
     pub fn stub_address(&self, image: &Image, symbol: SymbolRef) -> Option<u64> {
         let table = if self.style.write_second_entry.is_some() { Synthetic::SecondPlt } else { Synthetic::Plt };
-        Some(self.entry(image, table, *self.positions.get(&symbol)?).address)
+        let entry = self.entry(image, table, *self.positions.get(&symbol)?);
+        Some(entry.address.wrapping_add(if entry.is_indirect { self.style.pointer_offset } else { 0 }))
     }
 
     pub fn write_stubs(&self, image: &Image, output: &mut Writer) {
