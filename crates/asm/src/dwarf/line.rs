@@ -263,7 +263,7 @@ impl ObjectWriter {
     }
 
     /// Returns how far the address has yet to move. A distance that the linker may change needs a field of its own.
-    #[inline]
+    #[inline(always)]
     fn advance(&mut self, from: Option<Place>, to: Place) -> u64 {
         match from.map(|from| (from, self.address(to).wrapping_sub(self.address(from)))) {
             Some((from, bytes)) if !self.is_distance_open(from, to) => return bytes,

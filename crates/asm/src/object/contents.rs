@@ -116,11 +116,7 @@ impl Contents<'_> {
             GapKind::Align { fill, .. } | GapKind::Repeat { fill, .. } => fill.write(self.file, size),
             GapKind::Advance { byte, .. } => Fill::pattern(1, byte.into()).write(self.file, size),
             GapKind::Leb128 { value, signed } => {
-                if self
-                    .writer
-                    .as_difference(Value::symbol(value))
-                    .is_some_and(|(left, right)| self.writer.may_drift(left, right))
-                {
+                if self.writer.risc.riscv.has_relaxable && self.writer.is_drifting_difference(Value::symbol(value)) {
                     bail!("the linker may change this distance, and cannot change a LEB128 number");
                 }
                 write_leb128(self.file, signed, self.writer.resolve_number(value).unwrap_or(0), size);
@@ -182,6 +178,7 @@ impl Contents<'_> {
         self.relocate(fixup, address, resolved, is_relative)
     }
 
+    #[inline]
     pub fn relocate(&mut self, fixup: &Fixup, address: u64, resolved: Resolved, is_relative: bool) -> Result<()> {
         let &Fixup { size, kind, value: Value { modifier, .. }, .. } = fixup;
         let (target, addend) = self.target(resolved, fixup, is_relative)?;
@@ -217,6 +214,7 @@ impl Contents<'_> {
 
     /// What a relocation is to name, and its addend. A section will do in place of a private symbol, and keeps the
     /// symbol table small.
+    #[inline]
     pub fn target(&mut self, resolved: Resolved, fixup: &Fixup, is_relative: bool) -> Result<(Option<Target>, i64)> {
         let (writer, modifier) = (&mut *self.writer, fixup.value.modifier);
         let is_field = matches!(fixup.kind, FixupKind::Field(_));

@@ -14,7 +14,7 @@ use object::elf;
 
 impl ObjectWriter {
     /// The two sides of a value that is a difference, with its addend on the first.
-    pub(super) fn as_difference(&self, mut value: Value) -> Option<(Value, Value)> {
+    fn as_difference(&self, mut value: Value) -> Option<(Value, Value)> {
         for _ in 0..super::MOST_STEPS {
             match self.symbols.definition(value.symbol?) {
                 Definition::Alias(symbol, addend) => value = Value { symbol, ..value.plus(addend) },
@@ -28,8 +28,12 @@ impl ObjectWriter {
         None
     }
 
+    pub(super) fn is_drifting_difference(&self, value: Value) -> bool {
+        self.as_difference(value).is_some_and(|(left, right)| self.may_drift(left, right))
+    }
+
     /// Whether the linker's relaxation may change how far apart two values are.
-    pub(crate) fn may_drift(&self, left: Value, right: Value) -> bool {
+    fn may_drift(&self, left: Value, right: Value) -> bool {
         self.place_of(left).zip(self.place_of(right)).is_some_and(|(left, right)| self.is_distance_open(left, right))
     }
 

@@ -4,7 +4,7 @@ use super::cursor::{Cursor, show};
 use super::data::Alignment;
 use super::macros::Items;
 use super::statements::Statements;
-use super::{Parser, Stop, lowered};
+use super::{Parser, Stop};
 use crate::object::{Distance, Origin};
 use crate::stream::{Binding, Directive};
 use base::{Error, Result, bail};
@@ -19,9 +19,7 @@ use target::Visibility;
 impl Parser<'_> {
     /// Returns whether `word` is a directive.
     pub(super) fn directive(&mut self, word: &[u8], cursor: &mut Cursor, source: &mut Statements) -> Result<bool> {
-        let buffer = &mut [0; 24];
-        let name = lowered(&word[1..], buffer);
-        let family = self.out.machine.family;
+        let (name, family) = (&word[1..], self.out.machine.family);
         let known = (family.and_then(|family| self.risc_directive(family, name, cursor)))
             .or_else(|| self.data_directive(name, cursor))
             .or_else(|| self.debug_directive(name, cursor))
@@ -30,7 +28,14 @@ impl Parser<'_> {
             .or_else(|| self.condition_directive(name, cursor))
             .or_else(|| self.text_directive(name, cursor, source))
             .or_else(|| family.is_none().then(|| self.x86_directive(name, cursor))?);
-        known.transpose().map(|known| known.is_some())
+        match known {
+            Some(result) => result.map(|()| true),
+            // Capitals are so rare that it pays to look for them last.
+            None if word.iter().any(u8::is_ascii_uppercase) => {
+                self.directive(&word.to_ascii_lowercase(), cursor, source)
+            }
+            None => Ok(false),
+        }
     }
 
     #[inline]
