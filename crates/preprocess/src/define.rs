@@ -246,7 +246,7 @@ impl Preprocessor<'_> {
 
     /// For an identifier that is not in the body of a variadic macro.
     #[inline]
-    fn check_variadic_name(&mut self, token: Token) {
+    pub(crate) fn check_variadic_name(&mut self, token: Token) {
         if token.name() == self.macros.known.variadic_option || token.name() == self.macros.known.variadic_arguments {
             self.report_token(token, message::NOT_VARIADIC);
         }

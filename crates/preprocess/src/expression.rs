@@ -222,6 +222,7 @@ impl Evaluator<'_, '_> {
         } else if operator.position.is_in_macro() {
             preprocessor.report(operator.position, message::DEFINED_FROM_MACRO, &[]);
         }
+        preprocessor.check_variadic_name(name);
         let value = Value::truth(preprocessor.is_defined(name));
         self.advance();
         Some(value)
@@ -251,6 +252,9 @@ impl Evaluator<'_, '_> {
         };
         if integer.radix == 2 && self.preprocessor.context.language.standard < Standard::C23 {
             self.preprocessor.report(token.position, message::BINARY_CONSTANT, &[]);
+        }
+        if integer.length == literal::Length::LongLong && self.preprocessor.context.language.standard < Standard::C99 {
+            self.preprocessor.report(token.position, message::LONG_LONG, &[]);
         }
         let bits = integer.value as u64;
         let needs_unsigned = i64::try_from(bits).is_err();

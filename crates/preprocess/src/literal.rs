@@ -6,7 +6,7 @@
 use crate::message;
 use base::Context;
 use base::diagnostic::Message;
-use base::language::Language;
+use base::language::{Language, Standard};
 use base::source::Position;
 use target::Target;
 
@@ -23,7 +23,9 @@ impl Problem {
 
     #[cold]
     pub fn report(&self, context: &mut Context, position: Position) {
-        context.report(position, self.message, &[&self.argument]);
+        if context.language.standard < Standard::C23 || self.message.text != message::BASIC_UNIVERSAL.text {
+            context.report(position, self.message, &[&self.argument]);
+        }
     }
 }
 
@@ -281,9 +283,10 @@ impl Decoder<'_> {
             self.unit(0);
             return &text[1..];
         };
-        let character = universal_character(code);
-        if character.is_none() {
-            self.problems.push(Problem::new(message::INVALID_UNIVERSAL, &text[..length]));
+        let character = char::from_u32(code);
+        if universal_character(code).is_none() {
+            let message = if character.is_some() { message::BASIC_UNIVERSAL } else { message::INVALID_UNIVERSAL };
+            self.problems.push(Problem::new(message, &text[..length]));
         }
         self.code_point(character.unwrap_or('?'));
         &text[length..]

@@ -26,6 +26,7 @@ base::messages! {
     pub EMPTY_HEX_ESCAPE = error("\\x used with no following hex digits");
     pub ESCAPE_RANGE = violation(Unnamed, "{} escape sequence out of range");
     pub INCOMPLETE_UNIVERSAL = error("incomplete universal character name after \\{}");
+    pub BASIC_UNIVERSAL = error("\\{} is not a valid universal character before C23");
     pub INVALID_UNIVERSAL = error("\\{} is not a valid universal character");
 
     // Definitions.
@@ -84,6 +85,7 @@ base::messages! {
     pub NOT_AN_INTEGER = error("'{}' is not an integer, so it cannot be in a preprocessor expression");
     pub CONSTANT_TOO_LARGE = violation(Unnamed, "integer constant is too large for its type");
     pub CONSTANT_IS_UNSIGNED = violation(Unnamed, "integer constant is so large that it is unsigned");
+    pub LONG_LONG = violation(LongLong, "ISO C90 does not support 'long long'");
     pub BINARY_CONSTANT = violation(Pedantic, "ISO C before C23 does not support binary constants");
     pub DIVISION_BY_ZERO = error("division by zero in #if");
     pub OVERFLOW = violation(Unnamed, "integer overflow in preprocessor expression");

@@ -10,6 +10,17 @@ pub(crate) enum Value {
     Address(AddressBase, i64),
 }
 
+impl Value {
+    /// The real and the imaginary part.
+    pub(crate) fn parts(self) -> Option<(u128, u128)> {
+        match self {
+            Value::Number(real) => Some((real, 0)),
+            Value::Complex(real, imaginary) => Some((real, imaginary)),
+            Value::Address(..) => None,
+        }
+    }
+}
+
 /// Which objects an evaluation may read.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Reading {
@@ -73,7 +84,7 @@ impl<'a> Evaluator<'a> {
                 Some(Value::Complex(self.number(parts[0])?, self.number(parts[1])?))
             }
             Kind::ComplexPart { operand, imaginary } => {
-                let (real_part, imaginary_part) = parts(self.value(operand)?)?;
+                let (real_part, imaginary_part) = self.value(operand)?.parts()?;
                 Some(Value::Number(if imaginary { imaginary_part } else { real_part }))
             }
             // What is skipped sets the length in a variably modified type.
@@ -196,18 +207,19 @@ impl<'a> Evaluator<'a> {
         self.binary(BinaryOperator::Add, address, Value::Number(distance as u128), self.types.size_type())
     }
 
-    /// An address survives only in a type as wide as a pointer. The distance between labels fits any.
+    /// An address survives only in a type as wide as a pointer. The distance between labels fits any that
+    /// the assembler can fill.
     fn converted(&self, value: Value, from: Type, to: Type) -> Option<Value> {
         let types = self.types;
         if types.is_bool(to) {
             return self.truth(value, from).map(|is_true| Value::Number(is_true.into()));
         }
         if let Value::Address(base, _) = value {
-            let fits =
-                types.size(to) == types.size(types.size_type()) || matches!(base, AddressBase::LabelDifference(..));
+            let (size, word) = (types.size(to), types.size(types.size_type()));
+            let fits = size == word || size < 16 && matches!(base, AddressBase::LabelDifference(..));
             return (fits && types.width(to) > 0).then_some(value);
         }
-        let (real, imaginary) = parts(value)?;
+        let (real, imaginary) = value.parts()?;
         let convert = |bits, to| types.convert_number(bits, types.element(from).unwrap_or(from), to);
         match types.kind(to) {
             TypeKind::Complex(part) => Some(Value::Complex(convert(real, part)?, convert(imaginary, part)?)),
@@ -259,7 +271,7 @@ impl<'a> Evaluator<'a> {
     fn complex_binary(&self, operator: BinaryOperator, left: Value, right: Value, part: Type) -> Option<Value> {
         use BinaryOperator::*;
         let apply = |operator, left, right| Some(self.types.binary_number(operator, left, right, part)?.bits);
-        let ((a, b), (c, d)) = (parts(left)?, parts(right)?);
+        let ((a, b), (c, d)) = (left.parts()?, right.parts()?);
         let products =
             |operator, [w, x, y, z]: [u128; 4]| apply(operator, apply(Multiply, w, x)?, apply(Multiply, y, z)?);
         let (real, imaginary) = match (operator, left, right) {
@@ -371,13 +383,5 @@ impl<'a> Evaluator<'a> {
             }
             (None, _) => Some(Value::Number(scalar(offset, ty))),
         }
-    }
-}
-
-fn parts(value: Value) -> Option<(u128, u128)> {
-    match value {
-        Value::Number(real) => Some((real, 0)),
-        Value::Complex(real, imaginary) => Some((real, imaginary)),
-        Value::Address(..) => None,
     }
 }

@@ -28,7 +28,9 @@ pub(super) fn binary(operator: BinaryOperator, shape: Shape, left: u128, right: 
         Subtract => first.overflowing_sub(second),
         Multiply => first.overflowing_mul(second),
         Divide if signed => first.overflowing_div(second),
-        Remainder if signed => first.overflowing_rem(second),
+        Remainder if signed => {
+            (first.wrapping_rem(second), first.checked_div(second).is_none_or(|quotient| !fits(shape, quotient)))
+        }
         Divide => ((left / right) as i128, false),
         Remainder => ((left % right) as i128, false),
         And => (first & second, false),

@@ -35,7 +35,7 @@ const TABLE: &[(&str, Formula)] = {
         ("scalbn", Binary(Real::scaled)),
         ("sqrt", Unary(|x| root(x, 2))),
         ("cbrt", Unary(|x| root(x.magnitude(), 3).with_sign_of(x))),
-        ("hypot", Binary(|x, y| root(x * x + y * y, 2))),
+        ("hypot", Binary(hypotenuse)),
         ("pow", Binary(power)),
         ("exp", Unary(exp)),
         ("exp2", Unary(|x| power(number(2), x))),
@@ -214,6 +214,14 @@ fn root(x: Real, degree: i32) -> Real {
     }
     let guess = exp(log(x) / number(degree));
     guess + (x / power(guess, number(degree - 1)) - guess) / number(degree)
+}
+
+/// The sides are scaled toward 1, since their squares could leave even binary128's range.
+fn hypotenuse(x: Real, y: Real) -> Real {
+    let longer = x.0.abs().max(y.0.abs());
+    let exponent = number(if longer.is_zero() { 0 } else { longer.ilogb() });
+    let (x, y) = (x.scaled(-exponent), y.scaled(-exponent));
+    root(x * x + y * y, 2).scaled(exponent)
 }
 
 /// Of a right triangle whose hypotenuse is 1.

@@ -27,6 +27,7 @@ messages! {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Subject {
     Function,
+    FunctionType,
     /// A struct, union or enum that is being declared.
     Tag,
     /// A variable, parameter, member, typedef name or enumerator.
@@ -110,6 +111,10 @@ pub(crate) enum Attribute {
         size: Option<u16>,
     },
     DesignatedInitializers,
+    /// `unsequenced` or `reproducible`.
+    Effectless,
+    /// Stands for a `[[...]]` with no standard attribute in it, since even that may not be just anywhere.
+    Brackets,
     Hint,
 }
 
@@ -148,6 +153,7 @@ impl Attribute {
         match self {
             Attribute::Fallthrough => subject == EmptyStatement,
             Attribute::NoReturn => subject == Function,
+            Attribute::Effectless => matches!(subject, Function | FunctionType),
             Attribute::ResultUse(_) => matches!(subject, Function | Tag),
             Attribute::Deprecated(_) => matches!(subject, Function | Tag | OtherDeclaration),
             Attribute::Unused => matches!(subject, Function | Tag | OtherDeclaration | Label),
@@ -215,9 +221,17 @@ impl Parser<'_> {
             }
             if !self.eat(Kind::Comma) {
                 self.expect(close)?;
-                return self.expect(close).map(|_| list);
+                return self.expect(close).map(|end| if is_gnu { list } else { self.with_brackets(list, end) });
             }
         }
+    }
+
+    fn with_brackets(&mut self, next: AttributeList, position: Position) -> AttributeList {
+        if self.starts_with_standard_attribute(next) {
+            return next;
+        }
+        let (attribute, name) = (Attribute::Brackets, self.intern(b"[[]]"));
+        Some(self.file.attributes.push(AttributeNode { attribute, name, position, next, is_standard: false }))
     }
 
     /// attribute: (word "::")? word ("(" arguments ")")?
@@ -251,6 +265,8 @@ impl Parser<'_> {
         let form = table::standard_attribute(self.bytes(name)).map(|(form, _)| form);
         if form.is_some() && self.at(Kind::LeftParenthesis) && self.peek().kind == Kind::RightParenthesis {
             self.report(position, EMPTY_ARGUMENTS, &[&name]);
+        } else if form.is_some() && self.at(Kind::LeftParenthesis) && self.peek().kind == Kind::LeftParenthesis {
+            self.extension(position, "parentheses around the argument of a standard attribute");
         }
         self.file.has_standard_attributes = true;
         self.attribute_in_form(form, name, position)
@@ -276,9 +292,14 @@ impl Parser<'_> {
     /// Adds attributes that stand where they belong to a type.
     #[inline(always)]
     pub(super) fn type_attributes(&mut self, list: AttributeList) -> Parsed<AttributeList> {
+        self.attributes_for(Subject::Other, list)
+    }
+
+    #[inline(always)]
+    pub(super) fn attributes_for(&mut self, subject: Subject, list: AttributeList) -> Parsed<AttributeList> {
         let longer = self.attributes(list)?;
         if longer != list {
-            self.confine_until(longer, list, Subject::Other);
+            self.confine_until(longer, list, subject);
         }
         Ok(longer)
     }
@@ -298,6 +319,9 @@ impl Parser<'_> {
             if is_standard && !attribute.suits(subject) {
                 self.file.attributes[id].attribute = Attribute::Hint;
                 self.report(position, MISPLACED, &[&name]);
+            } else if attribute == Attribute::Effectless {
+                // It has found its type, and is no concern of the declaration that shares the list.
+                self.file.attributes[id].attribute = Attribute::Hint;
             }
             list = next;
         }

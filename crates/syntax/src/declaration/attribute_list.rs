@@ -11,7 +11,7 @@ use base::source::Position;
 use preprocess::Kind;
 
 messages! {
-    pub(super) REDUCED_ALIGNMENT = error("'_Alignas' cannot reduce the alignment of '{}'");
+    REDUCED_ALIGNMENT = error("'_Alignas' cannot reduce the alignment of '{}'");
 }
 
 impl Parser<'_> {
@@ -62,10 +62,19 @@ impl Parser<'_> {
         position: Position,
     ) -> Option<u32> {
         let specified = specifiers.align.filter(|&align| align != 0);
-        if specified.is_some_and(|align| align < self.types().align(ty)) {
-            self.report(position, REDUCED_ALIGNMENT, &[&ty]);
+        if let Some(align) = specified {
+            self.check_specified_alignment(ty, align, position);
         }
         specified.max(self.attribute_alignment(list))
+    }
+
+    #[cold]
+    pub(super) fn check_specified_alignment(&mut self, ty: Type, align: u32, position: Position) {
+        if align < self.types().align(ty) {
+            self.report(position, REDUCED_ALIGNMENT, &[&ty]);
+        } else if !self.types().is_complete(ty) {
+            self.file.early_alignments.push((ty, align, position));
+        }
     }
 
     pub(super) fn attribute_nodes(&self, list: AttributeList) -> impl Iterator<Item = AttributeNode> {
@@ -73,7 +82,7 @@ impl Parser<'_> {
         std::iter::successors(node(list), move |previous| node(previous.next))
     }
 
-    /// `list`, and copies of those in `more` that are `wanted`.
+    /// `list`, and copies of those in `more` that are `wanted` and that it lacks.
     pub(super) fn joined_attributes(
         &mut self,
         mut list: AttributeList,
@@ -81,7 +90,8 @@ impl Parser<'_> {
         wanted: fn(Attribute) -> bool,
     ) -> AttributeList {
         while let Some(node) = more.map(|id| self.file.attributes[id]) {
-            if wanted(node.attribute) {
+            let is_same = |known: AttributeNode| (known.name, known.attribute) == (node.name, node.attribute);
+            if wanted(node.attribute) && !self.attribute_nodes(list).any(is_same) {
                 list = Some(self.file.attributes.push(AttributeNode { next: list, is_standard: false, ..node }));
             }
             more = node.next;

@@ -141,7 +141,7 @@ pub(super) fn standard_attribute(name: &[u8]) -> Option<(Form, u32)> {
         b"maybe_unused" => (Form::Plain(Attribute::Unused), 201904),
         b"nodiscard" => (Form::Nodiscard, 202003),
         b"noreturn" | b"_Noreturn" => (Form::Plain(Attribute::NoReturn), 202202),
-        b"unsequenced" | b"reproducible" => (Form::Dropped, 202207),
+        b"unsequenced" | b"reproducible" => (Form::Plain(Attribute::Effectless), 202207),
         _ => return None,
     })
 }

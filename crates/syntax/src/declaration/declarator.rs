@@ -55,6 +55,7 @@ pub(crate) enum Derivation {
     Array {
         length: Length,
         bracketed: Option<Qualifiers>,
+        is_folded: bool,
     },
     /// With no result type yet.
     Function(Signature),
@@ -178,8 +179,10 @@ impl Parser<'_> {
             } else if self.at_standard_attributes() {
                 let (list, is_after_name) =
                     (declarator.attributes, declarator.name.is_some() && self.follows(Kind::Identifier));
+                let is_function = matches!(self.stacks.derivations[first..], [.., Derivation::Function(_)]);
+                let subject = if is_function { Subject::FunctionType } else { Subject::Other };
                 declarator.attributes =
-                    if is_after_name { self.attributes(list)? } else { self.type_attributes(list)? };
+                    if is_after_name { self.attributes(list)? } else { self.attributes_for(subject, list)? };
                 continue;
             } else if self.at(Kind::LeftBracket) {
                 self.array_suffix()?
@@ -209,16 +212,18 @@ impl Parser<'_> {
         if bracketed.is_some() {
             self.since(Standard::C99, position, "'static' or qualifiers in an array declarator");
         }
+        let mut is_folded = false;
         let length = if self.at(Kind::RightBracket) && !is_static {
             Length::Unknown
         } else if self.at(Kind::Star) && !is_static && self.peek().kind == Kind::RightBracket {
             self.unspecified_length()
         } else {
             let length = self.assignment_expression()?;
+            is_folded = self.note_folded_length(length);
             self.array_length(length)
         };
         self.expect(Kind::RightBracket)?;
-        Ok(Derivation::Array { length, bracketed })
+        Ok(Derivation::Array { length, bracketed, is_folded })
     }
 
     /// `[*]`
@@ -248,7 +253,7 @@ impl Parser<'_> {
         let constant = if self.scopes.is_file() { self.folded_integer(length) } else { self.unit.integer(length) };
         let Some(constant) = constant else { return self.variable_length(length, position) };
         if self.scopes.is_file() && (self.unit.integer(length).is_none() || self.node(length).flags.has(Flags::LOOSE)) {
-            self.extension(position, "an array size that is not an integer constant expression");
+            self.report_folded_length(position);
         }
         match u64::try_from(constant) {
             Ok(0) => self.extension(position, "zero-size arrays"),
@@ -292,11 +297,12 @@ impl Parser<'_> {
                     let pointer = self.unit.types.pointer_to(declarator.ty);
                     self.qualify(pointer, qualifiers, position)
                 }
-                Derivation::Array { length, bracketed } => {
+                Derivation::Array { length, bracketed, is_folded } => {
                     if bracketed.is_some() && (naming != Naming::Parameter || self.stacks.derivations.len() > first) {
                         self.report(position, QUALIFIED_BRACKETS, &[]);
                     }
-                    self.array_type(declarator.ty, length, position)
+                    let array = self.array_type(declarator.ty, length, position);
+                    if is_folded { self.unit.types.with_folded_length(array) } else { array }
                 }
                 Derivation::Function(signature) => self.function_type(declarator.ty, signature, position),
             };
@@ -338,7 +344,6 @@ impl Parser<'_> {
         } else if result.is_const() || result.is_volatile() {
             self.report(position, IGNORED_QUALIFIERS, &[]);
         }
-        let kept = if result.is_atomic() { Qualifiers::ATOMIC } else { Qualifiers::NONE };
-        self.unit.types.function(Signature { result: result.unqualified().qualified(kept), ..signature })
+        self.unit.types.function(Signature { result: result.atomic_like(result), ..signature })
     }
 }

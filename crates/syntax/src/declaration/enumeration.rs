@@ -1,6 +1,7 @@
 //! Enumerations (C23 6.7.3.3).
 
 use super::record::{REDEFINED_TAG, TagKind};
+use super::specifier::{Place, Specifiers};
 use super::{Attribute, AttributeList, Subject};
 use crate::Parser;
 use crate::constant::integer;
@@ -14,6 +15,7 @@ use preprocess::Kind;
 
 messages! {
     BAD_UNDERLYING = error("'{}' cannot be the underlying type of an enum");
+    UNDERLYING_SPECIFIERS = error("an enum's underlying type needs a type specifier, and cannot have an alignment");
     DIFFERENT_UNDERLYING = error("'{}' is redeclared with a different underlying type");
     OUT_OF_RANGE = error("the value of enumerator '{}' is outside the range of '{}'");
     OVERFLOW = error("overflow in enumeration values");
@@ -35,10 +37,12 @@ impl Parser<'_> {
             self.fix_underlying_type(ty, id, fixed, position);
         }
         if !self.eat(Kind::LeftBrace) {
-            if fixed.is_some() && !declares {
+            if fixed.is_some() && (!declares || tag.is_none()) {
                 self.report(position, MISPLACED_UNDERLYING, &[]);
             } else if !self.types().is_complete(ty) {
                 self.extension(position, "forward references to enums");
+            } else if !declares && self.at(Kind::Semicolon) {
+                self.extension(position, "a declaration that only mentions an enum");
             }
             return Ok(ty);
         }
@@ -72,7 +76,11 @@ impl Parser<'_> {
         }
         let position = self.advance();
         self.since(Standard::C23, position, "enums with a fixed underlying type");
-        let ty = self.nested(|parser| parser.specifiers(super::Place::TypeName, None))?.ty;
+        let Specifiers { ty, align, is_implicit_int, .. } =
+            self.nested(|parser| parser.specifiers(Place::TypeName, None))?;
+        if align.is_some() || is_implicit_int {
+            self.report(position, UNDERLYING_SPECIFIERS, &[]);
+        }
         if matches!(self.types().kind(ty), TypeKind::Integer(_) | TypeKind::Bool) {
             return Ok(Some(self.types().plain(ty)));
         }

@@ -309,7 +309,10 @@ impl Parser<'_> {
         }
         let passed = self.passed_parameters(id, has_prototype, parameters);
         if !has_prototype {
-            self.file.old_style.insert(id, passed.iter().map(|parameter| parameter.passed_as).collect());
+            let types = passed
+                .iter()
+                .map(|parameter| parameter.passed_as.atomic_like(self.unit.bodies.locals[parameter.local].ty));
+            self.file.old_style.insert(id, types.collect());
         }
         self.function.last_parameter = parameters.locals.last().copied();
         if !self.types().is_complete(self.function.result) && !self.types().is_void(self.function.result) {
@@ -322,6 +325,7 @@ impl Parser<'_> {
         let end = self.block_items()?;
         let body = self.block_from(statements, start, Spelling::Plain);
         self.check_jumps();
+        self.check_fallthroughs(body);
         let locals = base::Id::new(self.file.first_local)..self.unit.bodies.locals.next_id();
         let labels = first_label..self.unit.bodies.labels.next_id();
         Ok(Function {
@@ -357,6 +361,8 @@ impl Parser<'_> {
         let prototype = self.types().signature(ty).filter(|signature| signature.has_prototype && !has_prototype);
         if prototype.is_some_and(|prototype| prototype.parameters.len() != parameters.locals.len()) {
             self.report(position, COUNT_MISMATCH, &[&name]);
+        } else if prototype.is_some_and(|prototype| prototype.is_variadic) {
+            self.extension(position, "an old-style definition of a variadic function");
         }
         let pass = |(index, &local): (usize, &LocalId)| {
             let Local { name, position, ty, .. } = self.unit.bodies.locals[local];
@@ -376,11 +382,12 @@ impl Parser<'_> {
     fn old_style_type(&mut self, local: LocalId, promised: Option<Type>) -> Type {
         let Local { name, position, ty, .. } = self.unit.bodies.locals[local];
         let promoted = self.types().promoted_argument(ty);
-        let Some(promised) = promised.filter(|&promised| !self.types().are_compatible_unqualified(promised, promoted))
+        let Some(promised) =
+            promised.filter(|&promised| !self.types().are_compatible_pointees(promised, promoted.atomic_like(ty)))
         else {
             return promoted;
         };
-        if self.types().are_compatible_unqualified(promised, ty) {
+        if self.types().are_compatible_pointees(promised, ty) {
             self.extension(position, "an old-style parameter whose promoted type differs from the prototype's");
         } else {
             self.report(position, PARAMETER_MISMATCH, &[&name, &ty, &promised]);

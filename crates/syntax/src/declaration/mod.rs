@@ -8,8 +8,10 @@ mod attribute_argument;
 mod attribute_check;
 mod attribute_list;
 mod attribute_table;
+mod constexpr;
 mod declarator;
 mod enumeration;
+mod folded_length;
 mod function;
 mod layout;
 mod nested;
@@ -92,6 +94,9 @@ impl Parser<'_> {
     /// In a block, what it has to do at run time goes on the statement stack.
     pub(crate) fn declaration(&mut self, attributes: AttributeList) -> Parsed<()> {
         if self.at_keyword(Keyword::StaticAssert) {
+            if attributes.is_some() {
+                self.extension(self.position(), "attributes on a static assertion");
+            }
             return self.static_assertion();
         }
         let (preludes, known_records) = (self.stacks.preludes.len(), self.types().records.len());
@@ -105,7 +110,10 @@ impl Parser<'_> {
         let mut declarator = self.declarator(&specifiers, Naming::Declaration)?;
         if self.at_function_body(&declarator) {
             return match declarator.name.filter(|_| self.function.symbol.is_some()) {
-                Some(name) => self.nested_definition(name, &specifiers, &declarator, start),
+                Some(name) => {
+                    self.run_preludes(preludes);
+                    self.nested_definition(name, &specifiers, &declarator, start)
+                }
                 None => self.function_definition(&specifiers, &declarator),
             };
         }
@@ -133,8 +141,9 @@ impl Parser<'_> {
         let declares_tag = types.typedef(specifiers.ty).is_none()
             && match types.kind(specifiers.ty) {
                 TypeKind::Record(record) => {
-                    let is_mere_mention =
-                        has_extras && base::Id::index(record) < known_records && !self.follows(Kind::RightBrace);
+                    let is_mere_mention = (has_extras || specifiers.has_typeof)
+                        && base::Id::index(record) < known_records
+                        && !self.follows(Kind::RightBrace);
                     types.records[record].tag.is_some() && !is_mere_mention
                 }
                 kind => matches!(kind, TypeKind::Enum(_) | TypeKind::Error),
@@ -149,6 +158,8 @@ impl Parser<'_> {
             self.report(specifiers.position, specifier::NOT_ALLOWED, &[&"auto or register"]);
         } else if has_extras {
             self.report(specifiers.position, USELESS_SPECIFIER, &[]);
+        } else if !specifiers.is_empty && self.has_attribute(specifiers.attributes, Attribute::Brackets) {
+            self.extension(specifiers.position, "attributes on a declaration with no declarator");
         }
     }
 
@@ -204,9 +215,7 @@ impl Parser<'_> {
         let awaits_use = !self.scopes.is_file();
         let may_be_unused = self.has_attribute(attributes, Attribute::Unused);
         let ty = self.unit.types.named(Typedef { name, position, meaning, awaits_use, may_be_unused, attributes });
-        if self.types().is_variably_modified(ty) {
-            self.forbid_jumps_in();
-        }
+        self.forbid_jumps_past(ty);
         match self.scopes.find_here(Space::Ordinary, name) {
             Some(earlier) if let Meaning::Typedef(before) = earlier.meaning => {
                 self.check_repeated_typedef(name, position, meaning, before, earlier.position);
@@ -234,6 +243,8 @@ impl Parser<'_> {
             }
         } else if types.is_variably_modified(ty) {
             self.report_clash(position, REDEFINED_VARIABLE_TYPEDEF, name, earlier);
+        } else if self.is_derived_from_folded(ty) || self.is_derived_from_folded(before) {
+            self.report_folded_length(position);
         } else if self.standard < Standard::C11 && !self.context().sources.is_system(earlier) {
             self.since(Standard::C11, position, "redefinition of a typedef");
         }

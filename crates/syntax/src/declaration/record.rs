@@ -231,6 +231,10 @@ impl Parser<'_> {
         let is_untagged = |record: &Record| record.tag.is_none() && self.types().typedef(ty).is_none();
         if self.types().record(ty).is_some_and(|record| is_untagged(record) || self.context().language.microsoft) {
             self.since(Standard::C11, position, "anonymous structs and unions");
+            self.confine_attributes(specifiers.attributes, Subject::Other);
+            if self.has_attribute(specifiers.attributes, Attribute::Brackets) {
+                self.extension(position, "attributes on a declaration with no declarator");
+            }
             self.add_member(Member::plain(None, position, ty), specifiers, specifiers.attributes);
         } else if !ty.is_error() {
             self.report(position, NOTHING_DECLARED, &[]);
@@ -280,7 +284,7 @@ impl Parser<'_> {
             member.ty = self.fail_type(position, FUNCTION_MEMBER, &[&name]);
         } else if !types.is_complete(ty) && !types.is_unsized_array(ty) {
             member.ty = self.fail_type(position, INCOMPLETE_MEMBER, &[&name, &ty]);
-        } else if types.is_variably_modified(ty) {
+        } else if types.is_variably_modified(ty) || self.is_derived_from_folded(ty) {
             self.extension(position, "members of variably modified type");
         }
         member.align = self.requested_alignment(member.ty, specifiers, attributes, position);

@@ -5,6 +5,7 @@ use super::specifier::Specifiers;
 use crate::Parser;
 use crate::report::{UNSUPPORTED, messages};
 use crate::tokens::Parsed;
+use crate::tree::{Linkage, Symbol};
 use base::name::Name;
 use preprocess::Kind;
 
@@ -49,7 +50,9 @@ impl Parser<'_> {
             self.report(declarator.position, UNSUITABLE, &[&register]);
             return;
         };
-        let is_late = || self.unit.functions.iter().any(|function| !self.unit.symbols[function.symbol].is_inline);
+        let waits_for_use =
+            |symbol: &Symbol| symbol.is_inline_only || symbol.is_inline && symbol.linkage != Linkage::External;
+        let is_late = || self.unit.functions.iter().any(|function| !waits_for_use(&self.unit.symbols[function.symbol]));
         if reserved & !self.unit.reserved_registers != 0 && is_late() {
             self.report(declarator.position, TOO_LATE, &[&declarator.name]);
         }

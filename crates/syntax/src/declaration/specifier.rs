@@ -1,7 +1,7 @@
 //! Declaration specifiers: the words before the first declarator, in any order.
 
 use super::AttributeList;
-use super::attribute::{Attribute, AttributeNode};
+use super::attribute::{Attribute, AttributeNode, Subject};
 use super::declarator::{Declarator, Naming};
 use super::type_specifier::TypeSpecifiers;
 use crate::Parser;
@@ -52,6 +52,7 @@ pub(super) struct Specifiers {
     pub is_inferred: bool,
     pub is_gnu_inferred: bool,
     pub is_implicit_int: bool,
+    pub has_typeof: bool,
     /// Even ones that were dropped.
     pub has_attributes: bool,
     /// There was nothing but attributes.
@@ -73,6 +74,7 @@ impl Specifiers {
             is_inferred: false,
             is_gnu_inferred: false,
             is_implicit_int: false,
+            has_typeof: false,
             is_empty: true,
             has_attributes: attributes.is_some(),
         }
@@ -113,7 +115,10 @@ impl Parser<'_> {
                     continue;
                 }
                 Some(Keyword::Alignas) => specifiers.align = specifiers.align.max(Some(self.alignment_specifier()?)),
-                Some(keyword) if keyword.begins_type_name() => self.type_specifier(&mut words, specifiers.is_empty)?,
+                Some(keyword) if keyword.begins_type_name() => {
+                    specifiers.has_typeof = matches!(keyword, Keyword::Typeof | Keyword::TypeofUnqualified);
+                    self.type_specifier(&mut words, specifiers.is_empty)?
+                }
                 Some(Keyword::StaticAssert) => break,
                 Some(keyword) if keyword.begins_declaration() => {
                     if matches!(keyword, Keyword::Storage(_) | Keyword::Inline)
@@ -129,8 +134,11 @@ impl Parser<'_> {
                 }
                 None if self.at_standard_attributes() => {
                     let list = specifiers.attributes;
-                    specifiers.attributes =
-                        if specifiers.is_empty { self.attributes(list)? } else { self.type_attributes(list)? };
+                    specifiers.attributes = if specifiers.is_empty {
+                        self.attributes(list)?
+                    } else {
+                        self.closing_attributes(list, &words)?
+                    };
                     specifiers.has_attributes = true;
                     continue;
                 }
@@ -140,6 +148,17 @@ impl Parser<'_> {
         }
         self.settle_type(&mut specifiers, &words, qualifiers);
         Ok(specifiers)
+    }
+
+    /// Those in `[[...]]` that end the specifiers, and belong to the type.
+    #[cold]
+    fn closing_attributes(&mut self, list: AttributeList, words: &TypeSpecifiers) -> Parsed<AttributeList> {
+        let is_function = words.named().is_some_and(|ty| self.types().is_function(ty));
+        let list = self.attributes_for(if is_function { Subject::FunctionType } else { Subject::Other }, list)?;
+        if self.keyword.is_some_and(Keyword::begins_declaration) {
+            self.extension(self.position(), "'[[]]' attributes between specifiers");
+        }
+        Ok(list)
     }
 
     #[inline]
@@ -322,6 +341,22 @@ impl Parser<'_> {
         self.type_name_in(if has_storage { Place::Declaration } else { Place::TypeName })
     }
 
+    /// C23 6.5.3.6
+    #[cold]
+    fn check_literal_specifiers(&mut self, specifiers: &Specifiers, declarator: &Declarator) {
+        let word = match specifiers.storage {
+            Some(Storage::Extern) => Some("extern"),
+            Some(Storage::Typedef) => Some("typedef"),
+            storage if storage == Some(Storage::Auto) || specifiers.is_inferred => Some("auto"),
+            _ => specifiers.function_word(),
+        };
+        if let Some(word) = word {
+            self.report(specifiers.position, NOT_ALLOWED, &[&word]);
+        } else if specifiers.is_constexpr {
+            self.check_constexpr(specifiers, declarator, true);
+        }
+    }
+
     fn type_name_in(&mut self, place: Place) -> Parsed<LiteralType> {
         self.nested(|parser| {
             let specifiers = parser.specifiers(place, None)?;
@@ -330,13 +365,16 @@ impl Parser<'_> {
             }
             let declarator = parser.declarator(&specifiers, Naming::Abstract)?;
             parser.check_implicit_int(&specifiers, &declarator);
+            if place == Place::Declaration {
+                parser.check_literal_specifiers(&specifiers, &declarator);
+            }
             let mut ty = parser.with_typedef_attributes(declarator.ty, declarator.attributes);
             if let Some(align) = specifiers.align {
                 // Only a compound literal may ask for an alignment.
                 if !parser.at(Kind::RightParenthesis) || parser.peek().kind != Kind::LeftBrace {
                     parser.report(specifiers.position, NOT_ALLOWED, &[&"_Alignas"]);
-                } else if align != 0 && align < parser.types().align(ty) {
-                    parser.report(specifiers.position, super::attribute_list::REDUCED_ALIGNMENT, &[&ty]);
+                } else if align != 0 {
+                    parser.check_specified_alignment(ty, align, specifiers.position);
                 }
                 ty = parser.unit.types.aligned(ty, align.max(parser.types().align(ty)));
             }

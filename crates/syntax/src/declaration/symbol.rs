@@ -47,6 +47,8 @@ impl Parser<'_> {
         let position = declarator.position;
         if self.types().is_variably_modified(declarator.ty) {
             self.report(position, VARIABLY_MODIFIED, &[&name]);
+        } else if self.is_derived_from_folded(declarator.ty) {
+            self.report_folded_length(position);
         }
         let earlier = self.linked_symbol(name).filter(|&earlier| self.merge(earlier, name, specifiers, declarator));
         let symbol = earlier.unwrap_or_else(|| {
@@ -114,7 +116,7 @@ impl Parser<'_> {
         prototype.zip(self.file.old_style.get(&id)).is_some_and(|(prototype, defined)| {
             let declared = &types.type_lists[prototype.parameters];
             declared.len() != defined.len()
-                || !declared.iter().zip(defined).all(|(&ours, &theirs)| types.are_compatible_unqualified(ours, theirs))
+                || !declared.iter().zip(defined).all(|(&ours, &theirs)| types.are_compatible_pointees(ours, theirs))
         })
     }
 

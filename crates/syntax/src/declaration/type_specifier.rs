@@ -57,6 +57,10 @@ impl TypeSpecifiers {
         self.size != Size::Plain || self.signed.is_some() || self.is_complex
     }
 
+    pub(super) fn named(&self) -> Option<Type> {
+        if let Base::Named(ty) = self.base { Some(ty) } else { None }
+    }
+
     #[inline]
     pub(super) fn set_named(&mut self, ty: Type) {
         self.base = Base::Named(ty);

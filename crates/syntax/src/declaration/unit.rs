@@ -15,6 +15,7 @@ use preprocess::{Kind, Token};
 
 messages! {
     ONE_ELEMENT = warning(Unnamed, "array '{}' is assumed to have one element");
+    OTHER_LENGTH = violation(Unnamed, "array '{}' is assumed to have one element, but a block declares it as '{}'");
     UNDEFINED_TARGET = error("'{}' is aliased to the undefined symbol '{}'");
     STATIC_IN_INLINE = violation(Unnamed, "'{}' is static, but is used in an inline function that is not");
     NESTED_NEVER_DEFINED = error("nested function '{}' is declared but never defined");
@@ -45,6 +46,9 @@ pub(crate) struct FileState {
     pub(super) inline_faults: Vec<(SymbolId, Name, Position)>,
     pub(super) tag_attributes: HashMap<Type, AttributeId>,
     pub(super) has_standard_attributes: bool,
+    pub(super) has_folded_lengths: bool,
+    /// What `_Alignas` has asked for structs that were incomplete at the time.
+    pub(super) early_alignments: Vec<(Type, u32, Position)>,
     /// The type that a symbol has where the declaration at a position is the one in sight.
     pub(super) views: HashMap<(SymbolId, Position), Type>,
     /// Functions that were declared `inline` before any definition.
@@ -126,6 +130,9 @@ impl Parser<'_> {
 
     /// Reports what a later declaration could still have put right.
     fn check_promises(&mut self) {
+        for (ty, align, position) in std::mem::take(&mut self.file.early_alignments) {
+            self.check_specified_alignment(ty, align, position);
+        }
         for id in std::mem::take(&mut self.file.promised_inline) {
             let symbol = &self.unit.symbols[id];
             if !symbol.is_defined() && !self.follows_gnu_inline(id) {
@@ -152,6 +159,11 @@ impl Parser<'_> {
         if let Some(element) = self.types().element(ty).filter(|_| self.types().is_unsized_array(ty)) {
             self.report(position, ONE_ELEMENT, &[&name]);
             ty = self.unit.types.array_of(element, Length::Known(1));
+        } else if let Some(name) = name.filter(|_| self.unit.symbols[id].history.has_views)
+            && self.types().is_unsized_array(self.view(id, name))
+            && self.types().known_length(ty) != Some(1)
+        {
+            self.report(position, OTHER_LENGTH, &[&name, &ty]);
         }
         let ty = self.complete_type(ty, name, position);
         let symbol = &mut self.unit.symbols[id];

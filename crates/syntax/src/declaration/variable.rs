@@ -29,7 +29,6 @@ messages! {
     LOCAL_SECTION = error("a section cannot be specified for the automatic variable '{}'");
     NOT_INFERABLE = error("the type of '{}' can be inferred only for a plain name with an initializer");
     INFERRED_BIT_FIELD = error("the type of '{}' cannot be inferred from a bit-field");
-    BAD_CONSTEXPR = error("'constexpr' variable '{}' {}");
     OWN_INITIALIZER = error("'{}' is used in the initializer that gives it its type");
 }
 
@@ -47,16 +46,14 @@ impl Parser<'_> {
     /// Declares a variable, and reads its initializer if it has one.
     pub(super) fn variable(&mut self, name: Name, specifiers: &Specifiers, declarator: &Declarator) -> Parsed<()> {
         self.forbid_function_specifiers("variable", specifiers, declarator);
-        let (mut specifiers, mut declarator) = (*specifiers, *declarator);
-        let given = if specifiers.is_inferred { self.infer_type(name, &specifiers, &mut declarator)? } else { None };
-        if specifiers.is_constexpr {
-            self.make_constexpr(&mut specifiers, &mut declarator, given.is_some());
-        }
-        let variable = Variable { name, specifiers: &specifiers, declarator: &declarator, given };
+        let mut declarator = *declarator;
+        let given = if specifiers.is_inferred { self.infer_type(name, specifiers, &mut declarator)? } else { None };
+        let variable = Variable { name, specifiers, declarator: &declarator, given };
         match specifiers.storage {
+            _ if specifiers.is_constexpr => self.constexpr_variable(variable),
             Some(Storage::Extern) => self.linked_variable(variable),
             _ if self.scopes.is_file() => self.linked_variable(variable),
-            Some(Storage::Static) => self.static_local(variable),
+            Some(Storage::Static) => self.static_local(variable).map(drop),
             _ => self.automatic_variable(variable),
         }
     }
@@ -91,29 +88,16 @@ impl Parser<'_> {
         }
     }
 
-    /// Whether it, or any member at any depth, has a qualifier other than `const`.
-    fn may_change_unseen(&self, ty: Type) -> bool {
-        let types = self.types();
-        !ty.qualifiers().without(Qualifiers::CONST).is_empty()
-            || types.fields_of(types.innermost(ty)).iter().any(|&field| self.may_change_unseen(types.fields[field].ty))
-    }
-
-    /// A `constexpr` variable never changes, so even in a block it can be static.
-    fn make_constexpr(&mut self, specifiers: &mut Specifiers, declarator: &mut Declarator, is_given: bool) {
-        let ty = declarator.ty;
-        let fault = if !is_given && !self.at(Kind::Equal) {
-            Some("needs an initializer")
-        } else if specifiers.is_thread_local || specifiers.storage == Some(Storage::Extern) {
-            Some("cannot be 'extern' or thread-local")
-        } else if self.may_change_unseen(ty) || self.types().is_variably_modified(ty) {
-            Some("cannot be volatile, restrict, atomic or variably modified")
-        } else {
-            None
-        };
-        if let Some(fault) = fault {
-            self.report(declarator.position, BAD_CONSTEXPR, &[&declarator.name, &fault]);
+    #[cold]
+    fn constexpr_variable(&mut self, written: Variable) -> Parsed<()> {
+        self.check_constexpr(written.specifiers, written.declarator, written.given.is_some() || self.at(Kind::Equal));
+        let specifiers = &Specifiers { storage: Some(Storage::Static), ..*written.specifiers };
+        let declarator = &Declarator { ty: written.declarator.ty.qualified(Qualifiers::CONST), ..*written.declarator };
+        let variable = Variable { specifiers, declarator, ..written };
+        if self.scopes.is_file() {
+            return self.linked_variable(variable);
         }
-        (specifiers.storage, declarator.ty) = (Some(Storage::Static), ty.qualified(Qualifiers::CONST));
+        self.static_local(variable).map(|id| self.note_written_storage(id, written.specifiers.storage))
     }
 
     fn linked_variable(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<()> {
@@ -178,13 +162,14 @@ impl Parser<'_> {
         if self.types().is_complete(ty) { ty } else { self.fail_type(position, UNKNOWN_SIZE, &[&name, &ty]) }
     }
 
-    fn static_local(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<()> {
+    fn static_local(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<SymbolId> {
         let (mut declarator, position) = (*declarator, declarator.position);
         if self.types().has_variable_size(declarator.ty) {
             declarator.ty = self.fail_type(position, STATIC_VARIABLE_SIZE, &[&name]);
-        } else if self.types().is_variably_modified(declarator.ty) {
-            self.forbid_jumps_in();
+        } else if self.has_folded_size(declarator.ty) {
+            self.report_folded_length(position);
         }
+        self.forbid_jumps_past(declarator.ty);
         if !declarator.ty.is_const() {
             self.note_static_in_function(name, position);
         }
@@ -198,7 +183,7 @@ impl Parser<'_> {
             self.unit.symbols[id].contents = Contents::Zero;
         }
         self.push_statement(StatementKind::DeclareStatic(id), position);
-        Ok(())
+        Ok(id)
     }
 
     fn automatic_variable(&mut self, Variable { name, specifiers, declarator, given }: Variable) -> Parsed<()> {
@@ -206,6 +191,9 @@ impl Parser<'_> {
         let local = self.add_local(name, specifiers, declarator);
         self.declare(name, Meaning::Local(local), position);
         let initializers = if given.is_some() || self.eat(Kind::Equal) {
+            if self.has_folded_size(declarator.ty) && !self.at_empty_braces() {
+                self.report_folded_length(position);
+            }
             let preludes = self.stacks.preludes.len();
             let initializers = self.initialize_local(local, given)?;
             self.run_preludes(preludes);
@@ -217,9 +205,7 @@ impl Parser<'_> {
         if declarator.attributes.is_some() {
             self.apply_local_attributes(local, declarator);
         }
-        if self.types().is_variably_modified(declarator.ty) {
-            self.forbid_jumps_in();
-        }
+        self.forbid_jumps_past(declarator.ty);
         if self.types().has_variable_size(declarator.ty) || self.unit.bodies.locals[local].cleanup.is_some() {
             self.unit.bodies.locals[local].outer_guard = self.function.guard.replace(local);
         }

@@ -120,6 +120,9 @@ impl Parser<'_> {
         if self.is_bit_field(target) || !self.types().is_pointer(self.type_of(value)) {
             return self.invalid_operands(operator.spelling(), target, value, position);
         }
+        if self.types().is_bool(self.type_of(target)) {
+            self.extension(position, "adding a pointer to a boolean");
+        }
         let address = self.pointer_to_object(target, self.node(target).ty, position);
         let (first, address) = self.saved(address);
         let target = self.dereference(address, position);

@@ -81,6 +81,8 @@ impl Parser<'_> {
         let mut ty = if name.is_constexpr { name.ty.qualified(Qualifiers::CONST) } else { name.ty };
         if self.types().has_variable_size(ty) {
             ty = self.fail_type(position, VARIABLE_LITERAL, &[]);
+        } else if self.has_folded_size(ty) {
+            self.report_folded_length(position);
         }
         let is_discarded = self.function.symbol.is_none() && self.surroundings.unevaluated > 0;
         let (is_static, is_register) = (name.storage == Some(Storage::Static), name.storage == Some(Storage::Register));
@@ -92,6 +94,7 @@ impl Parser<'_> {
         let literal = if is_static || name.is_constexpr || self.scopes.is_file() && !is_discarded {
             let symbol = self.unit.symbols.push(Symbol::new(None, position, ty, Linkage::None));
             self.unit.symbols[symbol].is_thread_local = name.is_thread_local;
+            self.note_written_storage(symbol, name.storage);
             self.initialize_symbol(symbol, name.is_constexpr, None)?;
             self.ready.push_back(Definition::Variable(symbol));
             self.symbol_node(symbol, position)
@@ -125,9 +128,8 @@ impl Parser<'_> {
             _ if types.is_void(from) => self.fail(position, VOID_VALUE, &[]),
             _ => self.fail(position, INVALID, &[&from, &to]),
         };
-        let node = &mut self.unit.bodies.expressions[result];
-        (node.position, node.flags) = (position, node.flags.and(Flags::CAST));
-        result
+        self.unit.bodies.expressions[result].position = position;
+        self.flagged(result, Flags::CAST.and(self.looseness_of(to)))
     }
 
     #[inline]

@@ -84,7 +84,7 @@ impl Parser<'_> {
         let (chosen, skipped) = if truth { (then, otherwise) } else { (otherwise, then) };
         let is_same = self.types().plain(self.type_of(chosen)) == self.types().plain(ty);
         let result = if is_same { self.rvalue(chosen) } else { self.conversion(chosen, ty) };
-        let flags = self.flags_after_skipping(condition, skipped);
+        let flags = self.flags_after_skipping(condition, skipped).and(self.looseness_of(ty));
         self.flagged(result, flags.and(Flags::SYNTHETIC))
     }
 
@@ -100,15 +100,22 @@ impl Parser<'_> {
         {
             return Flags::INHERITED;
         }
-        let is_strict = self.types().is_integer(self.type_of(condition))
-            && (self.unit.constant(skipped).is_some() || self.is_arithmetic_on_constants(skipped));
+        let is_strict = self.types().is_integer(self.type_of(condition)) && self.has_constant_form(skipped);
         self.node(condition).flags.only(Flags::INHERITED).and(if is_strict { Flags::NONE } else { Flags::LOOSE })
     }
 
-    /// `n ? 8 / n : 0` is an integer constant expression even when `n` is 0.
-    fn is_arithmetic_on_constants(&self, expression: ExpressionId) -> bool {
-        matches!(self.node(expression).kind, ExpressionKind::Binary(_, left, right) | ExpressionKind::Comma(left, right)
-            if self.unit.constant(left).is_some() && self.unit.constant(right).is_some())
+    /// `n ? 8 / n + 1 : 0` is an integer constant expression even when `n` is 0.
+    fn has_constant_form(&self, expression: ExpressionId) -> bool {
+        use ExpressionKind::*;
+        let is_foreign = |node: &Expression| match node.kind {
+            Integer(_) | WideConstant(_) => node.flags.has(Flags::LOOSE),
+            Unary(..) | Binary(..) | Compare(..) | And(..) | Or(..) | Conditional { .. } | Convert(_) | Comma(..) => {
+                !self.types().is_integer(node.ty)
+            }
+            _ => true,
+        };
+        let node = self.node(expression);
+        !is_foreign(node) && (matches!(node.kind, Integer(_)) || self.find_node(expression, is_foreign).is_none())
     }
 
     fn choice_type(&mut self, then: ExpressionId, otherwise: ExpressionId, position: Position) -> Option<Type> {

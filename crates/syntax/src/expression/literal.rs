@@ -196,6 +196,8 @@ impl Parser<'_> {
         }
         if suffix.contains(['d', 'D', 'q', 'Q', 'w', 'W']) {
             self.extension(position, "this suffix on a floating constant");
+        } else if suffix.len() > 1 {
+            self.since(Standard::C23, position, "the suffixes of the '_FloatN' types");
         }
     }
 

@@ -55,6 +55,13 @@ impl Parser<'_> {
         self.add(kind, ty, position)
     }
 
+    /// For a constant of type `ty` that an operator gives. An integer constant expression may hold a floating constant
+    /// only as the immediate operand of a cast.
+    #[inline]
+    pub(super) fn looseness_of(&self, ty: Type) -> Flags {
+        if self.types().is_float(ty) { Flags::LOOSE } else { Flags::NONE }
+    }
+
     /// A constant computed from others, which is as loose as the loosest of them.
     #[inline]
     pub(crate) fn folded(
@@ -102,7 +109,8 @@ impl Parser<'_> {
         if symbol.history.is_deferred {
             self.file.wanted.push(id);
         }
-        if symbol.mentions == 1 {
+        if symbol.mentions == 1 || symbol.history.is_only_measured {
+            symbol.history.is_only_measured = false;
             self.recognize_function(id);
         }
     }

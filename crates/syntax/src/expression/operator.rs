@@ -55,6 +55,7 @@ impl Parser<'_> {
             Some(outcome) if !(outcome.is_exceptional && self.types().is_float(ty)) => {
                 let constant = self.folded_outcome(outcome, ty, position, [left, right]);
                 if operator == BinaryOperator::ShiftLeft
+                    && self.surroundings.unevaluated == 0
                     && constants.is_some_and(|(value, count)| self.is_undefined_shift(value, count, ty))
                 {
                     self.flagged(constant, Flags::INHERITED);

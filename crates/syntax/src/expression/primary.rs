@@ -196,7 +196,7 @@ impl Parser<'_> {
         let operand = self.unevaluated_if(true, rule)?;
         if !is_evaluated(self.types(), self.type_of(operand)) {
             self.file.wanted.truncate(wanted);
-            self.file.awaited.truncate(awaited);
+            self.file.awaited.drain(awaited..).for_each(|id| self.unit.symbols[id].history.is_only_measured = true);
         }
         Ok(operand)
     }
@@ -250,6 +250,7 @@ impl Parser<'_> {
             Some(ty) if seen.iter().flatten().any(|&other| !other.is_error() && types.are_compatible(ty, other)) => {
                 self.report(position, REPEATED_ASSOCIATION, &[&ty]);
             }
+            Some(ty) if self.is_derived_from_folded(ty) => self.report_folded_length(position),
             _ => {}
         }
         seen.push(association);

@@ -43,6 +43,7 @@ impl Parser<'_> {
     /// "sizeof" measured
     pub(super) fn sizeof_expression(&mut self) -> Parsed<ExpressionId> {
         let (position, preludes) = (self.advance(), self.stacks.preludes.len());
+        let records = self.types().records.len();
         let (ty, operand) = self.measured("sizeof", Types::has_variable_size)?;
         if !self.is_measurable("sizeof", ty, position) {
             return Ok(self.error_node(position));
@@ -58,9 +59,22 @@ impl Parser<'_> {
         {
             self.report(position, ARRAY_PARAMETER, &[&name, &ty]);
         }
-        self.stacks.preludes.truncate(preludes);
         self.unit.bodies.expressions[size].origin = operand;
-        Ok(self.flagged(size, Flags::SIZE))
+        self.flagged(size, if self.has_folded_size(ty) { Flags::SIZE.and(Flags::LOOSE) } else { Flags::SIZE });
+        Ok(self.after_lasting_preludes(preludes, records, size))
+    }
+
+    /// A constant answer needs none of the preludes from `first` on. But a struct that was given a tag in the
+    /// operand, after the first `records`, outlives it, and needs the lengths in its members' types.
+    #[inline]
+    fn after_lasting_preludes(&mut self, first: usize, records: usize, answer: ExpressionId) -> ExpressionId {
+        let has_tag =
+            || self.types().records.iter().skip(records).any(|record| record.tag.is_some() && record.fields.is_some());
+        if self.stacks.preludes.len() > first && self.function.symbol.is_some() && has_tag() {
+            return self.after_preludes(first, answer);
+        }
+        self.stacks.preludes.truncate(first);
+        answer
     }
 
     /// GNU C gives `void` and functions a size and an alignment of 1.
@@ -93,8 +107,8 @@ impl Parser<'_> {
     pub(super) fn alignof_expression(&mut self) -> Parsed<ExpressionId> {
         let is_standard = self.at_keyword(Keyword::Alignof);
         let (position, preludes) = (self.advance(), self.stacks.preludes.len());
+        let records = self.types().records.len();
         let (ty, operand) = self.measured("_Alignof", |_, _| false)?;
-        self.stacks.preludes.truncate(preludes);
         if is_standard && operand.is_some() {
             self.extension(position, "'_Alignof' of an expression");
         } else if is_standard {
@@ -109,7 +123,8 @@ impl Parser<'_> {
             }
             _ => self.checked_alignment_of(ty, position),
         };
-        Ok(self.size_constant(align.into(), position))
+        let align = self.size_constant(align.into(), position);
+        Ok(self.after_lasting_preludes(preludes, records, align))
     }
 
     pub(crate) fn checked_alignment_of(&mut self, ty: Type, position: Position) -> u32 {

@@ -97,7 +97,7 @@ impl Parser<'_> {
 
     /// The object that `expression` is a member of, at any depth, and its offset in that.
     #[inline]
-    fn whole_object(&self, mut expression: ExpressionId) -> (ExpressionKind, Option<u64>) {
+    pub(crate) fn whole_object(&self, mut expression: ExpressionId) -> (ExpressionKind, Option<u64>) {
         let mut offset = Some(0_u64);
         while let ExpressionKind::Member { record, field } = self.node(expression).kind {
             let step = self.types().fields[field].fixed_offset();
@@ -128,6 +128,10 @@ impl Parser<'_> {
                 local.is_register.then_some(local.name)
             }
             ExpressionKind::Register(symbol) => Some(self.unit.symbols[symbol].name),
+            ExpressionKind::Symbol(symbol) => {
+                let symbol = &self.unit.symbols[symbol];
+                symbol.history.is_formally_register.then_some(symbol.name)
+            }
             _ => None,
         }
     }
@@ -177,7 +181,10 @@ impl Parser<'_> {
         let (ty, types) = (self.type_of(operand), self.types());
         let scalar = if types.is_vector(ty) { types.element(ty).unwrap_or(ty) } else { ty };
         match kind {
-            Kind::Plus if types.is_arithmetic(scalar) => self.rvalue(operand),
+            Kind::Plus if types.is_arithmetic(scalar) => {
+                let result = self.rvalue(operand);
+                self.flagged(result, self.looseness_of(ty))
+            }
             Kind::Minus if types.is_arithmetic(scalar) => self.unary(UnaryOperator::Negate, operand, ty, position),
             Kind::Tilde if types.is_integer(scalar) || types.is_complex(ty) => {
                 if types.is_complex(ty) {

@@ -1,7 +1,7 @@
 //! The bytes of a static object, written as its initializer is read. Every target is little-endian.
 
 use crate::Parser;
-use crate::constant::{Reading, Value};
+use crate::constant::{Reading, Value, integer};
 use crate::report::messages;
 use crate::tree::*;
 use base::List;
@@ -108,7 +108,7 @@ impl Parser<'_> {
 
     /// Reports a value that we can work out, but that the standard does not count as a constant expression.
     #[cold]
-    fn check_proper_constant(&mut self, value: ExpressionId, is_constexpr: bool) {
+    pub(super) fn check_proper_constant(&mut self, value: ExpressionId, is_constexpr: bool) {
         let node = *self.node(value);
         let is_literal = match node.kind {
             ExpressionKind::Symbol(symbol) => {
@@ -116,11 +116,23 @@ impl Parser<'_> {
             }
             kind => matches!(kind, ExpressionKind::CompoundLiteral { .. }),
         };
-        let is_improper =
-            |node: &Expression| node.flags.has(Flags::IMPROPER) || matches!(node.kind, ExpressionKind::Call { .. });
-        if is_literal || self.find_node(value, is_improper).is_some() {
+        let is_copy = is_constexpr && self.types().record(node.ty).is_some() && !node.flags.has(Flags::CONSTEXPR);
+        if is_literal || is_copy || self.find_node(value, |node| self.is_improper(node)).is_some() {
             let position = self.context().sources.outermost(node.position);
             self.report(position, if is_constexpr { Message::error(IMPROPER.text) } else { IMPROPER }, &[]);
+        }
+    }
+
+    fn is_improper(&self, node: &Expression) -> bool {
+        match node.kind {
+            ExpressionKind::Call { .. } | ExpressionKind::Update { .. } => true,
+            ExpressionKind::Assign { .. } => !node.flags.has(Flags::SYNTHETIC),
+            ExpressionKind::AddressOf(object)
+                if let (ExpressionKind::Symbol(symbol), _) = self.whole_object(object) =>
+            {
+                self.unit.symbols[symbol].history.is_formally_automatic
+            }
+            _ => node.flags.has(Flags::IMPROPER),
         }
     }
 
@@ -184,19 +196,49 @@ impl Parser<'_> {
     }
 
     /// No conversion may change the value of a `constexpr` object's initializer (C23 6.7.2).
-    pub(super) fn check_constexpr_value(&mut self, written: ExpressionId, converted: ExpressionId) {
-        let (types, from, to) = (self.types(), self.type_of(written), self.type_of(converted));
-        let position = self.node(written).position;
-        let (before, after) = (self.unit.constant(written), self.unit.constant(converted));
-        let is_changed = before.zip(after).is_some_and(|(before, after)| match types.is_integer(to) {
-            true => before != after || !types.is_integer(from),
-            false => types.convert_number(after, to, from) != Some(before),
-        });
-        if types.is_pointer(to) && after != Some(0) {
+    pub(super) fn check_constexpr_value(
+        &mut self,
+        written: ExpressionId,
+        converted: ExpressionId,
+        bit_field: Option<FieldId>,
+    ) {
+        let (types, to) = (self.types(), self.type_of(converted));
+        let Expression { ty: from, position, flags, .. } = *self.node(written);
+        let is_strict = self.unit.constant(written).is_some() && !flags.has(Flags::LOOSE);
+        if types.is_pointer(to) && self.unit.constant(converted) != Some(0) {
             self.report(position, CONSTEXPR_ADDRESS, &[]);
-        } else if is_changed || types.is_complex(from) && !types.is_complex(to) {
-            self.report(position, INEXACT, &[&from, &to]);
+        } else if self.changes_value(written, converted, bit_field) == Some(true)
+            || types.is_complex(from) && !types.is_complex(to)
+        {
+            self.report(position, INEXACT, &[&from.unqualified(), &to]);
+        } else if types.is_integer(to)
+            && !is_strict
+            && !flags.has(Flags::IMPROPER)
+            && self.folded_integer(written).is_some()
+        {
+            self.extension(position, "a 'constexpr' integer whose value is not an integer constant expression");
         }
+    }
+
+    /// `None` unless both are numbers that we can work out.
+    fn changes_value(
+        &self,
+        written: ExpressionId,
+        converted: ExpressionId,
+        bit_field: Option<FieldId>,
+    ) -> Option<bool> {
+        let types = self.types();
+        let [from, to] =
+            [written, converted].map(|value| self.type_of(value)).map(|ty| types.element(ty).unwrap_or(ty));
+        let [before, after] = [written, converted].map(|value| self.unit.evaluate(value, Reading::Literals)?.parts());
+        let bits =
+            bit_field.and_then(|field| types.fields[field].bits).map_or(types.width(to) as u8, |bits| bits.width);
+        let room = Shape::Integer { size: 16, bits, signed: types.is_signed(to) };
+        let differ = |before, after| match types.is_integer(to) {
+            true => before != integer::wrap(room, after) || !types.is_integer(from),
+            false => types.convert_number(after, to, from) != Some(before),
+        };
+        before.zip(after).map(|(before, after)| differ(before.0, after.0) || differ(before.1, after.1))
     }
 
     /// The same goes for the characters of a narrow string.

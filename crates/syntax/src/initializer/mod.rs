@@ -145,22 +145,32 @@ impl Parser<'_> {
     }
 
     fn automatic_aggregate(&mut self, mut ty: Type, given: Option<ExpressionId>) -> Parsed<(Type, List<Initializer>)> {
-        if self.types().has_variable_size(ty) && !(self.at(Kind::LeftBrace) && self.peek().kind == Kind::RightBrace) {
+        if self.types().has_variable_size(ty) && !self.at_empty_braces() {
             ty = self.fail_type(self.position(), VARIABLE_SIZE, &[&"{}"]);
         }
         let mut sink = Sink::new(Destination::Automatic(Vec::new()));
         let (is_braced, ty) = (self.at(Kind::LeftBrace), self.initializer(&mut sink, ty, given)?);
         let Destination::Automatic(stores) = sink.destination else { return Ok((ty, List::EMPTY)) };
         let stores = self.unit.bodies.initializers.add(stores);
-        if self.standard < Standard::C99
-            && self.warns(Warning::Pedantic)
-            && is_braced
-            && !self.types().is_scalar(ty)
-            && let Some(position) = self.first_varying(stores)
-        {
-            self.since(Standard::C99, position, "values that are not constant in an initializer list");
+        if self.standard < Standard::C99 && self.warns(Warning::Pedantic) && is_braced && !self.types().is_scalar(ty) {
+            self.check_c89_list(stores);
         }
         Ok((ty, stores))
+    }
+
+    /// C89 wants constants in the braces of even an automatic aggregate.
+    #[cold]
+    fn check_c89_list(&mut self, stores: List<Initializer>) {
+        if let Some(position) = self.first_varying(stores) {
+            return self.since(Standard::C99, position, "values that are not constant in an initializer list");
+        }
+        for index in 0..stores.len() {
+            self.check_proper_constant(self.unit.bodies.initializers[stores][index].value, false);
+        }
+    }
+
+    pub(crate) fn at_empty_braces(&mut self) -> bool {
+        self.at(Kind::LeftBrace) && self.peek().kind == Kind::RightBrace
     }
 
     /// Reads an initializer that has nothing to initialize.
@@ -241,6 +251,9 @@ impl Parser<'_> {
         let is_designated = self.at_designation();
         progress.is_designated |= is_designated;
         sink.follows_designator |= is_designated;
+        if is_designated && levels[0].index == u64::MAX && self.types().is_array(levels[0].whole.ty) {
+            self.extension(self.position(), "a designator after the string that initializes an array");
+        }
         if is_designated && !self.designation(sink, levels)? {
             sink.ranges.truncate(ranges);
             return self.skip_initializer();
@@ -368,7 +381,7 @@ impl Parser<'_> {
         let written = self.value(value);
         let value = self.assigned(written, slot.ty, Purpose::Initialization);
         if sink.is_constexpr() {
-            self.check_constexpr_value(written, value);
+            self.check_constexpr_value(written, value, slot.bit_field);
         }
         self.store(sink, slot, value);
         0

@@ -1,7 +1,7 @@
 //! Blocks, the items in them, and GNU's blocks that are expressions.
 
 use crate::Parser;
-use crate::declaration::{Attribute, AttributeList, Subject};
+use crate::declaration::{AttributeList, Subject};
 use crate::keyword::Keyword;
 use crate::report::messages;
 use crate::scope::ScopeKind;
@@ -15,8 +15,6 @@ use preprocess::Kind;
 messages! {
     LATE_DECLARATION = violation(DeclarationAfterStatement, "ISO C90 forbids mixed declarations and code");
     OUTSIDE_FUNCTION = error("a statement expression is allowed only inside a function");
-    STRAY_FALLTHROUGH = error("'fallthrough' is not inside a switch statement");
-    IDLE_FALLTHROUGH = violation(Unnamed, "'fallthrough' is not followed by a 'case' or 'default' label");
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -129,29 +127,6 @@ impl Parser<'_> {
         }
         self.stacks.statements.push(statement);
         Ok(Item::Statement)
-    }
-
-    #[cold]
-    fn apply_statement_attributes(&mut self, statement: StatementId, attributes: AttributeList, position: Position) {
-        let is_empty = matches!(self.unit.bodies.statements[statement].kind, StatementKind::Empty);
-        self.confine_attributes(attributes, if is_empty { Subject::EmptyStatement } else { Subject::Other });
-        if !self.has_attribute(attributes, Attribute::Fallthrough) {
-            return;
-        }
-        self.unit.bodies.statements[statement].spelling = Spelling::Fallthrough;
-        if self.function.targets.switch.is_none() {
-            self.report(position, STRAY_FALLTHROUGH, &[]);
-        } else if self.starts_with_standard_attribute(attributes) && !self.may_reach_case() {
-            self.report(position, IDLE_FALLTHROUGH, &[]);
-        }
-    }
-
-    /// Whether a `case` or `default` could be the next thing to run.
-    fn may_reach_case(&mut self) -> bool {
-        use Kind::{Colon, LeftBrace, LeftBracket, RightBrace, Semicolon};
-        matches!(self.keyword, Some(Keyword::Case | Keyword::Default | Keyword::Else | Keyword::While))
-            || matches!(self.token.kind, LeftBrace | RightBrace | LeftBracket | Semicolon)
-            || self.peek().kind == Colon
     }
 
     /// `__extension__` may begin an expression too.

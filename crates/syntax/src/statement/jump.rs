@@ -12,7 +12,7 @@ use crate::report::messages;
 use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::*;
-use base::diagnostic::Message;
+use base::diagnostic::{self, Message};
 use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
@@ -22,6 +22,7 @@ use std::ops::Range;
 
 messages! {
     INTO_VARIABLE_SCOPE = error("jump into the scope of an identifier with a variably modified type");
+    INTO_FOLDED_SCOPE = violation(Pedantic, "jump into the scope of an array size that is not an integer constant expression");
     INTO_EXPRESSION = error("jump into a statement expression");
     DUPLICATE_LABEL = error("duplicate label '{}'");
     UNDEFINED_LABEL = error("label '{}' is used but not defined");
@@ -91,9 +92,17 @@ impl Jumps {
         }
     }
 
-    /// What to say of a jump to here from outside the innermost barrier.
-    pub(super) fn complaint(&self) -> Option<Message> {
-        self.barrier.map(|barrier| self.barriers[barrier].complaint)
+    /// What to say of a jump to here from a place whose innermost barrier is `start`, which still stands.
+    pub(super) fn complaint_from(&self, start: Option<BarrierId>) -> Option<Message> {
+        self.complaint(self.barrier, |barrier| Some(barrier) != start)
+    }
+
+    /// What to say of a jump that crosses some of the barriers from `innermost` outward. An error outweighs pedantry.
+    fn complaint(&self, innermost: Option<BarrierId>, is_crossed: impl Fn(BarrierId) -> bool) -> Option<Message> {
+        let crossed = std::iter::successors(innermost, |&id| self.barriers[id].outer).take_while(|&id| is_crossed(id));
+        let mut complaints = crossed.map(|id| self.barriers[id].complaint).peekable();
+        let first = complaints.peek().copied();
+        complaints.find(|complaint| matches!(complaint.kind, diagnostic::Kind::Error)).or(first)
     }
 
     fn placement(&mut self, label: LabelId) -> &mut Placement {
@@ -102,8 +111,14 @@ impl Jumps {
 }
 
 impl Parser<'_> {
-    pub(crate) fn forbid_jumps_in(&mut self) {
-        self.function.jumps.raise_barrier(INTO_VARIABLE_SCOPE);
+    /// Raises a barrier if an identifier of type `ty`, whose scope begins here, calls for one.
+    #[inline]
+    pub(crate) fn forbid_jumps_past(&mut self, ty: Type) {
+        if self.types().is_variably_modified(ty) {
+            self.function.jumps.raise_barrier(INTO_VARIABLE_SCOPE);
+        } else if self.is_derived_from_folded(ty) {
+            self.function.jumps.raise_barrier(INTO_FOLDED_SCOPE);
+        }
     }
 
     pub(super) fn forbid_entering_expression(&mut self) {
@@ -298,10 +313,9 @@ impl Parser<'_> {
             }
         }
         for (number, &(label, position)) in jumps.gotos.iter().enumerate() {
-            let barrier =
-                jumps.placements[label.index() - jumps.first_label].barrier.map(|barrier| &jumps.barriers[barrier]);
-            if let Some(barrier) = barrier.filter(|barrier| !barrier.jumps.contains(&number)) {
-                self.report(position, barrier.complaint, &[]);
+            let barrier = jumps.placements[label.index() - jumps.first_label].barrier;
+            if let Some(complaint) = jumps.complaint(barrier, |id| !jumps.barriers[id].jumps.contains(&number)) {
+                self.report(position, complaint, &[]);
             }
         }
         self.function.jumps = jumps;

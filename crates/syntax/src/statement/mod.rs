@@ -5,6 +5,7 @@
 
 mod assembly;
 mod block;
+mod fallthrough;
 mod jump;
 mod switch;
 
@@ -36,6 +37,8 @@ pub(crate) struct FunctionState {
     pub has_nested: bool,
     targets: Targets,
     jumps: jump::Jumps,
+    /// The statements that are `[[fallthrough]];`, in order.
+    fallthroughs: Vec<StatementId>,
 }
 
 /// Where `break`, `continue` and `case` belong.
@@ -55,6 +58,7 @@ impl Default for FunctionState {
             name: None,
             guard: None,
             has_nested: false,
+            fallthroughs: Vec::new(),
             targets,
             jumps,
         }

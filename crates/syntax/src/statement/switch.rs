@@ -71,9 +71,7 @@ impl Parser<'_> {
             self.report(position, STRAY_LABEL, &[&if is_case { "case" } else { "default" }]);
             return Ok(());
         };
-        if let Some(complaint) =
-            self.function.jumps.complaint().filter(|_| self.function.jumps.barrier != switch.barrier)
-        {
+        if let Some(complaint) = self.function.jumps.complaint_from(switch.barrier) {
             self.report(position, complaint, &[]);
         }
         match (range, switch.default) {

@@ -86,6 +86,11 @@ pub(crate) struct History {
     /// A variable with no initializer so far, or a function whose body could not be parsed.
     pub is_tentative: bool,
     pub is_constexpr: bool,
+    /// A `constexpr` object that is static only by our choice.
+    pub is_formally_automatic: bool,
+    pub is_formally_register: bool,
+    /// A static function that has been named, but only where that is not evaluated.
+    pub is_only_measured: bool,
     /// `weakref`, whose target may come in a later `alias`.
     pub is_weak_reference: bool,
     /// The body is waiting as tokens.

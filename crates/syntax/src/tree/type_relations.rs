@@ -127,8 +127,8 @@ impl Types {
             let width = |field: Field| field.bits.map(|bits| bits.width);
             let are_untagged =
                 [ours.ty, theirs.ty].iter().all(|&ty| self.record(ty).is_some_and(|record| record.tag.is_none()));
-            (ours.name, ours.offset, ours.is_reversed, width(ours))
-                == (theirs.name, theirs.offset, theirs.is_reversed, width(theirs))
+            (ours.name, ours.offset, ours.align, ours.is_reversed, width(ours))
+                == (theirs.name, theirs.offset, theirs.align, theirs.is_reversed, width(theirs))
                 && (self.are_compatible(ours.ty, theirs.ty)
                     || are_untagged && self.have_same_members(ours.ty, theirs.ty))
         };

@@ -103,6 +103,12 @@ impl Type {
         Type::at(self.index())
     }
 
+    /// With `_Atomic` as its only qualifier if `other` has that, and otherwise with none.
+    #[inline]
+    pub(crate) fn atomic_like(self, other: Type) -> Type {
+        Type(self.unqualified().0 | other.0 & Qualifiers::ATOMIC.0)
+    }
+
     #[inline]
     pub fn is_const(self) -> bool {
         self.qualifiers().has(Qualifiers::CONST)

@@ -57,3 +57,5 @@ int fine = PAIR(, ) + REST(1, );
 int few(void) { return PAIR(1); } //! error: too few arguments to macro 'PAIR' //! error: 'PAIR' undeclared
 int many(void) { return PAIR(1, 2, 3); } //! error: too many arguments to macro //! error: 'PAIR' undeclared
 int no_rest = REST(1); //! warning: before C23, the "..." of macro 'REST' needs at least one argument
+#if defined __VA_ARGS__ //! warning: __VA_ARGS__
+#endif

@@ -29,3 +29,4 @@ int unknown_escape = '\q'; //! warning: unknown escape sequence '\q'
 int empty = ''; //! error: empty character constant
 const void *mixed = u8"a" L"b"; //! error: string literals with different prefixes cannot be joined
 const void *joined = "a" L"b";
+double numbered = 1.0f32; //! warning: '_FloatN'

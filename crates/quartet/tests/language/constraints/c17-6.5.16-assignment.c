@@ -50,3 +50,4 @@ void compound(void) {
     real %= 2; //! error: invalid operands to binary '%'
     whole += 1; //! error: invalid operands to binary '+'
 }
+void to_boolean(void) { truth += pointer; } //! warning: adding a pointer

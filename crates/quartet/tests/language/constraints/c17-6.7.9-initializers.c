@@ -49,3 +49,4 @@ _Static_assert(0, "fails"); //! error: static assertion failed
 _Static_assert(variable, "varies"); //! error: the condition of a static assertion is not an integer constant
 _Static_assert(1.0, "floats"); //! error: the condition of a static assertion has non-integer type 'double'
 _Static_assert(1); //! warning: ISO C before C23 does not support a static assertion with no message
+char amended[3] = {"a", [1] = 'b'}; //! warning: designator after the string

@@ -44,3 +44,4 @@ int in_register = sizeof (register int){1}; //! error: a compound literal cannot
 constexpr struct { int member, row[1]; } whole = {1, {2}};
 static_assert(whole.member == 1 && (constexpr int){2} == 2);
 static_assert(whole.row[0] == 2); //! warning: the condition of a static assertion is not an integer constant
+static_assert('\u0041' == 'A' && sizeof "\u0041" == 2);

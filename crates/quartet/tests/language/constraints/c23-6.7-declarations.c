@@ -2,17 +2,17 @@
 // options: -std=c23 -pedantic
 
 int variable;
-constexpr int fine = 1.0 > 0 ? 1 : 1, copy = fine;
+constexpr int fine = (int)1.0, copy = fine;
 static constexpr double half = 0.5f;
 constexpr int *null = nullptr;
-constexpr int bare; //! error: 'constexpr' variable 'bare' needs an initializer
-extern constexpr int linked = 1; //! error: 'constexpr' variable 'linked' cannot be 'extern' or thread-local
-thread_local constexpr int per_thread = 1; //! error: 'constexpr' variable 'per_thread' cannot be 'extern' or
+constexpr int bare; //! error: 'constexpr' object 'bare' needs an initializer
+extern constexpr int linked = 1; //! error: 'constexpr' object 'linked' cannot be 'extern' or thread-local
+thread_local constexpr int per_thread = 1; //! error: 'constexpr' object 'per_thread' cannot be 'extern' or
 typedef constexpr int type; //! error: typedef 'type' cannot be declared constexpr
 constexpr int function(void); //! error: function 'function' cannot be declared constexpr
-constexpr volatile int changing = 1; //! error: 'constexpr' variable 'changing' cannot be volatile, restrict,
-constexpr _Atomic int atomic = 1; //! error: 'constexpr' variable 'atomic' cannot be volatile, restrict, atomic
-constexpr struct { volatile int member; } changing_member = {1}; //! error: 'constexpr' variable
+constexpr volatile int changing = 1; //! error: 'constexpr' object 'changing' cannot be volatile, restrict,
+constexpr _Atomic int atomic = 1; //! error: 'constexpr' object 'atomic' cannot be volatile, restrict, atomic
+constexpr struct { volatile int member; } changing_member = {1}; //! error: 'constexpr' object
 constexpr int varying = variable; //! error: initializer element is not constant
 constexpr unsigned negative = -1; //! error: a 'constexpr' initializer of type 'int' does not keep its value as
 constexpr float rounded = 0.1; //! error: a 'constexpr' initializer of type 'double' does not keep its value as
@@ -75,3 +75,8 @@ void empty(int n) { int scalar = {}, sized[n] = {}; }
 int no_length[] = {}; //! warning: ISO C forbids zero-size arrays
 static_assert(true);
 static_assert(false); //! error: static assertion failed
+enum : int; //! error: only in its definition
+enum aligned : _Alignas(8) int { ALIGNED }; //! error: cannot have an alignment
+enum untyped : const { UNTYPED }; //! error: needs a type specifier
+struct spaced { long long first; int second; };
+struct spaced { long long first; _Alignas(8) int second; }; //! error: redefinition

@@ -41,3 +41,13 @@ void statements(int n) {
     }
     [[fallthrough]]; //! error: 'fallthrough' is not inside a switch statement
 }
+typedef int unary(int);
+int (*to_square)(int) [[unsequenced]];
+unary [[reproducible]] through_typedef;
+[[unsequenced]] int not_sequenced; //! warning: cannot be applied here
+int argued_square(int) [[unsequenced(1)]]; //! error: expected ')'
+[[deprecated(("why"))]] int parenthesized; //! warning: parentheses
+[[]] struct lone { int a; }; //! warning: no declarator
+struct anonymous { [[]] struct { int a; }; }; //! warning: no declarator
+int [[]] const between; //! warning: between specifiers
+void asserts(void) { [[]] static_assert(true); } //! warning: static assertion

@@ -20,3 +20,12 @@ void block(int n) {
     make().row[0]; /* //! warning: ISO C before C99 does not support using an array that is not an lvalue */
     (int){1}; /* //! warning: ISO C before C99 does not support compound literals */
 }
+double sqrt(double);
+void lists(int n) {
+    double calls[1] = {sqrt(2.0)}; /* //! warning: not a constant expression */
+    double skips[1] = {1 ? 1.0 : sqrt(n)}; /* //! warning: not a constant expression */
+    int overflows[1] = {(int)1e10}; /* //! warning: not a constant expression */
+    int folded[(int)(1.0 + 2.0)]; /* //! warning: variable-length arrays */
+}
+#if 1LL /* //! warning: 'long long' */
+#endif

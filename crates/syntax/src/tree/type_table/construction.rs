@@ -55,6 +55,7 @@ impl Types {
             is_complete: true,
             is_variably_modified: false,
             may_alias: false,
+            has_folded_length: false,
         });
         plain
     }
@@ -235,6 +236,10 @@ impl Types {
 
     pub(crate) fn aligned(&mut self, ty: Type, align: u32) -> Type {
         self.variant(ty, |entry| entry.align = align)
+    }
+
+    pub(crate) fn with_folded_length(&mut self, array: Type) -> Type {
+        self.variant(array, |entry| entry.has_folded_length = true)
     }
 
     pub(crate) fn aliasing(&mut self, ty: Type) -> Type {

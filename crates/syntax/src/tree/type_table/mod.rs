@@ -29,6 +29,8 @@ struct Entry {
     is_complete: bool,
     is_variably_modified: bool,
     may_alias: bool,
+    /// An array whose length is known, but is no integer constant expression.
+    has_folded_length: bool,
 }
 
 pub struct Types {
@@ -124,6 +126,10 @@ impl Types {
                 }
                 kind => matches!(kind, TypeKind::Record(_)),
             }
+    }
+
+    pub(crate) fn has_folded_length(&self, ty: Type) -> bool {
+        self.entry(ty).has_folded_length
     }
 
     /// The `may_alias` attribute: like `char`, it may be used to reach an object of any type.
