@@ -90,7 +90,7 @@ impl Filler<'_> {
                 self.late_bound_address(step, symbol, place)?
             }
             Operand::Callee if step.traits.contains(Traits::INDIRECT) => {
-                image.stub_address(symbol)?.wrapping_sub(image.tables.plt.style.pointer_offset)
+                image.address_of(symbol, step.traits, 0)?.wrapping_sub(image.tables.plt.style.pointer_offset)
             }
             Operand::Symbol | Operand::Callee => image.address_of(symbol, step.traits, step.addend)?,
             Operand::Branch(branch) => self.branch_operand(step, branch, place)?,
