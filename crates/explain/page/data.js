@@ -59,11 +59,18 @@
  * @typedef {{name: string, supplier: string, file: string, users: string[], address: ?string}} BoundSymbol
  * @typedef {{name: string, symbol: ?string, user: ?string}} Member
  * @typedef {{segments: Segment[], loader: Loader, route: Step[]}} Image
- * @typedef {{address: string, offset: number, size: number, rights: string[], sections: Section[]}} Segment
  * @typedef {{name: string, address: string, offset: number, size: number, parts: Part[]}} Section
  * @typedef {{file: ?string, name: string, offset: number, size: number}} Part
  * @typedef {{symbol: string, file: string, address: string, references: string[]}} Step
  * @typedef {{symbol: string, relocation: string, address: string, section: string, stub: ?string}} Lookup
+ *
+ * @typedef {object} Segment
+ * @property {string} address
+ * @property {number} offset From the first segment, as a section's is from its segment and a part's from its section.
+ * @property {number} size
+ * @property {boolean} hasHeaders It starts with the file's own headers.
+ * @property {string[]} rights
+ * @property {Section[]} sections
  *
  * @typedef {object} Loader
  * @property {?string} interpreter

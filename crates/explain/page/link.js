@@ -46,7 +46,7 @@ function symbolsCard(symbols, objects) {
     element("code", "faint", address ?? ""),
   ];
   const sorted = symbols.toSorted((one, other) => rank(one) - rank(other));
-  const lesson = "Each name that an object uses must be defined by exactly one input. Yours come first.";
+  const lesson = "Each name that an object uses is bound to one definition. Yours come first.";
   return card("symbols", "Symbols", lesson, [table(["Symbol", "Supplied by", "Used by", "Address"], sorted, cells)]);
 }
 

@@ -52,15 +52,14 @@ class Picture {
   }
 
   /** @param {Segment} segment */
-  drawSegment({ address, size, rights, sections }) {
+  drawSegment({ address, size, hasHeaders, rights, sections }) {
     const label = [
       span(`rights ${rights.at(-1)}`, rights.join(" + ")),
       span("faint", `0x${address} · ${count(size, "byte")}`),
     ];
     const handles = sections.map((section) => this.drawSection(section));
     const headers = { offset: 0, size: sections[0]?.offset ?? size };
-    const before =
-      headers.size > 0 && placed(span("section headers", [span("name", "ELF headers")]), headers, this.widest);
+    const before = hasHeaders && placed(span("section headers", [span("name", "ELF headers")]), headers, this.widest);
     const track = element("div", "track", [before, ...handles.map(([bar]) => bar)]);
     return [
       element("div", "label", label),

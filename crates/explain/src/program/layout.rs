@@ -25,6 +25,7 @@ pub fn json(elf: &Elf, segments: &[Segment], account: &Account) -> Value {
             "address": hex(segment.address),
             "offset": segment.address.wrapping_sub(segments[0].address),
             "size": segment.memory_size,
+            "hasHeaders": segment.offset == 0,
             "rights": rights.iter().filter(|(flag, _)| segment.flags.contains(*flag)).map(|right| right.1).collect::<Value>(),
             "sections": sections.map(|section| section_json(segment, section)).collect::<Value>(),
         })
