@@ -214,3 +214,10 @@ fn arm_symbols_print_as_they_assemble() {
         machine(stream, MachineDirective::Unwind(Unwind::End));
     });
 }
+
+#[test]
+fn a_conditional_addition_of_twelve_bits_is_spelled_out() {
+    let mut printer = TextPrinter::new(&target::ARM);
+    printer.risc(&Instruction::new(arm::Mnemonic::Add, (arm::r(7), arm::r(4), 257)).when(Condition::Cc));
+    assert_eq!(printer.finish().unwrap(), b"\taddwcc\tr7, r4, #257\n");
+}

@@ -2,7 +2,8 @@
 
 use super::{Print, Quoted, SymbolNames, TextPrinter, put};
 use crate::stream::{MachineDirective, Setting, Unwind};
-use isa::arm::{d, r};
+use isa::arm::Mnemonic::{Add, Addw, Sub, Subw};
+use isa::arm::{d, is_thumb_immediate, r};
 use isa::risc::{Family, Instruction, Kind, Operand, Operands, RegisterSet, Run};
 use isa::{Modifier, Symbol, Value};
 
@@ -30,8 +31,20 @@ impl SymbolNames {
     }
 }
 
+/// In an IT block, GNU as does not think of `addw` and `subw` by itself. No such number suits A32 either.
+fn with_wide_immediate(instruction: &Instruction) -> Option<Instruction> {
+    let last = instruction.operands().last().filter(|last| last.kind == Kind::Immediate && last.symbol.is_none())?;
+    let size = last.number.unsigned_abs();
+    let (_, wide) = [(Add, Addw), (Sub, Subw)].into_iter().find(|&(plain, _)| instruction.is(plain))?;
+    let mut renamed = *instruction;
+    renamed.mnemonic = wide.into();
+    (instruction.condition.is_some() && size < 4096 && !is_thumb_immediate(size as u32)).then_some(renamed)
+}
+
 impl TextPrinter {
     pub(super) fn risc_instruction(&mut self, family: Family, instruction: &Instruction) {
+        let renamed = (family == Family::Arm).then(|| with_wide_immediate(instruction)).flatten();
+        let instruction = renamed.as_ref().unwrap_or(instruction);
         let (symbols, operands) = (&self.symbols, instruction.operands());
         self.text.push(b'\t');
         family.print(instruction, &mut self.text, |position, text| match operands[position] {
