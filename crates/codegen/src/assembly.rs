@@ -3,10 +3,14 @@
 //! Operands are given machine registers during selection, so that to the allocator a statement looks like a call
 //! with a convention of its own. Its template is filled in when it is written out.
 
+use crate::code::{Code, Implicit};
+use crate::frame::Frame;
+use crate::machine::Machine;
 use crate::register::{Register, Registers};
+use crate::select::Selector;
 use crate::unit::Unit;
 use base::Error;
-use ir::{Assembly, AssemblyOperand, Function, Op, Value};
+use ir::{Assembly, AssemblyId, AssemblyOperand, Function, Op, Value};
 
 /// What is wrong with a statement.
 pub type Outcome<T> = Result<T, &'static str>;
@@ -93,6 +97,25 @@ impl Pool {
             .filter(|(is_used, _)| *is_used)
             .for_each(|(_, set)| set.insert(register));
         Ok(register)
+    }
+}
+
+impl<M: Machine> Selector<'_, M> {
+    /// Says which registers the statement that was just written reads and writes.
+    pub fn statement_uses(&mut self, id: AssemblyId, reads: Registers, pool: &Pool) {
+        self.implies(Implicit { reads, writes: pool.after });
+        if (reads | pool.after).contains(M::FRAME_POINTER) {
+            self.code.needs.frame_pointer_taken_by = Some(id);
+        }
+    }
+}
+
+/// A statement may have the frame pointer's register only if nothing is found through it.
+pub fn check_frame_pointer<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame) -> base::Result<()> {
+    let is_relied_on = !M::PREFERS_STACK_POINTER || code.needs.moves_stack || code.needs.frame_pointer;
+    match code.needs.frame_pointer_taken_by.filter(|_| frame.has_frame_pointer && is_relied_on) {
+        Some(id) => Err(error(&function.assemblies[id], "the frame pointer cannot be used in 'asm' here")),
+        None => Ok(()),
     }
 }
 

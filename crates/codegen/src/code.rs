@@ -41,6 +41,8 @@ pub struct Needs {
     pub moves_stack: bool,
     pub frame_pointer: bool,
     pub catches: bool,
+    /// An `asm` statement that changes the register of the frame pointer.
+    pub frame_pointer_taken_by: Option<ir::AssemblyId>,
     /// The address of some slot is held in a register.
     pub exposes_slot: bool,
     /// Some value is a `v256`.

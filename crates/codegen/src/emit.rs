@@ -38,6 +38,7 @@ pub struct CallSite {
 }
 
 pub fn function<M: Machine>(function: &Function, code: &Code<M>, frame: &Frame, unit: &mut Unit) -> Result<()> {
+    crate::assembly::check_frame_pointer(function, code, frame)?;
     let align = function.definition.align.max(M::FUNCTION_ALIGN[usize::from(function.traits.level >= Level::Speed)]);
     M::announce(unit, function)?;
     let symbol = unit.begin(&function.definition, align, Contents::Code, SymbolType::Function)?;

@@ -39,6 +39,8 @@ pub struct Options {
     pub code_model: CodeModel,
     /// The name of the source file.
     pub source: Vec<u8>,
+    /// What `-march=` or `-mcpu=` said.
+    pub processor: Option<String>,
     pub function_sections: bool,
     pub data_sections: bool,
     /// `-fno-plt`: calls to other modules go through the GOT.

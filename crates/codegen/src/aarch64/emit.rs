@@ -3,9 +3,10 @@
 use super::{Aarch64, Test};
 use crate::emit::Emitter;
 use crate::load_store::branch::Branch;
-use crate::load_store::operation::{Access, Callee, Mode};
+use crate::load_store::operation::{Access, Callee, Mode, Part, Plain};
 use crate::load_store::{Emission, LoadStore, flag_condition};
 use crate::register::Register;
+use crate::unit::Unit;
 use asm::stream::{Directive, MachineDirective};
 use ir::{Binary, Condition, Order, Reach, Type};
 use isa::aarch64::Mnemonic::{self, *};
@@ -82,13 +83,29 @@ impl Emission<Self> for Aarch64 {
     const FUNCTION_ALIGN: [u32; 2] = [4, 16];
     const BRANCH_REACH: u32 = 1 << 20;
 
+    fn begin_unit(unit: &mut Unit) {
+        if let Some(name) = &unit.options.processor {
+            let directive = if name.starts_with("armv") { ".arch" } else { ".cpu" };
+            unit.inline_assembly(format!("{directive} {name}").as_bytes(), &Default::default());
+        }
+    }
+
     fn begin_function(emitter: &mut Emitter<Self>, cpu: Cpu) {
-        let name = match (cpu.includes(Cpu::LSE), cpu.includes(Cpu::CRC)) {
-            (true, _) => "armv8.1-a",
-            (false, true) => "armv8-a+crc",
-            (false, false) => return,
-        };
-        emitter.unit.directive(Directive::Machine(MachineDirective::Architecture(name)));
+        for (_, name) in
+            [(Cpu::CRC, "crc"), (Cpu::LSE, "lse")].into_iter().filter(|&(feature, _)| cpu.includes(feature))
+        {
+            emitter.unit.inline_assembly(format!(".arch_extension {name}").as_bytes(), &Default::default());
+        }
+    }
+
+    /// Early Cortex-A53s can get a 64-bit multiply-add wrong if it directly follows a load or a store (erratum 835769).
+    #[inline]
+    fn precede(emitter: &mut Emitter<Self>, plain: &Plain) {
+        let accumulates =
+            || [Madd, Msub, Smaddl, Smsubl, Umaddl, Umsubl].iter().any(|&known| plain.mnemonic == known.into());
+        if emitter.unit.follows_access && plain.parts[0] == Part::Register(Type::I64) && accumulates() {
+            emitter.write(Nop, ());
+        }
     }
 
     fn copy(emitter: &mut Emitter<Self>, to: Register, from: Register, ty: Type) {

@@ -5,7 +5,6 @@ use super::LoadStore;
 use super::extension::{extended_number, is_signed_by_nature};
 use super::operation::Operation;
 use crate::assembly::{self, IMPOSSIBLE, Outcome, Pool, Template, tied_to};
-use crate::code::Implicit;
 use crate::emit::Emitter;
 use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
@@ -17,6 +16,8 @@ pub struct Statement {
     operands: Vec<Bound>,
     /// Gets the number of the label that was jumped to, if there are labels.
     outcome: Option<Register>,
+    /// Holds, outside the statement, a variable that asks for the scratch register, which any spill may change.
+    stand_in: Option<Register>,
 }
 
 /// Where an operand is.
@@ -95,13 +96,20 @@ impl<M: LoadStore> Selector<'_, M> {
     fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
         let assembly = &self.function.assemblies[id];
         let mut pool = Pool::new(assembly, M::clobbered_by, M::IDLE_CLOBBERS, M::PRESERVED)?;
-        let operands = self.bind_operands(assembly, values, &mut pool)?;
+        let mut operands = self.bind_operands(assembly, values, &mut pool)?;
+        let in_scratch = |bound: &Bound| matches!(*bound, Bound::Register(register) if register == M::SCRATCH);
+        let others = general::<M>() & !Registers::of(&[M::SCRATCH]);
+        let stand_in = operands.iter().any(in_scratch).then(|| pool.take(others, true, true)).transpose()?;
+        for (bound, register) in operands.iter_mut().filter(|bound| in_scratch(bound)).zip(stand_in.into_iter().cycle())
+        {
+            *bound = Bound::Register(register);
+        }
         let outcome = (assembly.labels > 0).then(|| pool.take(general::<M>(), true, true)).transpose()?;
         let reads = self.load_inputs(assembly, values, &operands);
         self.push(Operation::Assembly(self.code.extra.statements.len() as u32).alone());
-        self.implies(Implicit { reads, writes: pool.after });
+        self.statement_uses(id, reads, &pool);
         self.take_outputs(&operands, outcome);
-        self.code.extra.statements.push(Statement { id, operands, outcome });
+        self.code.extra.statements.push(Statement { id, operands, outcome, stand_in });
         Ok(())
     }
 
@@ -181,14 +189,21 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
         let statement = &self.code.extra.statements[index as usize];
         let assembly = &self.function.assemblies[statement.id];
         let text = self.assembly_text(statement, assembly).map_err(|problem| assembly::error(assembly, problem))?;
+        statement.stand_in.into_iter().for_each(|register| M::copy(self, M::SCRATCH, register, M::WORD));
         self.unit.inline_assembly(&text, &assembly.origin);
+        statement.stand_in.into_iter().for_each(|register| M::copy(self, register, M::SCRATCH, M::WORD));
         Ok(())
     }
 
     fn assembly_text(&mut self, statement: &Statement, assembly: &Assembly) -> Outcome<Vec<u8>> {
         let template = Template { assembly, unique: self.unit.stream.temporary().index(), has_choices: false };
-        let mut text = template
-            .fill(|index, modifier| self.spell(&assembly.operands[index], statement.operands[index], modifier))?;
+        let inside = |bound| match bound {
+            Bound::Register(register) if Some(register) == statement.stand_in => Bound::Register(M::SCRATCH),
+            other => other,
+        };
+        let mut text = template.fill(|index, modifier| {
+            self.spell(&assembly.operands[index], inside(statement.operands[index]), modifier)
+        })?;
         for (operand, bound) in assembly.operands.iter().zip(&statement.operands) {
             if let (Some(condition), &Bound::Register(register)) = (operand.letters.strip_prefix("@cc"), bound) {
                 text.extend(format!("\n\t{}", M::read_flag(condition, register).ok_or(IMPOSSIBLE)?).bytes());

@@ -73,6 +73,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
     }
 
     fn plain(&mut self, plain: &Plain, registers: [Register; 4]) {
+        M::precede(self, plain);
         let (mut output, mut registers) = (risc::Instruction::new(plain.mnemonic, ()), registers.into_iter());
         let mut next = |ty| M::named(registers.next().unwrap_or(NONE), ty);
         for part in plain.parts {

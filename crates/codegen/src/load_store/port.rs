@@ -158,6 +158,10 @@ pub trait Emission<M: LoadStore> {
     /// Tells the assembler what it must know before a function that has these features.
     fn begin_function(_: &mut Emitter<M>, _: Cpu) {}
 
+    /// Writes whatever must come right before an instruction.
+    #[inline]
+    fn precede(_: &mut Emitter<M>, _: &super::operation::Plain) {}
+
     /// Copies a whole register.
     fn copy(emitter: &mut Emitter<M>, to: Register, from: Register, ty: Type);
 

@@ -18,6 +18,8 @@ pub struct Unit<'a> {
     pub debug: Option<Box<debug::Writer>>,
     /// On ARM, a function's code waits here until it is whole.
     pub draft: Option<Box<crate::arm::Draft>>,
+    /// The last instruction may have been a load or a store.
+    pub follows_access: bool,
     target: &'static Target,
     names: ir::text::Names,
     /// A symbol enters the stream only when something mentions it, so dead code leaves no trace.
@@ -37,6 +39,7 @@ impl<'a> Unit<'a> {
             options,
             stream,
             debug: None,
+            follows_access: false,
             draft: None,
             target,
             names,
@@ -102,6 +105,7 @@ impl<'a> Unit<'a> {
 
     #[inline]
     pub fn risc(&mut self, instruction: &isa::risc::Instruction) {
+        self.follows_access = instruction.operands().iter().any(|operand| operand.kind == isa::risc::Kind::Open);
         match &mut self.draft {
             Some(draft) => draft.instruction(instruction),
             None => self.stream.risc(instruction),
@@ -153,6 +157,7 @@ impl<'a> Unit<'a> {
     pub fn inline_assembly(&mut self, text: &[u8], origin: &(Vec<u8>, u32)) {
         self.directive(Directive::InlineAssembly { text, origin: (&origin.0, origin.1) });
         self.sections.forget_current();
+        self.follows_access = true;
     }
 
     /// Starts a definition: its section, its alignment, what kind of symbol it is, and its label.

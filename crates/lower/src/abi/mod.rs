@@ -144,6 +144,11 @@ pub trait Abi: Sync {
         1
     }
 
+    /// Replaces each constraint that has a name of several letters by one letter that means as much.
+    fn shorten_constraints(&self, letters: String) -> String {
+        letters
+    }
+
     /// What one of the target's own constraint letters allows.
     fn constraint(&self, letter: u8) -> Option<Allowed>;
 

@@ -96,6 +96,7 @@ impl Body<'_> {
     ) -> Option<Prepared> {
         let tree::Expression { ty, position, .. } = self.tree.expressions[id];
         let letters: String = constraint.chars().filter(|letter| !"=+&%?!*#, ".contains(*letter)).collect();
+        let letters = self.abi.shorten_constraints(letters);
         let Some(allowed) = self.allowed_by(&letters) else {
             self.error(position, UNKNOWN_CONSTRAINT, &[constraint]);
             return None;

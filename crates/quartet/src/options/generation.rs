@@ -295,6 +295,7 @@ impl Generation {
         codegen::Options {
             code_model: self.code_model,
             source: source.rsplit(|&byte| byte == b'/').next().unwrap_or(source).into(),
+            processor: self.processor.clone(),
             function_sections: self.function_sections,
             data_sections: self.data_sections,
             no_plt: self.no_plt,

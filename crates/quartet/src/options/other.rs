@@ -32,9 +32,10 @@ const MACHINE_DEFAULTS: &str = "128bit-long-double 80387 abi=sysv align-data=abi
     preferred-stack-boundary=4 tls-dialect=gnu tls-direct-seg-refs";
 
 const AARCH64_DEFAULTS: &str = "abi=lp64 branch-protection=none cmodel=small cmodel=tiny glibc little-endian \
-    no-fix-cortex-a53-835769 no-fix-cortex-a53-843419 no-strict-align sign-return-address=none \
+    no-fix-cortex-a53-843419 no-strict-align sign-return-address=none \
     stack-protector-guard=global tls-dialect=desc tls-size=24";
-const AARCH64_TUNING: &str = "omit-leaf-frame-pointer outline-atomics override pc-relative-literal-loads tune";
+const AARCH64_TUNING: &str =
+    "fix-cortex-a53-835769 omit-leaf-frame-pointer outline-atomics override pc-relative-literal-loads tune";
 const I686_DEFAULTS: &str = "32 96bit-long-double 80387 asm=att fp-ret-in-387 fpmath=387 fpmath=sse function-return=keep glibc \
     hard-float incoming-stack-boundary=4 indirect-branch=keep long-double-80 no-3dnow no-align-double no-fma4 no-ms-bitfields \
     no-rtd no-sse4a no-stackrealign no-tbm no-xop preferred-stack-boundary=4 regparm=0 tls-dialect=gnu tls-direct-seg-refs";

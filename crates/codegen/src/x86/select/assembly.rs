@@ -1,7 +1,7 @@
 //! Places for the operands of an `asm` statement.
 
 use crate::assembly::{self, IMPOSSIBLE, Pool, tied_to};
-use crate::code::{Action, Implicit, Instruction, Role};
+use crate::code::{Action, Instruction, Role};
 use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
@@ -92,7 +92,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             Register::NONE,
             Role::Unused,
         ));
-        self.implies(Implicit { reads, writes: pool.after });
+        self.statement_uses(id, reads, &pool);
         self.take_outputs(assembly, &operands, outcome);
         self.code.extra.statements.push(Statement { id, operands, outcome });
         Ok(())

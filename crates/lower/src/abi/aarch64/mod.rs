@@ -90,9 +90,12 @@ impl Abi for Aapcs64 {
         variadic::next(body, list, ty)
     }
 
+    fn shorten_constraints(&self, letters: String) -> String {
+        ["Ump", "Umq", "Utv", "Utq"].into_iter().fold(letters, |letters, name| letters.replace(name, "Q"))
+    }
+
     fn constraint(&self, letter: u8) -> Option<Allowed> {
-        let (register, memory, constant) =
-            (b"kwxy".contains(&letter), b"QU".contains(&letter), b"IJKLMNSYZ".contains(&letter));
+        let (register, memory, constant) = (b"kwxy".contains(&letter), letter == b'Q', b"IJKLMNSYZ".contains(&letter));
         (register || memory || constant).then_some(Allowed { register, memory, constant })
     }
 

@@ -18,6 +18,10 @@ int main(void) {
     __asm__("cmp %w1, %w2" : "=@cceq"(is_equal) : "r"(sum), "r"(42));
     CHECK(sum == 42 && cell == 0 && is_equal);
 
+    long pair[2] = {1, 2};
+    __asm__("stp xzr, xzr, %0" : "=Ump"(pair));
+    CHECK(pair[1] == 0);
+
     double root;
     __asm__("fsqrt %d0, %d1" : "=w"(root) : "w"(HIDDEN(9.0)) : "x19", "v8", "v31", "lr");
     typedef int four __attribute__((vector_size(16)));

@@ -22,3 +22,15 @@ echo 'double f(double a, double b, double c) { return a * b + c; }' >fused.c
 "$CC" "${arm[@]}" -O2 -S -o - fused.c | has fmadd
 "$CC" "${arm[@]}" -O2 -std=c11 -S -o - fused.c | lacks fmadd
 "$CC" "${riscv[@]}" -O2 -ffp-contract=off -S -o - fused.c | lacks fmadd
+
+echo 'long f(long *p, long a, long b) { return a * b + *p; }' | "$CC" "${arm[@]}" -O2 -S -o - -xc - | has nop
+echo 'void f(void) { __asm__("aese v0.16b, v1.16b"); }' >crypto.c
+"$CC" "${arm[@]}" -march=armv8.2-a+crypto -S crypto.c
+aarch64-linux-gnu-as crypto.s -o crypto.o
+
+# An array of variable length is found through the frame pointer.
+echo 'void f(int n) { volatile char v[n]; v[0] = 0; __asm__ volatile("" ::: REGISTER); }' >frame.c
+for pair in aarch64:x29 riscv64:s0 x86_64:rbp; do
+    fails "$CC" --target=${pair%:*}-linux-gnu -DREGISTER=\"${pair#*:}\" -c frame.c 2>err
+    has '^frame.c:1: error: the frame pointer cannot' err
+done
