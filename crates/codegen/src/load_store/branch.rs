@@ -52,9 +52,15 @@ pub fn settle<M: LoadStore>(function: &Function, code: &mut Code<M>) {
 }
 
 fn most_bytes<M: LoadStore>(function: &Function, code: &Code<M>) -> u32 {
+    // In instructions.
     const PROLOGUE: usize = 48;
+    const FAR_ACCESS: usize = 5;
+    const SEQUENCE: usize = 8;
+    /// Even with the saved registers, every offset in a frame of this many bytes is short.
+    const SMALL_FRAME: u64 = 1800;
     let frame = code.slots.iter().map(|slot| slot.size + u64::from(slot.align)).sum::<u64>();
-    let in_frame = if frame + u64::from(code.needs.outgoing) < 1800 && !code.needs.moves_stack { 1 } else { 5 };
+    let in_frame =
+        if frame + u64::from(code.needs.outgoing) < SMALL_FRAME && !code.needs.moves_stack { 1 } else { FAR_ACCESS };
     let of_instruction =
         |instruction: &Instruction<Operation<M>>| match instruction.action {
             Action::Copy(_) | Action::Marker | Action::Machine(Operation::Plain(_)) => 1,
@@ -65,7 +71,7 @@ fn most_bytes<M: LoadStore>(function: &Function, code: &Code<M>) -> u32 {
             }
             Action::Spill(..) | Action::Reload(..) => in_frame,
             Action::Machine(Operation::Call(_, traits)) if traits.is_tail() => PROLOGUE,
-            _ => 8,
+            _ => SEQUENCE,
         };
     let endings = code.blocks.iter().map(|block| if matches!(block.ending, Ending::Return) { PROLOGUE } else { 4 });
     // No statement of assembly is shorter than four bytes of text, unless it repeats itself.

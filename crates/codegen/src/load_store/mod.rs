@@ -29,8 +29,24 @@ use operation::Operation;
 
 /// What Arm's flags show after a comparison. An unordered result sets C and V.
 pub fn flag_condition(condition: ir::Condition) -> isa::risc::Condition {
+    use ir::Condition::*;
     use isa::risc::Condition::*;
-    [Eq, Ne, Lt, Ge, Gt, Le, Cc, Cs, Hi, Ls, Eq, Ne, Mi, Pl, Ls, Hi, Vs, Vc][condition as usize]
+    match condition {
+        Equal | FloatEqual => Eq,
+        NotEqual | FloatNotEqual => Ne,
+        Less => Lt,
+        GreaterOrEqual => Ge,
+        Greater => Gt,
+        LessOrEqual => Le,
+        Below => Cc,
+        AboveOrEqual => Cs,
+        Above | FloatNotAtMost => Hi,
+        BelowOrEqual | FloatAtMost => Ls,
+        FloatLess => Mi,
+        FloatNotLess => Pl,
+        Unordered => Vs,
+        Ordered => Vc,
+    }
 }
 
 #[derive(Default)]

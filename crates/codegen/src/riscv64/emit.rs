@@ -179,7 +179,19 @@ impl Emission<Self> for Riscv64 {
     }
 
     fn branch_if(emitter: &mut Emitter<Self>, condition: Condition, [left, right]: [Register; 2], target: Symbol) {
-        let mnemonic = [Beq, Bne, Blt, Bge, Bgt, Ble, Bltu, Bgeu, Bgtu, Bleu][condition as usize];
+        let mnemonic = match condition {
+            Condition::Equal => Beq,
+            Condition::NotEqual => Bne,
+            Condition::Less => Blt,
+            Condition::GreaterOrEqual => Bge,
+            Condition::Greater => Bgt,
+            Condition::LessOrEqual => Ble,
+            Condition::Below => Bltu,
+            Condition::AboveOrEqual => Bgeu,
+            Condition::Above => Bgtu,
+            Condition::BelowOrEqual => Bleu,
+            _ => unreachable!("floats are compared beforehand"),
+        };
         emitter.write(mnemonic, (named(left), named(right), target));
     }
 

@@ -39,7 +39,12 @@ fn failing_flags(condition: Condition) -> i64 {
     const N: i64 = 8;
     const Z: i64 = 4;
     const C: i64 = 2;
-    [0, Z, 0, N, Z, 0, C, 0, 0, C][condition as usize]
+    match condition {
+        Condition::NotEqual | Condition::Greater => Z,
+        Condition::GreaterOrEqual => N,
+        Condition::Below | Condition::BelowOrEqual => C,
+        _ => 0,
+    }
 }
 
 impl Selector<'_, Aarch64> {

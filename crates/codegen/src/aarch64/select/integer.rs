@@ -19,6 +19,13 @@ pub fn by_shifting(number: i64) -> Option<(Mnemonic, i64)> {
         .or(power(1i64.wrapping_sub(number)).map(|shift| (Sub, shift)))
 }
 
+/// What a multiplication does with a third term.
+enum Product {
+    Alone,
+    Added,
+    Subtracted,
+}
+
 impl Selector<'_, Aarch64> {
     pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
         let result = self.result(value);
@@ -52,7 +59,13 @@ impl Selector<'_, Aarch64> {
             return self.add_number(result, left, if subtracts { -number } else { number });
         } else if let Some((first, second)) = self.private_binary(right, Binary::Multiply) {
             let term = Read(self.register(left), ty);
-            return self.product(result, first, second, usize::from(subtracts) + 1, term);
+            return self.product(
+                result,
+                first,
+                second,
+                if subtracts { Product::Subtracted } else { Product::Added },
+                term,
+            );
         }
         let (left, [last, word, amount]) = (self.register(left), self.last_operand(right, self.scaled(right), ty));
         self.compute_into(if subtracts { Sub } else { Add }, result, ty, &[Read(left, ty), last, word, amount]);
@@ -105,13 +118,12 @@ impl Selector<'_, Aarch64> {
                 let source = Read(self.register(left), ty);
                 self.compute_into(mnemonic, result, ty, &[source, source, Operand::Word(Word::Lsl), Number(shift)]);
             }
-            None => self.product(result, left, right, 0, Operand::None),
+            None => self.product(result, left, right, Product::Alone, Operand::None),
         }
     }
 
-    /// `form` is 0 for the product alone, 1 to add it to `term`, and 2 to subtract it. Factors that are both extended
-    /// from 32 bits in the same way can be multiplied as they are.
-    fn product(&mut self, result: Register, left: Value, right: Value, form: usize, term: Operand) {
+    /// Factors that are both extended from 32 bits in the same way can be multiplied as they are.
+    fn product(&mut self, result: Register, left: Value, right: Value, form: Product, term: Operand) {
         let ty = widened(self.ty(left));
         let narrow = |value, extension| match self.op(value) {
             Op::Unary(own, narrow) if own == extension && self.ty(narrow) == I32 && self.is_near(value) => Some(narrow),
@@ -125,7 +137,7 @@ impl Selector<'_, Aarch64> {
             _ => ([Mul, Madd, Msub], (left, right), ty),
         };
         let [left, right] = [left, right].map(|value| Read(self.register(value), factor));
-        self.compute_into(mnemonics[form], result, ty, &[left, right, term]);
+        self.compute_into(mnemonics[form as usize], result, ty, &[left, right, term]);
     }
 
     fn multiply_high(&mut self, result: Register, signed: bool, left: Value, right: Value) {

@@ -21,9 +21,9 @@ const VIEWS: [(&str, Kind); 20] = [
 
 /// The last view serves for all the registers that are left.
 fn views(opcode: Opcode) -> impl Iterator<Item = Kind> {
-    let names = opcode.suffix().trim_start_matches('+').split('-');
+    let mut names = opcode.suffix().trim_start_matches('+').split('-');
     let named = |name| VIEWS.iter().find(|(known, _)| *known == name).map_or(X, |&(_, kind)| kind);
-    names.clone().chain(names.last().into_iter().cycle()).map(named)
+    names.clone().chain(names.next_back().into_iter().cycle()).map(named)
 }
 
 impl Selector<'_, Aarch64> {

@@ -2,10 +2,9 @@
 
 use super::widened;
 use crate::aarch64::Aarch64;
-use crate::load_store::extension::is_extended;
 use crate::load_store::operation::{Address, Mode, Operand};
 use crate::select::Selector;
-use ir::{Binary, Op, Type, Unary, Value};
+use ir::{Binary, Op, Type, Value};
 use isa::aarch64::is_logical_immediate;
 use isa::risc::Word;
 
@@ -35,16 +34,6 @@ impl Modified {
 }
 
 impl Selector<'_, Aarch64> {
-    /// An extension that would take an instruction, and whether it is signed.
-    pub(super) fn costly_extension(&self, value: Value) -> Option<(Value, bool)> {
-        let Op::Unary(operator @ (Unary::SignExtend | Unary::ZeroExtend), narrow) = self.foldable(value) else {
-            return None;
-        };
-        let signed = operator == Unary::SignExtend;
-        (!is_extended::<Aarch64>(self.function, narrow, signed) && !self.op(narrow).is_fixed())
-            .then_some((narrow, signed))
-    }
-
     fn extension(&self, value: Value) -> Option<Modified> {
         let (source, ty, signed) = match self.foldable(value) {
             Op::Binary { operator: Binary::And, left, right, .. } => {

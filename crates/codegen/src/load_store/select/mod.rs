@@ -3,6 +3,7 @@
 mod address;
 mod call;
 mod memory;
+mod pattern;
 
 use super::LoadStore;
 use super::branch::Branch;
@@ -204,76 +205,5 @@ impl<M: LoadStore> Selector<'_, M> {
     #[inline]
     pub fn register_or_zero(&mut self, value: Value) -> Register {
         if M::HAS_ZERO_REGISTER && self.integer(value) == Some(0) { Register::NONE } else { self.register(value) }
-    }
-
-    /// The value, if it is a constant integer.
-    #[inline]
-    pub fn integer(&self, value: Value) -> Option<i64> {
-        self.function.constant(value).filter(|_| self.ty(value).is_integer())
-    }
-
-    /// The op of a value that the instruction being selected may as well compute for itself. Folding a value that is
-    /// computed anyway would only keep its operands alive for longer.
-    #[inline]
-    pub fn foldable(&self, value: Value) -> Op {
-        if self.is_near(value) && !self.is_wanted(value) { self.op(value) } else { Op::Undefined }
-    }
-
-    /// The operands of a value that is `operator` of two others, and has no other user.
-    #[inline]
-    pub fn private_binary(&self, value: Value, operator: Binary) -> Option<(Value, Value)> {
-        match self.op(value) {
-            Op::Binary { operator: own, left, right, .. } if own == operator && self.is_private(value) => {
-                Some((left, right))
-            }
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn private_unary(&self, value: Value, operator: Unary) -> Option<Value> {
-        match self.op(value) {
-            Op::Unary(own, operand) if own == operator && self.is_private(value) => Some(operand),
-            _ => None,
-        }
-    }
-
-    /// The same, if the second operand is constant.
-    #[inline]
-    pub fn private_with(&self, value: Value, operator: Binary) -> Option<(Value, i64)> {
-        self.private_binary(value, operator).and_then(|(left, right)| Some((left, self.integer(right)?)))
-    }
-
-    /// How many low bits a mask keeps, if it keeps just those.
-    pub fn low_mask(&self, mask: Value) -> Option<i64> {
-        let mask = self.ty(mask).unsigned(self.integer(mask)?);
-        (mask != 0 && mask & mask.wrapping_add(1) == 0).then_some(mask.count_ones().into())
-    }
-
-    /// A shift's count without a mask that the processor would apply for itself.
-    pub fn without_mask(&self, count: Value, bits: u32) -> Value {
-        let needed = i64::from(bits) - 1;
-        match self.op(count) {
-            Op::Binary { operator: Binary::And, left, right, .. }
-                if self.integer(right).is_some_and(|mask| mask & needed == needed) =>
-            {
-                left
-            }
-            _ => count,
-        }
-    }
-
-    /// For a sum or a difference of floats that can be one multiply-add: the two factors and the other term, and
-    /// whether the product and that term are subtracted.
-    pub fn fused(&self, operator: Binary, left: Value, right: Value) -> Option<([Value; 3], [bool; 2])> {
-        let traits = &self.function.traits;
-        let may_fuse = self.options.contract_floats && traits.level >= ir::Level::Size && !traits.has_strict_floats;
-        let subtracts = operator == Binary::FloatSubtract;
-        let product = |value| self.private_binary(value, Binary::FloatMultiply);
-        match (product(left), product(right)) {
-            _ if !may_fuse || !subtracts && operator != Binary::FloatAdd => None,
-            (Some((first, second)), _) => Some(([first, second, right], [false, subtracts])),
-            (_, second) => second.map(|(first, second)| ([first, second, left], [subtracts, false])),
-        }
     }
 }

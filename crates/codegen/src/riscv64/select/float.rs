@@ -1,9 +1,8 @@
-//! `float` and `double`, and the instructions that the table of intrinsics asks for by name.
+//! `float` and `double`.
 
 use crate::load_store::operation::Operand;
 use crate::riscv64::Riscv64;
 use crate::select::Selector;
-use intrinsics::Opcode;
 use ir::{Binary, Type, Unary, Value};
 use isa::risc::Word;
 use isa::riscv::Mnemonic::{self, *};
@@ -44,20 +43,5 @@ impl Selector<'_, Riscv64> {
         let rounding = if operator == Unary::FloatToInteger { Operand::Word(Word::Rtz) } else { Operand::None };
         let (result, source) = (self.result(value), self.read(operand));
         self.compute_into(mnemonic, result, ty, &[source, rounding]);
-    }
-
-    pub(super) fn intrinsic(&mut self, value: Value, opcode: Opcode, operands: [Option<Value>; 3]) {
-        let (suffix, rounding) = match opcode.suffix().strip_suffix(".rtz") {
-            Some(suffix) => (suffix, Operand::Word(Word::Rtz)),
-            None => (opcode.suffix(), Operand::None),
-        };
-        let name = [opcode.mnemonic(), suffix].join(".");
-        let mnemonic = isa::riscv::TABLE
-            .mnemonic_named(name.trim_end_matches('.').as_bytes())
-            .expect("the table names only real instructions");
-        let [first, second, third] =
-            operands.map(|operand| operand.map_or(Operand::None, |operand| self.read(operand)));
-        let result = self.result(value);
-        self.compute_into(mnemonic, result, self.ty(value), &[first, second, third, rounding]);
     }
 }

@@ -8,7 +8,7 @@ use crate::register::Register;
 use crate::riscv64::{Riscv64, is_small};
 use crate::select::Selector;
 use ir::Type::{I16, I32, I64};
-use ir::{Binary, Op, Type, Unary, Value};
+use ir::{Binary, Type, Unary, Value};
 use isa::riscv::Mnemonic::{self, *};
 use target::Cpu;
 
@@ -83,16 +83,6 @@ impl Selector<'_, Riscv64> {
             }
             _ => shifted.map(|_| ([Sh1add, Sh2add, Sh3add][count as usize - 1], index)),
         }
-    }
-
-    /// An extension that would take two shifts, and whether it is signed.
-    fn costly_extension(&self, value: Value) -> Option<(Value, bool)> {
-        let Op::Unary(operator @ (Unary::SignExtend | Unary::ZeroExtend), narrow) = self.foldable(value) else {
-            return None;
-        };
-        let signed = operator == Unary::SignExtend;
-        let is_free = is_extended::<Riscv64>(self.function, narrow, signed) || self.foldable_load(narrow).is_some();
-        (!is_free && !self.op(narrow).is_fixed()).then_some((narrow, signed))
     }
 
     fn logical(&mut self, result: Register, operator: Binary, left: Value, right: Value) {

@@ -5,6 +5,7 @@ mod atomic;
 mod compare;
 mod float;
 mod integer;
+mod intrinsic;
 
 use super::{CLOBBERED_BY_CALLS, Riscv64, is_small};
 use crate::code::Instruction;
