@@ -63,6 +63,15 @@ pub struct State {
 }
 
 impl Preprocessor<'_> {
+    /// Reports it, unless that was done where it was defined or collected. Returns the flag that says so.
+    #[cold]
+    pub(crate) fn stray_variadic_name(&mut self, name: Token) -> u8 {
+        if !name.position.is_in_macro() && !name.has(flag::PAINTED) {
+            self.report_token(name, message::NOT_VARIADIC);
+        }
+        flag::PAINTED
+    }
+
     pub(crate) fn define_builtins(&mut self) {
         for (spelling, builtin) in NAMES {
             let name = self.context.names.intern(spelling.as_bytes());
@@ -77,12 +86,7 @@ impl Preprocessor<'_> {
             matches!(builtin, BaseFile | Counter | Date | HasEmbed | IncludeLevel | Time | Timestamp);
         let number = match builtin {
             Builtin::Pragma => return self.pragma_operator(name),
-            Builtin::VariadicName => {
-                if !name.position.is_in_macro() {
-                    self.report_token(name, message::NOT_VARIADIC);
-                }
-                return Some(name.with_flags(name.flags | flag::PAINTED));
-            }
+            Builtin::VariadicName => return Some(name.with_flags(name.flags | self.stray_variadic_name(name))),
             Builtin::File | Builtin::FileName | Builtin::BaseFile => return Some(self.file_name(name, builtin)),
             Builtin::Date | Builtin::Time | Builtin::Timestamp => return Some(self.date(name, builtin)),
             Builtin::Line => self.context.sources.locate(name.position).map_or(0, |location| location.line),

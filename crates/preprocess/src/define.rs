@@ -40,7 +40,11 @@ impl Preprocessor<'_> {
             b'(' => scan::plain_parameters_end(text, start),
             _ => None,
         };
-        end < self.cursor.end && replacement.is_some_and(|at| scan::has_only_plain_tokens(text, at, end))
+        // Only `-pedantic` pays to look for a universal character name, which would be reported at any use.
+        let is_pedantic = self.context.diagnostics.is_enabled(Warning::Pedantic);
+        end < self.cursor.end
+            && replacement.is_some_and(|at| scan::has_only_plain_tokens(text, at, end))
+            && !(is_pedantic && text[start..end].windows(2).any(|pair| matches!(pair, b"\\u" | b"\\U")))
     }
 
     pub(crate) fn undefine(&mut self) {

@@ -4,7 +4,8 @@
 //! and is then read like any other input: that is the rescanning. Until the mark is passed the macro
 //! is active, and its own name, if met, is painted so that it is never expanded.
 
-use crate::macros::{Body, Form, MacroId};
+use crate::builtin::Builtin;
+use crate::macros::{Body, Form, Macro, MacroId};
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, message};
 use base::Id;
@@ -216,7 +217,11 @@ impl Preprocessor<'_> {
                 break token.kind;
             } else if let Some(id) = self.macros.find(token) {
                 has_macros = true;
-                flags |= if self.macros.all[id].is_active { flag::PAINTED } else { 0 };
+                flags |= match &self.macros.all[id] {
+                    Macro { is_active: true, .. } => flag::PAINTED,
+                    Macro { form: Form::Builtin(Builtin::VariadicName), .. } => self.stray_variadic_name(token),
+                    _ => 0,
+                };
             } else if token.is_end() {
                 self.pending.push(token);
                 return self.refuse(name, message::UNCLOSED_CALL);

@@ -344,6 +344,8 @@ impl Parser<'_> {
         } else if result.is_const() || result.is_volatile() {
             self.report(position, IGNORED_QUALIFIERS, &[]);
         }
-        self.unit.types.function(Signature { result: result.atomic_like(result), ..signature })
+        // Since C11, as corrected by DR 423, only `_Atomic` is part of the result's type.
+        let result = if self.standard < Standard::C11 { result } else { result.atomic_like(result) };
+        self.unit.types.function(Signature { result, ..signature })
     }
 }

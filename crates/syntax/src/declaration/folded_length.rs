@@ -4,7 +4,7 @@
 //! program can tell apart. For `-pedantic` its type is marked, and reported wherever a variable length is forbidden.
 
 use crate::Parser;
-use crate::tree::{ExpressionId, Flags, Type, TypeKind};
+use crate::tree::{ExpressionId, Flags, Type};
 use base::diagnostic::Warning;
 use base::language::Standard;
 use base::source::Position;
@@ -36,11 +36,7 @@ impl Parser<'_> {
     #[inline]
     pub(crate) fn is_derived_from_folded(&self, ty: Type) -> bool {
         let types = self.types();
-        let source = |&ty: &Type| match types.kind(ty) {
-            TypeKind::Array { element: source, .. } | TypeKind::Pointer(source) => Some(source),
-            _ => types.signature(ty).map(|signature| signature.result),
-        };
-        self.file.has_folded_lengths && std::iter::successors(Some(ty), source).any(|ty| types.has_folded_length(ty))
+        self.file.has_folded_lengths && types.derivation(ty).any(|ty| types.has_folded_length(ty))
     }
 
     #[cold]

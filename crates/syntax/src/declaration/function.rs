@@ -317,6 +317,8 @@ impl Parser<'_> {
         self.function.last_parameter = parameters.locals.last().copied();
         if !self.types().is_complete(self.function.result) && !self.types().is_void(self.function.result) {
             self.function.result = self.fail_type(position, INCOMPLETE_RESULT, &[&{ self.function.result }]);
+        } else if !self.function.result.qualifiers().is_empty() && self.types().is_void(self.function.result) {
+            self.extension(position, "defining a function whose result is a qualified 'void'");
         }
         let (statements, preludes) = (self.stacks.statements.len(), self.stacks.preludes.len());
         self.stacks.preludes.append(&mut parameters.preludes);

@@ -5,10 +5,10 @@ use super::specifier::Specifiers;
 use super::symbol::REDEFINED;
 use crate::Parser;
 use crate::keyword::Storage;
-use crate::report::messages;
+use crate::report::{UNSUPPORTED, messages};
 use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
-use crate::tree::{ExpressionKind, Length, Linkage, Nesting, SymbolId, Type};
+use crate::tree::{ExpressionKind, Length, Linkage, Nesting, SymbolId, Type, TypeKind};
 use base::name::Name;
 
 messages! {
@@ -61,23 +61,31 @@ impl Parser<'_> {
             self.report_clash(declarator.position, REDEFINED, name, self.unit.symbols[id].position);
         }
         if self.types().signature(declarator.ty).is_some_and(|signature| signature.convention != Default::default()) {
-            self.report(
-                declarator.position,
-                crate::report::UNSUPPORTED,
-                &[&"a calling convention on a nested function is"],
-            );
+            self.report(declarator.position, UNSUPPORTED, &[&"a calling convention on a nested function is"]);
         }
         let has_prototype = self.types().signature(declarator.ty).is_some_and(|signature| signature.has_prototype);
         let mut parameters = std::mem::take(&mut self.file.parameters);
+        let mentions = self.unit.symbols[id].mentions;
         let outer_local = std::mem::replace(&mut self.file.first_local, first_local);
         let outer = std::mem::take(&mut self.function);
         let result =
             self.nested(|parser| parser.function_body(id, declarator.position, has_prototype, &mut parameters));
         self.file.first_local = outer_local;
         self.resume_function(outer);
+        if self.unit.symbols[id].mentions > mentions && self.has_length_from(declarator.ty, first_local) {
+            let what = "recursion in a nested function whose declarator gives its result a variable length is";
+            self.report(declarator.position, UNSUPPORTED, &[&what]);
+        }
         self.capture_locals(first_local, first_node);
         self.add_trampoline(id, declarator);
         result
+    }
+
+    /// Whether `ty` has a length in one of the locals from `first_local` on. The enclosing function sets such a local,
+    /// but it lies among the nested function's own, which would see another copy.
+    fn has_length_from(&self, ty: Type, first_local: usize) -> bool {
+        let types = self.types();
+        types.derivation(ty).any(|ty| matches!(types.kind(ty), TypeKind::Array { length: Length::Variable(local), .. } if base::Id::index(local) >= first_local))
     }
 
     /// Marks the outer locals that a nested function may use. Types name the lengths of their variable

@@ -9,6 +9,7 @@ use crate::report::messages;
 use crate::scope::{DIFFERENT_KIND, Meaning, Space};
 use crate::tree::{Linkage, Symbol, SymbolId, Type};
 use base::diagnostic::Warning;
+use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
 
@@ -17,6 +18,7 @@ messages! {
     CONFLICTING_TYPES = error("conflicting types for '{}': '{}' here, '{}' before");
     STATIC_AFTER_EXTERNAL = error("static declaration of '{}' follows a non-static declaration");
     EXTERNAL_AFTER_STATIC = error("non-static declaration of '{}' follows a static declaration");
+    VOLATILE_RESULT = violation(Unnamed, "the result of '{}' is 'volatile' in only some of its declarations");
     THREAD_MISMATCH = error("'{}' is thread-local in only some of its declarations");
     VARIABLY_MODIFIED = error("'{}' has linkage, so it cannot have a variably modified type");
 }
@@ -101,6 +103,9 @@ impl Parser<'_> {
         if symbol.is_thread_local != specifiers.is_thread_local {
             self.report_clash(position, THREAD_MISMATCH, name, earlier);
         }
+        if self.standard < Standard::C11 && self.has_volatile_result(ty) != self.has_volatile_result(before) {
+            self.report_clash(position, VOLATILE_RESULT, name, earlier);
+        }
         self.merge_linkage(id, name, specifiers, declarator);
         let (ty, symbol) = (self.unit.types.composite(before, ty), &mut self.unit.symbols[id]);
         symbol.ty = ty;
@@ -108,6 +113,10 @@ impl Parser<'_> {
             self.record_view(id, name, before, declarator);
         }
         true
+    }
+
+    fn has_volatile_result(&self, ty: Type) -> bool {
+        self.types().signature(ty).is_some_and(|signature| signature.result.is_volatile())
     }
 
     fn contradicts_old_style(&self, id: SymbolId, ty: Type) -> bool {

@@ -95,7 +95,9 @@ impl Types {
     }
 
     fn are_compatible_functions(&self, first: Signature, second: Signature) -> bool {
-        if !self.are_compatible_pointees(first.result, second.result) || first.convention != second.convention {
+        // Old GNU C wrote `volatile` on the result to say that a function does not return, so that is let pass.
+        let results = [first, second].map(|signature| signature.result.qualified(Qualifiers::VOLATILE));
+        if !self.are_compatible(results[0], results[1]) || first.convention != second.convention {
             return false;
         }
         let (ours, theirs) = (&self.type_lists[first.parameters], &self.type_lists[second.parameters]);

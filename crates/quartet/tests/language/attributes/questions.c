@@ -11,3 +11,8 @@ _Static_assert(HAS(tight.name, nonstring) && !HAS(tight.other, nonstring), "");
 _Static_assert(HAS(spacious, aligned) && HAS(spacious, aligned(16)) && !HAS(spacious, aligned(8)), "");
 _Static_assert(HAS(function, hot) && HAS(function, malloc) && !HAS(function, cold) && !HAS(int, aligned), "");
 _Static_assert(HAS(twin, nonnull(1)) && !HAS(twin, nonnull(2)), "");
+
+// Copies do not multiply.
+#define SIX_TIMES(declaration) declaration declaration declaration declaration declaration declaration
+void copied(void) __attribute__((cold));
+SIX_TIMES(SIX_TIMES(void copied(void) __attribute__((copy(copied)));))

@@ -59,3 +59,5 @@ int many(void) { return PAIR(1, 2, 3); } //! error: too many arguments to macro 
 int no_rest = REST(1); //! warning: before C23, the "..." of macro 'REST' needs at least one argument
 #if defined __VA_ARGS__ //! warning: __VA_ARGS__
 #endif
+int dropped = PAIR(__VA_ARGS__, 1); //! warning: __VA_ARGS__
+#define NEVER_USED a\u0041 //! error: not valid in an identifier

@@ -8,3 +8,4 @@ register long scratch __asm__("rax"); //! error: a register that calls preserve
 register long stack __asm__("rsp");
 long *address(void) { return &stack; } //! error: the address of register variable
 double domain = __builtin_sqrt(-1); //! error: not constant
+void recurses(int n) { int (*rows(void))[n] { return rows() + 1; } } //! error: recursion in a nested function

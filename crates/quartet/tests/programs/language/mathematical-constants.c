@@ -18,7 +18,15 @@ static const double pairs[][2] = {
     {hypot(3, 4), 5},
 };
 
+// The squares of these sides are too small for any floating type.
+#if __LDBL_MANT_DIG__ == 64
+static const long double tiny = hypotl(0x3p-10000L, 0x4p-10000L) * 0x1p10000L;
+#else
+static const long double tiny = hypot(0x3p-1000, 0x4p-1000) * 0x1p1000;
+#endif
+
 int main(void) {
+    CHECK(tiny == 5);
     for (unsigned row = 0; row < sizeof pairs / sizeof *pairs; row++)
         CHECK(pairs[row][0] == pairs[row][1]);
 }

@@ -161,6 +161,14 @@ impl Types {
         self.element(ty).filter(|_| self.is_array(ty)).map_or(ty, |element| self.innermost(element))
     }
 
+    /// `ty`, then its element, pointee or result, and so on.
+    pub(crate) fn derivation(&self, ty: Type) -> impl Iterator<Item = Type> {
+        std::iter::successors(Some(ty), |&ty| match self.kind(ty) {
+            TypeKind::Array { element: source, .. } | TypeKind::Pointer(source) => Some(source),
+            _ => self.signature(ty).map(|signature| signature.result),
+        })
+    }
+
     /// The signature of a function type.
     #[inline]
     pub fn signature(&self, ty: Type) -> Option<Signature> {
