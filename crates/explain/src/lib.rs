@@ -61,6 +61,11 @@ impl Explanation {
         !self.units.is_empty() || self.program.is_some()
     }
 
+    /// The user's files that the build read.
+    pub fn files(&self) -> impl Iterator<Item = &std::path::Path> {
+        self.units.iter().flat_map(|unit| unit.source.paths())
+    }
+
     /// `messages` is all that the build wrote to standard error.
     pub fn conclude(&mut self, messages: &[u8], has_failed: bool) {
         (self.messages, self.has_failed) = (text(messages), has_failed);
@@ -76,7 +81,7 @@ fn abridged(text: &str, most: usize) -> String {
     text.char_indices().nth(most).map_or_else(|| text.into(), |(end, _)| format!("{}…", &text[..end]))
 }
 
-/// A script's numbers cannot hold every address.
+/// JavaScript's numbers cannot hold every address.
 fn hex(number: u64) -> String {
     format!("{number:x}")
 }

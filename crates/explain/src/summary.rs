@@ -143,7 +143,7 @@ fn assembling(unit: &Unit) -> Option<(String, usize)> {
     let sizes = unit.machine.sizes.as_ref()?;
     let (code, holes) = (count(sizes.code as usize, "byte"), count(sizes.holes, "hole"));
     let sentence = format!(
-        "{}: {code} of code and {} of data, with {holes} for the linker to fill.",
+        "{}: {code} of code and {} of data and unwind tables, with {holes} for the linker to fill.",
         unit.object.display(),
         sizes.data
     );

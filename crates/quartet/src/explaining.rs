@@ -1,7 +1,7 @@
 //! `quartet explain`: an ordinary build with someone watching.
 
 use crate::options::{self, Options};
-use crate::plan::Stage;
+use crate::plan::{FileType, Stage};
 use crate::{commands, driver};
 use base::output::{self, Kind};
 use base::{Result, bail};
@@ -27,7 +27,10 @@ pub fn explain(target: &'static Target, words: &[OsString]) -> Result<()> {
     if explanation.has_started() {
         explanation.conclude(&messages, result.is_err());
         match page {
-            Some(path) => output::write(&path, Kind::Data, explanation.page().as_bytes())?,
+            Some(path) => {
+                output::refuse_overwriting(&path, explanation.files())?;
+                output::write(&path, Kind::Data, explanation.page().as_bytes())?;
+            }
             None => crate::print(explanation.account().as_bytes())?,
         }
     }
@@ -38,7 +41,15 @@ fn check(options: &Options, page: Option<&Path>) -> Result<()> {
     if options.save_temps.is_some() {
         bail!("explain cannot be used with -save-temps; its page shows all that those files would hold");
     }
-    page.map_or(Ok(()), |page| output::refuse_overwriting(page, options.input_files()))
+    let Some(page) = page else { return Ok(()) };
+    output::refuse_overwriting(page, options.input_files())?;
+    // A page is written even if the build fails, so the slip `-o main.c mean.c` would cost a source file.
+    let is_binary =
+        page.extension().is_some_and(|suffix| ["o", "a", "so", "out", "gch"].iter().any(|known| suffix == *known));
+    if is_binary || !matches!(FileType::of(page), Ok(None)) {
+        bail!("-o names the page, but '{}' is named like a file of the build; try -o page.html", page.display());
+    }
+    Ok(())
 }
 
 fn command_line(words: &[OsString]) -> String {

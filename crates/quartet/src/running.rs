@@ -36,6 +36,9 @@ pub fn run(target: &'static Target, words: &[OsString]) -> Result<()> {
         rustix::fs::memfd_create("program", flags).map_err(|cause| error!("cannot make a file in memory: {cause}"))?;
     let path = PathBuf::from(format!("/dev/fd/{}", memory.as_raw_fd()));
     (options.script, options.output) = (script, Some(path.clone()));
+    // A rule for make is named after the output, and there is none.
+    let dependencies = &mut options.preprocessor.dependencies;
+    dependencies.wanted = dependencies.wanted.filter(|_| dependencies.file.is_some());
     options.linker.options.push("--no-fork".into());
     driver::run(&options, &arguments, &options::DRIVER, USAGE, None)?;
     match rustix::fs::fstat(&memory) {

@@ -39,6 +39,10 @@ impl Source {
         self.files.is_empty()
     }
 
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| &*file.path)
+    }
+
     pub fn main_line_count(&self) -> usize {
         self.files.first().map_or(0, |file| file.lines.len())
     }

@@ -13,5 +13,10 @@ has 'undefined reference' err
 
 fails "$CC" explain main.c -o main.c 2>err
 has 'same as output' err
+echo 'int kept;' | tee other.c >part.inc
+echo '#include "part.inc"' >user.c
+for page in other.c a.out user.o part.inc; do fails "$CC" explain -c user.c -o $page; done
+prints $'int kept;\nint kept;' cat other.c part.inc
+./a.out >/dev/null
 fails "$CC" explain -fno-such-option main.c -o page.html
 absent page.html

@@ -10,7 +10,7 @@ int main(int count, char **words) {
     return sqrt(count * count);
 }
 EOF2
-exits 4 "$CC" run -O2 echo.c -lm -- -o @echo.c 'two words' <<<x >../out
+exits 4 "$CC" run -O2 -MMD echo.c -lm -- -o @echo.c 'two words' <<<x >../out
 prints '[echo.c][-o][@echo.c][two words]5 x' cat ../out
 exits 2 "$CC" run --target=aarch64-linux-gnu echo.c -lm -- far <<<y >../out
 prints '[echo.c][far]5 y' cat ../out
