@@ -103,7 +103,7 @@ pub fn encode(instruction: &Instruction, mode: Mode) -> Option<Encoding> {
     plain.condition = condition;
     let encoding = TABLE.encode(&plain, mode.context().with(sizes)).filter(|_| !overruns(instruction))?;
     if mode == Mode::Arm || encoding.row.needs.has(Context::THUMB) {
-        return Some(encoding);
+        return (mode == Mode::Arm || keeps_pc(instruction, encoding, mode)).then_some(encoding);
     }
     condition.is_none().then_some(Encoding { bits: translate(encoding.bits, 0, 1), ..encoding })
 }
@@ -119,6 +119,15 @@ pub fn decode(bits: u32, mode: Mode) -> Option<(Instruction, &'static Row)> {
         _ => TABLE.decode(bits, mode.context().with(Context::WIDE)).filter(|(_, row)| row.needs.has(Context::THUMB)),
     };
     decoded.filter(|(instruction, _)| !overruns(instruction))
+}
+
+/// In many of Thumb's fields, the pc's number turns the encoding into another instruction.
+fn keeps_pc(instruction: &Instruction, encoding: Encoding, mode: Mode) -> bool {
+    let count =
+        |instruction: &Instruction| instruction.operands().iter().filter(|operand| operand.register() == PC).count();
+    count(instruction) == 0
+        || encoding.row.size() == 2
+        || decode(encoding.bits, mode).is_some_and(|(decoded, _)| count(&decoded) >= count(instruction))
 }
 
 /// Whether a list goes past the last register.

@@ -150,7 +150,15 @@ impl ObjectWriter {
     /// Only a branch has room for its own condition. Anything else gets it from an `it` before it.
     fn thumb_mode(&mut self, instruction: &Instruction) -> Result<Mode> {
         let condition = instruction.condition.unwrap_or(Condition::Al);
+        let is_any = |mnemonics: &[arm::Mnemonic]| mnemonics.iter().any(|&mnemonic| instruction.is(mnemonic));
+        let is_last = self.risc.arm.block.after(0).condition().is_none();
         match self.risc.arm.block.condition() {
+            Some(_) if is_any(&[Cbz, Cbnz]) || arm::TABLE.name(instruction.mnemonic).starts_with("it") => {
+                bail!("the instruction is not allowed in an IT block")
+            }
+            Some(_) if !is_last && is_any(&[B, Bl, Bx, Blx, Tbb, Tbh]) => {
+                bail!("a branch must be last in its IT block")
+            }
             Some(wanted) if wanted == condition => Ok(Mode::ThumbInBlock),
             Some(wanted) => bail!("the IT block needs the condition `{}'", wanted.name()),
             None if condition == Condition::Al || instruction.is(B) => Ok(Mode::Thumb),
@@ -204,11 +212,8 @@ fn starts_block(encoding: Encoding) -> bool {
 
 /// `ldrd r0, [r2]` is `ldrd r0, r1, [r2]`.
 fn with_second_of_pair(instruction: &Instruction) -> Option<Instruction> {
-    let position = match () {
-        () if [Ldrd, Strd, Ldrexd].iter().any(|&mnemonic| instruction.is(mnemonic)) => 1,
-        () if instruction.is(Strexd) => 2,
-        () => return None,
-    };
+    let pairs = [(Ldrd, 1), (Strd, 1), (Ldrexd, 1), (Strexd, 2)];
+    let (_, position) = pairs.into_iter().find(|&(mnemonic, _)| instruction.is(mnemonic))?;
     let (before @ [.., first], after @ [next, ..]) = instruction.operands().split_at_checked(position)? else {
         return None;
     };

@@ -101,6 +101,9 @@ impl Contents<'_> {
     ) -> Result<()> {
         let (reference, modifier) = (field.slot.get().reference, fixup.value.modifier);
         if resolved.plus.is_none() && !is_relative && !matches!(modifier, Modifier::Plt | Modifier::PcRelHigh) {
+            if self.writer.is_drifting_difference(fixup.value) {
+                bail!("the linker may change this distance, and cannot change the operand");
+            }
             let is_thumb =
                 self.writer.as_difference(fixup.value).is_some_and(|(left, _)| self.names_thumb_function(left));
             let number = self.writer.machine.part_of(modifier, resolved.offset | i64::from(is_thumb))?;
@@ -119,8 +122,7 @@ impl Contents<'_> {
             if !is_riscv {
                 return Ok(());
             }
-        } else if !is_riscv
-            && self.writer.machine.family == Some(Family::Arm)
+        } else if self.writer.machine.family == Some(Family::Arm)
             && matches!(reference, Reference::Literal | Reference::Address | Reference::Test)
         {
             bail!("the label must be defined in the same section");

@@ -12,12 +12,13 @@ pub use attributes::{Attribute, Attributes};
 pub use mapping::InstructionSet;
 
 use crate::machine::{Field, FixupKind};
-use crate::object::{Choice, ChoiceId, Fill, GapKind, ObjectWriter, Operator};
+use crate::object::{Choice, ChoiceId, Fill, GapKind, ObjectWriter, Operator, PartId};
 use crate::stream::MachineDirective;
 use base::{Error, IdVec, Result, bail, error};
 use isa::Value;
 use isa::risc::{Encoding, Family, Instruction, SlotId};
 use object::elf;
+use std::collections::BTreeMap;
 
 #[derive(Default)]
 pub struct State {
@@ -27,7 +28,7 @@ pub struct State {
     pub arm: crate::arm::State,
     pub riscv: crate::riscv::State,
     marks: Vec<mapping::Mark>,
-    pools: Vec<pool::Pool>,
+    pools: BTreeMap<PartId, pool::Pool>,
 }
 
 /// An instruction's bits, with an empty field for its symbol.

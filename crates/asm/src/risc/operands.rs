@@ -115,7 +115,11 @@ impl Parser<'_> {
         if let Some(number) = cursor.attempt(float).filter(|_| family != Family::Riscv) {
             return Ok(Operand::new(Kind::Float, number.to_bits() as i64));
         } else if is_in_address
-            && cursor.attempt(|cursor| (cursor.eat(b'-') && cursor.word() == b"0").then_some(())).is_some()
+            && cursor
+                .attempt(|cursor| {
+                    (cursor.eat(b'-') && cursor.word() == b"0" && matches!(cursor.peek(), b']' | b'\n')).then_some(())
+                })
+                .is_some()
         {
             return Ok(Operand::new(Kind::Immediate, NEGATIVE_ZERO));
         }

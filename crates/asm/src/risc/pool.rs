@@ -1,14 +1,14 @@
 //! Literal pools. `ldr r0, =value` loads from a nearby place, and the values gather until `.ltorg`, or the end of
 //! the section, gives them one.
 
-use crate::object::{Fill, ObjectWriter, PartId};
+use crate::object::{Fill, ObjectWriter};
 use crate::stream::Stream;
 use base::{HashMap, Result};
 use isa::risc::{Instruction, Kind, Operand};
 use isa::{Symbol, Value};
 
+#[derive(Default)]
 pub(super) struct Pool {
-    part: PartId,
     entries: Vec<(u8, Value, Symbol)>,
     labels: HashMap<(u8, Value), Symbol>,
 }
@@ -23,12 +23,9 @@ impl ObjectWriter {
             _ => 4,
         };
         let (value, part) = (self.difference(value.value(), instruction.minus)?, self.sections.current);
-        let position = self.risc.pools.iter().rposition(|pool| pool.part == part).unwrap_or_else(|| {
-            self.risc.pools.push(Pool { part, entries: Vec::new(), labels: HashMap::default() });
-            self.risc.pools.len() - 1
-        });
-        let label = self.risc.pools[position].labels.get(&(size, value)).copied().unwrap_or_else(|| {
-            let (label, pool) = (self.temporary(), &mut self.risc.pools[position]);
+        let known = self.risc.pools.entry(part).or_default().labels.get(&(size, value)).copied();
+        let label = known.unwrap_or_else(|| {
+            let (label, pool) = (self.temporary(), self.risc.pools.entry(part).or_default());
             pool.entries.push((size, value, label));
             pool.labels.insert((size, value), label);
             label
@@ -39,8 +36,7 @@ impl ObjectWriter {
     }
 
     pub(crate) fn flush_pool(&mut self) -> Result<()> {
-        let position = self.risc.pools.iter().rposition(|pool| pool.part == self.sections.current);
-        let Some(mut pool) = position.map(|position| self.risc.pools.remove(position)) else { return Ok(()) };
+        let Some(mut pool) = self.risc.pools.remove(&self.sections.current) else { return Ok(()) };
         pool.entries.sort_by_key(|&(size, ..)| size);
         for (size, value, label) in pool.entries {
             self.align(size.into(), None, Some(Fill::ZEROS))?;
@@ -51,8 +47,8 @@ impl ObjectWriter {
     }
 
     pub(super) fn flush_all_pools(&mut self) -> Result<()> {
-        while let Some(pool) = self.risc.pools.last() {
-            self.sections.current = pool.part;
+        while let Some((&part, _)) = self.risc.pools.first_key_value() {
+            self.sections.current = part;
             self.flush_pool()?;
         }
         Ok(())

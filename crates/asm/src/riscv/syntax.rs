@@ -77,9 +77,10 @@ impl Parser<'_> {
         let (is_added, is_removed) = (cursor.eat(b'+'), cursor.eat(b'-'));
         let (name, is_whole) = (show(cursor.word()), !is_added && !is_removed);
         let mut named = Extensions::default();
-        match is_whole || !name.is_ascii() {
-            true => named = Extensions::parse(&name)?,
-            false => named.add_piece(&name),
+        if is_whole || !name.is_ascii() {
+            named = Extensions::parse(&name)?;
+        } else {
+            named.add_piece(&name);
         }
         if is_added {
             self.out.risc.riscv.extensions.add_piece(&name);
@@ -118,9 +119,10 @@ impl Parser<'_> {
             .attempt(|cursor| Some(cursor.word()).filter(|word| FORMATS.iter().any(|row| row.0.as_bytes() == *word)));
         let Some(format) = format else {
             let first = self.number::<u32>(cursor)?;
-            let bits = self.optional_number(cursor)?.unwrap_or(first);
+            let second = self.optional_number(cursor)?;
+            let bits = second.unwrap_or(first);
             let size = if bits & 3 == 3 { 4 } else { 2 };
-            return if size == 2 && bits > 0xffff {
+            return if size == 2 && bits > 0xffff || second.is_some() && first != u32::from(size) {
                 Err(error!("the value conflicts with its length"))
             } else {
                 self.out.put_instruction(bits, size)

@@ -1,3 +1,4 @@
 before:	call	elsewhere
-after:	.data
+after:	li	a0, after - before	# error: cannot change the operand
+	.data
 	.uleb128 after - before		# error: the linker may change this distance

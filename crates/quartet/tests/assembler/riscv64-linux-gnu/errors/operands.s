@@ -6,3 +6,4 @@
 	lui	a0, %high(x)		# error: unknown relocation
 	.option	pop			# error: no .option push
 	.attribute arch, "rv32i"	# error: not supported
+	.insn	4, 0x0001		# error: conflicts with its length
