@@ -127,6 +127,22 @@ impl<M: Machine> Selector<'_, M> {
         self.is_idle_since(partner, None).then(|| self.take_over(partner))
     }
 
+    /// For a test of whether a value equals a number, their difference if that has just been computed. Testing that
+    /// for zero may take no instruction, and lets a counter be stepped in place.
+    pub fn known_difference(&self, value: Value, number: i64) -> Option<Value> {
+        let is_difference = |&other: &Value| match self.op(other) {
+            Op::Binary { operator: Binary::Add, left, right, .. } => {
+                left == value && self.function.constant(right) == Some(number.wrapping_neg())
+            }
+            _ => false,
+        };
+        let is_worth_seeking = number != 0 && self.function.traits.level > ir::Level::None;
+        is_worth_seeking
+            .then(|| self.recent().find(is_difference))
+            .flatten()
+            .filter(|&difference| self.is_wanted(difference))
+    }
+
     fn recent(&self) -> impl Iterator<Item = Value> {
         self.earlier.iter().rev().take(REACH).copied()
     }

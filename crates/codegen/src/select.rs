@@ -162,6 +162,7 @@ impl<M: Machine> Selector<'_, M> {
     fn block(&mut self, block: Block, facts: BlockFacts) -> Ending<M::Condition> {
         let data = &self.function.blocks[block];
         (self.first_epoch, self.epoch, self.line) = (facts.first_epoch, facts.last_epoch, data.exit_line);
+        self.earlier = &data.instructions;
         let ending = self.in_order(|selector| match data.exit {
             Exit::Jump => selector.jump(&data.edges[0]),
             _ => M::select_exit(selector, block),

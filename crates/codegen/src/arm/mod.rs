@@ -53,6 +53,8 @@ impl LoadStore for Arm {
     const FRAME_POINTER: Register = Register(11);
     const LINK: Register = Register(14);
     const PRESERVED: Registers = PRESERVED;
+    /// With `d8` and `d9`, for when arguments fill the eight below them.
+    const QUICK_REGISTERS: Registers = Registers(!PRESERVED.0 | 0x300 << D0.0);
     const CLOBBERED_BY_CALLS: Registers = Registers((GENERAL.0 | FLOATS.0) & !PRESERVED.0);
     const RESULT: Register = Register(0);
     const TEMPORARY: Register = Register(12);

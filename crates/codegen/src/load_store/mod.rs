@@ -67,6 +67,7 @@ impl<M: LoadStore> Machine for M {
     const RED_ZONE: u32 = 0;
     const FRAME_POINTER: Register = <M as LoadStore>::FRAME_POINTER;
     const PRESERVED: Registers = <M as LoadStore>::PRESERVED;
+    const QUICK_REGISTERS: Registers = <M as LoadStore>::QUICK_REGISTERS;
     const CLOBBERED_ONLY_BY_CALLS: Register = M::TEMPORARY;
     const FUNCTION_ALIGN: [u32; 2] = <M as Emission<M>>::FUNCTION_ALIGN;
     const ALIGNS_LOOPS: bool = false;

@@ -31,6 +31,8 @@ pub trait LoadStore: Selection<Self> + Emission<Self> + Frames<Self> + Dialect +
     /// Gets the return address. It counts as a preserved register that calls change, so whatever makes one saves it.
     const LINK: Register;
     const PRESERVED: Registers;
+    /// The registers that unoptimized code works in.
+    const QUICK_REGISTERS: Registers = Registers(!Self::PRESERVED.0);
     const CLOBBERED_BY_CALLS: Registers;
     /// Holds a word that a function returns.
     const RESULT: Register;

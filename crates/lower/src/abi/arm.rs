@@ -141,9 +141,13 @@ impl Abi for Aapcs {
         Lvalue::untyped(contiguous::next(body, list, size, align))
     }
 
+    fn shorten_constraints(&self, letters: String) -> String {
+        ["Um", "Un", "Uq", "Us", "Ut", "Uv", "Uy"].into_iter().fold(letters, |letters, name| letters.replace(name, "Q"))
+    }
+
     fn constraint(&self, letter: u8) -> Option<Allowed> {
         let (register, memory, constant) =
-            (b"hklPtwx".contains(&letter), b"QUv".contains(&letter), b"IJKLMNOGj".contains(&letter));
+            (b"hklPtwx".contains(&letter), letter == b'Q', b"IJKLMNOGj".contains(&letter));
         (register || memory || constant).then_some(Allowed { register, memory, constant })
     }
 

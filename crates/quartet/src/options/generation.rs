@@ -259,6 +259,9 @@ impl Generation {
         match () {
             () if self.struct_in_registers => bail!("-freg-struct-return is not supported on i686"),
             () if self.cpu.has(target, "sse") && !has_sse2 => bail!("-msse is not supported without -msse2"),
+            () if !has_sse2 && self.features.iter().any(|switch| switch == "fpmath=sse") => {
+                bail!("-mfpmath=sse is not supported without -msse2")
+            }
             () if has_sse2 && self.features.iter().any(|switch| switch == "fpmath=387") => {
                 bail!("-mfpmath=387 is not supported with SSE2")
             }

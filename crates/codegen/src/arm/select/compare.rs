@@ -103,6 +103,12 @@ impl Selector<'_, Arm> {
         match (condition, self.integer(right)) {
             (Condition::NotEqual, Some(0)) => self.flags(left),
             (Condition::Equal, Some(0)) => self.flags(left).inverse(),
+            (Condition::Equal | Condition::NotEqual, Some(number))
+                if let Some(difference) = self.known_difference(left, number) =>
+            {
+                self.test_bits(difference);
+                flag_condition(condition)
+            }
             _ if condition.is_float() => self.compare_floats(condition, left, right),
             _ => {
                 let comparison = self.comparison(condition, left, right);

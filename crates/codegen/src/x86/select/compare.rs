@@ -58,6 +58,11 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
                 return if condition == Condition::Equal { flags.negated() } else { flags };
             }
             (Some(0), _) => self.test_bits(left),
+            (Some(number), Condition::Equal | Condition::NotEqual)
+                if let Some(difference) = self.known_difference(left, number.into()) =>
+            {
+                self.test_bits(difference)
+            }
             (Some(number), _) => {
                 let left = self.register_or_memory(left);
                 self.emit_pair(Mnemonic::Cmp, left, Immediate(number));
