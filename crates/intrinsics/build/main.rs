@@ -1,16 +1,24 @@
 //! Compiles the tables in `tables/` into arrays.
 
+mod families;
+mod inference;
+#[path = "../src/kind.rs"]
+mod kind;
 mod notation;
 
+use kind::Kind;
 use notation::{Row, Term};
 use std::collections::HashMap;
 use std::hash::Hash;
 
-const TABLES: &[(&str, &str)] = &[
-    ("X86", include_str!("../tables/x86.txt")),
-    ("AARCH64", include_str!("../tables/aarch64.txt")),
-    ("RISCV", include_str!("../tables/riscv.txt")),
-];
+fn tables() -> [(&'static str, notation::Table); 3] {
+    let neon = families::read(include_str!("../tables/neon.txt"));
+    [
+        ("X86", notation::read(include_str!("../tables/x86.txt"))),
+        ("AARCH64", notation::read(include_str!("../tables/aarch64.txt")).with(neon)),
+        ("RISCV", notation::read(include_str!("../tables/riscv.txt"))),
+    ]
+}
 
 const PRIMITIVES: &[&str] = &[
     "Zero",
@@ -21,6 +29,10 @@ const PRIMITIVES: &[&str] = &[
     "Ascending",
     "Descending",
     "Splat",
+    "Tuple",
+    "Weave",
+    "Unweave",
+    "Multiply",
     "And",
     "Or",
     "ShiftLeft",
@@ -47,7 +59,7 @@ impl<T: Clone + Eq + Hash> Pool<T> {
     }
 
     fn span(&mut self, run: &[T]) -> String {
-        format!("Span({}, {})", self.start(run), run.len())
+        format!("Span({})", self.start(run) << 8 | run.len())
     }
 }
 
@@ -73,8 +85,8 @@ fn main() {
     println!("cargo::rerun-if-changed=tables");
     let (mut arrays, mut source) = (Arrays::default(), String::new());
     arrays.opcode("cast.r", false, 0);
-    for (name, text) in TABLES {
-        let (table, first_row) = (&notation::read(text), arrays.rows.len());
+    for (name, table) in &tables() {
+        let first_row = arrays.rows.len();
         table.rows.iter().for_each(|row| arrays.row(Place { table, first_row, row }));
         source += &format!("const {name}: std::ops::Range<usize> = {first_row}..{};\n", arrays.rows.len());
     }
@@ -94,29 +106,29 @@ fn main() {
 impl Arrays {
     fn row(&mut self, place: Place) {
         let row = place.row;
-        let kinds: Vec<String> = row.signature.iter().map(|&letter| kind(letter, row)).collect();
+        let kinds: Vec<String> = row.signature.iter().map(|kind| format!("Kind::{kind:?}")).collect();
         let recipe = self.step(&row.recipe, Some(row.signature[0]), place);
         let (name, feature) = (self.text.span(row.name.as_bytes()), self.text.span(row.feature.as_bytes()));
         let (signature, recipe) = (self.kinds.span(&kinds), self.steps.start(&[recipe]));
         self.rows.push(format!("Row {{ name: {name}, signature: {signature}, feature: {feature}, recipe: {recipe} }}"));
     }
 
-    fn step(&mut self, term: &Term, wanted: Option<char>, place: Place) -> String {
+    fn step(&mut self, term: &Term, wanted: Option<Kind>, place: Place) -> String {
         let operands: Vec<String> = term.operands.iter().map(|operand| self.step(operand, None, place)).collect();
-        let kind = term.kind.or(wanted).map_or("None".into(), |letter| format!("Some({})", kind(letter, place.row)));
+        let kind = term.kind.or(wanted).map_or("None".into(), |kind| format!("Some(Kind::{kind:?})"));
         let (action, operands) = (self.action(term, place), self.steps.span(&operands));
         format!("Step {{ action: Action::{action}, kind: {kind}, operands: {operands} }}")
     }
 
     fn action(&mut self, term: &Term, Place { table, first_row, row }: Place) -> String {
-        if let Some(index) = term.parameter() {
+        if let Some((index, member)) = term.parameter() {
             assert!(index + 1 < row.signature.len(), "{} has no parameter {}", row.name, term.head);
-            format!("Parameter({index})")
+            format!("Parameter({})", row.signature[1..=index].iter().map(|kind| kind.members()).sum::<u8>() + member)
         } else if term.is_number() {
             format!("Number({})", term.head)
         } else if PRIMITIVES.contains(&term.head.as_str()) {
             format!("Primitive(Primitive::{})", term.head)
-        } else if let Some(index) = table.rows.iter().position(|row| row.name == term.head) {
+        } else if let Some(index) = table.position(&term.head) {
             format!("Call(Intrinsic({}))", first_row + index)
         } else {
             let letters: String = term.operands.iter().map(|operand| operand_letter(operand, row)).collect();
@@ -139,39 +151,12 @@ impl Arrays {
 /// Arithmetic on immediates gives an immediate.
 fn operand_letter(term: &Term, row: &Row) -> char {
     let is_arithmetic = PRIMITIVES.contains(&term.head.as_str()) && !term.operands.is_empty();
-    match term.parameter().map(|index| row.signature[index + 1]) {
+    match term.parameter().map(|(index, _)| row.signature[index + 1]) {
         _ if term.is_memory => 'm',
-        Some('#') => 'i',
-        Some('n') => 'c',
+        Some(Kind::Immediate | Kind::Bounded { .. }) => 'i',
+        Some(Kind::Count) => 'c',
         None if term.is_number() => 'i',
         None if is_arithmetic && term.operands.iter().all(|operand| operand_letter(operand, row) == 'i') => 'i',
         _ => 'r',
     }
-}
-
-fn kind(letter: char, row: &Row) -> String {
-    let integer = |size| format!("Integer {{ size: {size}, signed: {} }}", letter.is_lowercase());
-    let vector = |size, lane, is_float| format!("Vector {{ size: {size}, lane: {lane}, is_float: {is_float} }}");
-    let variant = match letter {
-        'v' => "Void".into(),
-        'b' | 'B' => integer(1),
-        'w' | 'W' => integer(2),
-        'l' | 'L' => integer(4),
-        'q' | 'Q' => integer(8),
-        'f' => "Float { size: 4 }".into(),
-        'd' => "Float { size: 8 }".into(),
-        'I' => vector(row.width, 8, false),
-        'F' => vector(row.width, 4, true),
-        'D' => vector(row.width, 8, true),
-        'J' => vector(16, 8, false),
-        'G' => vector(16, 4, true),
-        'E' => vector(16, 8, true),
-        'M' => vector(8, 4, false),
-        'p' => "Pointer { is_written: false }".into(),
-        'P' => "Pointer { is_written: true }".into(),
-        '#' => "Immediate".into(),
-        'n' => "Count".into(),
-        _ => panic!("no type is called {letter}, in {}", row.name),
-    };
-    format!("Kind::{variant}")
 }

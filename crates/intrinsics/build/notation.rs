@@ -1,5 +1,7 @@
 //! Reads a table. Its notation is explained at the top of `tables/x86.txt`.
 
+use crate::kind::Kind;
+
 #[derive(Default)]
 pub struct Table {
     /// Sorted by name.
@@ -12,16 +14,15 @@ pub struct Table {
 pub struct Row {
     pub name: String,
     pub feature: String,
-    /// The size of its vectors.
-    pub width: u8,
     /// The result, then the parameters.
-    pub signature: Vec<char>,
+    pub signature: Vec<Kind>,
     pub recipe: Term,
 }
 
+#[derive(Default)]
 pub struct Term {
     pub head: String,
-    pub kind: Option<char>,
+    pub kind: Option<Kind>,
     pub operands: Vec<Term>,
     pub is_memory: bool,
 }
@@ -42,12 +43,25 @@ pub fn read(text: &str) -> Table {
                 .extend(alternatives(line).iter().flat_map(|line| widths(line)).map(|line| row(&line, &features)));
         }
     }
-    table.rows.sort_by(|first, second| first.name.cmp(&second.name));
-    table
+    table.with(Vec::new())
+}
+
+impl Table {
+    pub fn with(mut self, rows: Vec<Row>) -> Table {
+        self.rows.extend(rows);
+        self.rows.sort_by(|first, second| first.name.cmp(&second.name));
+        self
+    }
+
+    /// The index of the first row with this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        let index = self.rows.partition_point(|row| row.name.as_str() < name);
+        (self.rows.get(index)?.name == name).then_some(index)
+    }
 }
 
 /// One line for each alternative in braces. All the braces of a line move in step.
-fn alternatives(line: &str) -> Vec<String> {
+pub fn alternatives(line: &str) -> Vec<String> {
     let parts: Vec<&str> = line.split(['{', '}']).collect();
     let count = parts.get(1).map_or(1, |choices| choices.split(',').count());
     let choose = |choice: usize, index: usize| match index % 2 {
@@ -70,16 +84,37 @@ fn row(line: &str, features: &[&str]) -> Row {
     let (name, signature) = words.next().zip(words.next()).unwrap_or_else(|| panic!("no signature in: {line}"));
     let is_wide = name.starts_with("_mm256") || name.contains("256.");
     let feature = if is_wide { features.last() } else { features.first() };
-    let text: String = words.collect();
-    let mut rest = text.as_str();
-    let recipe = Term::read(&mut rest);
-    assert!(rest.is_empty(), "malformed recipe in: {line}");
+    let kind = |letter: &str| kind(letter, if is_wide { 32 } else { 16 });
     Row {
         name: name.into(),
         feature: feature.copied().unwrap_or_default().into(),
-        width: if is_wide { 32 } else { 16 },
-        signature: letters(signature),
-        recipe,
+        signature: letters(signature).iter().map(|letter| kind(&letter.to_string())).collect(),
+        recipe: Term::parse(&words.collect::<String>(), &kind),
+    }
+}
+
+fn kind(letter: &str, width: u8) -> Kind {
+    let integer = |size| Kind::Integer { size, signed: letter.starts_with(char::is_lowercase) };
+    let vector = |size, lane, is_float| Kind::Vector { size, lane, is_float };
+    match letter {
+        "v" => Kind::Void,
+        "b" | "B" => integer(1),
+        "w" | "W" => integer(2),
+        "l" | "L" => integer(4),
+        "q" | "Q" => integer(8),
+        "f" => Kind::Float { size: 4 },
+        "d" => Kind::Float { size: 8 },
+        "I" => vector(width, 8, false),
+        "F" => vector(width, 4, true),
+        "D" => vector(width, 8, true),
+        "J" => vector(16, 8, false),
+        "G" => vector(16, 4, true),
+        "E" => vector(16, 8, true),
+        "M" => vector(8, 4, false),
+        "p" | "P" => Kind::Pointer { is_written: letter == "P" },
+        "#" => Kind::Immediate,
+        "n" => Kind::Count,
+        _ => panic!("no type is called {letter}"),
     }
 }
 
@@ -96,17 +131,24 @@ fn letters(signature: &str) -> Vec<char> {
 }
 
 impl Term {
+    pub fn parse(text: &str, kind_named: &dyn Fn(&str) -> Kind) -> Term {
+        let mut rest = text;
+        let term = Term::read(&mut rest, kind_named);
+        assert!(rest.is_empty(), "malformed recipe: {text}");
+        term
+    }
+
     /// term: "[" term "]" | head (":" type)? ("(" term ("," term)* ")")?
-    fn read(text: &mut &str) -> Term {
+    fn read(text: &mut &str, kind_named: &dyn Fn(&str) -> Kind) -> Term {
         let is_memory = eat(text, '[');
         let (head, rest) = text.split_at(text.find(['(', ')', ',', ']']).unwrap_or(text.len()));
-        let (head, kind) = head.split_once(':').map_or((head, None), |(head, kind)| (head, kind.chars().next()));
+        let (head, kind) = head.split_once(':').map_or((head, None), |(head, kind)| (head, Some(kind_named(kind))));
         let mut operands = Vec::new();
         *text = rest;
         if eat(text, '(') {
-            operands.push(Term::read(text));
+            operands.push(Term::read(text, kind_named));
             while eat(text, ',') {
-                operands.push(Term::read(text));
+                operands.push(Term::read(text, kind_named));
             }
             assert!(eat(text, ')'), "the operands of {head} are not closed");
         }
@@ -114,8 +156,13 @@ impl Term {
         Term { head: head.into(), kind, operands, is_memory }
     }
 
-    pub fn parameter(&self) -> Option<usize> {
-        if let &[letter @ b'a'..=b'z'] = self.head.as_bytes() { Some(usize::from(letter - b'a')) } else { None }
+    /// Which parameter it names, and which member if that is a tuple.
+    pub fn parameter(&self) -> Option<(usize, u8)> {
+        match *self.head.as_bytes() {
+            [letter @ b'a'..=b'z'] => Some(((letter - b'a').into(), 0)),
+            [letter @ b'a'..=b'z', digit @ b'0'..=b'3'] => Some(((letter - b'a').into(), digit - b'0')),
+            _ => None,
+        }
     }
 
     pub fn is_number(&self) -> bool {

@@ -6,51 +6,45 @@
 //!
 //! This crate must not know of C's types, of the IR, or of how instructions are encoded.
 
+mod kind;
 mod recipe;
 
+pub use kind::{ArmType, Class, Kind};
 pub use recipe::{Action, Opcode, OperandKind, Primitive, Step};
 
+use kind::Class::*;
 use target::{Architecture, Cpu, Target};
 
 include!(concat!(env!("OUT_DIR"), "/tables.rs"));
 
-/// The type of a parameter, a result or a step of a recipe.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    Void,
-    Integer {
-        size: u8,
-        signed: bool,
-    },
-    Float {
-        size: u8,
-    },
-    /// `lane` is the size of the lanes in its C type, whatever the instruction makes of them.
-    Vector {
-        size: u8,
-        lane: u8,
-        is_float: bool,
-    },
-    Pointer {
-        is_written: bool,
-    },
-    /// An `int` that becomes part of the instruction.
-    Immediate,
-    /// An `int` that becomes part of the instruction if it is constant.
-    Count,
+impl ArmType {
+    /// As the headers spell it.
+    pub fn name(self) -> String {
+        let (class, bits) = (["int", "uint", "float", "poly"][self.class as usize], 8 * self.lane);
+        match (self.size / self.lane, self.members) {
+            (lanes, _) if lanes == 0 || bits == 128 => format!("{class}{bits}_t"),
+            (lanes, 1) => format!("{class}{bits}x{lanes}_t"),
+            (lanes, members) => format!("{class}{bits}x{lanes}x{members}_t"),
+        }
+    }
 }
 
-/// A run of one of the arrays.
+/// A run of one of the arrays: its start, and then a byte for its length.
 #[derive(Clone, Copy)]
-struct Span(u16, u8);
+struct Span(u32);
 
 impl Span {
+    fn range(self) -> std::ops::Range<usize> {
+        let start = self.0 as usize >> 8;
+        start..start + usize::from(self.0 as u8)
+    }
+
     fn of<T>(self, array: &'static [T]) -> &'static [T] {
-        &array[usize::from(self.0)..][..self.1.into()]
+        &array[self.range()]
     }
 
     fn text(self) -> &'static str {
-        &TEXT[usize::from(self.0)..][..self.1.into()]
+        &TEXT[self.range()]
     }
 }
 

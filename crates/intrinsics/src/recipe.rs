@@ -17,6 +17,7 @@ impl Step {
 
 #[derive(Clone, Copy)]
 pub enum Action {
+    /// Each member of a tuple counts as one.
     Parameter(u8),
     Number(i16),
     Primitive(Primitive),
@@ -31,9 +32,9 @@ pub enum Primitive {
     Zero,
     /// The low bits of a value as another type. An integer is extended with zeros, and a vector with anything.
     Cast,
-    /// `(address)`
+    /// `(address)`, or `(address, index)` for an element of an array
     Load,
-    /// `(address, value)`
+    /// `(address, value)`, or `(address, value, index)`
     Store,
     /// `(address, hint)`
     Prefetch,
@@ -42,6 +43,13 @@ pub enum Primitive {
     Descending,
     /// `(scalar, vector)`: the scalar in every lane if it is constant, and otherwise the vector.
     Splat,
+    /// The members of a row's result, or several stores.
+    Tuple,
+    /// `(index, lane size)`: where the bytes of one of three vectors come from, when their lanes are interleaved.
+    Weave,
+    /// The same, when that is undone.
+    Unweave,
+    Multiply,
     And,
     Or,
     ShiftLeft,

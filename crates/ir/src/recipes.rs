@@ -25,7 +25,9 @@ impl Builder {
             Kind::Integer { size, .. } => Type::integer(size.into()),
             Kind::Float { size } | Kind::Vector { size, .. } => Type::vector(size.into()),
             Kind::Pointer { .. } => Type::integer(self.target.word_size.into()),
-            Kind::Immediate | Kind::Count => Type::I32,
+            Kind::Arm(ty) if ty.is_general() => Type::integer(ty.lane.into()),
+            Kind::Arm(ty) => Type::vector(ty.size.max(ty.lane).into()),
+            Kind::Immediate | Kind::Bounded { .. } | Kind::Count => Type::I32,
         }
     }
 
@@ -57,9 +59,17 @@ impl Builder {
     fn primitive(&mut self, primitive: Primitive, ty: Type, operands: &[Value]) -> Value {
         match (primitive, operands) {
             (Primitive::Cast, &[value]) => self.cast(value, ty),
-            (Primitive::Load, &[address]) => self.load(ty, address, 0, Access::ANY),
-            (Primitive::Store, &[address, value]) => {
-                self.push(Type::Void, Op::Store { address, offset: 0, value, access: Access::ANY })
+            (Primitive::Load, &[address, ref index @ ..]) => {
+                self.load(ty, address, self.offset(index, ty), Access::ANY)
+            }
+            (Primitive::Store, &[address, value, ref index @ ..]) => {
+                let offset = self.offset(index, self.ty(value));
+                self.push(Type::Void, Op::Store { address, offset, value, access: Access::ANY })
+            }
+            (Primitive::Tuple, _) => operands[0],
+            (Primitive::Weave | Primitive::Unweave, &[index, lane]) => {
+                let [index, lane] = [index, lane].map(|number| self.function.constant(number).unwrap_or(1) as u32);
+                self.constant_bits(ty, byte_sources(primitive, ty.size(), index, lane))
             }
             (Primitive::Prefetch, &[address, hint]) => {
                 let hint = self.function.constant(hint).unwrap_or(3) as u8;
@@ -75,9 +85,15 @@ impl Builder {
         }
     }
 
+    /// That of an array's element, if there is an index.
+    fn offset(&self, index: &[Value], element: Type) -> i32 {
+        index.first().and_then(|&index| self.function.constant(index)).unwrap_or(0) as i32 * element.size() as i32
+    }
+
     /// Arithmetic is folded at once, since an immediate may depend on it.
     fn binary_primitive(&mut self, primitive: Primitive, left: Value, right: Value) -> Value {
         let (operator, fold): (_, fn(i64, i64) -> i64) = match primitive {
+            Primitive::Multiply => (Binary::Multiply, |left, right| left * right),
             Primitive::And => (Binary::And, |left, right| left & right),
             Primitive::Or => (Binary::Or, |left, right| left | right),
             Primitive::ShiftLeft => (Binary::ShiftLeft, |left, right| left << right),
@@ -149,4 +165,14 @@ impl Builder {
         }
         packed
     }
+}
+
+/// For each byte of the vector numbered `index`, its place in the three vectors that it is made from.
+fn byte_sources(primitive: Primitive, size: u32, index: u32, lane_size: u32) -> u128 {
+    let lanes = size / lane_size;
+    let source_lane = |lane: u32| match (primitive, index * lanes + lane) {
+        (Primitive::Weave, woven) => woven % 3 * lanes + woven / 3,
+        _ => 3 * lane + index,
+    };
+    (0..size).map(|byte| u128::from(source_lane(byte / lane_size) * lane_size + byte % lane_size) << (8 * byte)).sum()
 }

@@ -22,11 +22,14 @@ const X86: &[Header] = headers!("x86/":
     "pmmintrin.h" "popcntintrin.h" "smmintrin.h" "tmmintrin.h" "wmmintrin.h" "x86gprintrin.h" "x86intrin.h" "xmmintrin.h"
 );
 
+const AARCH64: &[Header] = headers!("aarch64/": "arm_acle.h" "arm_neon.h");
+
 /// Every header that `target` has.
 pub fn all(target: &Target) -> impl Iterator<Item = &'static Header> {
     let particular = match target.architecture {
         Architecture::X86_64 | Architecture::I686 => X86,
-        Architecture::Aarch64 | Architecture::Arm | Architecture::Riscv64 => &[],
+        Architecture::Aarch64 => AARCH64,
+        Architecture::Arm | Architecture::Riscv64 => &[],
     };
     COMMON.iter().chain(particular)
 }

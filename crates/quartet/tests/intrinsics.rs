@@ -2,6 +2,9 @@
 //!
 //! One program is written from the table. The files in `intrinsics/` cover what is not a row of it.
 
+#[path = "intrinsics/neon.rs"]
+mod neon;
+
 use intrinsics::{Intrinsic, Kind};
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::path::Path;
@@ -19,26 +22,37 @@ const PROCESSORS: &[(&str, &str)] = &[
     ("avx2", "avx2 fma bmi bmi2 lzcnt sha"),
 ];
 
+/// How to build and run a program.
+struct Machine {
+    gcc: &'static str,
+    triple: &'static str,
+    switches: Vec<String>,
+    emulator: &'static [&'static str],
+}
+
 fn main() {
-    let (mut trials, host) = (Vec::new(), Cpu::named(&X86_64, "native").unwrap());
+    let (mut trials, host) = (neon::trials(), Cpu::named(&X86_64, "native").unwrap());
     for &(processor, features) in PROCESSORS {
         let cpu = features.split(' ').fold(Cpu::baseline(&X86_64), |cpu, name| cpu.switched(&X86_64, name).unwrap());
         let files = PROGRAMS.iter().map(|&name| (name, std::fs::read_to_string(format!("{FOLDER}/{name}")).unwrap()));
         for (name, source) in files.chain([("table", table_program(cpu))]) {
-            let trial = Trial::test(format!("{processor}/{name}"), move || compare(&source, features));
+            let switches = features.split(' ').map(|feature| format!("-m{feature}")).collect();
+            let machine = Machine { gcc: "gcc", triple: X86_64.triple, switches, emulator: &[] };
+            let trial = Trial::test(format!("{processor}/{name}"), move || compare(&source, &machine));
             trials.push(trial.with_ignored_flag(!host.includes(cpu)));
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
 }
 
-fn compare(source: &str, features: &str) -> Result<(), Failed> {
+fn compare(source: &str, machine: &Machine) -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     std::fs::write(folder.path().join("test.c"), source)?;
-    let expected = output_of("gcc", "-O0", features, folder.path())?;
+    let expected = output_of(&mut Command::new(machine.gcc), "-O0", machine, folder.path())?;
     assert!(!expected.is_empty());
     for level in ["-O0", "-O2"] {
-        let actual = output_of(env!("CARGO_BIN_EXE_quartet"), level, features, folder.path())?;
+        let mut quartet = Command::new(env!("CARGO_BIN_EXE_quartet"));
+        let actual = output_of(quartet.arg(format!("--target={}", machine.triple)), level, machine, folder.path())?;
         if actual != expected {
             let wrong: Vec<_> = expected.lines().filter(|&line| !actual.lines().any(|ours| ours == line)).collect();
             return Err(format!("at {level}, these differ from gcc:\n{}", wrong.join("\n")).into());
@@ -47,11 +61,10 @@ fn compare(source: &str, features: &str) -> Result<(), Failed> {
     Ok(())
 }
 
-fn output_of(compiler: &str, level: &str, features: &str, folder: &Path) -> Result<String, Failed> {
+fn output_of(compiler: &mut Command, level: &str, machine: &Machine, folder: &Path) -> Result<String, Failed> {
     let options = [level, "-Werror=implicit-function-declaration", "-I", FOLDER, "test.c", "-o", "test"];
-    let switches = features.split(' ').map(|feature| format!("-m{feature}"));
-    run(Command::new(compiler).args(options).args(switches).current_dir(folder))?;
-    run(&mut Command::new(folder.join("test")))
+    run(compiler.args(options).args(&machine.switches).current_dir(folder))?;
+    run(Command::new("env").args(machine.emulator).arg(folder.join("test")))
 }
 
 fn run(command: &mut Command) -> Result<String, Failed> {
@@ -65,7 +78,10 @@ fn run(command: &mut Command) -> Result<String, Failed> {
 fn table_program(cpu: Cpu) -> String {
     let is_usable =
         |intrinsic: &Intrinsic| intrinsic.name().starts_with('_') && intrinsic.best_for(&X86_64, cpu).is_some();
-    let intrinsics: Vec<_> = Intrinsic::all(&X86_64).filter(is_usable).collect();
+    program(&Intrinsic::all(&X86_64).filter(is_usable).collect::<Vec<_>>(), test_function)
+}
+
+fn program(intrinsics: &[Intrinsic], test_function: fn(Intrinsic) -> String) -> String {
     let functions: String = intrinsics.iter().map(|&intrinsic| test_function(intrinsic)).collect();
     let calls: String = intrinsics.iter().map(|intrinsic| format!("    RUN(test{});\n", intrinsic.name())).collect();
     format!("#include \"random.h\"\n{functions}int main(void) {{\n{calls}}}\n")

@@ -23,7 +23,7 @@ const fn first_bit(architecture: Architecture) -> usize {
     match architecture {
         Architecture::X86_64 | Architecture::I686 => 0,
         Architecture::Aarch64 => 40,
-        Architecture::Arm => 48,
+        Architecture::Arm => 52,
         Architecture::Riscv64 => 56,
     }
 }
@@ -44,6 +44,7 @@ impl Cpu {
     const SIMD: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "simd");
     pub const CRC: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "crc");
     pub const LSE: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "lse");
+    pub(crate) const SHA3: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "sha3");
     pub const THUMB: Cpu = Cpu::only(Architecture::Arm, arm::FEATURES, "thumb");
     pub const DIVIDE: Cpu = Cpu::only(Architecture::Arm, arm::FEATURES, "idiv");
     pub const ZBA: Cpu = Cpu::only(Architecture::Riscv64, riscv64::FEATURES, "zba");
@@ -105,6 +106,9 @@ impl Cpu {
         let removed = extension.strip_prefix("no");
         match removed {
             Some("fp") => None,
+            Some("crypto") if target.architecture == Architecture::Aarch64 => {
+                self.changed(target, "+noaes+nosha2").ok()
+            }
             _ if idle.split_whitespace().any(|known| known == removed.unwrap_or(extension)) => Some(self),
             Some(name) => self.switched(target, &format!("no-{name}")),
             None => self.switched(target, extension),

@@ -232,6 +232,7 @@ impl Target {
         let mut macros = vec![("__FLT_EVAL_METHOD__", method), ("__FLT_EVAL_METHOD_TS_18661_3__", method)];
         match self.architecture {
             Architecture::I686 if !uses_x87 => macros.extend([("__SSE_MATH__", 1), ("__SSE2_MATH__", 1)]),
+            Architecture::Aarch64 if cpu.includes(Cpu::SHA3) => macros.push(("__ARM_FEATURE_SHA512", 1)),
             Architecture::Arm => macros.extend(crate::arm::macros(cpu)),
             _ => {}
         }

@@ -91,9 +91,7 @@ impl Emission<Self> for Aarch64 {
     }
 
     fn begin_function(emitter: &mut Emitter<Self>, cpu: Cpu) {
-        for (_, name) in
-            [(Cpu::CRC, "crc"), (Cpu::LSE, "lse")].into_iter().filter(|&(feature, _)| cpu.includes(feature))
-        {
+        for name in cpu.features(&target::AARCH64).map(|feature| feature.name).filter(|&name| name != "simd") {
             emitter.unit.inline_assembly(format!(".arch_extension {name}").as_bytes(), &Default::default());
         }
     }

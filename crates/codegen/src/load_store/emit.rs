@@ -81,6 +81,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
                 Part::None => continue,
                 Part::Register(ty) => output.with(next(ty)),
                 Part::Arranged(kind) => output.with(risc::Register { kind, ..next(M::WIDEST) }),
+                Part::Listed(kind) => output.with(risc::Run(risc::Register { kind, ..next(M::WIDEST) }, 1)),
                 Part::Pointed => output.with(Brackets(next(M::WORD))),
                 Part::Number => output.with(plain.number),
                 Part::Small(number) => output.with(i64::from(number)),

@@ -66,6 +66,8 @@ pub enum Part {
     None,
     Register(Type),
     Arranged(Kind),
+    /// A list of one register, in braces.
+    Listed(Kind),
     /// The memory that a register points to.
     Pointed,
     Number,
@@ -86,6 +88,7 @@ pub enum Operand {
     Update(Register, Type),
     /// A register that no type describes: a vector with its lanes, say.
     Arranged(Register, Role, Kind),
+    Listed(Register, Kind),
     Pointed(Register),
     /// Only one in an instruction may take more than a byte.
     Number(i64),
@@ -251,6 +254,7 @@ pub fn plain<M: LoadStore>(mnemonic: impl Into<MnemonicId>, operands: &[Operand]
             Operand::Write(register, ty) => named(register, Role::Write, Part::Register(ty)),
             Operand::Update(register, ty) => named(register, Role::Update, Part::Register(ty)),
             Operand::Arranged(register, role, kind) => named(register, role, Part::Arranged(kind)),
+            Operand::Listed(register, kind) => named(register, Role::Read, Part::Listed(kind)),
             Operand::Pointed(register) => named(register, Role::Read, Part::Pointed),
             Operand::Number(number) => i8::try_from(number).map(Part::Small).unwrap_or_else(|_| {
                 plain.number = number;

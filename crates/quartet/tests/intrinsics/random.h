@@ -2,7 +2,17 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+
+#ifdef __aarch64__
+#include <arm_acle.h>
+#include <arm_neon.h>
+#else
 #include <x86intrin.h>
+#endif
+
+#ifndef ROUNDS
+#define ROUNDS 100
+#endif
 
 static uint64_t state, digest;
 static _Alignas(32) struct { unsigned char bytes[256]; } memory;
@@ -56,7 +66,7 @@ static void mix_size(size_t size) { mix(&size, sizeof size); }
 static __attribute__((noinline)) void run(void (*test)(void), const char *name) {
     state = digest = 1;
     memset(&memory, 0, sizeof memory);
-    for (int round = 0; round < 100; round++)
+    for (int round = 0; round < ROUNDS; round++)
         test();
     printf("%s %016llx\n", name, (unsigned long long)digest);
 }

@@ -3,16 +3,18 @@
 use super::Call;
 use crate::Parser;
 use crate::report::messages;
-use crate::scope::Space;
+use crate::scope::{Meaning, Space};
 use crate::tokens::Parsed;
 use crate::tree::*;
 use base::name::Name;
 use base::source::Position;
-use intrinsics::{Intrinsic, Kind};
-use target::Cpu;
+use intrinsics::{ArmType, Intrinsic, Kind};
+use target::{Architecture, Cpu};
 
 messages! {
     UNKNOWN_TARGET = error("the target option '{}' is not supported");
+    UNKNOWN_NEON = error("the NEON intrinsic '{}' does not exist or is not supported");
+    NEEDS_NEON_TYPES = error("'{}' needs '#include <arm_neon.h>'");
 }
 
 /// In the order of their bits in libgcc.
@@ -52,14 +54,24 @@ fn feature(name: &str) -> Option<ProcessorQuery> {
     FEATURES.split(' ').position(|known| known == name).map(|bit| ProcessorQuery::Supports { bit: bit as u8 })
 }
 
+/// Whether a name has the form of `vadd_f16` or `vld1_bf16_x2`.
+fn looks_like_neon(name: &[u8]) -> bool {
+    let is_element = |part: &[u8]| matches!(part, [b's' | b'u' | b'f' | b'p', bits @ ..] | [b'b', b'f', bits @ ..] if matches!(bits, b"8" | b"16" | b"32" | b"64"));
+    name.starts_with(b"v") && name.split(|&byte| byte == b'_').any(is_element)
+}
+
 impl Parser<'_> {
     /// If a name with no declaration is one of the processor's builtins, reads its arguments. Intrinsics
     /// are known only once their header has said `#pragma quartet intrinsics`.
     pub(super) fn processor_builtin(&mut self, name: Name, position: Position) -> Parsed<Option<ExpressionId>> {
         let spelling = self.bytes(name);
-        let is_visible = spelling.starts_with(if self.pragmas.has_intrinsics { b"_" } else { b"__builtin_" });
+        let is_visible = self.pragmas.has_intrinsics || spelling.starts_with(b"__builtin_");
         let intrinsic = is_visible.then(|| Intrinsic::named(self.target, spelling)).flatten();
-        if intrinsic.is_none() && !QUERIES.contains(&spelling) {
+        let is_neon = is_visible && self.target.architecture == Architecture::Aarch64 && looks_like_neon(spelling);
+        if intrinsic.is_none() && is_neon && self.at(preprocess::Kind::LeftParenthesis) {
+            self.arguments()?;
+            return Ok(Some(self.fail(position, UNKNOWN_NEON, &[&name])));
+        } else if intrinsic.is_none() && !QUERIES.contains(&spelling) {
             return Ok(None);
         } else if !self.at(preprocess::Kind::LeftParenthesis) {
             return Ok(Some(self.fail(position, super::NOT_CALLED, &[&name])));
@@ -88,7 +100,9 @@ impl Parser<'_> {
         arguments: &mut [ExpressionId],
         position: Position,
     ) -> Option<ExpressionId> {
-        let signature = self.intrinsic_signature(intrinsic);
+        let Some(signature) = self.intrinsic_signature(intrinsic) else {
+            return Some(self.fail(position, NEEDS_NEON_TYPES, &[&name]));
+        };
         let is_sound = self.pass_arguments(signature, arguments, Some(name), position) && self.are_sound(arguments);
         is_sound.then(|| self.processor_node(Builtin::Intrinsic(intrinsic), arguments, signature.result, position))
     }
@@ -98,19 +112,26 @@ impl Parser<'_> {
         self.add(ExpressionKind::Builtin { builtin, arguments }, ty, at)
     }
 
-    fn intrinsic_signature(&mut self, intrinsic: Intrinsic) -> Signature {
+    fn intrinsic_signature(&mut self, intrinsic: Intrinsic) -> Option<Signature> {
         if let Some(&signature) = self.predefined.intrinsics.get(&intrinsic) {
-            return signature;
+            return Some(signature);
         }
-        let types: Vec<Type> = intrinsic.parameters().iter().map(|&kind| self.kind_type(kind)).collect();
-        let (result, parameters) = (self.kind_type(intrinsic.result()), self.unit.types.type_lists.add(types));
+        let types: Vec<Type> =
+            intrinsic.parameters().iter().map(|&kind| self.kind_type(kind)).collect::<Option<_>>()?;
+        let (result, parameters) = (self.kind_type(intrinsic.result())?, self.unit.types.type_lists.add(types));
         let signature = Signature { parameters, has_prototype: true, ..Signature::unprototyped(result) };
         self.predefined.intrinsics.insert(intrinsic, signature);
-        signature
+        Some(signature)
     }
 
-    fn kind_type(&mut self, kind: Kind) -> Type {
-        match kind {
+    /// The typedef that a header has made, whatever may hide it.
+    fn arm_type(&mut self, ty: ArmType) -> Option<Type> {
+        let name = self.intern(ty.name().as_bytes());
+        if let Meaning::Typedef(ty) = self.scopes.meanings(Space::Ordinary, name).last()? { Some(ty) } else { None }
+    }
+
+    fn kind_type(&mut self, kind: Kind) -> Option<Type> {
+        Some(match kind {
             Kind::Void => Type::VOID,
             Kind::Integer { size: 1, signed: true } => Type::CHAR,
             Kind::Integer { size: 8, signed } => self.types().with_sign(Type::LONG_LONG, signed),
@@ -120,13 +141,14 @@ impl Parser<'_> {
             Kind::Vector { size, lane, is_float } => {
                 let kind =
                     if is_float { Kind::Float { size: lane } } else { Kind::Integer { size: lane, signed: true } };
-                let element = self.kind_type(kind);
+                let element = self.kind_type(kind)?;
                 self.unit.types.vector_of(element, (size / lane).into())
             }
             Kind::Pointer { is_written: true } => self.unit.types.pointer_to(Type::VOID),
             Kind::Pointer { is_written: false } => self.unit.types.pointer_to(Type::VOID.qualified(Qualifiers::CONST)),
-            Kind::Immediate | Kind::Count => Type::INT,
-        }
+            Kind::Arm(ty) => self.arm_type(ty)?,
+            Kind::Immediate | Kind::Bounded { .. } | Kind::Count => Type::INT,
+        })
     }
 
     fn processor_query(&mut self, call: Call) -> Option<ExpressionId> {
