@@ -15,7 +15,7 @@ const BUILDS: &[(&str, &[&str])] = &[
     ("-O3", HOST),
     ("-O3 -g -march=x86-64-v2", HOST),
     ("-O3 -march=x86-64-v3", &["qemu-x86_64", "-cpu", "max"]),
-    ("-O3 --target=aarch64-linux-gnu", AARCH64),
+    ("-O3 -ffp-contract=off --target=aarch64-linux-gnu", AARCH64),
 ];
 
 fn main() {
