@@ -153,7 +153,7 @@ impl Attribute {
         match self {
             Attribute::Fallthrough => subject == EmptyStatement,
             Attribute::NoReturn => subject == Function,
-            Attribute::Effectless => matches!(subject, Function | FunctionType),
+            Attribute::Effectless => subject == FunctionType,
             Attribute::ResultUse(_) => matches!(subject, Function | Tag),
             Attribute::Deprecated(_) => matches!(subject, Function | Tag | OtherDeclaration),
             Attribute::Unused => matches!(subject, Function | Tag | OtherDeclaration | Label),

@@ -9,7 +9,6 @@ use crate::report::messages;
 use crate::scope::{DIFFERENT_KIND, Meaning, Space};
 use crate::tree::{Linkage, Symbol, SymbolId, Type};
 use base::diagnostic::Warning;
-use base::language::Standard;
 use base::name::Name;
 use base::source::Position;
 
@@ -103,7 +102,7 @@ impl Parser<'_> {
         if symbol.is_thread_local != specifiers.is_thread_local {
             self.report_clash(position, THREAD_MISMATCH, name, earlier);
         }
-        if self.standard < Standard::C11 && self.has_volatile_result(ty) != self.has_volatile_result(before) {
+        if !self.types().agree_on_volatile_result(ty, before) {
             self.report_clash(position, VOLATILE_RESULT, name, earlier);
         }
         self.merge_linkage(id, name, specifiers, declarator);
@@ -113,10 +112,6 @@ impl Parser<'_> {
             self.record_view(id, name, before, declarator);
         }
         true
-    }
-
-    fn has_volatile_result(&self, ty: Type) -> bool {
-        self.types().signature(ty).is_some_and(|signature| signature.result.is_volatile())
     }
 
     fn contradicts_old_style(&self, id: SymbolId, ty: Type) -> bool {

@@ -20,7 +20,15 @@ impl Types {
     /// Whether pointers to them may be mixed. `_Atomic` is the one qualifier that matters, as it changes the type.
     #[inline]
     pub fn are_compatible_pointees(&self, first: Type, second: Type) -> bool {
-        first.is_atomic() == second.is_atomic() && self.are_compatible_unqualified(first, second)
+        first.is_atomic() == second.is_atomic()
+            && self.are_compatible_unqualified(first, second)
+            && self.agree_on_volatile_result(first, second)
+    }
+
+    /// Only before C11 can the result of a function be qualified.
+    pub(crate) fn agree_on_volatile_result(&self, first: Type, second: Type) -> bool {
+        let is_volatile = |ty| self.signature(ty).is_some_and(|signature| signature.result.is_volatile());
+        is_volatile(first) == is_volatile(second)
     }
 
     /// Whether compatible types also say the same, so that neither adds anything to the other.

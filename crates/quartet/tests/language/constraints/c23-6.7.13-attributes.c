@@ -51,3 +51,4 @@ int argued_square(int) [[unsequenced(1)]]; //! error: expected ')'
 struct anonymous { [[]] struct { int a; }; }; //! warning: no declarator
 int [[]] const between; //! warning: between specifiers
 void asserts(void) { [[]] static_assert(true); } //! warning: static assertion
+[[reproducible]] int before_the_declaration(int); //! warning: cannot be applied here

@@ -11,3 +11,5 @@ int qualified(void); //! error: conflicting types
 const void nothing(void) {} //! warning: qualified 'void'
 void stops(void);
 volatile void stops(void); //! warning: only some of its declarations
+volatile int (*unsteady)(void);
+int (*steady(void))(void) { return unsteady; } //! warning: incompatible
