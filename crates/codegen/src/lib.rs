@@ -58,6 +58,9 @@ pub struct Options {
     /// What ARM's `.arch` and `.fpu` say, for the sake of inline assembly.
     pub architecture: String,
     pub float_unit: String,
+    /// `-fshort-enums` and `-fshort-wchar`, which ARM's objects record.
+    pub short_enums: bool,
+    pub short_wchar: bool,
     pub stack_protector: StackProtector,
     /// `-fstack-clash-protection`: the stack grows a page at a time.
     pub probe_stack: bool,

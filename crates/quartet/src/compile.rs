@@ -61,7 +61,7 @@ pub fn compile(
 
 fn generate(front_end: &mut FrontEnd, source: &Path, stream: &mut (dyn Stream + Send)) -> Result<()> {
     let (options, generation) = (front_end.options, &front_end.options.generation);
-    let settings = generation.for_codegen(source.as_os_str().as_bytes());
+    let settings = generation.for_codegen(source.as_os_str().as_bytes(), &options.language);
     let (mut linter, mut lowerer) = (linter(options), lowerer(options));
     // A page shows the whole file as parsed, even if generating code for the start of it fails.
     let goes_in_batches = generation.level == Level::None && !options.is_explained;

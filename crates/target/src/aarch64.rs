@@ -35,8 +35,6 @@ pub static AARCH64: Target = Target {
         "__ARM_FP16_ARGS",
         "__ARM_FP16_FORMAT_IEEE",
         "__ARM_PCS_AAPCS64",
-        "__ARM_SIZEOF_MINIMAL_ENUM 4",
-        "__ARM_SIZEOF_WCHAR_T 4",
         "__FLT_EVAL_METHOD_C99__ 0",
         "__FP_FAST_FMA",
         "__FP_FAST_FMAF",

@@ -37,8 +37,6 @@ pub static ARM: Target = Target {
         "__ARM_FEATURE_UNALIGNED",
         "__ARM_FP 12",
         "__ARM_PCS_VFP",
-        "__ARM_SIZEOF_MINIMAL_ENUM 4",
-        "__ARM_SIZEOF_WCHAR_T 4",
         "__THUMB_INTERWORK__",
         "__VFP_FP__",
     ],

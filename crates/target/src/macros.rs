@@ -256,6 +256,12 @@ impl Target {
         if language.gnu && self.architecture == Architecture::I686 {
             definitions.flags(&["i386"]);
         }
+        if matches!(self.architecture, Architecture::Arm | Architecture::Aarch64) {
+            definitions.flags(&[
+                if language.short_enums { "__ARM_SIZEOF_MINIMAL_ENUM 1" } else { "__ARM_SIZEOF_MINIMAL_ENUM 4" },
+                if language.short_wchar { "__ARM_SIZEOF_WCHAR_T 2" } else { "__ARM_SIZEOF_WCHAR_T 4" },
+            ]);
+        }
         if !language.signed_char.unwrap_or(self.char_is_signed) {
             definitions.flags(&["__CHAR_UNSIGNED__"]);
         }

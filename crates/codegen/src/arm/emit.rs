@@ -21,8 +21,11 @@ use target::{CodeModel, Cpu, TlsModel};
 const SCRATCH: Register = Arm::SCRATCH;
 
 /// What the linker and the loader are told of the code: its floats are IEEE's and travel in VFP registers, its
-/// stack is aligned to eight bytes, `wchar_t` and enums have four, and it makes unaligned accesses.
-const ATTRIBUTES: [(u32, u32); 9] = [(28, 1), (20, 1), (21, 1), (23, 3), (24, 1), (25, 1), (26, 2), (34, 1), (18, 4)];
+/// stack is aligned to eight bytes, and it makes unaligned accesses.
+const ATTRIBUTES: [(u32, u32); 7] = [(28, 1), (20, 1), (21, 1), (23, 3), (24, 1), (25, 1), (34, 1)];
+const TAG_WCHAR_SIZE: u32 = 18;
+/// 1 if enums are as small as their values allow, 2 if they have four bytes.
+const TAG_ENUM_SIZE: u32 = 26;
 
 pub(super) fn r(register: Register) -> risc::Register {
     Arm::named(register, Type::I32)
@@ -109,7 +112,11 @@ impl Emission<Self> for Arm {
     fn begin_unit(unit: &mut Unit) {
         tell(unit, MachineDirective::Architecture(&unit.options.architecture));
         tell(unit, MachineDirective::FloatUnit(&unit.options.float_unit));
-        ATTRIBUTES.into_iter().for_each(|(tag, value)| tell(unit, MachineDirective::Attribute { tag, value }));
+        let enums = (TAG_ENUM_SIZE, if unit.options.short_enums { 1 } else { 2 });
+        let wchar = (TAG_WCHAR_SIZE, if unit.options.short_wchar { 2 } else { 4 });
+        for (tag, value) in ATTRIBUTES.into_iter().chain([enums, wchar]) {
+            tell(unit, MachineDirective::Attribute { tag, value });
+        }
         if unit.options.debug.is_some() {
             tell(unit, MachineDirective::DebugFramesOnly);
         }

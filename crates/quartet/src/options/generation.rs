@@ -2,6 +2,7 @@
 
 use super::optimizer::Optimizer;
 use super::{Options, Rows, choose, other, push, set};
+use base::language::Language;
 use base::options::{flag, joined};
 use base::source::PrefixMap;
 use base::{Result, bail, error};
@@ -294,7 +295,7 @@ impl Generation {
         }
     }
 
-    pub(crate) fn for_codegen(&self, source: &[u8]) -> codegen::Options {
+    pub(crate) fn for_codegen(&self, source: &[u8], language: &Language) -> codegen::Options {
         codegen::Options {
             code_model: self.code_model,
             source: source.rsplit(|&byte| byte == b'/').next().unwrap_or(source).into(),
@@ -307,6 +308,8 @@ impl Generation {
             unwind_tables: self.unwind_tables || self.exceptions,
             architecture: self.arm_architecture().into(),
             float_unit: self.arm_float_unit().into(),
+            short_enums: language.short_enums,
+            short_wchar: language.short_wchar,
             round_floats: self.round_floats == Some(true),
             contract_floats: self.contract_floats == Some(true),
             stack_protector: self.stack_protector,
