@@ -23,7 +23,7 @@ int main(void) {
     CHECK(pair[1] == 0);
 
     double root;
-    __asm__("fsqrt %d0, %d1" : "=w"(root) : "w"(HIDDEN(9.0)) : "x19", "v8", "v31", "lr");
+    __asm__("fsqrt %d0, %d1" : "=w"(root) : "w"(HIDDEN(9.0)) : "x19", "v8", "v31", "x30");
     typedef int four __attribute__((vector_size(16)));
     four lanes = {1, 2, 3, 4};
     __asm__("add %0.4s, %0.4s, %0.4s" : "+w"(lanes));
