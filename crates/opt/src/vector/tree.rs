@@ -22,6 +22,8 @@ enum Leaf {
 #[derive(Default)]
 struct Tree {
     packs: HashMap<Vec<Value>, Value>,
+    /// The lanes of the packs whose operands are being followed. To meet one again is to find that one lane waits for another.
+    open: Vec<Value>,
     varying: Vec<Value>,
     leaves: Vec<(Value, Leaf)>,
     /// The scalars that the vector code still needs.
@@ -39,9 +41,11 @@ impl Tree {
             return known;
         }
         let (ty, model) = (function.ty(lanes[0]), shape(function, lanes[0]));
-        let is_alike = |&lane: &Value| shape(function, lane) == model && is_movable(function, lane);
+        let is_alike =
+            |&lane: &Value| shape(function, lane) == model && !self.open.contains(&lane) && is_movable(function, lane);
+        let is_full = self.packs.len() + self.open.len() / lanes.len() >= MAX_PACKS;
         let op = match function.op(lanes[0]) {
-            _ if model.is_none() || self.packs.len() >= MAX_PACKS || !lanes.iter().all(is_alike) => Op::Parameter,
+            _ if model.is_none() || is_full || !lanes.iter().all(is_alike) => Op::Parameter,
             load @ Op::Load { .. } => place_of(function, lanes).map_or(Op::Parameter, |_| load),
             _ => self.pack_operands(function, lanes, is_movable),
         };
@@ -75,11 +79,13 @@ impl Tree {
                 }
             }
         }
-        let mut column = 0;
+        let (mut column, outer) = (0, self.open.len());
+        self.open.extend(lanes);
         op.each_operand_mut(|operand| {
             *operand = self.pack(function, &rows.iter().map(|row| row[column]).collect::<Vec<_>>(), is_movable);
             column += 1;
         });
+        self.open.truncate(outer);
         op
     }
 
