@@ -1,7 +1,7 @@
 # -g changes neither code nor data.
 programs=$(dirname "${BASH_SOURCE[0]}")/../../programs
 for source in "$programs"/{calls,control,optimizer}/*.c; do
-    if grep -qE "^// (needs|flags):" "$source"; then continue; fi
+    if grep -qE "^// (needs|flags|targets):" "$source"; then continue; fi
     for level in -O0 -O2; do
         for debug in -g0 -g; do
             $CC -w $level $debug -I "$programs" -c "$source" -o unit.o
