@@ -16,10 +16,18 @@ type Call = SmallVec<[Value; 4]>;
 
 type Sighting = (Value, Moment);
 
+/// What a load or store showed to be in memory.
+#[derive(Clone, Copy)]
+struct Content {
+    value: Value,
+    moment: Moment,
+    access: Access,
+}
+
 pub struct Known<'a> {
     history: History<'a>,
     /// What was at each base and offset, and when. Later entries are deeper in the dominator tree.
-    contents: HashMap<(Value, i64), SmallVec<[Sighting; 1]>>,
+    contents: HashMap<(Value, i64), SmallVec<[Content; 1]>>,
     /// The first results of calls that write nothing.
     calls: HashMap<Call, Sighting>,
     /// What the last call's result turned out to be, if the call has gone.
@@ -86,16 +94,18 @@ impl Simplifier<'_> {
     /// The latest value known to start at `location`, if it is at least as large.
     fn contents(&mut self, location: Location) -> Option<Value> {
         let known = self.memory.contents.get_mut(&(location.base, location.offset))?;
-        while !self.dominators.dominates(known.last()?.1.block, self.block) {
+        while !self.dominators.dominates(known.last()?.moment.block, self.block) {
             known.pop();
         }
-        let &(value, moment) = known.last()?;
+        let &Content { value, moment, access } = known.last()?;
+        // Memory that is seen under two types, as a union's is, may be written under a third.
+        let location = if access == location.access { location } else { Location { access: Access::ANY, ..location } };
         (self.ty(value).size() >= location.size && self.is_unchanged_since(Some(location), moment)).then_some(value)
     }
 
     fn remember(&mut self, location: Location, value: Value) {
-        let now = self.now();
-        self.memory.contents.entry((location.base, location.offset)).or_default().push((value, now));
+        let content = Content { value, moment: self.now(), access: location.access };
+        self.memory.contents.entry((location.base, location.offset)).or_default().push(content);
     }
 
     pub(super) fn load(
@@ -178,7 +188,7 @@ impl Simplifier<'_> {
 
     fn holds(&mut self, location: Location, value: Value) -> bool {
         let latest = self.memory.contents.get(&(location.base, location.offset)).and_then(|known| known.last());
-        latest.is_some_and(|&(known, _)| known == value) && self.contents(location) == Some(value)
+        latest.is_some_and(|known| known.value == value) && self.contents(location) == Some(value)
     }
 
     /// The integer that is exactly this many bytes, if there is one.
