@@ -4,7 +4,7 @@
 //! with a convention of its own. Its template is filled in when it is written out.
 
 use crate::code::{Code, Implicit};
-use crate::frame::Frame;
+use crate::frame::{self, Frame};
 use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
@@ -55,15 +55,17 @@ pub struct Pool {
     pub after: Registers,
     /// Those that the prologue would have to save.
     costly: Registers,
+    /// Those of global variables, which an operand gets only by asking for just that one.
+    reserved: Registers,
 }
 
 impl Pool {
     /// Starts with the clobbers. Besides registers, they may name what is `idle`: no value is ever kept there.
-    pub fn new(
+    pub fn new<M: Machine>(
+        function: &Function,
         assembly: &Assembly,
         named: impl Fn(&str) -> Option<Registers>,
         idle: &[&str],
-        costly: Registers,
     ) -> Outcome<Pool> {
         let is_idle = |name: &str| {
             let stem = name.trim_matches(|letter: char| !letter.is_ascii_alphabetic());
@@ -74,22 +76,26 @@ impl Pool {
             None if is_idle(name) => Ok(all),
             None => Err("unknown register name in the clobbers of 'asm'"),
         })?;
-        Ok(Pool { before: clobbered, after: clobbered, costly })
+        Ok(Pool { before: clobbered, after: clobbered, costly: M::PRESERVED, reserved: frame::reserved::<M>(function) })
+    }
+
+    /// What an operand cannot have, if it could otherwise have any of `allowed`.
+    fn taken(&self, allowed: Registers, reads: bool, writes: bool) -> Registers {
+        let sets = [(reads, self.before), (writes, self.after), (allowed.0.count_ones() > 1, self.reserved)];
+        sets.into_iter().filter(|&(counts, _)| counts).fold(Registers::EMPTY, |all, (_, set)| all | set)
     }
 
     /// The first of two neighbouring registers.
     pub fn take_pair(&mut self, firsts: Registers, reads: bool, writes: bool) -> Outcome<Register> {
-        let taken =
-            if reads { self.before } else { Registers::EMPTY } | if writes { self.after } else { Registers::EMPTY };
-        let first = self.take(firsts & !Registers(taken.0 >> 1), reads, writes)?;
+        let taken = self.taken(firsts, reads, writes);
+        let first = self.take(firsts & !Registers(taken.0 | taken.0 >> 1), reads, writes)?;
         self.take(Registers::of(&[Register(first.0 + 1)]), reads, writes).map(|_| first)
     }
 
     pub fn take(&mut self, allowed: Registers, reads: bool, writes: bool) -> Outcome<Register> {
-        let taken =
-            if reads { self.before } else { Registers::EMPTY } | if writes { self.after } else { Registers::EMPTY };
+        let free = allowed & !self.taken(allowed, reads, writes);
         // Sharing a register between an input and an output is allowed, but kept as a last resort.
-        let (free, untouched) = (allowed & !taken, allowed & !self.before & !self.after);
+        let untouched = free & !self.before & !self.after;
         let register = [untouched & !self.costly, untouched, free].into_iter().find_map(Registers::first);
         let register = register.ok_or(if allowed.is_empty() { IMPOSSIBLE } else { TOO_MANY })?;
         [(reads, &mut self.before), (writes, &mut self.after)]

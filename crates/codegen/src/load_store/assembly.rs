@@ -21,7 +21,7 @@ pub struct Statement {
 }
 
 /// Where an operand is.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Bound {
     Register(Register),
     Fixed(Value),
@@ -39,9 +39,18 @@ fn general<M: LoadStore>() -> Registers {
     M::registers(Class::Integer) & !Registers::of(&[M::FRAME_POINTER])
 }
 
+/// Whether a register variable of this type can be in the register, or in it and the next.
+fn can_hold<M: LoadStore>(register: Register, ty: Type) -> bool {
+    match M::registers(Class::Float).contains(register) {
+        true => ty.size() <= M::WIDEST.size(),
+        false if is_pair::<M>(register, ty) => M::registers(Class::Integer).contains(Register(register.0 + 1)),
+        false => ty.size() <= M::WORD.size(),
+    }
+}
+
 fn allowed_registers<M: LoadStore>(operand: &AssemblyOperand) -> Registers {
     if let Some(name) = assembly::named_by(operand) {
-        return Registers::of(M::register_named(name).as_slice());
+        return Registers::of(M::register_named(name).filter(|&named| can_hold::<M>(named, operand.ty)).as_slice());
     } else if operand.in_memory || operand.letters.is_empty() || operand.letters.starts_with("@cc") {
         return general::<M>();
     }
@@ -84,6 +93,19 @@ fn is_volatile<M: LoadStore>(register: Register) -> bool {
     !M::PRESERVED.contains(register) && !M::registers(Class::Float).contains(register)
 }
 
+/// Moves the operands that are in the scratch register to another, if there are any. Even an input changes the scratch
+/// register, which may hold the return address.
+fn stand_in_for_scratch<M: LoadStore>(operands: &mut [Bound], pool: &mut Pool) -> Outcome<Option<Register>> {
+    let scratch = Bound::Register(M::SCRATCH);
+    if !operands.contains(&scratch) {
+        return Ok(None);
+    }
+    let stand_in = pool.take(general::<M>(), true, true)?;
+    operands.iter_mut().filter(|bound| **bound == scratch).for_each(|bound| *bound = Bound::Register(stand_in));
+    pool.after.insert(M::SCRATCH);
+    Ok(Some(stand_in))
+}
+
 impl<M: LoadStore> Selector<'_, M> {
     pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
         let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
@@ -95,15 +117,9 @@ impl<M: LoadStore> Selector<'_, M> {
 
     fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
         let assembly = &self.function.assemblies[id];
-        let mut pool = Pool::new(assembly, M::clobbered_by, M::IDLE_CLOBBERS, M::PRESERVED)?;
+        let mut pool = Pool::new::<M>(self.function, assembly, M::clobbered_by, M::IDLE_CLOBBERS)?;
         let mut operands = self.bind_operands(assembly, values, &mut pool)?;
-        let in_scratch = |bound: &Bound| matches!(*bound, Bound::Register(register) if register == M::SCRATCH);
-        let others = general::<M>() & !Registers::of(&[M::SCRATCH]);
-        let stand_in = operands.iter().any(in_scratch).then(|| pool.take(others, true, true)).transpose()?;
-        for (bound, register) in operands.iter_mut().filter(|bound| in_scratch(bound)).zip(stand_in.into_iter().cycle())
-        {
-            *bound = Bound::Register(register);
-        }
+        let stand_in = stand_in_for_scratch::<M>(&mut operands, &mut pool)?;
         let outcome = (assembly.labels > 0).then(|| pool.take(general::<M>(), true, true)).transpose()?;
         let reads = self.load_inputs(assembly, values, &operands);
         self.push(Operation::Assembly(self.code.extra.statements.len() as u32).alone());
@@ -189,7 +205,16 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
         let statement = &self.code.extra.statements[index as usize];
         let assembly = &self.function.assemblies[statement.id];
         let text = self.assembly_text(statement, assembly).map_err(|problem| assembly::error(assembly, problem))?;
-        statement.stand_in.into_iter().for_each(|register| M::copy(self, M::SCRATCH, register, M::WORD));
+        let inputs = || {
+            assembly
+                .operands
+                .iter()
+                .zip(&statement.operands)
+                .filter(|(operand, _)| operand.is_read || operand.in_memory)
+        };
+        let input =
+            statement.stand_in.filter(|&register| inputs().any(|(_, &bound)| bound == Bound::Register(register)));
+        input.into_iter().for_each(|register| M::copy(self, M::SCRATCH, register, M::WORD));
         self.unit.inline_assembly(&text, &assembly.origin);
         statement.stand_in.into_iter().for_each(|register| M::copy(self, register, M::SCRATCH, M::WORD));
         Ok(())

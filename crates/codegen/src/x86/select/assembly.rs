@@ -81,7 +81,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
 
     fn select_assembly(&mut self, id: AssemblyId, assembly: &Assembly, values: &[Value]) -> Result<(), &'static str> {
         let named = |name: &str| register_named(name).map(|register| Registers::of(&[register]));
-        let mut pool = Pool::new(assembly, named, IDLE_CLOBBERS, X86::<BITS>::PRESERVED)?;
+        let mut pool = Pool::new::<X86<BITS>>(self.function, assembly, named, IDLE_CLOBBERS)?;
         let operands = self.bind_operands(assembly, values, &mut pool)?;
         let outcome = (assembly.labels > 0)
             .then(|| pool.take(X86::<BITS>::GENERAL & !Registers::of(&[RBP]), true, true))
