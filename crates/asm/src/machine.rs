@@ -1,6 +1,7 @@
 //! What the assembler's core needs to know about an architecture.
 
 use crate::Options;
+use crate::risc::PendingId;
 use base::{Result, bail};
 use isa::Modifier;
 use isa::risc::{Family, SlotId};
@@ -72,6 +73,8 @@ pub struct Field {
     pub is_thumb: bool,
     /// RISC-V's linker may rewrite the instruction.
     pub may_relax: bool,
+    /// The whole instruction, if another encoding might suit a number that this field does not.
+    pub pending: Option<PendingId>,
 }
 
 impl FixupKind {

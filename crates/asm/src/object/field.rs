@@ -50,7 +50,8 @@ impl Contents<'_> {
         for Form { bits, size, .. } in skip.into_iter().chain([last]) {
             self.file.extend(&stored_order(bits, size, choice.is_thumb).to_le_bytes()[..size.into()]);
         }
-        let kind = FixupKind::Field(Field { slot: last.slot, is_thumb: choice.is_thumb, may_relax: false });
+        let kind =
+            FixupKind::Field(Field { slot: last.slot, is_thumb: choice.is_thumb, may_relax: false, pending: None });
         let fixup = Fixup { offset: 0, gaps: 0, size: last.size, kind, value: choice.target, origin };
         self.fixup(&fixup, self.address() - u64::from(last.size))
     }
@@ -184,6 +185,11 @@ impl Contents<'_> {
             None if field.is_thumb && slot.reference == Reference::Test && number == -2 => THUMB_NOP,
             None if slot.reference.is_relative() => {
                 bail!("the target is {number} bytes away, which is out of reach or misaligned")
+            }
+            None if size == 4
+                && let Some(bits) = self.writer.encode_again(field, number) =>
+            {
+                bits
             }
             None => bail!("the value {number} does not suit the instruction"),
         };

@@ -14,11 +14,16 @@ pub use mapping::InstructionSet;
 use crate::machine::{Field, FixupKind};
 use crate::object::{Choice, ChoiceId, Fill, GapKind, ObjectWriter, Operator, PartId};
 use crate::stream::MachineDirective;
-use base::{Error, IdVec, Result, bail, error};
-use isa::Value;
-use isa::risc::{Encoding, Family, Instruction, SlotId};
+use base::{Error, IdVec, Result, bail, define_id, error};
+use isa::arm::Mode;
+use isa::risc::{Encoding, Family, Instruction, Operand, SlotId};
+use isa::{Modifier, Value};
 use object::elf;
 use std::collections::BTreeMap;
+
+define_id! {
+    pub struct PendingId;
+}
 
 #[derive(Default)]
 pub struct State {
@@ -27,6 +32,8 @@ pub struct State {
     pub attributes: Attributes,
     pub arm: crate::arm::State,
     pub riscv: crate::riscv::State,
+    /// Instructions with a symbol that should turn out to be a number.
+    pending: IdVec<PendingId, Instruction>,
     marks: Vec<mapping::Mark>,
     pools: BTreeMap<PartId, pool::Pool>,
 }
@@ -87,9 +94,26 @@ impl ObjectWriter {
         self.put_instruction(bits, size)?;
         if encoding.symbolic.is_some() {
             let value = self.symbolic_operand(instruction, encoding)?;
-            self.fixup(size, size, FixupKind::Field(self.field(slot)), value);
+            let is_number = value.modifier == Modifier::None && !slot.get().reference.is_relative();
+            let pending = is_number.then(|| self.risc.pending.push(*instruction));
+            self.fixup(size, size, FixupKind::Field(Field { pending, ..self.field(slot) }), value);
         }
         Ok(())
+    }
+
+    /// The four bytes that a field's instruction would have had if its number had been known: a subtraction in the
+    /// place of an addition, say.
+    pub(crate) fn encode_again(&self, field: Field, number: i64) -> Option<u32> {
+        let written = &self.risc.pending[field.pending?];
+        let known = |&operand: &Operand| operand.symbol.map_or(operand, |_| Operand::new(operand.kind, number));
+        let instruction = written.operands().iter().map(known).fold(written.replacing(()), Instruction::with);
+        let encoding = match self.machine.family? {
+            Family::Aarch64 => isa::aarch64::encode(&instruction),
+            Family::Arm if field.is_thumb => isa::arm::encode(&instruction.wide(), Mode::ThumbInBlock),
+            Family::Arm => isa::arm::encode(&instruction, Mode::Arm),
+            Family::Riscv => None,
+        };
+        encoding.map(|encoding| encoding.bits)
     }
 
     #[inline]
@@ -108,7 +132,8 @@ impl ObjectWriter {
     }
 
     pub(crate) fn field(&self, slot: SlotId) -> Field {
-        Field { slot, is_thumb: self.risc.set == InstructionSet::Thumb, may_relax: self.risc.riscv.settings.relaxes }
+        let (is_thumb, may_relax) = (self.risc.set == InstructionSet::Thumb, self.risc.riscv.settings.relaxes);
+        Field { slot, is_thumb, may_relax, pending: None }
     }
 
     pub(crate) fn symbolic_operand(&mut self, instruction: &Instruction, encoding: Encoding) -> Result<Value> {
@@ -134,7 +159,7 @@ impl ObjectWriter {
             MachineDirective::Unwind(unwind) => self.unwind(unwind)?,
             MachineDirective::Setting(setting) => self.riscv_setting(setting)?,
             MachineDirective::DescriptorCall(symbol) => {
-                let value = Value { modifier: isa::Modifier::TlsCall, ..Value::symbol(symbol) };
+                let value = Value { modifier: Modifier::TlsCall, ..Value::symbol(symbol) };
                 self.fixup(0, 0, FixupKind::Data, value);
             }
             MachineDirective::DebugFramesOnly => {
