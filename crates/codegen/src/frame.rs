@@ -93,12 +93,18 @@ pub fn reserved<M: Machine>(function: &Function) -> Registers {
         .fold(Registers::EMPTY, |all, one| all | Registers::of(&[one]))
 }
 
-/// Unoptimized code keeps one, for debuggers and profilers.
+/// Unoptimized code keeps one, for debuggers and profilers. So does a frame that may be probed by a loop.
 pub fn needs_frame_pointer<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> bool {
-    let is_probed = options.probe_stack && function.slots.iter().map(|slot| slot.size).sum::<u64>() > 1024;
+    let known_bytes = || function.slots.iter().map(|slot| slot.size).sum::<u64>() + u64::from(code.needs.outgoing);
+    let is_probed = options.probe_stack && known_bytes() > 1024;
     let is_needed =
         code.needs.frame_pointer || code.needs.moves_stack || function.traits.calls_returns_twice || is_probed;
     is_needed || !options.omit_frame_pointer.unwrap_or(function.traits.level > Level::None)
+}
+
+/// Whether the prologue may need a register of its own, for a canary or for probes.
+pub fn is_hardened<M: Machine>(function: &Function, code: &Code<M>, options: &Options) -> bool {
+    options.probe_stack || needs_canary(function, code, options.stack_protector)
 }
 
 pub fn needs_canary<M: Machine>(function: &Function, code: &Code<M>, protector: StackProtector) -> bool {

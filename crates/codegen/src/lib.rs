@@ -17,6 +17,7 @@ mod load_store;
 mod machine;
 mod optimized;
 mod passing;
+mod prologue;
 mod register;
 mod riscv64;
 mod select;

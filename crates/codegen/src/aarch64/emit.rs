@@ -8,7 +8,7 @@ use crate::load_store::{Emission, LoadStore, flag_condition};
 use crate::register::Register;
 use crate::unit::Unit;
 use asm::stream::{Directive, MachineDirective};
-use ir::{Binary, Condition, Order, Reach, Type};
+use ir::{Binary, Condition, Function, Order, Reach, Type};
 use isa::aarch64::Mnemonic::{self, *};
 use isa::aarch64::{is_float_immediate, is_move_immediate};
 use isa::risc::{self, Brackets, Kind, Word, WriteBack};
@@ -150,7 +150,6 @@ impl Emission<Self> for Aarch64 {
         true
     }
 
-    /// An immediate has twelve bits, which may be shifted by twelve more.
     fn add(emitter: &mut Emitter<Self>, to: Register, mut from: Register, number: i64) {
         let (mnemonic, magnitude) = (if number < 0 { Sub } else { Add }, number.abs());
         if magnitude >= 1 << 24 {
@@ -159,9 +158,15 @@ impl Emission<Self> for Aarch64 {
         } else if number == 0 && to != from {
             return emitter.write(Mov, (x(to), x(from)));
         }
-        for part in [magnitude & !0xfff, magnitude & 0xfff].into_iter().filter(|&part| part != 0) {
+        let first = Self::first_part(emitter.function, magnitude);
+        for part in [first, magnitude - first].into_iter().filter(|&part| part != 0) {
             emitter.write(mnemonic, (x(to), x(std::mem::replace(&mut from, to)), part));
         }
+    }
+
+    /// An immediate has twelve bits, which may be shifted by twelve more.
+    fn first_part(_: &Function, magnitude: i64) -> i64 {
+        if (1 << 12..1 << 24).contains(&magnitude) { magnitude & !0xfff } else { magnitude }
     }
 
     fn combine(emitter: &mut Emitter<Self>, operator: Binary, [to, left, right]: [Register; 3]) {

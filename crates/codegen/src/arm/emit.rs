@@ -192,8 +192,7 @@ impl Emission<Self> for Arm {
         true
     }
 
-    /// A large number is added eight bits at a time. Thumb can set the stack pointer from another register only by
-    /// a plain move.
+    /// Thumb can set the stack pointer from another register only by a plain move.
     fn add(emitter: &mut Emitter<Self>, to: Register, mut from: Register, number: i64) {
         if to == Self::STACK_POINTER && from != to && number != 0 {
             Self::add(emitter, SCRATCH, from, number);
@@ -203,11 +202,16 @@ impl Emission<Self> for Arm {
         }
         let (mnemonic, mut rest) = (if number < 0 { Sub } else { Add }, number.abs());
         while rest != 0 {
-            let is_last = is_addable(emitter.function, rest) && rest < 1 << 24;
-            let part = if is_last { rest } else { rest & 0xff << (rest.trailing_zeros() & !1) };
+            let part = Self::first_part(emitter.function, rest);
             emitter.write(mnemonic, (r(to), r(std::mem::replace(&mut from, to)), part));
             rest -= part;
         }
+    }
+
+    /// A large number is added eight bits at a time.
+    fn first_part(function: &Function, magnitude: i64) -> i64 {
+        let is_whole = magnitude == 0 || is_addable(function, magnitude) && magnitude < 1 << 24;
+        if is_whole { magnitude } else { magnitude & 0xff << (magnitude.trailing_zeros() & !1) }
     }
 
     fn combine(emitter: &mut Emitter<Self>, operator: Binary, [to, left, right]: [Register; 3]) {

@@ -6,11 +6,10 @@
 use super::operation::{Address, Anchor};
 use super::{LoadStore, Saves};
 use crate::emit::Emitter;
+use crate::prologue::PAGE;
 use crate::register::{Class, Register, Registers};
 use asm::stream::{Directive, Frame};
 use ir::{Binary, Condition, Function, Reach};
-
-const PAGE: u32 = 4096;
 
 /// A floating-point register is saved as a `double`.
 pub fn save_area<M: LoadStore>(function: &Function, mut saved: Registers, has_frame_pointer: bool) -> (Registers, u32) {
@@ -55,41 +54,26 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
         })
     }
 
-    fn define_cfa(&mut self, register: Register, offset: i32) {
-        self.unwind(Frame::DefineCfa { register: M::dwarf_number(register), offset: offset.into() });
-    }
-
-    fn describe_saves(&mut self, saves: &Saves, are_saved: bool) {
-        for &(register, offset) in saves {
-            let register = M::dwarf_number(register);
-            self.unwind(if are_saved {
-                Frame::Offset { register, offset: offset.into() }
-            } else {
-                Frame::Restore(register)
-            });
-        }
-    }
-
     pub(super) fn describe_frame(&mut self, has_frame: bool) {
         match (has_frame, self.frame.has_frame_pointer) {
             (true, true) => self.define_cfa(M::FRAME_POINTER, self.frame_pointer_depth()),
             (true, false) => self.define_cfa(M::STACK_POINTER, self.frame.size as i32),
             (false, _) => self.define_cfa(M::STACK_POINTER, 0),
         }
-        self.describe_saves(&self.saves(), has_frame);
+        self.describe_saves(self.saves(), has_frame);
     }
 
     pub(super) fn prologue(&mut self) {
         let (saves, step) = (self.saves(), M::first_step(self.frame));
         if step > 0 {
             M::save(self, &saves, step);
-            self.describe_saves(&saves, true);
+            self.describe_saves(saves, true);
         }
         if self.frame.has_frame_pointer {
             M::add(self, M::FRAME_POINTER, M::STACK_POINTER, (step as i32 - self.frame_pointer_depth()).into());
             self.define_cfa(M::FRAME_POINTER, self.frame_pointer_depth());
         }
-        self.grow_stack(self.frame.size - step);
+        self.grow_stack(step);
         if let Some(canary) = self.canary() {
             self.load_guard();
             self.store(M::SPARE, canary, M::WORD);
@@ -97,24 +81,29 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
         }
     }
 
-    fn grow_stack(&mut self, bytes: u32) {
-        if self.unit.options.probe_stack && bytes >= PAGE {
+    /// Makes what lies below `depth`.
+    fn grow_stack(&mut self, depth: u32) {
+        let bytes = self.frame.size - depth;
+        if self.probes_in_loop(bytes) {
             M::number(self, M::SPARE, bytes.into());
-            self.grow_stack_by(M::SPARE);
-        } else {
-            M::add(self, M::STACK_POINTER, M::STACK_POINTER, -i64::from(bytes));
+            return self.grow_stack_by(M::SPARE);
         }
-        if bytes > 0 && !self.frame.has_frame_pointer {
-            self.unwind(Frame::CfaOffset(self.frame.size.into()));
-        }
+        let lower = |emitter: &mut Self, bytes: u32| {
+            let part = M::first_part(emitter.function, bytes.into());
+            M::add(emitter, M::STACK_POINTER, M::STACK_POINTER, -part);
+            part as u32
+        };
+        self.lower_stack(depth, lower, Self::touch_stack);
     }
 
-    /// Touching every page means that the guard page below the stack cannot be jumped over.
+    fn touch_stack(&mut self) {
+        self.load(M::SCRATCH, Address::at(Anchor::StackPointer, 0), M::WORD);
+    }
+
     pub(super) fn grow_stack_by(&mut self, bytes: Register) {
         let lower = |emitter: &mut Self, bytes| {
             M::combine(emitter, Binary::Subtract, [M::STACK_POINTER, M::STACK_POINTER, bytes])
         };
-        let touch = |emitter: &mut Self| emitter.load(M::SCRATCH, Address::at(Anchor::StackPointer, 0), M::WORD);
         if !self.unit.options.probe_stack {
             return lower(self, bytes);
         }
@@ -124,11 +113,11 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
         M::branch_if(self, Condition::Below, [M::SPARE, M::SCRATCH], rest);
         lower(self, M::SCRATCH);
         M::combine(self, Binary::Subtract, [M::SPARE, M::SPARE, M::SCRATCH]);
-        touch(self);
+        self.touch_stack();
         M::jump(self, again);
         self.unit.directive(Directive::Label(rest));
         lower(self, M::SPARE);
-        touch(self);
+        self.touch_stack();
     }
 
     fn canary(&self) -> Option<Address> {
@@ -142,7 +131,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
     }
 
     fn check_canary(&mut self, canary: Address) {
-        let smashed = *self.stack_smashed.get_or_insert_with(|| self.unit.stream.temporary());
+        let smashed = self.smashed_stack_label();
         self.load_guard();
         self.load(M::SCRATCH, canary, M::WORD);
         if self.code.extra.most_bytes < M::BRANCH_REACH {
@@ -160,22 +149,30 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
             return depart(self);
         }
         self.canary().into_iter().for_each(|canary| self.check_canary(canary));
-        // The code that follows still has the frame, so its unwind rules must come back.
-        let keeps_rules = !self.is_last_block || self.stack_smashed.is_some();
-        if keeps_rules {
-            self.unwind(Frame::RememberState);
+        self.epilogue(|emitter| {
+            emitter.drop_frame();
+            depart(emitter);
+        });
+    }
+
+    /// Brings the stack pointer back to `step` bytes below the CFA.
+    fn shrink_stack(&mut self, step: u32) {
+        let (base, to_cfa) = self.in_frame(Anchor::Incoming).expect("it is in the frame");
+        let mut rest = i64::from(to_cfa - step as i32);
+        while !self.frame.has_frame_pointer
+            && let part = M::first_part(self.function, rest)
+            && part < rest
+        {
+            M::add(self, M::STACK_POINTER, base, part);
+            rest -= part;
+            self.describe_depth(step + rest as u32);
         }
-        self.drop_frame();
-        depart(self);
-        if keeps_rules {
-            self.unwind(Frame::RestoreState);
-        }
+        M::add(self, M::STACK_POINTER, base, rest);
     }
 
     fn drop_frame(&mut self) {
         let (saves, step) = (self.saves(), M::first_step(self.frame));
-        let (base, to_cfa) = self.in_frame(Anchor::Incoming).expect("it is in the frame");
-        M::add(self, M::STACK_POINTER, base, (to_cfa - step as i32).into());
+        self.shrink_stack(step);
         if step > 0 {
             if self.frame.has_frame_pointer || step < self.frame.size {
                 self.define_cfa(M::STACK_POINTER, step as i32);
@@ -183,7 +180,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
             M::restore(self, &saves, step);
         }
         self.unwind(Frame::CfaOffset(0));
-        self.describe_saves(&saves, false);
+        self.describe_saves(saves, false);
     }
 
     pub(super) fn report_smashed_stack(&mut self) {

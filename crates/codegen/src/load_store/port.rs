@@ -179,6 +179,11 @@ pub trait Emission<M: LoadStore> {
     /// Either register may be the stack pointer. If there is nothing to do, it writes nothing.
     fn add(emitter: &mut Emitter<M>, to: Register, from: Register, number: i64);
 
+    /// How much of a positive number goes into the first instruction of [`Self::add`] that changes its result.
+    fn first_part(_: &Function, magnitude: i64) -> i64 {
+        magnitude
+    }
+
     /// Adds or subtracts words.
     fn combine(emitter: &mut Emitter<M>, operator: Binary, registers: [Register; 3]);
 

@@ -5,13 +5,12 @@ use super::operation::Operand::{Immediate, Memory, Read, Update, Write};
 use super::operation::{Address, Anchor};
 use super::registers::{R11, RBP, RBX, RSI, RSP};
 use crate::emit::Emitter;
+use crate::prologue::PAGE;
 use crate::register::Register;
 use crate::unit::{Contents, Unit};
 use asm::stream::{Directive, Frame};
 use ir::Type::Void;
 use isa::x86::Mnemonic;
-
-const PAGE: u32 = 4096;
 
 impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
     const WORD_SIZE: i64 = BITS as i64 / 8;
@@ -19,6 +18,7 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
     const CANARY_OFFSET: i32 = 5 * Self::WORD_SIZE as i32;
     /// A register for the edges of a function. In 32-bit code, the selector has had it saved.
     pub(super) const SCRATCH: Register = if BITS == 64 { R11 } else { RSI };
+
     pub(super) fn landing(&mut self) {
         if self.unit.options.protect_branches {
             self.bare(if BITS == 64 { Mnemonic::Endbr64 } else { Mnemonic::Endbr32 });
@@ -33,7 +33,7 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
             self.unwind(Frame::CfaRegister(X86::<BITS>::to_dwarf(RBP)));
         }
         self.frame.saved.iter().for_each(|register| self.save(register, &mut depth, !self.frame.has_frame_pointer));
-        self.grow_stack(self.frame.size - self.frame.pushed);
+        self.grow_stack();
         if let Some(canary) = self.canary() {
             self.load(Self::SCRATCH, Address::at(Anchor::ThreadPointer, Self::CANARY_OFFSET), Self::WORD);
             self.write(Mnemonic::Mov, [Memory(canary, Self::WORD), Read(Self::SCRATCH, Self::WORD)]);
@@ -52,51 +52,39 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
 
     pub(super) fn describe_frame(&mut self, has_frame: bool) {
         let (base, offset) = if has_frame { self.in_frame(0) } else { (RSP, Self::WORD_SIZE as i32) };
-        self.unwind(Frame::DefineCfa { register: X86::<BITS>::to_dwarf(base), offset: offset.into() });
-        for (register, depth) in self
-            .frame
-            .has_frame_pointer
-            .then_some(RBP)
-            .into_iter()
-            .chain(self.frame.saved.iter())
-            .map(X86::<BITS>::to_dwarf)
-            .zip(2..)
-        {
-            self.unwind(if has_frame {
-                Frame::Offset { register, offset: -Self::WORD_SIZE * depth }
-            } else {
-                Frame::Restore(register)
-            });
-        }
+        self.define_cfa(base, offset);
+        let pushed = self.frame.has_frame_pointer.then_some(RBP).into_iter().chain(self.frame.saved.iter());
+        self.describe_saves(pushed.zip((2..).map(|depth| -(Self::WORD_SIZE as i32) * depth)), has_frame);
     }
 
-    fn grow_stack(&mut self, bytes: u32) {
-        if self.unit.options.probe_stack && bytes >= PAGE && (BITS == 64 || self.frame.saved.contains(Self::SCRATCH)) {
+    fn grow_stack(&mut self) {
+        let bytes = self.frame.size - self.frame.pushed;
+        if self.probes_in_loop(bytes) {
             self.write(Mnemonic::Mov, [Write(Self::SCRATCH, Self::WORD), Immediate(bytes as i32)]);
-            self.probe_stack(Self::SCRATCH);
-        } else if bytes > 0 {
-            self.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Immediate(bytes as i32)]);
+            return self.probe_stack(Self::SCRATCH);
         }
-        if bytes > 0 && !self.frame.has_frame_pointer {
-            self.unwind(Frame::CfaOffset(self.frame.size.into()));
-        }
+        let lower = |emitter: &mut Self, bytes: u32| {
+            emitter.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Immediate(bytes as i32)]);
+            bytes
+        };
+        self.lower_stack(self.frame.pushed, lower, Self::touch_stack);
     }
 
-    /// Touching every page means that the guard page below the stack cannot be jumped over.
+    fn touch_stack(&mut self) {
+        self.write(Mnemonic::Or, [Memory(Address::at(Anchor::StackPointer, 0), Self::WORD), Immediate(0)]);
+    }
+
     pub(super) fn probe_stack(&mut self, bytes: Register) {
-        let touch = |emitter: &mut Self| {
-            emitter.write(Mnemonic::Or, [Memory(Address::at(Anchor::StackPointer, 0), Self::WORD), Immediate(0)])
-        };
         let (again, rest) = (self.unit.label_here(), self.unit.stream.temporary());
         self.write(Mnemonic::Cmp, [Read(bytes, Self::WORD), Immediate(PAGE as i32)]);
         self.jump(Mnemonic::Jb, rest);
         self.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Immediate(PAGE as i32)]);
-        touch(self);
+        self.touch_stack();
         self.write(Mnemonic::Sub, [Update(bytes, Self::WORD), Immediate(PAGE as i32)]);
         self.jump(Mnemonic::Jmp, again);
         self.unit.directive(Directive::Label(rest));
         self.write(Mnemonic::Sub, [Update(RSP, Self::WORD), Read(bytes, Self::WORD)]);
-        touch(self);
+        self.touch_stack();
     }
 
     fn canary(&self) -> Option<Address> {
@@ -115,7 +103,7 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
         if !self.has_frame {
             return depart(self);
         } else if let Some(canary) = self.canary() {
-            let smashed = *self.stack_smashed.get_or_insert_with(|| self.unit.stream.temporary());
+            let smashed = self.smashed_stack_label();
             self.load(scratch, canary, Self::WORD);
             self.write(
                 Mnemonic::Sub,
@@ -126,20 +114,14 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
             );
             self.jump(Mnemonic::Jne, smashed);
         }
-        // The code that follows still has the frame, so its unwind rules must come back.
-        let keeps_rules = self.frame.size > Self::WORD.size() && (!self.is_last_block || self.stack_smashed.is_some());
-        if keeps_rules {
-            self.unwind(Frame::RememberState);
-        }
-        if self.frame.has_frame_pointer {
-            self.drop_anchored_frame()
-        } else {
-            self.drop_floating_frame()
-        }
-        depart(self);
-        if keeps_rules {
-            self.unwind(Frame::RestoreState);
-        }
+        self.epilogue(|emitter| {
+            if emitter.frame.has_frame_pointer {
+                emitter.drop_anchored_frame()
+            } else {
+                emitter.drop_floating_frame()
+            }
+            depart(emitter);
+        });
     }
 
     fn drop_anchored_frame(&mut self) {
@@ -156,7 +138,7 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
                 self.write(Mnemonic::Pop, [Write(register, Self::WORD)]);
             }
         }
-        self.unwind(Frame::DefineCfa { register: X86::<BITS>::to_dwarf(RSP), offset: Self::WORD_SIZE });
+        self.define_cfa(RSP, Self::WORD_SIZE as i32);
     }
 
     fn drop_floating_frame(&mut self) {

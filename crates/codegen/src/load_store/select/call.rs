@@ -1,6 +1,7 @@
 //! Calls and parameters.
 
 use crate::code::Implicit;
+use crate::frame::is_hardened;
 use crate::load_store::LoadStore;
 use crate::load_store::extension::is_signed_by_nature;
 use crate::load_store::operation::{Address, Anchor, Callee, Operation};
@@ -11,10 +12,7 @@ use ir::{Argument, CallTraits, Op, Place, Value};
 
 impl<M: LoadStore> Selector<'_, M> {
     pub(crate) fn parameters(&mut self) {
-        if M::PRESERVED.contains(M::SPARE)
-            && (self.options.probe_stack
-                || crate::frame::needs_canary(self.function, self.code, self.options.stack_protector))
-        {
+        if M::PRESERVED.contains(M::SPARE) && is_hardened(self.function, self.code, self.options) {
             self.code.written.insert(M::SPARE);
         }
         for (value, place) in self.receive_parameters() {

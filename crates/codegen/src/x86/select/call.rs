@@ -1,6 +1,7 @@
 //! Calls, parameters and returns: moving values to and from the places that the IR names.
 
 use crate::code::{Action, Ending, Implicit, Instruction, Role};
+use crate::frame::is_hardened;
 use crate::passing::register_at;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
@@ -18,10 +19,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     pub(crate) fn parameters(&mut self) {
         let (function, on_stack) = (self.function, self.receive_parameters());
         self.find_table();
-        if BITS == 32
-            && (self.options.probe_stack
-                || crate::frame::needs_canary(function, self.code, self.options.stack_protector))
-        {
+        if BITS == 32 && is_hardened(function, self.code, self.options) {
             self.code.written.insert(RSI);
         }
         for (value, place) in on_stack {
