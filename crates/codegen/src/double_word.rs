@@ -48,6 +48,17 @@ impl<M: Machine> Selector<'_, M> {
         self.function.constant(value).and_then(|number| number.try_into().ok()).map_or(Term::Value(value), Term::Number)
     }
 
+    pub fn term_in_register(&mut self, term: Term) -> Register {
+        match term {
+            Term::Value(value) => self.register(value),
+            Term::Number(number) => {
+                let register = self.temporary(M::WORD);
+                M::select_number(self, register, number);
+                register
+            }
+        }
+    }
+
     /// A comparison of words as `first < second`, and whether that is signed.
     fn as_less(&self, value: Value) -> Option<((Term, Term), bool)> {
         let Op::Compare(condition, left, right) = self.op(value) else { return None };

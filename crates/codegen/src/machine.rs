@@ -63,6 +63,9 @@ pub trait Machine: Default + Sized + 'static {
         false
     }
 
+    /// Sets a word to a number that is none of the IR's values, and leaves the flags alone.
+    fn select_number(selector: &mut Selector<Self>, register: Register, number: i32);
+
     /// Moves the function's parameters from where they arrive.
     fn select_entry(selector: &mut Selector<Self>);
 

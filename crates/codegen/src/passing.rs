@@ -66,6 +66,13 @@ impl<'a, M: Machine> Selector<'a, M> {
         traits.is_tail().then_some((callee, arguments))
     }
 
+    /// A copy of the value for a block's last instruction to jump by. The allocator needs that operand to end there.
+    pub fn last_use(&mut self, value: Value) -> Register {
+        let (copy, source) = (self.temporary(M::WORD), self.register(value));
+        self.copy(M::WORD, copy, source);
+        copy
+    }
+
     /// At a dead end, a call that never returns needs nothing after it. Anywhere else, a trap is kinder than running on.
     pub fn needs_trap(&self, block: Block) -> bool {
         let last = self.function.blocks[block].instructions.last().map(|&last| self.op(last));

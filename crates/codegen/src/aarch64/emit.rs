@@ -2,14 +2,15 @@
 
 use super::{Aarch64, Test};
 use crate::emit::Emitter;
+use crate::load_store::arms::{acquires, by_size, flag_condition, releases};
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Callee, Mode, Part, Plain};
-use crate::load_store::{Emission, LoadStore, flag_condition};
+use crate::load_store::{Emission, LoadStore};
 use crate::register::Register;
 use crate::unit::Unit;
 use asm::stream::{Directive, MachineDirective};
 use ir::{Binary, Condition, Function, Order, Reach, Type};
-use isa::aarch64::Mnemonic::{self, *};
+use isa::aarch64::Mnemonic::*;
 use isa::aarch64::{is_float_immediate, is_move_immediate};
 use isa::risc::{self, Brackets, Kind, Word, WriteBack};
 use isa::{Modifier, Symbol, Value};
@@ -33,19 +34,6 @@ fn arranged(register: Register, kind: Kind) -> risc::Register {
 
 fn modified(value: Value, modifier: Modifier) -> Value {
     Value { modifier, ..value }
-}
-
-pub(super) fn acquires(order: Order) -> bool {
-    !matches!(order, Order::Relaxed | Order::Release)
-}
-
-pub(super) fn releases(order: Order) -> bool {
-    order >= Order::Release
-}
-
-/// The instruction for bytes, for halfwords, or for the wider types that the register's name tells apart.
-pub(super) fn by_size(ty: Type, mnemonics: [Mnemonic; 3]) -> Mnemonic {
-    mnemonics[(ty as usize).min(2)]
 }
 
 impl Emitter<'_, '_, Aarch64> {

@@ -3,7 +3,6 @@
 mod assembly;
 mod emit;
 mod frame;
-
 mod select;
 
 use crate::load_store::LoadStore;

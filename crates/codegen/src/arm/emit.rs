@@ -1,12 +1,12 @@
 //! The instructions behind each of the shared operations.
 
 use super::draft::{self, Draft, Literal};
-use super::select::by_size;
 use super::{Arm, Own, is_addable, is_encodable, is_thumb};
 use crate::emit::Emitter;
+use crate::load_store::arms::{acquires, by_size, flag_condition, releases};
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Callee, Mode};
-use crate::load_store::{Emission, LoadStore, flag_condition};
+use crate::load_store::{Emission, LoadStore};
 use crate::register::Register;
 use crate::unit::{Contents, Unit};
 use asm::stream::{Directive, MachineDirective};
@@ -273,7 +273,7 @@ impl Emission<Self> for Arm {
     }
 
     fn start_linked(emitter: &mut Emitter<Self>, order: Order) {
-        emitter.barrier(order >= Order::Release);
+        emitter.barrier(releases(order));
     }
 
     fn load_linked(emitter: &mut Emitter<Self>, to: Register, address: Register, ty: Type, _: Order) {
@@ -285,7 +285,7 @@ impl Emission<Self> for Arm {
     }
 
     fn finish_linked(emitter: &mut Emitter<Self>, order: Order) {
-        emitter.barrier(!matches!(order, Order::Relaxed | Order::Release));
+        emitter.barrier(acquires(order));
     }
 
     /// The linker makes a call change instruction sets, if its target is in the other.

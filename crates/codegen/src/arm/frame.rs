@@ -1,20 +1,18 @@
-//! Saving registers, and the entries by which Arm's exception-handling ABI unwinds a frame.
-//!
-//! One `push` saves the general registers, the highest first, so fp and lr make the frame's record. One `vpush` saves
-//! a run of floating-point registers below them.
+//! Saving registers. One `push` saves the general ones, the highest first, so fp and lr make the frame's record. One
+//! `vpush` saves a run of floating-point registers below them.
 
 use super::{Arm, D0, FLOATS, GENERAL, PRESERVED};
 use crate::emit::Emitter;
 use crate::frame::Frame;
 use crate::load_store::{Emission, Frames, LoadStore, Saves};
 use crate::register::{Register, Registers};
-use asm::stream::{self, Directive, MachineDirective, Unwind};
+use asm::stream;
 use ir::Type;
 use isa::arm::Mnemonic::{Pop, Push, Vpop, Vpush};
 use isa::risc::{RegisterSet, Run};
 
 /// The general registers as a mask, and the floating-point ones as a run if there are any.
-fn lists(saves: &Saves) -> (u16, Option<Run>) {
+pub(super) fn lists(saves: &Saves) -> (u16, Option<Run>) {
     let all = saves.iter().fold(Registers::EMPTY, |all, &(register, _)| all | Registers::of(&[register]));
     let run =
         (all & FLOATS).first().map(|first| Run(Arm::named(first, Type::F64), (all & FLOATS).0.count_ones() as u8));
@@ -82,51 +80,6 @@ impl Frames<Self> for Arm {
         if room > 0 {
             emitter.unwind(stream::Frame::CfaOffset(room));
             Self::add(emitter, Self::STACK_POINTER, Self::STACK_POINTER, room);
-        }
-    }
-}
-
-impl Emitter<'_, '_, Arm> {
-    fn note(&mut self, step: Unwind) {
-        self.unit.directive(Directive::Machine(MachineDirective::Unwind(step)));
-    }
-
-    /// An entry holds only at calls, so it describes the whole frame wherever the prologue is. It brings in part of
-    /// libgcc, which is why there is none unless it is asked for.
-    pub(super) fn begin_unwind_entry(&mut self) {
-        if self.unit.options.unwind_tables {
-            self.note(Unwind::Start);
-            if !self.function.traits.is_naked {
-                self.unwind_steps().into_iter().flatten().for_each(|step| self.note(step));
-            }
-        }
-    }
-
-    fn unwind_steps(&self) -> [Option<Unwind>; 4] {
-        let ((general, floats), room) = (lists(&self.saves()), u32::from(self.function.traits.argument_room));
-        let (step, pad) = (Arm::first_step(self.frame), |bytes: u32| (bytes > 0).then_some(Unwind::Pad(bytes.into())));
-        let [register, base] = [Arm::FRAME_POINTER, Arm::STACK_POINTER].map(|register| register.0 as u8);
-        let last = match self.frame.has_frame_pointer {
-            true => Some(Unwind::FramePointer {
-                register,
-                base,
-                offset: (step - Arm::frame_pointer_depth(self.frame, room)).into(),
-            }),
-            false => pad(self.frame.size - step),
-        };
-        let doubles = floats.map(|Run(first, count)| Unwind::SaveDoubles { first: first.number as u8, count });
-        [pad(room), (general != 0).then_some(Unwind::Save(general)), doubles, last]
-    }
-
-    pub(super) fn end_unwind_entry(&mut self) {
-        if !self.call_sites.is_empty() {
-            let routine = self.unit.stream.symbol(b"__gcc_personality_v0");
-            self.note(Unwind::Personality(routine));
-            self.note(Unwind::HandlerData);
-            self.unit.call_site_table(&self.function.definition, &self.call_sites);
-        }
-        if self.unit.options.unwind_tables {
-            self.note(Unwind::End);
         }
     }
 }

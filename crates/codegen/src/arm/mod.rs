@@ -7,6 +7,7 @@ mod emit;
 mod frame;
 mod improve;
 mod select;
+mod unwind;
 
 pub use draft::Draft;
 

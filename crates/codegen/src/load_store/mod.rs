@@ -4,6 +4,7 @@
 //! Much that takes several instructions stays one [`Operation`] until it is written out, when the frame's layout is
 //! known. Two registers serve those sequences.
 
+pub mod arms;
 pub mod assembly;
 pub mod branch;
 mod emit;
@@ -14,8 +15,8 @@ pub mod operation;
 mod port;
 mod select;
 
-pub use port::{Dialect, Emission, Frames, LoadStore, Saves, Selection};
-pub use select::needs_register;
+pub use port::{Dialect, Emission, Floats, Frames, Integers, LoadStore, Saves, Selection};
+pub use select::{by_precision, needs_register};
 
 use crate::code::{Code, Ending, Instruction};
 use crate::emit::Emitter;
@@ -26,28 +27,6 @@ use base::Result;
 use branch::Branch;
 use ir::{Block, Function, Type, Value};
 use operation::Operation;
-
-/// What Arm's flags show after a comparison. An unordered result sets C and V.
-pub fn flag_condition(condition: ir::Condition) -> isa::risc::Condition {
-    use ir::Condition::*;
-    use isa::risc::Condition::*;
-    match condition {
-        Equal | FloatEqual => Eq,
-        NotEqual | FloatNotEqual => Ne,
-        Less => Lt,
-        GreaterOrEqual => Ge,
-        Greater => Gt,
-        LessOrEqual => Le,
-        Below => Cc,
-        AboveOrEqual => Cs,
-        Above | FloatNotAtMost => Hi,
-        BelowOrEqual | FloatAtMost => Ls,
-        FloatLess => Mi,
-        FloatNotLess => Pl,
-        Unordered => Vs,
-        Ordered => Vc,
-    }
-}
 
 #[derive(Default)]
 pub struct Extra {
@@ -88,6 +67,10 @@ impl<M: LoadStore> Machine for M {
 
     fn select(selector: &mut Selector<M>, value: Value) {
         selector.instruction(value);
+    }
+
+    fn select_number(selector: &mut Selector<M>, register: Register, number: i32) {
+        selector.set_number(register, number.into());
     }
 
     fn select_entry(selector: &mut Selector<M>) {

@@ -8,7 +8,7 @@ use crate::frame::Frame;
 use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
 use crate::unit::Unit;
-use ir::{Binary, Condition, Function, Order, Reach, Type, Value};
+use ir::{Binary, Condition, Function, Order, Reach, Type, Unary, Value};
 use isa::{Symbol, risc};
 use smallvec::SmallVec;
 use target::{Cpu, TlsModel};
@@ -17,7 +17,9 @@ use target::{Cpu, TlsModel};
 pub type Saves = SmallVec<[(Register, i32); 16]>;
 
 /// Where a method takes a register, [`Register::NONE`] stands for the one that always reads as zero.
-pub trait LoadStore: Selection<Self> + Emission<Self> + Frames<Self> + Dialect + Copy + Default + 'static {
+pub trait LoadStore:
+    Selection<Self> + Integers<Self> + Floats<Self> + Emission<Self> + Frames<Self> + Dialect + Copy + Default + 'static
+{
     type Mnemonic: Into<risc::MnemonicId> + Copy + PartialEq + Send;
     /// What a branch can ask, of the flags or of up to two registers.
     type Test: Copy + Send;
@@ -89,7 +91,7 @@ pub trait Selection<M: LoadStore> {
 
     fn join(_: &mut Selector<M>, _double: Register, _words: [Register; 2]) {}
 
-    /// Selects what the shared selector does not: computations, atomic operations, fences and prefetches.
+    /// Selects what the shared selector does not: comparisons, choices, intrinsics, prefetches and atomics.
     fn compute(selector: &mut Selector<M>, value: Value);
 
     /// A branch that is taken if the value is not zero.
@@ -136,6 +138,20 @@ pub trait Selection<M: LoadStore> {
     fn settle(_: &Function, _: &mut Code<M>) {}
 
     fn improve(_: &Function, _: &mut Code<M>) {}
+}
+
+pub trait Integers<M: LoadStore> {
+    fn integer_binary(selector: &mut Selector<M>, value: Value, operator: Binary, left: Value, right: Value);
+
+    /// The shared selector takes care of extending and truncating.
+    fn integer_unary(selector: &mut Selector<M>, value: Value, operator: Unary, operand: Value);
+}
+
+pub trait Floats<M: LoadStore> {
+    fn float_binary(selector: &mut Selector<M>, value: Value, operator: Binary, left: Value, right: Value);
+
+    /// Conversions to and from integers are among these.
+    fn float_unary(selector: &mut Selector<M>, value: Value, operator: Unary, operand: Value);
 }
 
 pub trait Emission<M: LoadStore> {

@@ -81,6 +81,10 @@ impl<const BITS: u32> Machine for X86<BITS> {
         selector.instruction(value);
     }
 
+    fn select_number(selector: &mut Selector<Self>, register: Register, number: i32) {
+        selector.set_number(register, Self::WORD, number);
+    }
+
     fn select_entry(selector: &mut Selector<Self>) {
         selector.parameters();
     }

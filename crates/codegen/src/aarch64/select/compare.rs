@@ -4,9 +4,9 @@ use super::operand::{is_arithmetic_immediate, logical_immediate};
 use super::widened;
 use crate::aarch64::{Aarch64, Test};
 use crate::code::Instruction;
+use crate::load_store::arms::flag_condition;
 use crate::load_store::branch::Branch;
 use crate::load_store::extension::extended_number;
-use crate::load_store::flag_condition;
 use crate::load_store::operation::Operand::{self, Number, Read};
 use crate::load_store::operation::{Operation, plain};
 use crate::register::Register;
@@ -105,8 +105,7 @@ impl Selector<'_, Aarch64> {
 
     /// Two comparisons that are joined by "and" or "or". The second is made only if the first has not settled it.
     fn test_both(&mut self, value: Value) -> Option<Branch<Test>> {
-        let is_either = self.private_binary(value, Binary::Or).is_some();
-        let (first, second) = self.private_binary(value, if is_either { Binary::Or } else { Binary::And })?;
+        let ([first, second], is_either) = self.joined_tests(value)?;
         let (Op::Compare(..), Op::Compare(condition, left, right)) = (self.foldable(first), self.foldable(second))
         else {
             return None;
@@ -138,7 +137,7 @@ impl Selector<'_, Aarch64> {
             (Condition::GreaterOrEqual, Some(0)) | (Condition::Greater, Some(-1)) => {
                 return self.test_bit(left, sign).negated::<Aarch64>();
             }
-            _ if condition.is_float() => self.compare_floats(condition, left, right),
+            _ if condition.is_float() => self.set_float_flags([Fcmpe, Fcmp], condition, [left, right]),
             _ => self.compare_integers(is_signed(condition), left, right),
         }
         on_flags(condition)
@@ -154,14 +153,6 @@ impl Selector<'_, Aarch64> {
             None => self.last_operand(right, self.scaled(right), ty),
         };
         self.emit(Cmp, &[first, last, word, amount]);
-    }
-
-    /// An ordering must raise the invalid exception on any NaN, and an equality must not.
-    fn compare_floats(&mut self, condition: Condition, left: Value, right: Value) {
-        let signals = (Condition::FloatLess..=Condition::FloatNotAtMost).contains(&condition);
-        let operands =
-            [self.read(left), if self.function.constant(right) == Some(0) { Number(0) } else { self.read(right) }];
-        self.emit(if signals { Fcmpe } else { Fcmp }, &operands);
     }
 
     /// A comparison as 1 or 0.

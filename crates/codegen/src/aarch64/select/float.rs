@@ -1,24 +1,25 @@
 //! `float` and `double`.
 
 use crate::aarch64::Aarch64;
+use crate::load_store::Floats;
 use crate::select::Selector;
 use ir::{Binary, Unary, Value};
 use isa::aarch64::Mnemonic::*;
 
-impl Selector<'_, Aarch64> {
-    pub(super) fn float_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
-        let (result, ty) = (self.result(value), self.ty(value));
-        if let Some((terms, subtracted)) = self.fused(operator, left, right) {
+impl Floats<Self> for Aarch64 {
+    fn float_binary(selector: &mut Selector<Self>, value: Value, operator: Binary, left: Value, right: Value) {
+        let (result, ty) = (selector.result(value), selector.ty(value));
+        if let Some((terms, subtracted)) = selector.fused(operator, left, right) {
             let mnemonic = match subtracted {
                 [true, _] => Fmsub,
                 [_, true] => Fnmsub,
                 _ => Fmadd,
             };
-            let terms = terms.map(|term| self.read(term));
-            return self.compute_into(mnemonic, result, ty, &terms);
+            let terms = terms.map(|term| selector.read(term));
+            return selector.compute_into(mnemonic, result, ty, &terms);
         }
-        let operands = [self.read(left), self.read(right)];
-        self.compute_into(
+        let operands = [selector.read(left), selector.read(right)];
+        selector.compute_into(
             [Fadd, Fsub, Fmul, Fdiv][operator as usize - Binary::FloatAdd as usize],
             result,
             ty,
@@ -26,7 +27,7 @@ impl Selector<'_, Aarch64> {
         );
     }
 
-    pub(super) fn float_unary(&mut self, value: Value, operator: Unary, operand: Value) {
+    fn float_unary(selector: &mut Selector<Self>, value: Value, operator: Unary, operand: Value) {
         let mnemonic = match operator {
             Unary::FloatNegate => Fneg,
             Unary::FloatAbsolute => Fabs,
@@ -35,7 +36,7 @@ impl Selector<'_, Aarch64> {
             Unary::FloatToInteger => Fcvtzs,
             _ => Fcvt,
         };
-        let (result, source) = (self.result(value), self.read(operand));
-        self.compute_into(mnemonic, result, self.ty(value), &[source]);
+        let (result, source) = (selector.result(value), selector.read(operand));
+        selector.compute_into(mnemonic, result, selector.ty(value), &[source]);
     }
 }

@@ -3,6 +3,7 @@
 use super::operand::{is_arithmetic_immediate, logical_immediate};
 use super::widened;
 use crate::aarch64::Aarch64;
+use crate::load_store::Integers;
 use crate::load_store::operation::Operand::{self, Number, Read};
 use crate::register::Register;
 use crate::select::Selector;
@@ -26,24 +27,44 @@ enum Product {
     Subtracted,
 }
 
-impl Selector<'_, Aarch64> {
-    pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
-        let result = self.result(value);
-        let should_swap = operator.is_commutative() && self.integer(left).is_some();
+impl Integers<Self> for Aarch64 {
+    fn integer_binary(selector: &mut Selector<Self>, value: Value, operator: Binary, left: Value, right: Value) {
+        let result = selector.result(value);
+        let should_swap = operator.is_commutative() && selector.integer(left).is_some();
         let (left, right) = if should_swap { (right, left) } else { (left, right) };
         match operator {
-            Binary::Add | Binary::Subtract => self.add(result, operator == Binary::Subtract, left, right),
-            Binary::And | Binary::Or | Binary::Xor => self.logical(result, operator, left, right),
-            Binary::Multiply => self.multiply(result, left, right),
+            Binary::Add | Binary::Subtract => selector.add(result, operator == Binary::Subtract, left, right),
+            Binary::And | Binary::Or | Binary::Xor => selector.logical(result, operator, left, right),
+            Binary::Multiply => selector.multiply(result, left, right),
             Binary::SignedMultiplyHigh | Binary::UnsignedMultiplyHigh => {
-                self.multiply_high(result, operator == Binary::SignedMultiplyHigh, left, right)
+                selector.multiply_high(result, operator == Binary::SignedMultiplyHigh, left, right)
             }
-            Binary::RotateLeft => self.rotate(result, left, right),
-            _ if operator.is_shift() => self.shift(result, operator, left, right),
-            _ => self.divide(result, operator, left, right),
+            Binary::RotateLeft => selector.rotate(result, left, right),
+            _ if operator.is_shift() => selector.shift(result, operator, left, right),
+            _ => selector.divide(result, operator, left, right),
         }
     }
 
+    fn integer_unary(selector: &mut Selector<Self>, value: Value, operator: Unary, operand: Value) {
+        let (result, ty) = (selector.result(value), widened(selector.ty(value)));
+        let shift = selector.shifted(operand).filter(|shift| operator <= Unary::Not && shift.word != Word::Ror);
+        let mut source = selector.last_operand(operand, shift, ty);
+        let mnemonic = match operator {
+            Unary::Negate => Neg,
+            Unary::Not => Mvn,
+            Unary::ByteSwap if selector.ty(value) == Type::I16 => Rev16,
+            Unary::ByteSwap => Rev,
+            Unary::LeadingZeros => Clz,
+            _ => {
+                source[0] = Read(selector.compute(Rbit, ty, &source), ty);
+                Clz
+            }
+        };
+        selector.compute_into(mnemonic, result, ty, &source);
+    }
+}
+
+impl Selector<'_, Aarch64> {
     fn add(&mut self, result: Register, subtracts: bool, left: Value, right: Value) {
         let ty = widened(self.ty(left));
         let is_foldable =
@@ -205,17 +226,10 @@ impl Selector<'_, Aarch64> {
         self.compute_into(if signed { Sbfx } else { Ubfx }, result, ty, &[source, Number(start), Number(width)]);
     }
 
-    /// The machine rotates only to the right. A narrow value is first repeated until it fills 32 bits.
+    /// The machine rotates only to the right.
     fn rotate(&mut self, result: Register, left: Value, count: Value) {
         let (ty, bits) = (widened(self.ty(left)), self.ty(left).bits());
-        let mut source = if self.ty(left) == ty { self.register(left) } else { self.extended(left, false) };
-        for width in [8, 16].into_iter().filter(|&width| width >= bits) {
-            source = self.compute(
-                Orr,
-                ty,
-                &[Read(source, ty), Read(source, ty), Operand::Word(Word::Lsl), Number(width.into())],
-            );
-        }
+        let source = self.repeated(Orr, left);
         let count = self.without_mask(count, bits);
         let count = match (self.integer(count), self.op(count)) {
             (Some(count), _) => Number(count.wrapping_neg() & i64::from(ty.bits() - 1)),
@@ -226,23 +240,5 @@ impl Selector<'_, Aarch64> {
             }
         };
         self.compute_into(Ror, result, ty, &[Read(source, ty), count]);
-    }
-
-    pub(super) fn integer_unary(&mut self, value: Value, operator: Unary, operand: Value) {
-        let (result, ty) = (self.result(value), widened(self.ty(value)));
-        let shift = self.shifted(operand).filter(|shift| operator <= Unary::Not && shift.word != Word::Ror);
-        let mut source = self.last_operand(operand, shift, ty);
-        let mnemonic = match operator {
-            Unary::Negate => Neg,
-            Unary::Not => Mvn,
-            Unary::ByteSwap if self.ty(value) == Type::I16 => Rev16,
-            Unary::ByteSwap => Rev,
-            Unary::LeadingZeros => Clz,
-            _ => {
-                source[0] = Read(self.compute(Rbit, ty, &source), ty);
-                Clz
-            }
-        };
-        self.compute_into(mnemonic, result, ty, &source);
     }
 }

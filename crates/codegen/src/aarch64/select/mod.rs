@@ -12,6 +12,7 @@ pub use operand::is_arithmetic_immediate;
 
 use super::{Aarch64, Test, is_in_reach_of_pair};
 use crate::code::{Code, Instruction};
+use crate::load_store::arms::by_size;
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::Operand::{Read, Write};
 use crate::load_store::operation::{Access, Address, Operation};
@@ -33,14 +34,6 @@ impl Selection<Self> for Aarch64 {
 
     fn compute(selector: &mut Selector<Self>, value: Value) {
         match selector.op(value) {
-            Op::Binary { operator, left, right, .. } if operator.is_float() => {
-                selector.float_binary(value, operator, left, right)
-            }
-            Op::Binary { operator, left, right, .. } => selector.integer_binary(value, operator, left, right),
-            Op::Unary(operator, operand) if operator < Unary::FloatNegate => {
-                selector.integer_unary(value, operator, operand)
-            }
-            Op::Unary(operator, operand) => selector.float_unary(value, operator, operand),
             Op::Compare(..) => selector.truth(value),
             Op::Select { condition, then, otherwise } => selector.choose(value, condition, then, otherwise),
             Op::Intrinsic { opcode, operands, .. } => selector.intrinsic(value, opcode, operands),
@@ -87,13 +80,13 @@ impl Selection<Self> for Aarch64 {
     fn loader(ty: Type, signed: bool) -> (Mnemonic, Type) {
         match ty {
             Type::I8 | Type::I16 | Type::I32 if signed => ([Ldrsb, Ldrsh, Ldrsw][ty as usize], Type::I64),
-            _ => (super::emit::by_size(ty, [Ldrb, Ldrh, Ldr]), ty),
+            _ => (by_size(ty, [Ldrb, Ldrh, Ldr]), ty),
         }
     }
 
     #[inline]
     fn storer(ty: Type) -> Mnemonic {
-        super::emit::by_size(ty, [Strb, Strh, Str])
+        by_size(ty, [Strb, Strh, Str])
     }
 
     /// An offset is nine signed bits of bytes, or twelve unsigned bits of the type's size.

@@ -2,6 +2,7 @@
 
 use super::widened;
 use crate::aarch64::Aarch64;
+use crate::load_store::arms::Modified;
 use crate::load_store::operation::{Address, Mode, Operand};
 use crate::select::Selector;
 use ir::{Binary, Op, Type, Value};
@@ -19,20 +20,6 @@ pub fn logical_immediate(ty: Type, number: i64) -> Option<i64> {
     Some(ty.unsigned(number) as i64).filter(|&mask| is_logical_immediate(mask, widened(ty).bits()))
 }
 
-/// A value that is another one, changed as a word such as `lsl` or `sxtw` says.
-#[derive(Clone, Copy)]
-pub struct Modified {
-    pub source: Value,
-    pub word: Word,
-    pub amount: i64,
-}
-
-impl Modified {
-    pub fn is_extension(self) -> bool {
-        !matches!(self.word, Word::Lsl | Word::Lsr | Word::Asr | Word::Ror)
-    }
-}
-
 impl Selector<'_, Aarch64> {
     fn extension(&self, value: Value) -> Option<Modified> {
         let (source, ty, signed) = match self.foldable(value) {
@@ -44,22 +31,6 @@ impl Selector<'_, Aarch64> {
         };
         let words = if signed { [Word::Sxtb, Word::Sxth, Word::Sxtw] } else { [Word::Uxtb, Word::Uxth, Word::Uxtw] };
         Some(Modified { source, word: words[ty as usize], amount: 0 })
-    }
-
-    /// A narrow value has nothing reliable above it to shift in from the left.
-    pub(super) fn shifted(&self, value: Value) -> Option<Modified> {
-        let Op::Binary { operator, left: source, right, .. } = self.foldable(value) else { return None };
-        let (ty, bits) = (self.ty(value), i64::from(self.ty(value).bits()));
-        let amount = self.integer(right).filter(|amount| (1..bits).contains(amount))?;
-        let (word, amount) = match operator {
-            Binary::ShiftLeft => (Word::Lsl, amount),
-            _ if ty < Type::I32 => return None,
-            Binary::UnsignedShiftRight => (Word::Lsr, amount),
-            Binary::SignedShiftRight => (Word::Asr, amount),
-            Binary::RotateLeft => (Word::Ror, bits - amount),
-            _ => return None,
-        };
-        Some(Modified { source, word, amount })
     }
 
     /// What an addition, a subtraction or a comparison can do to its last operand.

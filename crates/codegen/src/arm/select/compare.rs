@@ -4,8 +4,9 @@ use super::integer::Formula;
 use super::operand::{Last, alone, bits};
 use super::read;
 use crate::arm::{Arm, is_encodable};
+use crate::load_store::arms::flag_condition;
+use crate::load_store::by_precision;
 use crate::load_store::extension::extended_number;
-use crate::load_store::flag_condition;
 use crate::load_store::operation::Operand::{self, Number};
 use crate::select::Selector;
 use ir::{Binary, Condition, Function, Op, Type, Unary, Value};
@@ -76,8 +77,7 @@ impl Selector<'_, Arm> {
 
     /// Two like comparisons that are joined by "and" or "or". The second is made only if the first has not settled it.
     fn test_both(&mut self, value: Value) -> Option<Flags> {
-        let is_either = self.private_binary(value, Binary::Or).is_some();
-        let (first, second) = self.private_binary(value, if is_either { Binary::Or } else { Binary::And })?;
+        let ([first, second], is_either) = self.joined_tests(value)?;
         let [first, second] = [first, second].map(|test| match self.foldable(test) {
             Op::Compare(condition, left, right) if !condition.is_float() => Some((condition, left, right)),
             _ => None,
@@ -109,7 +109,13 @@ impl Selector<'_, Arm> {
                 self.test_bits(difference);
                 flag_condition(condition)
             }
-            _ if condition.is_float() => self.compare_floats(condition, left, right),
+            _ if condition.is_float() => {
+                let mnemonics =
+                    [[VcmpeF32, VcmpeF64], [VcmpF32, VcmpF64]].map(|pair| by_precision(self.ty(left), pair));
+                self.set_float_flags(mnemonics, condition, [left, right]);
+                self.emit(Vmrs, &[Operand::Word(Word::ApsrNzcv), Operand::Word(Word::Fpscr)]);
+                flag_condition(condition)
+            }
             _ => {
                 let comparison = self.comparison(condition, left, right);
                 self.make(comparison, None)
@@ -139,17 +145,6 @@ impl Selector<'_, Arm> {
             }
             _ => Comparison(Cmp, first, self.shifted_register(right), flag_condition(condition)),
         }
-    }
-
-    /// An ordering must raise the invalid exception on any NaN, and an equality must not.
-    fn compare_floats(&mut self, condition: Condition, left: Value, right: Value) -> Flags {
-        let signals = (Condition::FloatLess..=Condition::FloatNotAtMost).contains(&condition);
-        let mnemonics = if signals { [VcmpeF32, VcmpeF64] } else { [VcmpF32, VcmpF64] };
-        let operands =
-            [self.read(left), if self.function.constant(right) == Some(0) { Number(0) } else { self.read(right) }];
-        self.emit(super::float::by_precision(self.ty(left), mnemonics), &operands);
-        self.emit(Vmrs, &[Operand::Word(Word::ApsrNzcv), Operand::Word(Word::Fpscr)]);
-        flag_condition(condition)
     }
 
     /// A comparison as 1 or 0.

@@ -5,7 +5,7 @@ use super::operand::{Last, alone, bits};
 use super::read;
 use crate::arm::{Arm, is_encodable};
 use crate::double_word::{Carry, Ordering, Term};
-use crate::load_store::operation::Operand::{self, Number};
+use crate::load_store::operation::Operand::Number;
 use crate::register::Register;
 use crate::select::Selector;
 use ir::Type;
@@ -41,7 +41,7 @@ impl Selector<'_, Arm> {
 
     pub(super) fn compare_pairs(&mut self, Ordering { low, high, is_signed }: Ordering) -> Condition {
         let (difference, formula) =
-            (self.temporary(Type::I32), Formula::of(Sbcs, self.term_in_register(high.0), self.term(high.1)));
+            (self.temporary(Type::I32), Formula::of(Sbcs, read(self.term_in_register(high.0)), self.term(high.1)));
         self.compare_terms(low);
         self.apply(difference, formula);
         if is_signed { Condition::Lt } else { Condition::Cc }
@@ -49,25 +49,14 @@ impl Selector<'_, Arm> {
 
     fn compare_terms(&mut self, (left, right): (Term, Term)) {
         let (left, [right, word, count]) = (self.term_in_register(left), self.term(right));
-        self.emit(Cmp, &[left, right, word, count]);
+        self.emit(Cmp, &[read(left), right, word, count]);
     }
 
     fn term(&mut self, term: Term) -> Last {
         match term {
             Term::Value(value) => self.shifted_register(value),
             Term::Number(number) if is_encodable(self.function, number.into()) => alone(bits(number.into())),
-            Term::Number(_) => alone(self.term_in_register(term)),
+            Term::Number(_) => alone(read(self.term_in_register(term))),
         }
-    }
-
-    fn term_in_register(&mut self, term: Term) -> Operand {
-        read(match term {
-            Term::Value(value) => self.register(value),
-            Term::Number(number) => {
-                let register = self.temporary(Type::I32);
-                self.set_number(register, number.into());
-                register
-            }
-        })
     }
 }

@@ -3,6 +3,8 @@
 use super::operand::{Last, alone, bits};
 use super::{read, write};
 use crate::arm::{Arm, is_addable, is_encodable, is_thumb};
+use crate::load_store::Integers;
+use crate::load_store::arms::Modified;
 use crate::load_store::operation::Operand::{self, Number};
 use crate::register::Register;
 use crate::select::Selector;
@@ -27,6 +29,35 @@ pub fn by_shifting(factor: i64) -> Option<(Mnemonic, i64)> {
     Some((mnemonic, power.ilog2().into()))
 }
 
+impl Integers<Self> for Arm {
+    fn integer_binary(selector: &mut Selector<Self>, value: Value, operator: Binary, left: Value, right: Value) {
+        let result = selector.result(value);
+        match operator {
+            Binary::Add | Binary::Subtract if let Some(carry) = selector.carry_into(operator, left, right) => {
+                selector.add_with_carry(result, carry)
+            }
+            Binary::Add if let Some((rest, test)) = selector.counted(left, right).or(selector.counted(right, left)) => {
+                selector.copy_value(result, rest);
+                let condition = selector.flags(test);
+                selector.apply_when(condition, result, Formula::of(Add, read(result), alone(Number(1))));
+            }
+            Binary::SignedMultiplyHigh | Binary::UnsignedMultiplyHigh => {
+                selector.multiply_long(result, operator, left, right)
+            }
+            _ if operator.is_division() => selector.divide(result, operator, left, right),
+            _ => {
+                let formula = selector.formula(operator, left, right);
+                selector.apply(result, formula);
+            }
+        }
+    }
+
+    fn integer_unary(selector: &mut Selector<Self>, value: Value, operator: Unary, operand: Value) {
+        let (result, formula) = (selector.result(value), selector.unary_formula(operator, operand));
+        selector.apply(result, formula);
+    }
+}
+
 impl Selector<'_, Arm> {
     pub(super) fn apply(&mut self, result: Register, Formula(mnemonic, sources): Formula) {
         self.compute_into(mnemonic, result, Type::I32, &sources);
@@ -39,28 +70,6 @@ impl Selector<'_, Arm> {
             mnemonic,
             &[Operand::Update(result, Type::I32), first, second, third, fourth, Operand::When(condition)],
         );
-    }
-
-    pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
-        let result = self.result(value);
-        match operator {
-            Binary::Add | Binary::Subtract if let Some(carry) = self.carry_into(operator, left, right) => {
-                self.add_with_carry(result, carry)
-            }
-            Binary::Add if let Some((rest, test)) = self.counted(left, right).or(self.counted(right, left)) => {
-                self.copy_value(result, rest);
-                let condition = self.flags(test);
-                self.apply_when(condition, result, Formula::of(Add, read(result), alone(Number(1))));
-            }
-            Binary::SignedMultiplyHigh | Binary::UnsignedMultiplyHigh => {
-                self.multiply_long(result, operator, left, right)
-            }
-            _ if operator.is_division() => self.divide(result, operator, left, right),
-            _ => {
-                let formula = self.formula(operator, left, right);
-                self.apply(result, formula);
-            }
-        }
     }
 
     /// For a sum of a count and a comparison, those two.
@@ -150,9 +159,9 @@ impl Selector<'_, Arm> {
     }
 
     fn and(&mut self, left: Value, right: Value) -> Formula {
-        let field = self.shifted(left).filter(|&(_, word, _)| matches!(word, Word::Lsr | Word::Asr));
+        let field = self.shifted(left).filter(|shift| matches!(shift.word, Word::Lsr | Word::Asr));
         match (self.low_mask(right), field) {
-            (Some(width), Some((source, _, start))) if start + width <= 32 => {
+            (Some(width), Some(Modified { source, amount: start, .. })) if start + width <= 32 => {
                 self.with_numbers(Ubfx, source, [start, width])
             }
             (Some(8), _) => self.with_numbers(Uxtb, left, []),
@@ -192,16 +201,8 @@ impl Selector<'_, Arm> {
         }
     }
 
-    /// A narrow value is repeated to fill a word first.
     fn rotate(&mut self, left: Value, count: Value) -> Formula {
-        let mut source = self.extended(left, false);
-        for width in [8, 16].into_iter().filter(|&width| width >= self.ty(left).bits()).collect::<Vec<_>>() {
-            source = self.compute(
-                Orr,
-                Type::I32,
-                &[read(source), read(source), Operand::Word(Word::Lsl), Number(width.into())],
-            );
-        }
+        let source = self.repeated(Orr, left);
         match self.integer(count).map(|count| count.wrapping_neg() & 31) {
             Some(0) => Formula::of(Mov, read(source), alone(Operand::None)),
             Some(count) => Formula::of(Ror, read(source), alone(Number(count))),
@@ -243,11 +244,6 @@ impl Selector<'_, Arm> {
         for (wanted, number) in [quotient, remainder].into_iter().zip(0..) {
             wanted.into_iter().for_each(|wanted| self.copy(Type::I32, wanted, Register(number)));
         }
-    }
-
-    pub(super) fn integer_unary(&mut self, value: Value, operator: Unary, operand: Value) {
-        let (result, formula) = (self.result(value), self.unary_formula(operator, operand));
-        self.apply(result, formula);
     }
 
     pub(super) fn unary_formula(&mut self, operator: Unary, operand: Value) -> Formula {

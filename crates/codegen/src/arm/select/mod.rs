@@ -1,28 +1,25 @@
 //! Instruction selection for ARM. Arithmetic on 8 and 16 bits is done on 32.
 
+mod atomic;
 mod compare;
 mod double_word;
 mod float;
 mod integer;
-mod memory;
 mod operand;
+mod unaligned;
 
 use super::draft::{ENTRY_BYTES, TABLE_REACH};
 use super::{Arm, Own, improve, is_addable, is_encodable, is_thumb};
 use crate::code::{Code, Instruction};
+use crate::load_store::arms::by_size;
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Address, Operand, Operation};
 use crate::load_store::{LoadStore, Selection};
 use crate::register::{Register, Registers};
 use crate::select::Selector;
-use ir::{Binary, Block, Exit, Function, Op, Type, Unary, Value};
+use ir::{Binary, Block, Exit, Function, Op, Type, Value};
 use isa::arm::Mnemonic::{self, *};
 use isa::risc::Condition;
-
-/// The instruction for bytes, for halfwords or for words.
-pub(super) fn by_size(ty: Type, mnemonics: [Mnemonic; 3]) -> Mnemonic {
-    mnemonics[(ty as usize).min(2)]
-}
 
 fn read(register: Register) -> Operand {
     Operand::Read(register, Type::I32)
@@ -51,14 +48,6 @@ impl Selection<Self> for Arm {
 
     fn compute(selector: &mut Selector<Self>, value: Value) {
         match selector.op(value) {
-            Op::Binary { operator, left, right, .. } if operator.is_float() => {
-                selector.float_binary(value, operator, left, right)
-            }
-            Op::Binary { operator, left, right, .. } => selector.integer_binary(value, operator, left, right),
-            Op::Unary(operator, operand) if operator < Unary::FloatNegate => {
-                selector.integer_unary(value, operator, operand)
-            }
-            Op::Unary(operator, operand) => selector.float_unary(value, operator, operand),
             Op::Select { condition, then, otherwise } if selector.as_ordering(value).is_none() => {
                 selector.choose(value, condition, then, otherwise)
             }
@@ -88,9 +77,7 @@ impl Selection<Self> for Arm {
         let fits =
             matches!(exit, Exit::Table { entries, .. } if entries.len() < (TABLE_REACH / ENTRY_BYTES / 8) as usize);
         if fits {
-            // The allocator needs the operand of a block's last instruction to end there.
-            let (last, index) = (selector.temporary(Type::I32), selector.register(index));
-            selector.copy(Type::I32, last, index);
+            let last = selector.last_use(index);
             selector.push(Operation::Own(Own::Switch(block)).reading([last, Register::NONE]));
         }
         fits

@@ -2,9 +2,10 @@
 
 use super::read;
 use crate::arm::{Arm, is_thumb};
+use crate::load_store::arms::Modified;
 use crate::load_store::operation::{Address, Mode, Operand};
 use crate::select::Selector;
-use ir::{Binary, Op, Type, Value};
+use ir::{Type, Value};
 use isa::risc::Word;
 
 pub type Last = [Operand; 3];
@@ -19,23 +20,11 @@ pub fn bits(number: i64) -> Operand {
 }
 
 impl Selector<'_, Arm> {
-    /// The source, kind and count of a shift that an instruction can do for itself, at no cost.
-    pub(super) fn shifted(&self, value: Value) -> Option<(Value, Word, i64)> {
-        let Op::Binary { operator, left, right, .. } = self.foldable(value) else { return None };
-        let count = self.integer(right).filter(|count| (1..32).contains(count))?;
-        Some(match operator {
-            Binary::ShiftLeft => (left, Word::Lsl, count),
-            _ if self.ty(value) != Type::I32 => return None,
-            Binary::UnsignedShiftRight => (left, Word::Lsr, count),
-            Binary::SignedShiftRight => (left, Word::Asr, count),
-            Binary::RotateLeft => (left, Word::Ror, 32 - count),
-            _ => return None,
-        })
-    }
-
     pub(super) fn shifted_register(&mut self, value: Value) -> Last {
         match self.shifted(value) {
-            Some((source, word, count)) => [read(self.register(source)), Operand::Word(word), Operand::Number(count)],
+            Some(Modified { source, word, amount }) => {
+                [read(self.register(source)), Operand::Word(word), Operand::Number(amount)]
+            }
             None => alone(read(self.register(value))),
         }
     }
@@ -62,10 +51,10 @@ impl Selector<'_, Arm> {
             Type::I32 => 31,
             _ => 0,
         };
-        let scaled = |value| self.shifted(value).filter(|&(_, word, count)| word == Word::Lsl && count <= most);
+        let scaled = |value| self.shifted(value).filter(|shift| shift.word == Word::Lsl && shift.amount <= most);
         let (base, index) =
             if scaled(left).is_some() && scaled(right).is_none() { (right, left) } else { (left, right) };
-        let (index, _, shift) = scaled(index).unwrap_or((index, Word::Lsl, 0));
+        let (index, shift) = scaled(index).map_or((index, 0), |shift| (shift.source, shift.amount));
         let (base, index) = (self.register(base), self.register(index));
         Some(Address { index, mode: Mode::Indexed(Type::I32, Word::Lsl, shift as u8), ..Address::based(base, 0) })
     }

@@ -34,6 +34,11 @@ pub fn needs_register<M: LoadStore>(function: &Function, user: Op, operand: Valu
     }
 }
 
+/// The instruction for a `float` or the one for a `double`.
+pub fn by_precision<Mnemonic>(ty: Type, [single, double]: [Mnemonic; 2]) -> Mnemonic {
+    if ty == Type::F32 { single } else { double }
+}
+
 impl<M: LoadStore> Selector<'_, M> {
     #[inline]
     pub(super) fn instruction(&mut self, value: Value) {
@@ -48,6 +53,10 @@ impl<M: LoadStore> Selector<'_, M> {
                 let result = self.result(value);
                 self.take_address(result, address);
             }
+            Op::Binary { operator, left, right, .. } if operator.is_float() => {
+                M::float_binary(self, value, operator, left, right)
+            }
+            Op::Binary { operator, left, right, .. } => M::integer_binary(self, value, operator, left, right),
             Op::Call { callee, arguments, traits } => self.call(callee, arguments, traits),
             Op::Assembly { id, arguments } => self.assembly(id, arguments),
             Op::Copy { to, from, size, .. } => self.copy_memory(to, from, size),
@@ -77,7 +86,8 @@ impl<M: LoadStore> Selector<'_, M> {
                 let source = self.register(operand);
                 self.push(Operation::Cross(self.ty(value)).writing(result, &[source]));
             }
-            _ => M::compute(self, value),
+            _ if operator < Unary::FloatNegate => M::integer_unary(self, value, operator, operand),
+            _ => M::float_unary(self, value, operator, operand),
         }
     }
 
@@ -103,9 +113,7 @@ impl<M: LoadStore> Selector<'_, M> {
                 self.push(Operation::Jump.reading([target, Register::NONE]));
             }
             Exit::Indirect { address } => {
-                // The allocator needs the operand of a block's last instruction to end there.
-                let (target, address) = (self.temporary(M::WORD), self.register(address));
-                self.copy(M::WORD, target, address);
+                let target = self.last_use(address);
                 self.push(Operation::Jump.reading([target, Register::NONE]));
             }
             Exit::Unreachable | Exit::Jump if self.needs_trap(block) => self.push(Operation::Trap.alone()),

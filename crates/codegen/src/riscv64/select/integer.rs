@@ -1,9 +1,9 @@
 //! Integer arithmetic.
 
 use super::whole;
-use crate::load_store::LoadStore;
 use crate::load_store::extension::is_extended;
 use crate::load_store::operation::Operand::{self, Number};
+use crate::load_store::{Integers, LoadStore};
 use crate::register::Register;
 use crate::riscv64::{Riscv64, is_small};
 use crate::select::Selector;
@@ -17,21 +17,21 @@ fn by_width(ty: Type, narrow: Mnemonic, wide: Mnemonic) -> Mnemonic {
     if ty == I64 { wide } else { narrow }
 }
 
-impl Selector<'_, Riscv64> {
-    pub(super) fn integer_binary(&mut self, value: Value, operator: Binary, left: Value, right: Value) {
-        let (result, ty) = (self.result(value), self.ty(value));
-        let should_swap = operator.is_commutative() && self.integer(left).is_some();
+impl Integers<Self> for Riscv64 {
+    fn integer_binary(selector: &mut Selector<Self>, value: Value, operator: Binary, left: Value, right: Value) {
+        let (result, ty) = (selector.result(value), selector.ty(value));
+        let should_swap = operator.is_commutative() && selector.integer(left).is_some();
         let (left, right) = if should_swap { (right, left) } else { (left, right) };
         let mnemonic = match operator {
-            Binary::Add | Binary::Subtract => return self.add(result, operator == Binary::Subtract, left, right),
-            Binary::And | Binary::Or | Binary::Xor => return self.logical(result, operator, left, right),
-            Binary::RotateLeft => return self.rotate(result, left, right),
-            _ if operator.is_shift() => return self.shift(result, operator, left, right),
+            Binary::Add | Binary::Subtract => return selector.add(result, operator == Binary::Subtract, left, right),
+            Binary::And | Binary::Or | Binary::Xor => return selector.logical(result, operator, left, right),
+            Binary::RotateLeft => return selector.rotate(result, left, right),
+            _ if operator.is_shift() => return selector.shift(result, operator, left, right),
             Binary::SignedMultiplyHigh | Binary::UnsignedMultiplyHigh if ty == I32 => {
                 let factors =
-                    [left, right].map(|value| whole(self.extended(value, operator == Binary::SignedMultiplyHigh)));
-                let product = self.compute(Mul, I64, &factors);
-                return self.compute_into(Srai, result, I64, &[whole(product), Number(32)]);
+                    [left, right].map(|value| whole(selector.extended(value, operator == Binary::SignedMultiplyHigh)));
+                let product = selector.compute(Mul, I64, &factors);
+                return selector.compute_into(Srai, result, I64, &[whole(product), Number(32)]);
             }
             Binary::SignedMultiplyHigh => Mulh,
             Binary::UnsignedMultiplyHigh => Mulhu,
@@ -41,9 +41,29 @@ impl Selector<'_, Riscv64> {
             Binary::SignedRemainder => by_width(ty, Remw, Rem),
             _ => by_width(ty, Remuw, Remu),
         };
-        self.combine(mnemonic, result, left, right);
+        selector.combine(mnemonic, result, left, right);
     }
 
+    fn integer_unary(selector: &mut Selector<Self>, value: Value, operator: Unary, operand: Value) {
+        let (result, ty) = (selector.result(value), selector.ty(value));
+        let mnemonic = match operator {
+            Unary::Negate => by_width(ty, Negw, Neg),
+            Unary::Not => Not,
+            _ if !selector.has(Cpu::ZBB) => return selector.without_zbb(result, operator, operand),
+            Unary::LeadingZeros => by_width(ty, Clzw, Clz),
+            Unary::TrailingZeros => by_width(ty, Ctzw, Ctz),
+            _ => {
+                let source = selector.read(operand);
+                let reversed = selector.compute(Rev8, I64, &[source]);
+                return selector.compute_into(Srai, result, I64, &[whole(reversed), Number((64 - ty.bits()).into())]);
+            }
+        };
+        let source = selector.read(operand);
+        selector.compute_into(mnemonic, result, I64, &[source]);
+    }
+}
+
+impl Selector<'_, Riscv64> {
     fn combine(&mut self, mnemonic: Mnemonic, result: Register, left: Value, right: Value) {
         let operands = [left, right].map(|value| whole(self.register_or_zero(value)));
         self.compute_into(mnemonic, result, I64, &operands);
@@ -161,24 +181,6 @@ impl Selector<'_, Riscv64> {
         counts.map(|count| {
             if ty < I32 { whole(self.compute(Andi, I64, &[count, Number((ty.bits() - 1).into())])) } else { count }
         })
-    }
-
-    pub(super) fn integer_unary(&mut self, value: Value, operator: Unary, operand: Value) {
-        let (result, ty) = (self.result(value), self.ty(value));
-        let mnemonic = match operator {
-            Unary::Negate => by_width(ty, Negw, Neg),
-            Unary::Not => Not,
-            _ if !self.has(Cpu::ZBB) => return self.without_zbb(result, operator, operand),
-            Unary::LeadingZeros => by_width(ty, Clzw, Clz),
-            Unary::TrailingZeros => by_width(ty, Ctzw, Ctz),
-            _ => {
-                let source = self.read(operand);
-                let reversed = self.compute(Rev8, I64, &[source]);
-                return self.compute_into(Srai, result, I64, &[whole(reversed), Number((64 - ty.bits()).into())]);
-            }
-        };
-        let source = self.read(operand);
-        self.compute_into(mnemonic, result, I64, &[source]);
     }
 
     /// libgcc counts zeros only in 64 bits, so for leading ones a narrower value is moved to the top.

@@ -44,14 +44,6 @@ impl Selection<Self> for Riscv64 {
 
     fn compute(selector: &mut Selector<Self>, value: Value) {
         match selector.op(value) {
-            Op::Binary { operator, left, right, .. } if operator.is_float() => {
-                selector.float_binary(value, operator, left, right)
-            }
-            Op::Binary { operator, left, right, .. } => selector.integer_binary(value, operator, left, right),
-            Op::Unary(operator, operand) if operator < Unary::FloatNegate => {
-                selector.integer_unary(value, operator, operand)
-            }
-            Op::Unary(operator, operand) => selector.float_unary(value, operator, operand),
             Op::Compare(condition, left, right) => selector.truth(value, condition, left, right),
             Op::Select { condition, then, otherwise } => selector.choose(value, condition, then, otherwise),
             Op::Intrinsic { opcode, operands, .. } => selector.intrinsic(value, opcode, operands),

@@ -5,7 +5,7 @@ use crate::register::Register;
 use crate::select::Selector;
 use crate::x86::X86;
 use crate::x86::condition::Flags;
-use crate::x86::operation::Operand::{self, Immediate, Read, Update, Write};
+use crate::x86::operation::Operand::{self, Immediate, Read, Update};
 use ir::Type;
 use isa::x86::Mnemonic;
 
@@ -50,17 +50,6 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         match term {
             Term::Value(value) => self.register_or_memory(value),
             Term::Number(number) => Immediate(number),
-        }
-    }
-
-    fn term_in_register(&mut self, term: Term) -> Register {
-        match term {
-            Term::Value(value) => self.register(value),
-            Term::Number(number) => {
-                let register = self.temporary(Self::WORD);
-                self.emit(Mnemonic::Mov, [Write(register, Self::WORD), Immediate(number)]);
-                register
-            }
         }
     }
 

@@ -21,6 +21,7 @@ use super::operation::Operand::{self, Immediate, Memory, Read, Update, Write};
 use super::operation::{self, Address, Anchor};
 use crate::code::Ending;
 use crate::machine::Machine;
+use crate::register::Register;
 use crate::select::Selector;
 use ir::{Block, Exit, Op, Type, Value};
 use isa::x86::{Mnemonic, Prefixes};
@@ -42,6 +43,10 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         self.push(operation::with_prefix(prefixes, operation::instruction(mnemonic, operands)));
     }
 
+    pub(super) fn set_number(&mut self, result: Register, ty: Type, number: i32) {
+        self.emit(Mnemonic::Mov, [Write(result, ty), Immediate(number)]);
+    }
+
     #[inline]
     pub(super) fn instruction(&mut self, value: Value) {
         let ir::Instruction { op, ty, .. } = self.function.values[value];
@@ -55,7 +60,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             _ if self.is_stacked(ty) && !matches!(op, Op::Intrinsic { .. }) => self.compute_in_slot(value),
             Op::Unary(question @ (ir::Unary::IsConstant | ir::Unary::ObjectSize), _) => {
                 let result = self.result(value);
-                self.emit(Mnemonic::Mov, [Write(result, ty), Immediate(-i32::from(question == ir::Unary::ObjectSize))]);
+                self.set_number(result, ty, -i32::from(question == ir::Unary::ObjectSize));
             }
             Op::Unary(ir::Unary::Keep, fixed) => {
                 let result = self.result(value);
@@ -104,9 +109,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             Exit::Return(results) => return self.return_results(block, results),
             Exit::Table { index, .. } => self.jump_through_table(block, index),
             Exit::Indirect { address } => {
-                // The allocator needs the operand of a block's last instruction to end there.
-                let (target, address) = (self.temporary(Self::WORD), self.register(address));
-                self.copy(Self::WORD, target, address);
+                let target = self.last_use(address);
                 self.emit(Mnemonic::Jmp, [Read(target, Self::WORD)]);
             }
             Exit::Unreachable | Exit::Jump if self.needs_trap(block) => self.emit(Mnemonic::Ud2, []),
