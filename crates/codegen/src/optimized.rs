@@ -1,7 +1,7 @@
 //! The way through the code generator for an optimized function.
 
 use crate::code::{Action, Code};
-use crate::debug::locations::{self, Definitions};
+use crate::debug::locations::{self, Definitions, Names};
 use crate::frame::{self, Frame};
 use crate::machine::Machine;
 use crate::register::{Class, Registers};
@@ -13,9 +13,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
     split_critical_edges(function);
     let (flow, mut code) = (Flow::of(function), Code::default());
     let frequencies = Frequencies::of(function, &flow);
-    let (mut selection, mut definitions) = (select::Buffers::default(), Definitions::name_instructions(function));
-    select::select(function, options, &mut selection, &mut code)?;
-    definitions.iter_mut().for_each(|definitions| definitions.find(function, &selection, &mut code));
+    let definitions = select(function, options, &mut code)?;
     let has_frame_pointer = frame::needs_frame_pointer(function, &code, options);
     if has_room_without_frame::<M>()
         && !frame::needs_canary(function, &code, options.stack_protector)
@@ -38,6 +36,13 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
     let frame = Frame::lay_out(function, &code, options);
     definitions.iter().for_each(|definitions| locations::locate(function, &mut code, &frame, definitions));
     Ok((code, frame))
+}
+
+/// Selects instructions and, if there are variables to follow, notes which of them computes each value.
+fn select<M: Machine>(function: &mut Function, options: &Options, code: &mut Code<M>) -> Result<Option<Definitions>> {
+    let (mut selection, names) = (select::Buffers::default(), Names::give(function));
+    select::select(function, options, &mut selection, code)?;
+    Ok(names.map(|names| Definitions::find(&names, function, &selection, code)))
 }
 
 /// Gives each edge a place for moves: the end of its source, the start of its target, or a block between.

@@ -1,10 +1,11 @@
 //! Dropping what passes have left behind. A value, block or line that has gone still has its id, and every side
 //! table has an entry for it; after the first clean-up that is most of a function.
 //!
-//! What stays keeps its order, so nothing that compares ids can tell that this has been done.
+//! Values keep their order, so nothing that compares their ids can tell that this has been done. Blocks are put in the
+//! order in which passes visit them, so that a function too large for the cache is read from start to end.
 
 use crate::debug::{Binding, Body, Home, Source};
-use crate::{Block, Exit, Function, LineId, Op, Value};
+use crate::{Block, BlockData, Exit, Function, LineId, Op, Value};
 use base::{Id, IdVec, List, ListPool};
 use std::mem::take;
 
@@ -58,12 +59,13 @@ impl Function {
 
     /// A named block that cannot be reached keeps its name, and nothing else.
     fn compact_blocks(&mut self) {
-        let reached = Renumbering::new(self.blocks.len(), |keep| self.order.iter().copied().for_each(keep));
-        let named = || self.labels.iter().map(|&(_, block)| block);
-        named().filter(|&block| reached.0[block].is_none()).for_each(|block| _ = take(&mut self.blocks[block]));
-        let blocks =
-            Renumbering::new(self.blocks.len(), |keep| self.order.iter().copied().chain(named()).for_each(keep));
-        blocks.sift(&mut self.blocks);
+        let mut blocks = Renumbering(IdVec::filled(self.blocks.len(), None));
+        let (mut old, room) = (take(&mut self.blocks), self.order.len() + self.labels.len());
+        self.blocks = IdVec::with_capacity(room);
+        self.order.iter().for_each(|&block| blocks.0[block] = Some(self.blocks.push(take(&mut old[block]))));
+        for &(_, block) in &self.labels {
+            blocks.0[block].get_or_insert_with(|| self.blocks.push(BlockData::default()));
+        }
         let targets = self.blocks.iter_mut().flat_map(|data| &mut data.edges).map(|edge| &mut edge.target);
         let labels = self.labels.iter_mut().map(|(_, block)| block);
         targets.chain(labels).chain(&mut self.order).for_each(|block: &mut Block| *block = blocks.of(*block));

@@ -6,7 +6,7 @@ use crate::{
 };
 pub use base::language::Level;
 use base::{IdVec, List, ListPool, define_id};
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
 define_id! {
     pub struct Block;
@@ -97,9 +97,12 @@ pub struct Line {
     pub bindings: List<debug::Binding>,
 }
 
+/// A list that is nearly always short enough to be held in place.
+pub type Values = SmallVec<[Value; 4]>;
+
 #[derive(Clone, Debug, Default)]
 pub struct BlockData {
-    pub parameters: Vec<Value>,
+    pub parameters: Values,
     pub instructions: Vec<Value>,
     pub exit: Exit,
     pub exit_line: Option<LineId>,
@@ -110,7 +113,7 @@ pub struct BlockData {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Edge {
     pub target: Block,
-    pub arguments: Vec<Value>,
+    pub arguments: Values,
 }
 
 /// How a block chooses among its edges.
@@ -136,10 +139,16 @@ pub enum Exit {
     Unreachable,
 }
 
+impl Edge {
+    pub fn passing(target: Block, argument: Value) -> Edge {
+        Edge { target, arguments: smallvec![argument] }
+    }
+}
+
 impl From<Block> for Edge {
     #[inline]
     fn from(target: Block) -> Edge {
-        Edge { target, arguments: Vec::new() }
+        Edge { target, arguments: Values::new() }
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use ir::{Block, Edge, Hint, Type, Value};
+use smallvec::smallvec;
 use syntax::tree::{self, Shape};
 use target::FloatFormat;
 
@@ -126,10 +127,10 @@ impl Body<'_> {
     /// Ends the current path by bringing `operand` to `join`.
     pub fn bring(&mut self, join: &mut Join, operand: Operand) {
         let arguments = match operand {
-            Operand::Void => vec![],
-            Operand::Scalar(value) => vec![value],
-            Operand::Pair(low, high) => vec![low, high],
-            Operand::Memory(lvalue) => vec![self.address_of(lvalue)],
+            Operand::Void => smallvec![],
+            Operand::Scalar(value) => smallvec![value],
+            Operand::Pair(low, high) => smallvec![low, high],
+            Operand::Memory(lvalue) => smallvec![self.address_of(lvalue)],
         };
         if matches!(std::mem::replace(&mut join.sample, operand), Operand::Void) {
             for &argument in &arguments {

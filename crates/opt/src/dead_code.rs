@@ -30,7 +30,7 @@ pub fn remove(function: &mut Function, _: &Module) -> bool {
         data.edges = edges;
     }
     for &block in &function.order[1..] {
-        function.blocks[block].parameters.retain(|&parameter| is_live[parameter]);
+        function.blocks[block].parameters.retain(|&mut parameter| is_live[parameter]);
     }
     changed
 }

@@ -8,11 +8,15 @@ use crate::{Options, bisect, memory};
 use ir::{Function, Item, Level};
 
 const MAX_INLINE_ROUNDS: usize = 4;
+/// A function of about this many values fits in the processor's cache however its parts are scattered.
+const CACHED_SIZE: usize = 10_000;
 
 /// A function on its way through the passes.
 struct Run<'a> {
     function: &'a mut Function,
     module: &'a Module<'a>,
+    /// How many values and blocks it had when it was last compact.
+    compact_size: usize,
 }
 
 /// Gets a function into shape to be measured, before anything is inlined.
@@ -23,7 +27,7 @@ pub fn prepare(function: &mut Function, module: &Module) {
     if function.traits.level != Level::None {
         function.sort_blocks();
         module.options.show(function, Moment::After("sort_blocks"));
-        let mut run = Run { function, module };
+        let mut run = Run::new(function, module);
         run.clean_up();
         run.compact();
     }
@@ -32,7 +36,7 @@ pub fn prepare(function: &mut Function, module: &Module) {
 /// Inlines callees, and does all that makes the function a better one to inline in turn.
 pub fn improve(function: &mut Function, module: &Module) {
     let level = function.traits.level;
-    let mut run = Run { function, module };
+    let mut run = Run::new(function, module);
     if level == Level::None {
         // Only `always_inline` functions are inlined here.
         (0..MAX_INLINE_ROUNDS).all(|_| run.pass(INLINE));
@@ -62,7 +66,7 @@ pub fn improve(function: &mut Function, module: &Module) {
 /// Fits the function to the machine. What it does would only hide things from a caller's passes.
 pub fn finish(function: &mut Function, module: &Module) {
     let level = function.traits.level;
-    let mut run = Run { function, module };
+    let mut run = Run::new(function, module);
     if level == Level::None {
         return;
     }
@@ -116,9 +120,18 @@ fn arrange(run: &mut Run) {
     steps.into_iter().filter(|&(least, _)| level >= least).for_each(|(_, pass)| _ = run.pass(pass));
 }
 
-impl Run<'_> {
+fn size_of(function: &Function) -> usize {
+    function.values.len() + 4 * function.blocks.len()
+}
+
+impl<'a> Run<'a> {
+    fn new(function: &'a mut Function, module: &'a Module<'a>) -> Run<'a> {
+        Run { compact_size: size_of(function), function, module }
+    }
+
     fn compact(&mut self) {
         self.function.compact();
+        self.compact_size = size_of(self.function);
         self.module.options.show(self.function, Moment::Compacted);
     }
 
@@ -132,6 +145,9 @@ impl Run<'_> {
             if !(settled && (is_reshaped || round == 0) || promoted && memory::has_slots(self.function)) {
                 break;
             }
+        }
+        if size_of(self.function) > CACHED_SIZE.max(self.compact_size + self.compact_size / 4) {
+            self.compact();
         }
     }
 
@@ -183,7 +199,7 @@ pub fn run_passes(text: &str, names: &[&str], options: &Options) -> Result<Strin
         module.transform(&[symbol], |function, module| {
             (function.traits.level, function.traits.cpu) = (Level::Speed, target::Cpu::baseline(options.target));
             function.sort_blocks();
-            let mut run = Run { function, module };
+            let mut run = Run::new(function, module);
             passes.iter().for_each(|pass| if let Some(pass) = pass { _ = run.pass(*pass) } else { run.clean_up() });
         });
         printed.extend(module.function(symbol).map(|function| ir::text::print(function, &module.names)));

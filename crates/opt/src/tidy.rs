@@ -4,29 +4,41 @@
 use crate::module::Module;
 use crate::uses::{self, Replacements};
 use base::{HashMap, IdVec};
-use ir::{Block, Edge, Exit, Function, Predecessors, Value};
+use ir::{Block, BlockData, Edge, Exit, Function, Predecessors, Value};
 
 pub fn tidy(function: &mut Function, _: &Module) -> bool {
     let before = function.order.len();
     function.sort_blocks();
-    skip_empty_blocks(function);
+    let is_shortened = skip_empty_blocks(function);
     let mut changed = false;
     for index in 0..function.order.len() {
         changed |= drop_idle_choice(function, function.order[index]);
     }
-    function.sort_blocks();
+    let has_tables = || function.order.iter().any(|&block| matches!(function.blocks[block].exit, Exit::Table { .. }));
+    if is_shortened || changed || has_tables() {
+        function.sort_blocks();
+    }
     join_chains(function);
     changed || function.order.len() < before
 }
 
 /// Later blocks go first, so that an edge skips a whole run of empty ones in one step.
-fn skip_empty_blocks(function: &mut Function) {
-    let (homes, mut is_used_elsewhere) = (uses::Homes::of(function), IdVec::<Block, bool>::default());
-    uses::each_use(function, |value, block| {
-        if let Some(home) = homes.get(value).filter(|&home| home != block) {
-            *is_used_elsewhere.entry(home) = true;
-        }
-    });
+fn skip_empty_blocks(function: &mut Function) -> bool {
+    let is_empty = |data: &BlockData| data.instructions.is_empty() && data.exit == Exit::Jump;
+    let empty_blocks =
+        || function.order[1..].iter().map(|&block| &function.blocks[block]).filter(|data| is_empty(data));
+    if empty_blocks().next().is_none() {
+        return false;
+    }
+    let (mut is_used_elsewhere, mut has_skipped) = (IdVec::<Block, bool>::default(), false);
+    if empty_blocks().any(|data| !data.parameters.is_empty()) {
+        let homes = uses::Homes::of(function);
+        uses::each_use(function, |value, block| {
+            if let Some(home) = homes.get(value).filter(|&home| home != block) {
+                *is_used_elsewhere.entry(home) = true;
+            }
+        });
+    }
     for index in (0..function.order.len()).rev() {
         let block = function.order[index];
         if matches!(function.blocks[block].exit, Exit::Indirect { .. }) {
@@ -35,10 +47,7 @@ fn skip_empty_blocks(function: &mut Function) {
         for edge in 0..function.blocks[block].edges.len() {
             let Edge { target, arguments } = &function.blocks[block].edges[edge];
             let middle = &function.blocks[*target];
-            if middle.instructions.is_empty()
-                && middle.exit == Exit::Jump
-                && is_used_elsewhere.get(*target) != Some(&true)
-            {
+            if is_empty(middle) && is_used_elsewhere.get(*target) != Some(&true) {
                 let passed = |value: &Value| {
                     middle
                         .parameters
@@ -51,9 +60,11 @@ fn skip_empty_blocks(function: &mut Function) {
                     arguments: middle.edges[0].arguments.iter().map(passed).collect(),
                 };
                 function.blocks[block].edges[edge] = onward;
+                has_skipped = true;
             }
         }
     }
+    has_skipped
 }
 
 /// An edge to a block that is promised never to run is no choice at all.
@@ -89,6 +100,7 @@ fn merge_table_edges(function: &mut Function, block: Block) {
 
 fn join_chains(function: &mut Function) {
     let (predecessors, mut replacements) = (Predecessors::of(function), Replacements::default());
+    let mut has_joined = false;
     for index in 0..function.order.len() {
         let block = function.order[index];
         while function.blocks[block].exit == Exit::Jump
@@ -105,8 +117,11 @@ fn join_chains(function: &mut Function) {
                 .for_each(|(&parameter, &argument)| replacements.set(parameter, argument));
             data.instructions.extend(absorbed.instructions);
             (data.exit, data.exit_line, data.edges) = (absorbed.exit, absorbed.exit_line, absorbed.edges);
+            has_joined = true;
         }
     }
-    function.sort_blocks();
-    replacements.apply(function);
+    if has_joined {
+        function.sort_blocks();
+        replacements.apply(function);
+    }
 }

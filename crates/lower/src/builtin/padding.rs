@@ -42,7 +42,7 @@ impl Body<'_> {
         let (size, [test, body, done]) = (self.size_of(ty), [(); 3].map(|()| self.builder.new_block()));
         let (end, address) =
             (self.builder.binary(Binary::Add, start, size), self.builder.function.add_parameter(test, self.word));
-        self.builder.jump(Edge { target: test, arguments: vec![start] });
+        self.builder.jump(Edge::passing(test, start));
         self.builder.start(test);
         let is_inside = self.builder.compare(Condition::Below, address, end);
         self.builder.branch(is_inside, body, done, Hint::None);
@@ -53,7 +53,7 @@ impl Body<'_> {
             self.builder.store(address, offset, kept, Access::ANY);
         }
         let next = self.builder.binary_with(Binary::Add, address, used.len() as i64);
-        self.builder.jump(Edge { target: test, arguments: vec![next] });
+        self.builder.jump(Edge::passing(test, next));
         self.builder.start(done);
     }
 }

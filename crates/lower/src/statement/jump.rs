@@ -64,7 +64,7 @@ impl Body<'_> {
             self.builder.function.add_parameter(block, self.word);
             block
         });
-        self.builder.jump(Edge { target: dispatch, arguments: vec![address] });
+        self.builder.jump(Edge::passing(dispatch, address));
     }
 
     /// Leaves out those of nested functions.

@@ -135,7 +135,7 @@ impl<'a> Splice<'a> {
         line.map(|line| *self.lines.entry(line).get_or_insert_with(|| self.caller.lines.push(self.callee.lines[line])))
     }
 
-    fn list(&mut self, originals: &[Value]) -> Vec<Value> {
+    fn list<List: FromIterator<Value>>(&mut self, originals: &[Value]) -> List {
         originals.iter().map(|&original| self.value(original)).collect()
     }
 

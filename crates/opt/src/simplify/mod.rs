@@ -120,7 +120,8 @@ impl Simplifier<'_> {
         }
         self.exit(block);
         instructions.clear();
-        self.function.blocks[block].instructions = std::mem::replace(&mut self.output, instructions);
+        instructions.append(&mut self.output);
+        self.function.blocks[block].instructions = instructions;
     }
 
     /// A parameter that always gets the same value is that value.

@@ -149,7 +149,7 @@ impl Installer<'_> {
         self.vector_loop(&round, done);
         self.append(&round.ending);
         let (mut results, plan) = (round.results.into_iter(), self.plan);
-        let resumed: Vec<Value> = self.write(|builder, start| {
+        let resumed: ir::Values = self.write(|builder, start| {
             let resume = |parameter| match plan.steps.known(parameter) {
                 Some(_) => start.after(builder, parameter, done),
                 None => results.next().expect("a parameter that does not step is a reduction"),

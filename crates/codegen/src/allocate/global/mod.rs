@@ -99,7 +99,7 @@ pub fn allocate<M: Machine>(function: &Function, frequencies: &Frequencies, code
         given: vec![[Register::NONE; 2]; program.instructions.len()],
         fuel: 200_000 + 400 * program.instructions.len(),
         shared: ranges.iter().map(|live| program.shared_by(live)).collect(),
-        pieces: IdVec::default(),
+        pieces: IdVec::with_capacity(ranges.len()),
         queue: BinaryHeap::new(),
         slots: Vec::new(),
         usable,

@@ -189,6 +189,7 @@ pub fn merged<'a, M: Machine>(
 /// Puts the instructions in the code, from last to first, without those that do nothing.
 pub fn hand_back<M: Machine>(program: &Program<M>, added: &[Added<M::Operation>], code: &mut Code<M>) {
     let mut ends = vec![0];
+    code.instructions.reserve_exact(program.instructions.len() + added.len());
     merged(program, added).for_each(|(index, instruction)| {
         let is_idle = matches!(instruction.action, Action::Marker)
             || matches!(instruction.action, Action::Copy(_)) && instruction.registers[0] == instruction.registers[1];

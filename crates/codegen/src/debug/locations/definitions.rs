@@ -7,7 +7,7 @@ use crate::code::{Action, Code, Instruction};
 use crate::machine::Machine;
 use crate::register::Register;
 use crate::select::Buffers;
-use base::{Id, IdVec};
+use base::{Id, IdVec, List, ListPool};
 use ir::{Block, Exit, Function, LineId, Op, Value};
 use smallvec::SmallVec;
 
@@ -18,23 +18,26 @@ pub enum Output {
     Implicit(Register),
 }
 
+/// The values of the IR's instruction that has each line: its own, and the results that follow it.
+#[derive(Default)]
+pub struct Names(IdVec<LineId, SmallVec<[Value; 2]>>);
+
 #[derive(Default)]
 pub struct Definitions {
-    /// The values of the IR's instruction that has each line: its own, and the results that follow it.
-    values: IdVec<LineId, SmallVec<[Value; 2]>>,
-    outputs: IdVec<LineId, SmallVec<[(Value, Output); 1]>>,
+    outputs: ListPool<(Value, Output)>,
+    of_lines: IdVec<LineId, List<(Value, Output)>>,
     is_call: IdVec<LineId, bool>,
 }
 
-impl Definitions {
+impl Names {
     /// Before selection, gives each instruction a line of its own. `None` if there are no variables to follow.
-    pub fn name_instructions(function: &mut Function) -> Option<Definitions> {
+    pub fn give(function: &mut Function) -> Option<Names> {
         function.debug.as_ref().filter(|body| !body.locals.is_empty() && !function.lines.is_empty())?;
-        let mut definitions = Definitions::default();
+        let mut names = Names::default();
         for index in 0..function.order.len() {
-            definitions.name_block(function, function.order[index]);
+            names.name_block(function, function.order[index]);
         }
-        Some(definitions)
+        Some(names)
     }
 
     fn name_block(&mut self, function: &mut Function, block: Block) {
@@ -56,33 +59,39 @@ impl Definitions {
             if !matches!(instruction.op, Op::Result(_)) {
                 line = copy(instruction.line.unwrap_or(line));
                 instruction.line = Some(line);
-                *self.is_call.entry(line) = matches!(instruction.op, Op::Call { .. });
             }
-            self.values.entry(line).push(value);
+            self.0.entry(line).push(value);
         }
         data.exit_line = data.exit_line.map(copy);
     }
+}
 
-    /// After selection, does the same for each machine instruction that is the last to write a value.
-    pub fn find<M: Machine>(&mut self, function: &mut Function, selection: &Buffers, code: &mut Code<M>) {
+impl Definitions {
+    /// After selection, gives a line of its own to each machine instruction that is the last to write a value.
+    pub fn find<M: Machine>(names: &Names, function: &mut Function, selection: &Buffers, code: &mut Code<M>) -> Self {
+        let is_call = |values: &[Value]| values.iter().any(|&value| matches!(function.op(value), Op::Call { .. }));
+        let mut found =
+            Definitions { is_call: names.0.iter().map(|values| is_call(values)).collect(), ..Default::default() };
         let (mut line, mut wanted) = (None, SmallVec::<[(Value, Register); 2]>::new());
         for index in 0..code.instructions.len() {
             let instruction = code.instructions[index];
             if std::mem::replace(&mut line, instruction.line) != line {
-                let values = line.and_then(|line| self.values.get(line)).into_iter().flatten();
+                let values = line.and_then(|line| names.0.get(line)).into_iter().flatten();
                 wanted = values.filter_map(|&value| Some((value, selection.register_of(value)?))).collect();
             }
             let outputs = take_outputs(&instruction, code, &mut wanted);
             if let Some(line) = line.filter(|_| !outputs.is_empty()) {
                 let own = function.lines.push(function.lines[line]);
-                (*self.outputs.entry(own), *self.is_call.entry(own)) = (outputs, self.is_call[line]);
+                *found.of_lines.entry(own) = found.outputs.add(outputs);
+                *found.is_call.entry(own) = found.is_call[line];
                 code.instructions[index].line = Some(own);
             }
         }
+        found
     }
 
     pub fn outputs(&self, line: Option<LineId>) -> &[(Value, Output)] {
-        line.and_then(|line| self.outputs.get(line)).map_or(&[], |outputs| outputs)
+        line.and_then(|line| self.of_lines.get(line)).map_or(&[], |&list| &self.outputs[list])
     }
 
     pub fn is_call<Operation>(&self, instruction: &Instruction<Operation>) -> bool {

@@ -9,7 +9,7 @@ mod contents;
 mod definitions;
 mod flow;
 
-pub use definitions::Definitions;
+pub use definitions::{Definitions, Names};
 
 use crate::code::{Code, CodeBlock, Ending, Instruction};
 use crate::frame::Frame;
