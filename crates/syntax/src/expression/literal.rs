@@ -21,13 +21,18 @@ messages! {
     TRUNCATED = warning(Overflow, "floating constant is truncated to zero");
 }
 
-/// Most numbers are a few decimal digits, and so are plain `int`s.
+/// Most numbers are a few decimal or hexadecimal digits, with no suffix, and need no checks.
 #[inline]
-fn small_decimal(spelling: &[u8]) -> Option<i32> {
-    if spelling.len() > 9 || matches!(spelling, [b'0', _, ..]) {
-        return None;
+pub(crate) fn plain_number(spelling: &[u8]) -> Option<u32> {
+    let read = |digits: &[u8], radix| {
+        digits.iter().try_fold(0, |value, &digit| Some(radix * value + char::from(digit).to_digit(radix)?))
+    };
+    match spelling {
+        [b'0', b'x' | b'X', digits @ ..] if (1..=8).contains(&digits.len()) => read(digits, 16),
+        [b'0', _, ..] => None,
+        _ if spelling.len() <= 9 => read(spelling, 10),
+        _ => None,
     }
-    spelling.iter().try_fold(0, |value, digit| digit.is_ascii_digit().then(|| 10 * value + i32::from(digit - b'0')))
 }
 
 /// Splits a floating constant after its exponent. `None` if that is missing or malformed.
@@ -74,7 +79,7 @@ fn float_kind(suffix: &str) -> Option<FloatKind> {
 impl Parser<'_> {
     #[inline(never)]
     pub(super) fn number_literal(&mut self) -> ExpressionId {
-        let constant = match small_decimal(self.preprocessor.spelling(self.token)) {
+        let constant = match plain_number(self.preprocessor.spelling(self.token)).and_then(|plain| plain.try_into().ok()) {
             Some(value) => self.int(value, self.position()),
             None => self.other_number(),
         };

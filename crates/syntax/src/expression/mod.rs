@@ -17,6 +17,7 @@ mod primary;
 mod size;
 mod unary;
 
+pub(crate) use literal::plain_number;
 pub(crate) use assignment::Purpose;
 
 use crate::Parser;

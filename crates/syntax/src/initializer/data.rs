@@ -65,7 +65,13 @@ impl Image {
     }
 
     #[inline]
-    fn write_number(&mut self, offset: u64, size: u64, bits: u128) {
+    pub(super) fn write_number(&mut self, offset: u64, size: u64, bits: u128) {
+        let start = self.bytes.len();
+        if offset == start as u64 && self.addresses.is_empty() {
+            // A copy of a fixed size needs no call.
+            self.bytes.extend_from_slice(&bits.to_le_bytes());
+            return self.bytes.truncate(start + size as usize);
+        }
         self.write(offset, &bits.to_le_bytes()[..size as usize]);
     }
 

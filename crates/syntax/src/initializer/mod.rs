@@ -8,6 +8,7 @@
 
 mod data;
 mod designator;
+mod runs;
 mod sink;
 
 pub(crate) use data::NOT_CONSTANT;
@@ -212,6 +213,8 @@ impl Parser<'_> {
                 parser.element(sink, &mut levels, &mut progress)?;
                 if !parser.eat(Kind::Comma) {
                     break;
+                } else if parser.at(Kind::Number) {
+                    parser.take_numbers(sink, &mut levels, &mut progress);
                 }
             }
             parser.expect(Kind::RightBrace)

@@ -1,7 +1,7 @@
 //! Where the values of an initializer go, and what happens when one overrides another.
 
 use super::data::Image;
-use super::{Level, Levels, Slot};
+use super::{Level, Slot};
 use crate::Parser;
 use crate::report::messages;
 use crate::tree::*;
@@ -16,7 +16,7 @@ messages! {
 }
 
 /// Initial values take memory while compiling, so there are limits, far above real use.
-const STATIC_LIMIT: u64 = 1 << 31;
+pub(super) const STATIC_LIMIT: u64 = 1 << 31;
 const AUTOMATIC_REPETITION_LIMIT: u64 = 1 << 20;
 
 pub(super) enum Destination {
@@ -94,6 +94,12 @@ impl Sink {
     #[inline]
     pub(super) fn is_constexpr(&self) -> bool {
         matches!(&self.destination, Destination::Static(image) if image.is_constexpr)
+    }
+
+    /// Notes that these bytes, which lie past all the others, have been given values.
+    pub(super) fn extend(&mut self, bytes: Range<u64>) {
+        self.end = bytes.end;
+        self.filled.insert(bytes);
     }
 
     /// An element of a flexible array member counts whole, however little of it is given.
@@ -214,24 +220,5 @@ impl Parser<'_> {
         {
             self.clear(sink, level.whole, position);
         }
-    }
-
-    /// Copies as much of an `#embed` as fits straight into a static array of bytes. The last byte is left
-    /// for the general path, as an operator may follow it.
-    pub(super) fn take_embedded(&mut self, sink: &mut Sink, levels: &mut Levels, slot: Slot) -> bool {
-        let (types, bytes) = (&self.unit.types, self.embedded_bytes());
-        let (Some(level), Destination::Static(image)) = (levels.last_mut(), &mut sink.destination) else {
-            return false;
-        };
-        let room = types.known_length(level.whole.ty).unwrap_or(STATIC_LIMIT).saturating_sub(level.index);
-        let count = room.min(bytes.len().saturating_sub(1) as u64);
-        let is_bytes = types.is_array(level.whole.ty) && types.width(slot.ty) == 8;
-        if !is_bytes || count == 0 || !sink.ranges.is_empty() || slot.offset > STATIC_LIMIT {
-            return false;
-        }
-        image.write(slot.offset, &bytes[..count as usize]);
-        (level.index, sink.end) = (level.index + count - 1, sink.end.max(slot.offset + count));
-        self.advance_embedded(count as usize);
-        true
     }
 }
