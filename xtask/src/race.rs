@@ -39,7 +39,7 @@ impl Entrant {
     fn run(&mut self) -> Result<Cost> {
         let (mut cost, start) = (Cost::default(), Instant::now());
         for command in &mut self.commands {
-            let child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
+            let child = command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
             let usage = wait_for(child).with_context(|| format!("{command:?} failed"))?;
             let times = [usage.ru_utime, usage.ru_stime]
                 .map(|time| Duration::new(time.tv_sec as u64, 1000 * time.tv_usec as u32));

@@ -4,7 +4,7 @@ use crate::bench::{Bench, Peer, command, entrants};
 use crate::race::Table;
 use crate::shell;
 use anyhow::{Context, Result};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 const LINKERS: &[Peer] =
     &[("wild", &["wild"]), ("mold", &["mold"]), ("lld", &["ld.lld", "ld.lld-19"]), ("GNU ld", &["ld.bfd"])];
@@ -14,13 +14,18 @@ const TOOLS: &[(&[&str], &str)] = &[
     (&["ar"], "t libc.a"),
     (&["nm"], "crt1.o"),
     (&["nm"], "libc.a"),
+    (&["size"], "crt1.o"),
     (&["size"], "libc.a"),
+    (&["readelf"], "-aW crt1.o"),
     (&["readelf"], "-aW libc.so.6"),
     (&["objdump"], "-d crt1.o"),
     (&["objdump"], "-d libc.so.6"),
     (&["strip"], "-g -o OUTPUT libc.a"),
     (&["objcopy"], "libc.so.6 OUTPUT"),
 ];
+
+/// These have no version for each target.
+const HOST_TOOLS: &[(&[&str], &str)] = &[(&["file"], "libc.so.6"), (&["ldd"], "libm.so.6")];
 
 pub fn assemble(bench: &Bench) -> Result<()> {
     let mut table = Table::start(&format!("Assembling the output of gcc {} -g", bench.level));
@@ -35,24 +40,35 @@ pub fn assemble(bench: &Bench) -> Result<()> {
 
 pub fn link(bench: &Bench) -> Result<()> {
     let mut table = Table::start("Linking gcc's objects, with debug information");
-    let linkers = bench.tools("ld", LINKERS)?;
+    let (driver, linkers) = (&bench.tools("cc", &[])?[0].path, bench.tools("ld", LINKERS)?);
+    let mut row = |label: &str, objects: &[PathBuf], options: &str| {
+        let mut show = command(driver, ["-###", "-o"]);
+        let script = show.arg(bench.path("output")).args(objects).args(options.split_whitespace()).output()?.stderr;
+        let script = String::from_utf8(script)?;
+        let words = script.lines().last().context("-### showed no linker command")?.split_whitespace().skip(1);
+        table.row(label, entrants(&linkers, |linker| vec![command(linker, words.clone())]))
+    };
     for source in bench.with_hello() {
         let objects = bench.through_gcc(source, &["-c", "-fPIC"], "o")?;
-        for (label, kind) in [("", "-pie"), (", static", "-static"), (", shared", "-shared")] {
-            let mut driver = command(&bench.tools("cc", &[])?[0].path, ["-###", kind, "-o"]);
-            let script = driver.arg(bench.path("output")).args(&objects).arg("-lm").output()?.stderr;
-            let script = String::from_utf8(script)?;
-            let words = script.lines().last().context("-### showed no linker command")?.split_whitespace().skip(1);
-            let once = |linker: &Path| vec![command(linker, words.clone())];
-            table.row(&format!("{}{label}", source.program.name), entrants(&linkers, once))?;
+        for (label, options) in [("", "-lm"), (", static", "-lm -static"), (", shared", "-lm -shared")] {
+            row(&format!("{}{label}", source.program.name), &objects, options)?;
         }
+    }
+    match shell::find("llvm-config-19").filter(|_| bench.target.is_none()) {
+        Some(config) => {
+            let archives = shell::output(&mut command(&config, ["--link-static", "--libfiles", "all-targets", "lto"]))?;
+            let whole = format!("-Wl,--whole-archive {archives} -Wl,--no-whole-archive -Wl,--no-gc-sections");
+            let options = format!("{whole} -Wl,--unresolved-symbols=ignore-all -lstdc++ -lm -lz");
+            row("LLVM, whole archives", &bench.through_gcc(&bench.hello, &["-c"], "o")?, &options)?;
+        }
+        None => println!("\nLLVM's archives are not installed, and are left out."),
     }
     table.finish()
 }
 
 pub fn tools(bench: &Bench) -> Result<()> {
     let (mut table, output) = (Table::start("The binary tools"), bench.path("output").display().to_string());
-    for &(names, arguments) in TOOLS {
+    for &(names, arguments) in TOOLS.iter().chain(HOST_TOOLS.iter().filter(|_| bench.target.is_none())) {
         let locate = |word: &str| match word {
             "OUTPUT" => Ok(output.clone()),
             _ if word.contains('.') => {
@@ -62,10 +78,10 @@ pub fn tools(bench: &Bench) -> Result<()> {
             _ => Ok(word.into()),
         };
         let words: Vec<String> = arguments.split(' ').map(locate).collect::<Result<_>>()?;
-        let tools = bench.tools(names[0], &[("binutils", names)])?;
+        let tools = bench.tools(names[0], &[("the usual tool", names)])?;
         table.row(&format!("`{} {arguments}`", names[0]), entrants(&tools, |tool| vec![command(tool, &words)]))?;
     }
-    let archivers = bench.tools("ar", &[("binutils", &["ar"])])?;
+    let archivers = bench.tools("ar", &[("the usual tool", &["ar"])])?;
     for source in &bench.programs {
         let objects = bench.through_gcc(source, &["-c"], "o")?;
         let archive = |tool: &Path| {

@@ -10,28 +10,33 @@ const LARGE: usize = 50 << 20;
 
 pub fn preprocess(bench: &Bench) -> Result<()> {
     let mut table = Table::start("Preprocessing, file by file");
-    file_by_file(bench, &mut table, &bench.compilers()?, &["-E"], "")?;
+    file_by_file(bench, &mut table, &bench.compilers()?, &[&bench.level, "-E"], "")?;
+    file_by_file(bench, &mut table, &bench.tools("cpp", &[("gcc", &["cpp"])])?, &[&bench.level], ", `cpp`")?;
     table.finish()
 }
 
 pub fn compile(bench: &Bench) -> Result<()> {
     let mut table = Table::start(&format!("Compiling at {}, file by file", bench.level));
-    file_by_file(bench, &mut table, &bench.compilers()?, &["-c"], "")?;
+    file_by_file(bench, &mut table, &bench.compilers()?, &[&bench.level, "-c"], "")?;
     table.finish()
+}
+
+pub fn levels(bench: &Bench) -> Result<()> {
+    let variants = ["-c -Og", "-c -O1", "-c -O3", "-c -Os", "-c -O2 -g"];
+    each_variant(bench, "Compiling at the other levels, file by file", &variants)
 }
 
 /// tcc has only some of these.
 pub fn options(bench: &Bench) -> Result<()> {
-    let mut table = Table::start(&format!("Other ways to compile at {}, file by file", bench.level));
-    let compilers = bench.tools("cc", &[CLANG, GCC])?;
-    for options in ["-M", "-fsyntax-only", "-S", "-c -g", "-c -Wall -Wextra"] {
-        file_by_file(
-            bench,
-            &mut table,
-            &compilers,
-            &options.split(' ').collect::<Vec<_>>(),
-            &format!(", `{options}`"),
-        )?;
+    let variants = ["-M", "-fsyntax-only", "-S", "-c -g", "-c -Wall -Wextra"];
+    each_variant(bench, &format!("Other ways to compile at {}, file by file", bench.level), &variants)
+}
+
+fn each_variant(bench: &Bench, title: &str, variants: &[&str]) -> Result<()> {
+    let (mut table, compilers) = (Table::start(title), bench.tools("cc", &[CLANG, GCC])?);
+    for variant in variants {
+        let options: Vec<&str> = std::iter::once(&*bench.level).chain(variant.split(' ')).collect();
+        file_by_file(bench, &mut table, &compilers, &options, &format!(", `{variant}`"))?;
     }
     table.finish()
 }
@@ -39,9 +44,7 @@ pub fn options(bench: &Bench) -> Result<()> {
 fn file_by_file(bench: &Bench, table: &mut Table, compilers: &[Tool], options: &[&str], label: &str) -> Result<()> {
     let output = bench.path("output");
     for source in &bench.programs {
-        let one = |compiler: &Path, file: &str| {
-            source.compiler(compiler, &[options, &[&bench.level, file]].concat(), &output)
-        };
+        let one = |compiler: &Path, file: &str| source.compiler(compiler, &[options, &[file]].concat(), &output);
         let all = |compiler: &Path| source.files.iter().map(|file| one(compiler, file)).collect();
         table.row(&format!("{}{label}", source.program.name), entrants(compilers, all))?;
     }

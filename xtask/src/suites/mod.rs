@@ -14,13 +14,14 @@ pub struct Suite {
 }
 
 pub const SUITES: &[Suite] = &[
-    Suite { name: "preprocess", summary: "-E, file by file", run: compiler::preprocess },
+    Suite { name: "preprocess", summary: "-E and cpp, file by file", run: compiler::preprocess },
     Suite { name: "compile", summary: "-c, file by file", run: compiler::compile },
+    Suite { name: "levels", summary: "-Og, -O1, -O3, -Os and -O2 -g, file by file", run: compiler::levels },
     Suite { name: "options", summary: "-M, -fsyntax-only, -S, -g and warnings, file by file", run: compiler::options },
     Suite { name: "headers", summary: "immintrin.h, and a precompiled header", run: compiler::headers },
     Suite { name: "data", summary: "a large initializer, and #embed", run: compiler::data },
     Suite { name: "assemble", summary: "gcc's assembly text to objects", run: binary::assemble },
-    Suite { name: "link", summary: "gcc's objects to a program", run: binary::link },
+    Suite { name: "link", summary: "gcc's objects, and LLVM's archives, to a program", run: binary::link },
     Suite { name: "tools", summary: "ar, nm, objdump and the rest, on the C library", run: binary::tools },
     Suite { name: "build", summary: "sources to a program in one command", run: whole::build },
     Suite { name: "commands", summary: "quartet run and quartet explain", run: whole::commands },

@@ -4,7 +4,7 @@ use crate::bench::{Bench, TCC, command, entrants, workloads};
 use crate::programs::SQLITE;
 use crate::race::{Entrant, Table};
 use crate::{shell, sources};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
 /// Debian source packages whose `configure` works outside the source folder.
@@ -22,14 +22,20 @@ pub fn build(bench: &Bench) -> Result<()> {
 
 /// Nobody else explains a build, so that is timed beside the build itself.
 pub fn commands(bench: &Bench) -> Result<()> {
-    let (mut table, runners) = (Table::start("Running a file at once"), bench.tools("cc", &[TCC])?);
-    let run = |tool: &Path| {
-        vec![command(
-            tool,
-            [Path::new(if tool.ends_with("tcc") { "-run" } else { "run" }), &workloads().join("hello.c")],
-        )]
-    };
-    table.row("hello", entrants(&runners, run))?;
+    let (mut table, runners) =
+        (Table::start("Building and running at once, with no input"), bench.tools("cc", &[TCC])?);
+    for source in bench.with_hello() {
+        let (flags, (last, others)) =
+            (source.program.flags.split_whitespace(), source.files.split_last().context("there are no sources")?);
+        let run = |tool: &Path| {
+            // tcc gives whatever follows the file after `-run` to the program.
+            let (first, before_last) = if tool.ends_with("tcc") { (None, Some("-run")) } else { (Some("run"), None) };
+            let mut run = command(tool, first);
+            run.current_dir(&source.folder).args(flags.clone()).args(others).arg("-lm").args(before_last).arg(last);
+            vec![run]
+        };
+        table.row(source.program.name, entrants(&runners, run))?;
+    }
     table.finish()?;
     let mut table = Table::start(&format!("Explaining a build at {}", bench.level));
     for source in bench.with_hello() {

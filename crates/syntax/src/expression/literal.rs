@@ -79,10 +79,11 @@ fn float_kind(suffix: &str) -> Option<FloatKind> {
 impl Parser<'_> {
     #[inline(never)]
     pub(super) fn number_literal(&mut self) -> ExpressionId {
-        let constant = match plain_number(self.preprocessor.spelling(self.token)).and_then(|plain| plain.try_into().ok()) {
-            Some(value) => self.int(value, self.position()),
-            None => self.other_number(),
-        };
+        let constant =
+            match plain_number(self.preprocessor.spelling(self.token)).and_then(|plain| plain.try_into().ok()) {
+                Some(value) => self.int(value, self.position()),
+                None => self.other_number(),
+            };
         self.advance();
         constant
     }

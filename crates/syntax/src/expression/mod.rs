@@ -17,8 +17,8 @@ mod primary;
 mod size;
 mod unary;
 
-pub(crate) use literal::plain_number;
 pub(crate) use assignment::Purpose;
+pub(crate) use literal::plain_number;
 
 use crate::Parser;
 use crate::tokens::Parsed;

@@ -10,7 +10,8 @@ use preprocess::Kind;
 impl Parser<'_> {
     /// Takes each `number ,` that comes next in a static array of integers, for as long as the numbers fit.
     pub(super) fn take_numbers(&mut self, sink: &mut Sink, levels: &mut Levels, progress: &mut Progress) {
-        let ([level], Destination::Static(image), types) = (&mut levels[..], &mut sink.destination, self.types()) else {
+        let ([level], Destination::Static(image), types) = (&mut levels[..], &mut sink.destination, self.types())
+        else {
             return;
         };
         let Some(slot) = level.slot(types).filter(|_| types.is_array(level.whole.ty) && sink.ranges.is_empty()) else {
