@@ -27,6 +27,15 @@ impl Function {
         finished
     }
 
+    /// Whether some edge leads back in the order, as one edge of every loop must.
+    pub fn has_backward_edge(&self) -> bool {
+        let mut is_passed = IdVec::filled(self.blocks.len(), false);
+        self.order.iter().any(|&block| {
+            is_passed[block] = true;
+            self.blocks[block].successors().any(|next| is_passed[next])
+        })
+    }
+
     pub fn remove_unreachable_blocks(&mut self) {
         let mut is_reached: IdVec<Block, bool> = self.blocks.iter().map(|_| false).collect();
         self.reverse_postorder().into_iter().for_each(|block| is_reached[block] = true);
@@ -99,19 +108,35 @@ impl Dominators {
         for (rank, &block) in order.iter().enumerate() {
             tree.nodes[block].rank = rank as u32;
         }
-        let mut changed = true;
-        while std::mem::take(&mut changed) {
-            for &block in &order[1..] {
-                // Latest first: a long chain of tests that all lead here is then climbed only once.
-                let sources = predecessors.edges(block).iter().rev().map(|&(source, _)| source);
-                let known = sources.filter(|&source| source == order[0] || tree.parent(source).is_some());
-                let parent = known.reduce(|first, second| tree.meet(first, second));
-                changed |= tree.parent(block) != parent;
-                parent.into_iter().for_each(|parent| tree.attach(block, parent));
-            }
+        tree.improve(order, predecessors);
+        if !tree.has_only_natural_loops(order, predecessors) {
+            while tree.improve(order, predecessors) {}
         }
         tree.number(order);
         tree
+    }
+
+    /// Says whether any block has a new parent.
+    fn improve(&mut self, order: &[Block], predecessors: &Predecessors) -> bool {
+        let mut changed = false;
+        for &block in &order[1..] {
+            // Latest first: a long chain of tests that all lead here is then climbed only once.
+            let sources = predecessors.edges(block).iter().rev().map(|&(source, _)| source);
+            let known = sources.filter(|&source| source == order[0] || self.parent(source).is_some());
+            let parent = known.reduce(|first, second| self.meet(first, second));
+            changed |= self.parent(block) != parent;
+            parent.into_iter().for_each(|parent| self.attach(block, parent));
+        }
+        changed
+    }
+
+    /// The first round sees no edge that leads back. One that leads to a dominator would change nothing.
+    fn has_only_natural_loops(&self, order: &[Block], predecessors: &Predecessors) -> bool {
+        let is_placed = |block| self.parent(block).is_some();
+        order[1..].iter().all(|&block| {
+            let mut latches = predecessors.blocks(block).filter(|&source| self.rank(source) >= self.rank(block));
+            is_placed(block) && latches.all(|latch| is_placed(latch) && self.meet(latch, block) == block)
+        })
     }
 
     fn number(&mut self, order: &[Block]) {
@@ -175,5 +200,38 @@ impl Dominators {
             first = leap.filter(|&leap| self.rank(leap) >= self.rank(second)).or(parent).expect("the entry is first");
         }
         first
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Definition, Symbol};
+
+    /// Each of five blocks has two edges, to where the digits of `number` say. Many such loops have two ways in.
+    fn graph(mut number: usize) -> Function {
+        let mut function = Function::new(Definition::local(Symbol::new(0), 1));
+        function.order = (0..5).map(|_| function.add_block()).collect();
+        for block in function.order.clone().into_iter().flat_map(|block| [block; 2]) {
+            function.blocks[block].edges.push(Block::new(1 + number % 4).into());
+            number /= 4;
+        }
+        function.sort_blocks();
+        function
+    }
+
+    #[test]
+    fn a_block_dominates_those_that_cannot_be_reached_without_it() {
+        for function in (0..4_usize.pow(10)).step_by(499).map(graph) {
+            let dominators = Dominators::of(&function, &function.order, &Predecessors::of(&function));
+            for &above in &function.order {
+                let mut cut = function.clone();
+                cut.blocks[above].edges.clear();
+                let reached = cut.reverse_postorder();
+                for &below in &function.order {
+                    assert_eq!(dominators.dominates(above, below), above == below || !reached.contains(&below));
+                }
+            }
+        }
     }
 }

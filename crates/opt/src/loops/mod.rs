@@ -30,7 +30,8 @@ use ir::{Block, Edge, Exit, Flow, Function, LineId, Loop, LoopData, Value};
 
 /// The function's analyses, once its loops have preheaders; or `None` if it has no loops.
 pub fn with_preheaders(function: &mut Function) -> Option<Flow> {
-    let (flow, mut changed) = (Some(Flow::of(function)).filter(|flow| !flow.loops.all.is_empty())?, false);
+    let flow = function.has_backward_edge().then(|| Flow::of(function)).filter(|flow| !flow.loops.all.is_empty())?;
+    let mut changed = false;
     for (id, data) in flow.loops.all.enumerate() {
         let entries: Vec<(Block, u32)> = flow
             .predecessors
