@@ -88,7 +88,11 @@ impl Pool {
     /// The first of two neighbouring registers.
     pub fn take_pair(&mut self, firsts: Registers, reads: bool, writes: bool) -> Outcome<Register> {
         let taken = self.taken(firsts, reads, writes);
-        let first = self.take(firsts & !Registers(taken.0 | taken.0 >> 1), reads, writes)?;
+        let free = firsts & !Registers(taken.0 | taken.0 >> 1);
+        if free.is_empty() && !firsts.is_empty() {
+            return Err(TOO_MANY);
+        }
+        let first = self.take(free, reads, writes)?;
         self.take(Registers::of(&[Register(first.0 + 1)]), reads, writes).map(|_| first)
     }
 

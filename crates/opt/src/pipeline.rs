@@ -15,7 +15,7 @@ const CACHED_SIZE: usize = 10_000;
 struct Run<'a> {
     function: &'a mut Function,
     module: &'a Module<'a>,
-    /// How many values and blocks it had when it was last compact.
+    /// What it took at the start, or after it was last compacted.
     compact_size: usize,
 }
 
@@ -120,18 +120,19 @@ fn arrange(run: &mut Run) {
     steps.into_iter().filter(|&(least, _)| level >= least).for_each(|(_, pass)| _ = run.pass(pass));
 }
 
-fn size_of(function: &Function) -> usize {
+/// Its memory, with a value as the unit. A block takes about as much as four.
+fn footprint(function: &Function) -> usize {
     function.values.len() + 4 * function.blocks.len()
 }
 
 impl<'a> Run<'a> {
     fn new(function: &'a mut Function, module: &'a Module<'a>) -> Run<'a> {
-        Run { compact_size: size_of(function), function, module }
+        Run { compact_size: footprint(function), function, module }
     }
 
     fn compact(&mut self) {
         self.function.compact();
-        self.compact_size = size_of(self.function);
+        self.compact_size = footprint(self.function);
         self.module.options.show(self.function, Moment::Compacted);
     }
 
@@ -146,7 +147,7 @@ impl<'a> Run<'a> {
                 break;
             }
         }
-        if size_of(self.function) > CACHED_SIZE.max(self.compact_size + self.compact_size / 4) {
+        if footprint(self.function) > CACHED_SIZE.max(self.compact_size + self.compact_size / 4) {
             self.compact();
         }
     }

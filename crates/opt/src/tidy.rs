@@ -14,6 +14,7 @@ pub fn tidy(function: &mut Function, _: &Module) -> bool {
     for index in 0..function.order.len() {
         changed |= drop_idle_choice(function, function.order[index]);
     }
+    // Merging the edges of a table counts as no change, but may put them in another order.
     let has_tables = || function.order.iter().any(|&block| matches!(function.blocks[block].exit, Exit::Table { .. }));
     if is_shortened || changed || has_tables() {
         function.sort_blocks();

@@ -51,8 +51,9 @@ impl Arena {
         is_fresh || self.gaps.take_exactly(wanted)
     }
 
-    /// If the list of gaps is full the bytes are lost, which takes thousands of large blocks that all stay in use.
     pub fn give_back(&mut self, range: Range<usize>) {
-        _ = range.is_empty() || self.gaps.add(range);
+        if !range.is_empty() {
+            self.gaps.add(range);
+        }
     }
 }

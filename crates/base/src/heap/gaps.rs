@@ -18,9 +18,7 @@ impl Gaps {
 
     /// Takes `size` bytes from the smallest gap that has them.
     pub fn take(&mut self, size: usize) -> Option<usize> {
-        let sizes = self.list[..self.count].iter().map(|(start, end)| end - start);
-        let (_, index) = sizes.zip(0..).filter(|&(room, _)| room >= size).min()?;
-        Some(self.shorten(index, size))
+        self.tightest(size).map(|index| self.shorten(index, size))
     }
 
     /// Takes just these bytes, if a gap starts with them.
@@ -34,9 +32,8 @@ impl Gaps {
         is_free
     }
 
-    /// Says whether there was room in the list.
-    #[must_use]
-    pub fn add(&mut self, Range { mut start, mut end }: Range<usize>) -> bool {
+    /// When the list is full, its smallest gap is lost.
+    pub fn add(&mut self, Range { mut start, mut end }: Range<usize>) {
         let mut index = self.first_from(start);
         if index < self.count && self.list[index].0 == end {
             end = self.remove(index).1;
@@ -45,13 +42,19 @@ impl Gaps {
             index -= 1;
             start = self.remove(index).0;
         }
-        if self.count == CAPACITY {
-            return false;
-        }
         self.list.copy_within(index..self.count, index + 1);
         self.list[index] = (start, end);
         self.count += 1;
-        true
+        if self.count == CAPACITY
+            && let Some(smallest) = self.tightest(0)
+        {
+            self.remove(smallest);
+        }
+    }
+
+    fn tightest(&self, size: usize) -> Option<usize> {
+        let sizes = self.list[..self.count].iter().map(|(start, end)| end - start);
+        sizes.zip(0..).filter(|&(room, _)| room >= size).min().map(|(_, index)| index)
     }
 
     fn first_from(&self, address: usize) -> usize {
@@ -82,16 +85,18 @@ mod tests {
     #[test]
     fn neighbours_join_and_the_tightest_gap_is_taken() {
         let mut gaps = Gaps::new();
-        assert!([100..110, 120..130, 200..205, 110..120].into_iter().all(|range| gaps.add(range)));
+        [100..110, 120..130, 200..205, 110..120].into_iter().for_each(|range| gaps.add(range));
         assert_eq!([gaps.take(31), gaps.take(5), gaps.take(25)], [None, Some(200), Some(100)]);
         assert_eq!([126..127, 125..131, 125..130].map(|range| gaps.take_exactly(range)), [false, false, true]);
         assert_eq!(gaps.take(1), None);
     }
 
     #[test]
-    fn a_full_list_takes_only_what_joins() {
+    fn a_full_list_loses_its_smallest_gap() {
         let mut gaps = Gaps::new();
-        assert!((0..CAPACITY).all(|index| gaps.add(4 * index..4 * index + 1)));
-        assert_eq!([gaps.add(2..3), gaps.add(1..2)], [false, true]);
+        (0..CAPACITY - 1).for_each(|index| gaps.add(4 * index..4 * index + 1 + usize::from(index != 7)));
+        gaps.add(100_000..200_000);
+        assert_eq!([gaps.take(100_000), gaps.take(1)], [Some(100_000), Some(0)]);
+        assert!(!gaps.take_exactly(28..29));
     }
 }

@@ -6,7 +6,9 @@
 
 #![allow(unsafe_code)]
 
+#[deny(unsafe_code)]
 mod arena;
+#[deny(unsafe_code)]
 mod gaps;
 mod pages;
 mod small;
@@ -117,6 +119,45 @@ unsafe impl GlobalAlloc for Heap {
                     }
                     moved
                 }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Each block is filled with its own byte, so that any two that overlap spoil each other.
+    #[test]
+    fn blocks_keep_their_contents_through_every_change_of_size() {
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut blocks: [Option<(*mut u8, Layout)>; 40] = [None; 40];
+        let holds = |bytes: &[u8], byte: u8| bytes == vec![byte; bytes.len()];
+        for _ in 0..3000 {
+            let (mark, bits) = (random.u8(1..40), random.u32(1..=(2 * LARGE).ilog2()));
+            let (place, size) = (&mut blocks[usize::from(mark)], random.usize(1..1 << bits));
+            // SAFETY: each block is used within its layout, and not after it is freed or moved.
+            unsafe {
+                let (block, layout, kept, byte) = match place.take() {
+                    None => {
+                        let layout = Layout::from_size_align(size, 1 << random.u32(0..14)).unwrap();
+                        (Heap.alloc_zeroed(layout), layout, size, 0)
+                    }
+                    Some((block, old)) if random.bool() => {
+                        assert!(holds(std::slice::from_raw_parts(block, old.size()), mark));
+                        Heap.dealloc(block, old);
+                        continue;
+                    }
+                    Some((block, old)) => {
+                        let layout = Layout::from_size_align(size, old.align()).unwrap();
+                        (Heap.realloc(block, old, size), layout, size.min(old.size()), mark)
+                    }
+                };
+                assert!(!block.is_null() && block.addr().is_multiple_of(layout.align()));
+                assert!(holds(std::slice::from_raw_parts(block, kept), byte));
+                block.write_bytes(mark, size);
+                *place = Some((block, layout));
             }
         }
     }

@@ -51,7 +51,7 @@ static BEQUESTS: [AtomicPtr<Local>; 64] = [const { AtomicPtr::new(null_mut()) };
 pub fn take(class: Class, align: usize) -> *mut u8 {
     LOCAL.with(|local| {
         let block = local.free[class.number].get();
-        if block.is_null() || align > GRAIN {
+        if block.is_null() || align > GRAIN && !block.addr().is_multiple_of(align) {
             return local.carve(class.size, align);
         }
         // SAFETY: `give_back` stored the link in the block's first word.

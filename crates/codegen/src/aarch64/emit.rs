@@ -2,7 +2,7 @@
 
 use super::{Aarch64, Test};
 use crate::emit::Emitter;
-use crate::load_store::arms::{acquires, by_size, flag_condition, releases};
+use crate::load_store::arm_family::{acquires, by_size, flag_condition, releases};
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Callee, Mode, Part, Plain};
 use crate::load_store::{Emission, LoadStore};

@@ -3,7 +3,7 @@
 use super::draft::{self, Draft, Literal};
 use super::{Arm, Own, is_addable, is_encodable, is_thumb};
 use crate::emit::Emitter;
-use crate::load_store::arms::{acquires, by_size, flag_condition, releases};
+use crate::load_store::arm_family::{acquires, by_size, flag_condition, releases};
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Callee, Mode};
 use crate::load_store::{Emission, LoadStore};

@@ -4,7 +4,7 @@
 //! Much that takes several instructions stays one [`Operation`] until it is written out, when the frame's layout is
 //! known. Two registers serve those sequences.
 
-pub mod arms;
+pub mod arm_family;
 pub mod assembly;
 pub mod branch;
 mod emit;

@@ -1,11 +1,17 @@
 //! Generated tables run to millions of values. Where no rule could object, they go straight from tokens to bytes.
 
 use super::sink::{Destination, STATIC_LIMIT, Sink};
-use super::{Levels, Progress, Slot};
+use super::{Level, Levels, Progress, Slot};
 use crate::Parser;
 use crate::expression::plain_number;
-use crate::tree::TypeKind;
+use crate::tree::{TypeKind, Types};
 use preprocess::Kind;
+
+/// How many elements of an array can still be given values, starting with the one in `slot`.
+fn room_from(slot: Slot, array: &Level, types: &Types) -> u64 {
+    let elements = types.known_length(array.whole.ty).unwrap_or(u64::MAX).saturating_sub(array.index);
+    elements.min(STATIC_LIMIT.saturating_sub(slot.offset) / types.size(slot.ty))
+}
 
 impl Parser<'_> {
     /// Takes each `number ,` that comes next in a static array of integers, for as long as the numbers fit.
@@ -21,8 +27,7 @@ impl Parser<'_> {
             return;
         }
         let (size, bits) = (types.size(slot.ty), types.width(slot.ty) - u32::from(types.is_signed(slot.ty)));
-        let room = types.known_length(level.whole.ty).unwrap_or(u64::MAX) - level.index;
-        let (room, mut count) = (room.min(STATIC_LIMIT.saturating_sub(slot.offset) / size), 0);
+        let (room, mut count) = (room_from(slot, level, types), 0);
         while count < room
             && self.at(Kind::Number)
             && let Some(number) = plain_number(self.preprocessor.spelling(self.token))
@@ -48,14 +53,19 @@ impl Parser<'_> {
         let (Some(level), Destination::Static(image)) = (levels.last_mut(), &mut sink.destination) else {
             return false;
         };
-        let room = types.known_length(level.whole.ty).unwrap_or(STATIC_LIMIT).saturating_sub(level.index);
-        let count = room.min(bytes.len().saturating_sub(1) as u64);
-        let is_bytes = types.is_array(level.whole.ty) && types.width(slot.ty) == 8;
-        if !is_bytes || count == 0 || !sink.ranges.is_empty() || slot.offset > STATIC_LIMIT {
+        if !types.is_array(level.whole.ty) || types.width(slot.ty) != 8 || !sink.ranges.is_empty() {
+            return false;
+        }
+        let mut count = room_from(slot, level, types).min(bytes.len().saturating_sub(1) as u64);
+        if image.is_constexpr && types.is_signed(slot.ty) {
+            count = bytes[..count as usize].iter().take_while(|byte| byte.is_ascii()).count() as u64;
+        }
+        if count == 0 {
             return false;
         }
         image.write(slot.offset, &bytes[..count as usize]);
-        (level.index, sink.end) = (level.index + count - 1, sink.end.max(slot.offset + count));
+        sink.extend(slot.offset..slot.offset + count);
+        level.index += count - 1;
         self.advance_embedded(count as usize);
         true
     }

@@ -96,9 +96,9 @@ impl Sink {
         matches!(&self.destination, Destination::Static(image) if image.is_constexpr)
     }
 
-    /// Notes that these bytes, which lie past all the others, have been given values.
+    /// Notes that these bytes have been given values.
     pub(super) fn extend(&mut self, bytes: Range<u64>) {
-        self.end = bytes.end;
+        self.end = self.end.max(bytes.end);
         self.filled.insert(bytes);
     }
 

@@ -2,7 +2,7 @@
 //! sequential consistency.
 
 use crate::aarch64::Aarch64;
-use crate::load_store::arms::{acquires, by_size, releases};
+use crate::load_store::arm_family::{acquires, by_size, releases};
 use crate::load_store::operation::Operand::{self, Number, Pointed, Read, Update, Write};
 use crate::select::Selector;
 use ir::{AtomicOperator, Op, Order, Value};

@@ -4,7 +4,7 @@ use super::operand::{is_arithmetic_immediate, logical_immediate};
 use super::widened;
 use crate::aarch64::{Aarch64, Test};
 use crate::code::Instruction;
-use crate::load_store::arms::flag_condition;
+use crate::load_store::arm_family::flag_condition;
 use crate::load_store::branch::Branch;
 use crate::load_store::extension::extended_number;
 use crate::load_store::operation::Operand::{self, Number, Read};

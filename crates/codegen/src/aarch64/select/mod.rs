@@ -12,7 +12,7 @@ pub use operand::is_arithmetic_immediate;
 
 use super::{Aarch64, Test, is_in_reach_of_pair};
 use crate::code::{Code, Instruction};
-use crate::load_store::arms::by_size;
+use crate::load_store::arm_family::by_size;
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::Operand::{Read, Write};
 use crate::load_store::operation::{Access, Address, Operation};

@@ -2,7 +2,7 @@
 
 use super::widened;
 use crate::aarch64::Aarch64;
-use crate::load_store::arms::Modified;
+use crate::load_store::arm_family::Modified;
 use crate::load_store::operation::{Address, Mode, Operand};
 use crate::select::Selector;
 use ir::{Binary, Op, Type, Value};

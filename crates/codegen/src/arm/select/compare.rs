@@ -4,7 +4,7 @@ use super::integer::Formula;
 use super::operand::{Last, alone, bits};
 use super::read;
 use crate::arm::{Arm, is_encodable};
-use crate::load_store::arms::flag_condition;
+use crate::load_store::arm_family::flag_condition;
 use crate::load_store::by_precision;
 use crate::load_store::extension::extended_number;
 use crate::load_store::operation::Operand::{self, Number};

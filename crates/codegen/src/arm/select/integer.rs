@@ -4,7 +4,7 @@ use super::operand::{Last, alone, bits};
 use super::{read, write};
 use crate::arm::{Arm, is_addable, is_encodable, is_thumb};
 use crate::load_store::Integers;
-use crate::load_store::arms::Modified;
+use crate::load_store::arm_family::Modified;
 use crate::load_store::operation::Operand::{self, Number};
 use crate::register::Register;
 use crate::select::Selector;

@@ -11,7 +11,7 @@ mod unaligned;
 use super::draft::{ENTRY_BYTES, TABLE_REACH};
 use super::{Arm, Own, improve, is_addable, is_encodable, is_thumb};
 use crate::code::{Code, Instruction};
-use crate::load_store::arms::by_size;
+use crate::load_store::arm_family::by_size;
 use crate::load_store::branch::Branch;
 use crate::load_store::operation::{Access, Address, Operand, Operation};
 use crate::load_store::{LoadStore, Selection};

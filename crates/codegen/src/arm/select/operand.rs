@@ -2,7 +2,7 @@
 
 use super::read;
 use crate::arm::{Arm, is_thumb};
-use crate::load_store::arms::Modified;
+use crate::load_store::arm_family::Modified;
 use crate::load_store::operation::{Address, Mode, Operand};
 use crate::select::Selector;
 use ir::{Type, Value};
