@@ -2,18 +2,12 @@
 
 use crate::options::TABLE;
 use crate::{ObjectWriter, Options};
+use base::Result;
 use base::input::Contents;
 use base::output::{self, Kind};
-use base::{Error, Result};
 use std::ffi::OsString;
-use std::fs::File;
-use std::io;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 use target::Target;
-
-/// From this size on, making room for a copy of the text would be a tenth of the work.
-const SMALLEST_MAPPED: u64 = 1 << 20;
 
 /// Assembles the files that are named, or standard input, as one text.
 pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
@@ -28,7 +22,7 @@ pub fn run(target: &'static Target, arguments: &[OsString]) -> Result<()> {
     output::refuse_overwriting(object, inputs.iter().map(PathBuf::as_path))?;
     let mut writer = ObjectWriter::new(target, &options);
     for path in inputs {
-        writer.read_file(path, &read(path).map_err(|cause| Error::io("read", path, &cause))?);
+        writer.read_file(path, &Contents::of(path)?);
     }
     output::write(object, Kind::Data, &writer.finish()?)
 }
@@ -43,16 +37,8 @@ pub fn answer_queries(options: &Options, target: &Target) -> Result<bool> {
     } else if options.tool.version {
         return print(format!("GNU assembler stand-in ({}) 2.40\n", base::SIGNATURE));
     } else if options.tool.verbose {
-        eprintln!("{} for {}, compatible with GNU assembler version 2.40", base::SIGNATURE, target.triple);
+        let (signature, triple) = (base::SIGNATURE, target.triple);
+        base::stderr::print(format!("{signature} for {triple}, compatible with GNU assembler version 2.40\n"));
     }
     Ok(false)
-}
-
-fn read(path: &Path) -> io::Result<Contents> {
-    if path == "-" {
-        return Contents::read(&io::stdin().as_fd().try_clone_to_owned()?.into(), None, SMALLEST_MAPPED);
-    }
-    let file = File::open(path)?;
-    let metadata = file.metadata()?;
-    Contents::read(&file, metadata.is_file().then_some(metadata.len()), SMALLEST_MAPPED)
 }

@@ -1,7 +1,9 @@
 //! The tables of AArch64, RISC-V and ARM, row by row, and the stream's two readers on each.
 
 use isa::arm::{self, Mode};
-use isa::risc::{Brackets, Condition, Context, Family, Instruction, Literal, RegisterSet, Row, Width, Word, WriteBack};
+use isa::risc::{
+    Brackets, Condition, Context, Family, Instruction, Kind, Literal, Operand, RegisterSet, Row, Width, Word, WriteBack,
+};
 use isa::{Modifier, Value, aarch64, riscv};
 use object::{Object, ObjectSection};
 use quartet_asm::stream::{Directive, MachineDirective, Setting, Stream, Unwind};
@@ -39,16 +41,17 @@ fn samples(
     context: Context,
     decode: impl Fn(u32, &Row) -> Option<(Instruction, &'static Row)>,
 ) -> Vec<Instruction> {
-    let mut seed = 0x2545_f491_4f6c_dd1d_u64;
-    let mut random = move || {
-        seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
-        (seed >> 32) as u32
-    };
+    let mut random = fastrand::Rng::with_seed(1);
     let rows = family.table().rows().iter().filter(|row| !row.needs.has(context) && !row.needs.has(Context::PARSED));
-    let decoded =
-        rows.flat_map(|row| [row; SAMPLES_PER_ROW]).filter_map(|row| decode(row.bits | random() & !row.mask, row));
+    let decoded = rows
+        .flat_map(|row| [row; SAMPLES_PER_ROW])
+        .filter_map(|row| decode(row.bits | random.u32(..) & !row.mask, row));
     let has_target = |row: &Row| row.slots().any(|slot| slot.reference.is_relative());
-    let is_wanted = |(_, row): &(Instruction, &Row)| !has_target(row) && !row.needs.has(Context::SHOWN);
+    // A pair that starts at `s31` is shown, as by GNU objdump, but cannot be written.
+    let is_past_last = |operand: &Operand| operand.kind == Kind::S && operand.number == 32;
+    let is_wanted = |(instruction, row): &(Instruction, &Row)| {
+        !has_target(row) && !row.needs.has(Context::SHOWN) && !instruction.operands().iter().any(is_past_last)
+    };
     let instructions: Vec<_> = decoded.filter(is_wanted).map(|(instruction, _)| instruction).collect();
     assert!(instructions.len() > 500);
     instructions

@@ -1,7 +1,8 @@
 //! Command lines, described by tables. A tool lists its options as [`Row`]s; the same rows drive
 //! parsing and `--help`.
 
-use crate::{Error, Result, bail, error};
+use crate::input::Contents;
+use crate::{Result, bail, error};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
@@ -183,8 +184,9 @@ fn without_dashes(word: &[u8]) -> &[u8] {
 /// stays as it is.
 pub fn expand_response_files(arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     const MOST_FILES: usize = 2000;
+    const MOST_BYTES: usize = 64 << 20;
     let mut pending: Vec<OsString> = arguments.into_iter().rev().collect();
-    let (mut expanded, mut files_read) = (Vec::with_capacity(pending.len()), 0);
+    let (mut expanded, mut files_read, mut bytes_read) = (Vec::with_capacity(pending.len()), 0, 0);
     while let Some(word) = pending.pop() {
         let path = word.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path)));
         let Some(path) = path.filter(|path| path.exists()) else {
@@ -193,10 +195,14 @@ pub fn expand_response_files(arguments: Vec<OsString>) -> Result<Vec<OsString>> 
         };
         files_read += 1;
         if files_read > MOST_FILES {
-            bail!("{}: response files include each other without end", path.display());
+            bail!("{}: more than {MOST_FILES} response files; do they name each other without end?", path.display());
         }
-        let text = std::fs::read(path).map_err(|cause| Error::io("read", path, &cause))?;
-        pending.extend(split_words(crate::source::without_byte_order_mark(&text)).into_iter().rev());
+        let contents = Contents::of(path)?;
+        bytes_read += contents.len();
+        if bytes_read > MOST_BYTES {
+            bail!("{}: response files add up to more than {MOST_BYTES} bytes", path.display());
+        }
+        pending.extend(split_words(contents.text(path)?).into_iter().rev());
     }
     Ok(expanded)
 }

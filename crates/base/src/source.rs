@@ -150,6 +150,14 @@ pub fn without_byte_order_mark(text: &[u8]) -> &[u8] {
     text.strip_prefix(b"\xef\xbb\xbf").unwrap_or(text)
 }
 
+/// The text in a file that a tool has to parse. UTF-16, which Windows tools often save, would parse as nonsense.
+pub fn plain_text(contents: &[u8]) -> io::Result<&[u8]> {
+    match contents {
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => Err(io::Error::other("the file is in UTF-16; save it as UTF-8")),
+        _ => Ok(without_byte_order_mark(contents)),
+    }
+}
+
 /// How many more bytes a buffer that holds `length` may take before positions run out.
 pub fn room_after(length: usize) -> usize {
     (FIRST_EXPANDED as usize - PADDING.len()).saturating_sub(length)
@@ -167,7 +175,10 @@ impl SourceMap {
         path: PathBuf,
         append: impl FnOnce(&mut Vec<u8>) -> io::Result<()>,
     ) -> io::Result<FileId> {
-        let Range { start, end } = self.add_text_with(append)?;
+        let Range { start, end } = self.add_text_with(|text| {
+            let start = text.len();
+            append(text).and_then(|()| plain_text(&text[start..]).map(drop))
+        })?;
         let start = end - without_byte_order_mark(&self.text[start as usize..end as usize]).len() as u32;
         self.text.extend_from_slice(PADDING);
         let (markers, blocks) = (Vec::new(), OnceCell::new());

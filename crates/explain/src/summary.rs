@@ -94,6 +94,8 @@ impl Explanation {
         );
         sentences.extend(program.image.iter().flat_map(start_up));
         sentences
+            .extend(program.unreadable.iter().map(|cause| format!("Its layout and start-up are not shown ({cause}).")));
+        sentences
     }
 
     /// The files that define what the units use.

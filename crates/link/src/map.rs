@@ -155,5 +155,6 @@ fn memory_usage(image: &Image) -> String {
 fn dependencies(link: &Link) -> Vec<u8> {
     let inputs: Vec<Vec<u8>> = link.files.opened.iter().map(|(path, _)| makefile::quote(as_path(path))).collect();
     let target = makefile::quote(link.output_path());
-    [&target[..], b": \\\n  ", &inputs.join(&b" \\\n  "[..]), b"\n\n", &inputs.join(&b":\n\n"[..]), b":\n"].concat()
+    let empty_rules: Vec<Vec<u8>> = inputs.iter().map(|input| makefile::empty_rule(input)).collect();
+    [&target[..], b": \\\n  ", &inputs.join(&b" \\\n  "[..]), b"\n\n", &empty_rules.join(&b'\n')].concat()
 }

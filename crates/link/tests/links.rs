@@ -127,19 +127,15 @@ impl Workshop {
 fn damaged_inputs(target: &'static Target) -> Result<(), Failed> {
     let workshop = Workshop::new(target, true)?;
     workshop.run(include_str!("damaged.txt"))?;
-    let mut state = 1u64;
-    let mut random = |limit: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % limit
-    };
+    let mut random = fastrand::Rng::with_seed(1);
     let usual = if target.triple == Target::native().triple { 600 } else { 150 };
     let rounds = env::var("QUARTET_DAMAGE_ROUNDS").map_or(Ok(usual), |rounds| rounds.parse())?;
     for round in 0..rounds {
         let victim = ["whole.o", "whole.o", "whole.o", "whole.a", "whole.so"][round % 5];
         let mut bytes = fs::read(workshop.0.path().join(victim))?;
         for _ in 0..3 {
-            let position = random(bytes.len());
-            bytes[position] = [0, 1, 0x7f, 0xff, random(32) as u8, random(256) as u8][random(6)];
+            let position = random.usize(..bytes.len());
+            bytes[position] = [0, 1, 0x7f, 0xff, random.u8(..32), random.u8(..)][random.usize(..6)];
         }
         fs::write(workshop.0.path().join("damaged"), bytes)?;
         let options =

@@ -46,6 +46,8 @@ pub struct Body<'a> {
     pub closure: Closure,
     /// The calls being expanded in line, outermost first.
     pub inlining: Vec<Expansion>,
+    /// How many have been, in all.
+    pub inlined: u32,
     /// Symbols that will be needed if these blocks turn out to be reachable.
     pub references: Vec<(Block, SymbolId)>,
     pub scopes: Scopes,
@@ -84,6 +86,7 @@ impl<'a> Body<'a> {
             jumps: Jumps::default(),
             closure: Closure::default(),
             inlining: Vec::new(),
+            inlined: 0,
             references: Vec::new(),
             scopes: Scopes::default(),
             homeless: Vec::new(),
@@ -275,13 +278,19 @@ impl<'a> Body<'a> {
         self.tree.expressions[id].ty
     }
 
-    /// Runs `work` one level further into the expression `id`.
+    /// Runs `work` one level further into the expression `id`. Past the limit, `stand_in` gives something to go on with.
     #[inline(always)]
-    pub fn nested<T>(&mut self, id: ExpressionId, work: impl FnOnce(&mut Self) -> T) -> T {
-        self.depth += 1;
+    pub fn nested<T>(
+        &mut self,
+        id: ExpressionId,
+        work: impl FnOnce(&mut Self) -> T,
+        stand_in: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         if self.depth == MAX_DEPTH {
             self.error(self.tree.expressions[id].position, TOO_DEEP, &[&MAX_DEPTH]);
+            return stand_in(self);
         }
+        self.depth += 1;
         let result = work(self);
         self.depth -= 1;
         result

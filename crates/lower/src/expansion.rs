@@ -5,11 +5,16 @@ use crate::abi::Class;
 use crate::body::Body;
 use crate::call::Arguments;
 use crate::operand::{Join, Operand};
+use base::diagnostic::Message;
 use base::{Id, List};
 use syntax::tree::{self, Contents, ExpressionId, Function, Linkage, StatementId, StatementKind, SymbolId};
 
 /// Past this depth, a chain of `always_inline` functions is taken to be recursion.
 const MAX_INLINE_DEPTH: usize = 64;
+/// Within that depth, functions that each call the next twice would still never be done.
+const MAX_INLINED: u32 = 500_000;
+
+const TOO_MANY: Message = Message::fatal("this function expands to more than {} calls of 'always_inline' functions");
 
 /// A call whose callee's body is being lowered in its place.
 pub struct Expansion {
@@ -67,6 +72,11 @@ impl<'a> Body<'a> {
     }
 
     pub fn inline(&mut self, function: &'a Function, arguments: Arguments, result: tree::Type) -> Operand {
+        if self.inlined == MAX_INLINED {
+            self.error(self.function.position, TOO_MANY, &[&MAX_INLINED]);
+            return self.unspecified(result);
+        }
+        self.inlined += 1;
         self.forget_locals(function);
         let mut arguments = arguments.into_iter();
         for (&parameter, (operand, _)) in function.parameters.iter().zip(&mut arguments) {

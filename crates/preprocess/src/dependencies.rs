@@ -37,7 +37,7 @@ impl Rule {
         }
         text.push(b'\n');
         for path in headers.iter().filter(|_| self.has_phony_targets) {
-            text.extend(path.iter().chain(b":\n"));
+            text.extend(base::makefile::empty_rule(path));
         }
         text
     }

@@ -18,6 +18,8 @@ use std::path::{Path, PathBuf};
 
 /// The same as gcc's limit.
 const DEEPEST: usize = 200;
+/// Within that depth, a header that includes itself twice would still never be done.
+const MOST_READINGS: usize = 1_000_000;
 
 pub struct Files {
     open: Vec<OpenFile>,
@@ -181,6 +183,8 @@ impl Preprocessor<'_> {
         };
         if self.files.open.len() >= DEEPEST {
             return self.stop(position, message::INCLUDED_TOO_DEEPLY, &[&DEEPEST]);
+        } else if self.context.sources.files().len() > MOST_READINGS {
+            return self.stop(position, message::INCLUDED_TOO_OFTEN, &[&MOST_READINGS]);
         }
         let found = Found { is_system: found.is_system || self.in_system_file(), ..found };
         let is_opening = self.files.open.len() == 1 && self.is_first_in_file(hash.position);

@@ -95,6 +95,7 @@ base::messages! {
     pub NOT_FOUND = fatal("{}: No such file or directory");
     pub NO_LIBRARY = fatal("{}: No such file or directory; on Debian the C library's headers are in the package {}");
     pub UNREADABLE = fatal("{}: {}");
+    pub INCLUDED_TOO_OFTEN = fatal("headers are read more than {} times");
     pub INCLUDED_TOO_DEEPLY = fatal("#include is nested more than {} deep");
     pub EXPECTED_HEADER_NAME = error("expected \"FILENAME\" or <FILENAME>");
     pub NEXT_IN_MAIN = warning(Unnamed, "#include_next in primary source file");

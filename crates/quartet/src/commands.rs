@@ -66,8 +66,8 @@ impl Script<'_> {
         }
         for &word in &self.for_compiler {
             words.push(word.clone());
-            // To cc1, these two take the file's name.
-            if word == "-MD" || word == "-MMD" {
+            // To cc1, these take the file's name.
+            if ["-MD", "-MMD", "--write-dependencies", "--write-user-dependencies"].iter().any(|&name| word == name) {
                 words.push(job.rule_file(options).unwrap_or("/dev/null".into()).into());
             }
         }

@@ -44,7 +44,7 @@ impl FrontEnd<'_, '_> {
         if let (true, Definition::Function(function)) = (self.options.announce, definition) {
             unit.symbols[unit.functions[function].symbol]
                 .name
-                .inspect(|&name| eprint!(" {}", context.names.show(name)));
+                .inspect(|&name| base::stderr::print(format!(" {}", context.names.show(name))));
         }
         Some(definition)
     }

@@ -9,6 +9,7 @@ mod compile;
 mod driver;
 mod dumping;
 mod explaining;
+pub mod fault;
 mod front_end;
 mod linking;
 mod options;

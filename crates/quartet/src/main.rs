@@ -13,18 +13,13 @@ use std::io::Write;
 #[global_allocator]
 static HEAP: base::heap::Heap = base::heap::Heap;
 
-/// gcc's status for a fault of its own.
-const INTERNAL_ERROR: c_int = 4;
-
 #[allow(unsafe_code)]
 // SAFETY: `no_main` leaves this the only symbol of its name.
 #[unsafe(no_mangle)]
 extern "C" fn main() -> c_int {
     std::panic::set_hook(Box::new(|panic| {
-        let (message, place) = (panic.payload_as_str().unwrap_or_default(), panic.location().map(ToString::to_string));
-        let report = format!("quartet: internal error: {message}, at {}\n", place.unwrap_or_default());
-        let _ = std::io::stderr().write_all((report + "This is a fault in Quartet, not in your program.\n").as_bytes());
-        std::process::exit(INTERNAL_ERROR);
+        let _ = std::io::stderr().write_all(&quartet::fault::report(panic, std::env::args_os()));
+        std::process::exit(quartet::fault::STATUS);
     }));
     let run = || quartet::run(std::env::args_os().collect());
     // Switching stacks costs far less than starting a thread that has a large one.

@@ -5,12 +5,12 @@
 
 use crate::driver;
 use crate::options::{self, Options};
-use crate::plan::Stage;
+use crate::plan::{FileType, Stage};
 use base::{Error, Result, bail, error};
 use rustix::fs::MemfdFlags;
 use std::ffi::{OsStr, OsString};
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader};
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
@@ -22,7 +22,7 @@ use target::{Architecture, Target};
 const USAGE: &str = "quartet run [options] file... [-- argument...]";
 
 pub fn run(target: &'static Target, words: &[OsString]) -> Result<()> {
-    let CommandLine { script, for_build, for_program } = CommandLine::split(words);
+    let CommandLine { script, for_build, for_program } = CommandLine::split(words)?;
     // A library counts only for the files before it, so the script goes ahead of the options on its first line.
     let leading = script.iter().flat_map(|script| ["-xc".into(), script.into(), "-xnone".into()]);
     let arguments = base::options::expand_response_files(leading.chain(for_build).collect())?;
@@ -56,27 +56,41 @@ struct CommandLine<'a> {
 }
 
 impl CommandLine<'_> {
-    fn split(words: &[OsString]) -> CommandLine<'_> {
+    fn split(words: &[OsString]) -> Result<CommandLine<'_>> {
         let dashes = words.iter().position(|word| word == "--");
-        let script = words[..dashes.unwrap_or(words.len())].iter().position(|word| is_script(word.as_ref()));
+        let script = find_script(&words[..dashes.unwrap_or(words.len())])?;
         let (end, first_argument) = match (script, dashes) {
             (Some(script), _) if dashes.is_none() || may_come_from_kernel(&words[script]) => (script, script + 1),
             (_, Some(dashes)) => (dashes, dashes + 1),
             (_, None) => (words.len(), words.len()),
         };
         let others = (0..end).filter(|&index| Some(index) != script);
-        CommandLine {
+        Ok(CommandLine {
             script: script.map(|index| words[index].clone().into()),
             for_build: others.map(|index| words[index].clone()).collect(),
             for_program: &words[first_argument..],
-        }
+        })
     }
 }
 
-/// Only a regular file is looked into, as reading would use up a pipe.
-fn is_script(path: &Path) -> bool {
-    let mut start = [0; 2];
-    path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok() && start == *b"#!"
+/// The first file that starts with `#!`. After a source file it may just as well be meant as the program's argument,
+/// so there it must show that it is C: by its suffix, or by naming this command.
+fn find_script(words: &[OsString]) -> Result<Option<usize>> {
+    let found = words.iter().enumerate().find_map(|(index, word)| Some((index, interpreter_line(word.as_ref())?)));
+    let Some((index, line)) = found else { return Ok(None) };
+    let is_source = |word: &OsString| matches!(FileType::of(word.as_ref()), Ok(Some(_))) && Path::new(word).exists();
+    let is_ours = line.split(u8::is_ascii_whitespace).any(|word| word == b"run");
+    if words[..index].iter().any(is_source) && !is_source(&words[index]) && !is_ours {
+        bail!("{} is a script in another language; the program's arguments go after '--'", words[index].display());
+    }
+    Ok(Some(index))
+}
+
+/// What follows a file's `#!`. Only a regular file is looked into, as reading would use up a pipe.
+fn interpreter_line(path: &Path) -> Option<Vec<u8>> {
+    let mut file = BufReader::new(path.is_file().then(|| File::open(path))?.ok()?);
+    let rest = file.fill_buf().ok()?.strip_prefix(b"#!")?;
+    rest.split(|&byte| byte == b'\n').next().map(<[u8]>::to_vec)
 }
 
 /// If so, even a `--` is the script's own argument.

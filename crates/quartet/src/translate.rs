@@ -9,13 +9,14 @@ use crate::plan::{FileType, Job, Stage};
 use crate::preprocessing::preprocessor_options;
 use crate::{compile, dumping};
 use base::diagnostic::WarningOptions;
+use base::input::Contents;
 use base::output::{self, Kind, Output};
 use base::timer::{self, Phase};
 use base::{Context, Error, Result};
 use explain::{Audience, Dump, Recorder};
 use preprocess::{Input, Listing, Preprocessor};
 use std::ffi::OsString;
-use std::io::{Read, Write};
+use std::io::Write;
 use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 
@@ -66,7 +67,7 @@ impl Translation<'_> {
             (FileType::AssemblyWithMacros, _) => {
                 self.preprocess_to_memory("s").and_then(|text| self.assemble(&text))?
             }
-            (FileType::Assembly, _) => self.assemble(&read(path)?)?,
+            (FileType::Assembly, _) => self.assemble(&Contents::of(path)?)?,
             (FileType::Header, _) => self.precompile()?,
             (FileType::C | FileType::Preprocessed, _) => {
                 let product = self.compile_c()?;
@@ -213,7 +214,7 @@ impl Translation<'_> {
 
 /// The line is left empty, so that the others keep their numbers.
 fn without_first_line(path: &Path) -> Result<Input> {
-    let mut text = read(path)?;
+    let mut text = Contents::of(path)?.to_vec();
     text.drain(..text.iter().position(|&byte| byte == b'\n').unwrap_or(text.len()));
     Ok(Input::Text { path: path.into(), text })
 }
@@ -235,13 +236,4 @@ pub fn assembler_arguments(options: &Options, file_type: FileType) -> Vec<OsStri
     words.extend(generation.for_assembler(options.target).into_iter().map(OsString::from));
     words.extend(options.assembler.iter().cloned());
     words
-}
-
-fn read(path: &Path) -> Result<Vec<u8>> {
-    let mut text = Vec::new();
-    let read = match path == Path::new("-") {
-        true => std::io::stdin().read_to_end(&mut text),
-        false => std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut text)),
-    };
-    read.map(|_| text).map_err(|cause| Error::io("read", path, &cause))
 }

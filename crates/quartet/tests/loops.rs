@@ -1,6 +1,9 @@
 //! Random loops over arrays, which must give the same results vectorized as at -O0. They have odd lengths, mixed
 //! widths and arrays that overlap. `QUARTET_SEEDS=100..200` runs other seeds.
 
+mod seeds;
+
+use fastrand::Rng;
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::process::Command;
 
@@ -19,17 +22,17 @@ const BUILDS: &[(&str, &[&str])] = &[
 ];
 
 fn main() {
-    let seeds = std::env::var("QUARTET_SEEDS").unwrap_or("0..4".into());
-    let (first, end) =
-        seeds.split_once("..").map(|(first, end)| (first.parse().unwrap(), end.parse::<u64>().unwrap())).unwrap();
-    let trials = (first..end).map(|seed| Trial::test(format!("seed {seed}"), move || test(seed)));
+    let trials = seeds::chosen_or(0..4).map(|seed| Trial::test(format!("seed {seed}"), move || test(seed)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
 fn test(seed: u64) -> Result<(), Failed> {
     let folder = tempfile::tempdir()?;
     let (source, program) = (folder.path().join("loops.c"), folder.path().join("loops"));
-    std::fs::write(&source, Generator { state: seed, arrays: Vec::new(), indices: Vec::new() }.program())?;
+    std::fs::write(
+        &source,
+        Generator { random: Rng::with_seed(seed), arrays: Vec::new(), indices: Vec::new() }.program(),
+    )?;
     let output_of = |options: &str, runner: &[&str]| -> Result<(String, String), Failed> {
         let mut build = Command::new(QUARTET);
         let remarks =
@@ -100,18 +103,15 @@ const HEADERS: &[&str] = &[
 type Term = (String, u32);
 
 struct Generator {
-    state: u64,
+    random: Rng,
     arrays: Vec<Type>,
     /// How each array is indexed, apart from a constant.
     indices: Vec<usize>,
 }
 
 impl Generator {
-    /// SplitMix64.
     fn below(&mut self, limit: usize) -> usize {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.state ^ self.state >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        ((mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb) >> 33) as usize % limit
+        self.random.usize(..limit)
     }
 
     fn pick<T: Copy>(&mut self, choices: &[T]) -> T {

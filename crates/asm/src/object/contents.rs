@@ -1,6 +1,6 @@
 //! A section's final bytes: its gaps filled, and each fixup either filled in or turned into a relocation.
 
-use super::data::{Fixup, Gap, LARGEST_SECTION, fits, write_leb128};
+use super::data::{Fixup, Gap, LARGEST_OBJECT, LARGEST_SECTION, fits, write_leb128};
 use super::expression::{Base, Resolved};
 use super::layout::Reach;
 use super::symbol::OFFSET_TABLE;
@@ -38,10 +38,11 @@ pub(super) struct Contents<'a> {
 impl ObjectWriter {
     /// Appends a section to the file, and returns its relocations.
     pub(super) fn write_contents(&mut self, section: SectionId, file: &mut Vec<u8>) -> Vec<Relocation> {
-        if let Err(error) = self.check_contents(section) {
+        let checked = self.check_contents(section, file.len() as u64);
+        if let Err(error) = &checked {
             self.report.error_at(self.sections[section].origin, error);
         }
-        if self.sections[section].kind == elf::SHT_NOBITS || self.size_of(section) > LARGEST_SECTION {
+        if self.sections[section].kind == elf::SHT_NOBITS || checked.is_err() {
             return Vec::new();
         }
         let parts = self.sections.parts_of(section);
@@ -50,12 +51,14 @@ impl ObjectWriter {
         contents.relocations
     }
 
-    fn check_contents(&self, id: SectionId) -> Result<()> {
+    fn check_contents(&self, id: SectionId, offset: u64) -> Result<()> {
         let section = &self.sections[id];
         let name = self.sections.names.show(section.name);
         let mut parts = self.sections.parts_of(id).map(|part| &self.sections.parts[part]);
         if section.kind != elf::SHT_NOBITS && self.size_of(id) > LARGEST_SECTION {
             bail!("section `{name}' is larger than {LARGEST_SECTION} bytes");
+        } else if section.kind != elf::SHT_NOBITS && offset + self.size_of(id) > LARGEST_OBJECT {
+            bail!("with section `{name}', the object would be larger than {LARGEST_OBJECT} bytes");
         } else if section.kind == elf::SHT_NOBITS && parts.any(|part| !part.data.is_empty() || !part.fixups.is_empty())
         {
             bail!("attempt to store a non-zero value in section `{name}'");

@@ -10,6 +10,8 @@ use object::elf;
 
 /// The most that a section can hold in the file.
 pub const LARGEST_SECTION: u64 = 1 << 31;
+/// The most that all of them can hold together.
+pub const LARGEST_OBJECT: u64 = 1 << 32;
 /// The most that one can hold if it is all zeros: as much as any C object can.
 pub const LARGEST_ZERO_SECTION: u64 = 1 << 62;
 
@@ -171,15 +173,26 @@ impl ObjectWriter {
             self.report.warn("a negative size is ignored");
             return Ok(());
         };
-        let (part, length) = (self.part(), count.saturating_mul(fill.unit()));
-        let limit = if part.zeros.is_some() { LARGEST_ZERO_SECTION } else { LARGEST_SECTION };
-        if length > limit.saturating_sub(part.length()) {
-            bail!("the section would be larger than {limit} bytes");
-        }
+        let length = count.saturating_mul(fill.unit());
+        self.count_bulk(length)?;
+        let part = self.part();
         match &mut part.zeros {
             Some(zeros) => *zeros += length,
             None => fill.write(&mut part.data, length),
         }
+        Ok(())
+    }
+
+    /// Comes before adding bytes that take no room in the source, of which a few lines could ask for any number.
+    pub(crate) fn count_bulk(&mut self, length: u64) -> Result<()> {
+        let part = self.part();
+        let (limit, stored) = if part.zeros.is_some() { (LARGEST_ZERO_SECTION, 0) } else { (LARGEST_SECTION, length) };
+        if length > limit.saturating_sub(part.length()) {
+            bail!("the section would be larger than {limit} bytes");
+        } else if self.bulk + stored > LARGEST_OBJECT {
+            bail!("the object would be larger than {LARGEST_OBJECT} bytes");
+        }
+        self.bulk += stored;
         Ok(())
     }
 

@@ -52,6 +52,8 @@ pub struct ObjectWriter {
     pub(crate) parser_state: Option<Box<crate::parse::State>>,
     pub(crate) listing: Option<listing::Listing>,
     layout: layout::Layout,
+    /// How many bytes have come from `.fill`, `.incbin` and their kin.
+    bulk: u64,
 }
 
 impl ObjectWriter {
@@ -70,6 +72,7 @@ impl ObjectWriter {
             parser_state: None,
             listing: None,
             layout: layout::Layout::default(),
+            bulk: 0,
         };
         writer.for_risc(ObjectWriter::start_risc);
         writer

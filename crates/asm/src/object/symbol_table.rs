@@ -136,6 +136,10 @@ impl ObjectWriter {
     fn describe_symbols(&mut self, numbers: &SectionNumbers) -> Vec<Entry> {
         let mut described = Vec::new();
         for (name, attributes) in self.symbols.by_name.enumerate() {
+            // A symbol can be costly to resolve, and no further error would be shown.
+            if self.report.has_given_up() {
+                break;
+            }
             let group = numbers.groups.get(&attributes.symbol).copied();
             let is_private_label = self.symbols.names.bytes(name).starts_with(b".L") && !self.options.keep_local_labels;
             if (is_private_label || attributes.is_section)

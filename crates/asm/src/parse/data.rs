@@ -116,7 +116,10 @@ impl Parser<'_> {
         let count: Option<u32> = self.optional_number(cursor)?.filter(|&count| count != 0);
         let (_, contents) = self.read_file(&name, u64::from(skip) + count.map_or(LARGEST_SECTION + 1, u64::from))?;
         match contents.get(skip as usize..) {
-            Some(bytes) if count.is_none_or(|count| bytes.len() == count as usize) => self.out.bytes(bytes),
+            Some(bytes) if count.is_none_or(|count| bytes.len() == count as usize) => {
+                self.out.count_bulk(bytes.len() as u64)?;
+                self.out.bytes(bytes)
+            }
             _ => bail!("`{}' has only {} bytes", show(&name), contents.len()),
         }
     }

@@ -182,7 +182,8 @@ impl Parser<'_> {
     fn include(&mut self, cursor: &mut Cursor) -> Result<()> {
         let (path, text) = self.read_file(&cursor.string()?, super::MOST_EXPANDED_BYTES as u64 + 1)?;
         let origin = Origin { file: Some(self.out.report.files.intern(path.as_os_str().as_bytes())), line: 1 };
-        self.read_nested(Statements::new(base::source::without_byte_order_mark(&text), origin, false));
+        let text = super::readable(&text).map_err(|cause| Error::io("read", &path, &cause))?;
+        self.read_nested(Statements::new(text, origin, false));
         Ok(())
     }
 

@@ -23,6 +23,7 @@ use base::timer::{self, Phase};
 use base::{HashMap, Result, bail};
 use cursor::Cursor;
 use statements::Statements;
+use std::io;
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
@@ -67,12 +68,13 @@ pub struct Parser<'a> {
 impl ObjectWriter {
     pub(crate) fn read_file(&mut self, path: &Path, text: &[u8]) {
         let name = if path == "-" { b"{standard input}" } else { path.as_os_str().as_bytes() };
-        // A carriage return counts as a space, so a first comment would swallow such a file whole.
-        if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') {
-            let origin = Origin { file: Some(self.report.files.intern(name)), line: 1 };
-            return self.report.error_at(origin, "the lines end in carriage returns; save the file with LF or CRLF");
+        match readable(text) {
+            Ok(text) => timer::time(Phase::Assemble, || self.read(text, name, 1, false)),
+            Err(cause) => {
+                let origin = Origin { file: Some(self.report.files.intern(name)), line: 1 };
+                self.report.error_at(origin, cause);
+            }
         }
-        timer::time(Phase::Assemble, || self.read(base::source::without_byte_order_mark(text), name, 1, false));
     }
 
     /// Assembles text that starts at this line of this file.
@@ -185,6 +187,16 @@ impl Parser<'_> {
             return cursor.expect_end();
         }
     }
+}
+
+/// The text of a file, unless it was saved in a form that we would misread.
+fn readable(contents: &[u8]) -> io::Result<&[u8]> {
+    let text = base::source::plain_text(contents)?;
+    // A carriage return counts as a space, so a first comment would swallow such a file whole.
+    if memchr::memchr(b'\n', text).is_none() && text.trim_ascii_end().contains(&b'\r') {
+        return Err(io::Error::other("the lines end in carriage returns; save the file with LF or CRLF"));
+    }
+    Ok(text)
 }
 
 /// A name in lower case, if it is short enough to be a directive's.

@@ -2,10 +2,10 @@
 
 use super::options::{Operation, Request};
 use super::write::{self, Format};
-use base::{Error, Result, bail, error};
+use base::input::Contents;
+use base::{Result, bail, error};
 use binary::archive::{Archive, Member};
 use binary::{Input, Text, in_file, path_of};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -15,10 +15,9 @@ struct Session {
 }
 
 pub(super) fn run(out: &mut Text) -> Result<()> {
-    let mut script = Vec::new();
-    std::io::stdin().read_to_end(&mut script).map_err(|cause| Error::io("read", Path::new("the script"), &cause))?;
+    let script = Contents::of(Path::new("-"))?;
     let mut session = Session::default();
-    for (line, number) in base::source::without_byte_order_mark(&script).split(|&byte| byte == b'\n').zip(1..) {
+    for (line, number) in script.text(Path::new("the script"))?.split(|&byte| byte == b'\n').zip(1..) {
         let code = line.split(|byte| b";*".contains(byte)).next().unwrap_or_default();
         let mut words = code.split(|byte| b" \t\r,()".contains(byte)).filter(|word| !word.is_empty());
         let Some(verb) = words.next().map(<[u8]>::to_ascii_uppercase) else { continue };

@@ -1,8 +1,9 @@
 //! The command lines of strip and objcopy.
 
 use super::plan::{DebugSections, Discard, Format, Names, PerSection, Plan, SectionProperties, Strip};
+use base::input::Contents;
 use base::options::{Row, flag, joined, value};
-use base::{Error, Result, bail, error};
+use base::{Result, bail, error};
 use binary::elf::{ELFCOMPRESS_ZLIB, ELFCOMPRESS_ZSTD};
 use binary::{Command, number, path_of};
 use std::ffi::OsStr;
@@ -123,8 +124,8 @@ fn add_renamings(plan: &mut Plan, file: &OsStr) -> Result<()> {
 
 /// The words of a file in which `#` starts a comment.
 fn read_words(file: &OsStr) -> Result<Vec<Vec<u8>>> {
-    let text = std::fs::read(file).map_err(|cause| Error::io("read", Path::new(file), &cause))?;
-    let lines = base::source::without_byte_order_mark(&text).split(|&byte| byte == b'\n');
+    let contents = Contents::of(Path::new(file))?;
+    let lines = contents.text(Path::new(file))?.split(|&byte| byte == b'\n');
     let words = lines
         .flat_map(|line| line.split(|&byte| byte == b'#').take(1))
         .flat_map(|code| code.split(u8::is_ascii_whitespace));

@@ -3,7 +3,7 @@
 use super::image::{Image, Part, Role};
 use super::plan::{DebugSections, Discard, Names, Plan, SectionProperties, Strip};
 use base::output::{self, Kind};
-use base::{Error, Result, bail, error};
+use base::{Result, bail, error};
 use binary::Input;
 use binary::elf::*;
 use object::Endian;
@@ -15,7 +15,7 @@ pub fn lookup<'p, T>(options: &'p [(Names, T)], name: &[u8]) -> Option<&'p T> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    std::fs::read(path).map_err(|cause| Error::io("read", path, &cause))
+    Ok(base::input::Contents::of(path)?.to_vec())
 }
 
 impl Plan {

@@ -4,6 +4,7 @@ mod layout;
 mod loader;
 
 use crate::hex;
+use base::{Error, Result};
 use binary::elf::{Elf, PT_LOAD, Segment};
 use link::Account;
 use link::account::{BoundSymbol, Member, Step};
@@ -17,8 +18,10 @@ pub struct Program {
     pub object_count: usize,
     pub symbols: Vec<BoundSymbol>,
     pub members: Vec<Member>,
-    /// `None` if the link failed, or wrote something other than an ELF file.
+    /// `None` if the link failed, or its output cannot be read back as an ELF file.
     pub image: Option<Image>,
+    /// In the second case, why not.
+    pub unreadable: Option<Error>,
 }
 
 pub struct Image {
@@ -31,12 +34,17 @@ pub struct Image {
 
 impl Program {
     pub fn new(account: &Account) -> Program {
+        let (image, unreadable) = match account.is_complete().then(|| Image::read(account)).transpose() {
+            Ok(image) => (image, None),
+            Err(cause) => (None, Some(cause)),
+        };
         Program {
             path: account.output().into(),
             object_count: account.object_count(),
             symbols: account.symbols(),
             members: account.members(),
-            image: account.is_complete().then(|| Image::read(account)).flatten(),
+            image,
+            unreadable,
         }
     }
 
@@ -67,12 +75,12 @@ impl Program {
 }
 
 impl Image {
-    fn read(account: &Account) -> Option<Image> {
-        let bytes = account.output().is_file().then(|| std::fs::read(account.output()))?.ok()?;
-        let elf = Elf::parse(&bytes).ok()?;
+    fn read(account: &Account) -> Result<Image> {
+        let bytes = binary::Input::open(account.output())?.to_vec();
+        let elf = Elf::parse(&bytes)?;
         let segments: Vec<Segment> = elf.segments.iter().copied().filter(|segment| segment.kind == PT_LOAD).collect();
-        let (layout, loader) = (layout::json(&elf, &segments, account), Loader::read(&elf, account).ok()?);
-        Some(Image { segments, loader, route: account.route_to(b"main"), layout, bytes })
+        let (layout, loader) = (layout::json(&elf, &segments, account), Loader::read(&elf, account)?);
+        Ok(Image { segments, loader, route: account.route_to(b"main"), layout, bytes })
     }
 
     fn json(&self) -> Value {

@@ -100,7 +100,7 @@ fn list(path: &Path, input: &Input, root: Option<&Path>, out: &mut Text) -> Resu
     let elf = is_elf(input).then(|| Elf::parse(input)).transpose()?;
     let Some(elf) = elf.filter(|elf| elf.segment_of_kind(PT_DYNAMIC).is_some()) else {
         out.flush();
-        eprintln!("\tnot a dynamic executable");
+        base::stderr::print("\tnot a dynamic executable\n");
         return Err(Error::Reported);
     };
     let program = Module::read(path.canonicalize().unwrap_or_else(|_| path.into()), input, &elf)?;

@@ -5,7 +5,7 @@ use crate::elf::*;
 use crate::report::text;
 use crate::script::{Assignment, Command, Expression, Fill, OutputDescription, OutputId, RuleId, Script};
 use crate::symbols::{Definition, SymbolId};
-use crate::{Bytes, Link};
+use crate::{Bytes, LARGEST_ALIGNMENT, Link};
 use base::HashSet;
 use std::mem::{replace, take};
 
@@ -194,7 +194,12 @@ impl Pass<'_> {
         };
         let natural = natural.unwrap_or_else(|| of_runs(id));
         let mut given = |expression: &Option<Expression>| {
-            expression.as_ref().map(|value| self.number(value).clamp(1, crate::LARGEST_ALIGNMENT))
+            let alignment = self.number(expression.as_ref()?);
+            if alignment > LARGEST_ALIGNMENT {
+                let name = text(self.layout.outputs[id].name);
+                self.outcome.errors.push(format!("section {name} is aligned to more than {LARGEST_ALIGNMENT} bytes"));
+            }
+            Some(alignment.clamp(1, LARGEST_ALIGNMENT))
         };
         given(&script.outputs[id].input_alignment)
             .unwrap_or(natural)

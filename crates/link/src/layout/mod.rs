@@ -192,7 +192,7 @@ impl Layout {
                 return Ok((plans, outcome.errors));
             }
         }
-        bail!("the addresses in the script never settle")
+        bail!("the addresses in the script have not settled after {MOST_PASSES} passes")
     }
 
     pub fn loaded_with(&self, flag: SectionFlags) -> impl Iterator<Item = &Output> {

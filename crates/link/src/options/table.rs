@@ -199,6 +199,7 @@ const WITHOUT_EFFECT: &[Row<Options>] = &[
         "--enable-linker-version", "--print-map-discarded", "--no-print-map-discarded", "--map-whole-files",
         "--no-map-whole-files", "-fno-lto", "--pic-veneer", "--long-plt", "--use-blx", "--no-merge-exidx-entries",
         "--no-fix-cortex-a8", "--no-enum-size-warning", "--no-wchar-size-warning", "--target1-abs", "--apply-dynamic-relocs",
+        "--traditional-format", "--no-accept-unknown-input-arch", "--warn-constructors", "--warn-multiple-gp",
     ], "", |_| ()),
 ];
 

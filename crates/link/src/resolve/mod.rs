@@ -23,6 +23,7 @@ use crate::options::{Input, InputMode};
 use crate::script::{self, Command, Directive};
 use crate::symbols::{Marks, Name, SymbolId};
 use crate::{Bytes, Link};
+use base::source::plain_text;
 use base::{HashMap, Result, bail, error};
 use std::mem::take;
 use std::path::Path;
@@ -32,6 +33,8 @@ const BYTES_PER_HELPER: usize = 512 << 10;
 
 /// Scripts that name scripts, deeper than this, are taken to name themselves.
 const DEEPEST_SCRIPT: usize = 100;
+/// Within that depth, scripts that each name the next twice would still never be done.
+const MOST_SCRIPTS: usize = 100_000;
 
 struct Resolver<'a> {
     link: &'a mut Link,
@@ -46,6 +49,7 @@ struct Resolver<'a> {
     sought: Vec<(SymbolId, Option<Query>)>,
     diversions: HashMap<SymbolId, SymbolId>,
     script_depth: usize,
+    scripts_read: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -58,7 +62,17 @@ pub fn read_inputs(link: &mut Link) -> Result<()> {
     let inputs = take(&mut link.options.inputs);
     let (archives, diversions) = Default::default();
     let (queue, groups, sought) = Default::default();
-    let mut resolver = Resolver { link, queue, object_bytes: 0, archives, groups, sought, diversions, script_depth: 0 };
+    let mut resolver = Resolver {
+        link,
+        queue,
+        object_bytes: 0,
+        archives,
+        groups,
+        sought,
+        diversions,
+        script_depth: 0,
+        scripts_read: 0,
+    };
     resolver.start();
     inputs.into_iter().try_for_each(|input| resolver.input(input))?;
     resolver.finish()
@@ -166,7 +180,7 @@ impl Resolver<'_> {
             self.library(source, default_soname, mode)
         } else if source.bytes.starts_with(&ELFMAG) || source.bytes.starts_with(b"BC\xc0\xde") {
             self.enqueue([source])
-        } else if source.bytes.iter().take(1024).any(|byte| *byte == 0) {
+        } else if source.bytes.iter().take(1024).any(|byte| *byte == 0) && plain_text(source.bytes).is_ok() {
             bail!("{}: file format not recognized", source.name)
         } else {
             self.script(source, mode, false)
@@ -234,15 +248,26 @@ impl Resolver<'_> {
         if self.script_depth == DEEPEST_SCRIPT {
             bail!("{}: scripts name each other without end", path.display());
         }
+        self.count_script(path)?;
         let mut script = take(&mut self.link.script);
-        let mut include =
-            |name| self.link.find_script(as_path(name)).map(|file| (as_path(file.name.path).into(), file.bytes));
+        let mut include = |name| {
+            self.count_script(as_path(name))?;
+            self.link.find_script(as_path(name)).map(|file| (as_path(file.name.path).into(), file.bytes))
+        };
         let directives = script.read(path, source.bytes, may_replace_default, &mut include)?;
         self.require_script_symbols(&script);
         self.link.script = script;
         self.script_depth += 1;
         directives.into_iter().try_for_each(|directive| self.directive(directive, path, mode))?;
         self.script_depth -= 1;
+        Ok(())
+    }
+
+    fn count_script(&mut self, path: &Path) -> Result<()> {
+        self.scripts_read += 1;
+        if self.scripts_read > MOST_SCRIPTS {
+            bail!("{}: scripts are read more than {MOST_SCRIPTS} times", path.display());
+        }
         Ok(())
     }
 

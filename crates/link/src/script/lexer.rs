@@ -49,15 +49,16 @@ pub struct Lexer<'a> {
 }
 
 impl<'a> Lexer<'a> {
-    pub fn new(path: &'a Path, text: Bytes) -> Lexer<'a> {
-        let mut lexer = Lexer { path, text, rest: base::source::without_byte_order_mark(text), depth: 0 };
+    pub fn new(path: &'a Path, text: Bytes) -> Result<Lexer<'a>> {
+        let rest = base::source::plain_text(text).map_err(|cause| Error::io("read", path, &cause))?;
+        let mut lexer = Lexer { path, text, rest, depth: 0 };
         lexer.advance(0);
-        lexer
+        Ok(lexer)
     }
 
     /// A lexer for a file that this one includes.
-    pub fn include<'b>(&self, path: &'b Path, text: Bytes) -> Lexer<'b> {
-        Lexer { depth: self.depth, ..Lexer::new(path, text) }
+    pub fn include<'b>(&self, path: &'b Path, text: Bytes) -> Result<Lexer<'b>> {
+        Ok(Lexer { depth: self.depth, ..Lexer::new(path, text)? })
     }
 
     pub fn advance(&mut self, length: usize) -> Bytes {
@@ -134,7 +135,11 @@ impl<'a> Lexer<'a> {
 
     pub fn deepen(&mut self) -> Result<()> {
         self.depth += 1;
-        if self.depth > DEEPEST_NESTING { Err(self.error("the script nests too deeply")) } else { Ok(()) }
+        if self.depth > DEEPEST_NESTING {
+            Err(self.error(&format!("the script nests more than {DEEPEST_NESTING} deep")))
+        } else {
+            Ok(())
+        }
     }
 
     /// `( INNER )`

@@ -31,7 +31,7 @@ impl Script {
     ) -> Result<Vec<Directive>> {
         let first_command = self.commands.len();
         let mut parser = Parser { script: self, include, directives: Vec::new(), first_command, has_sections: false };
-        parser.each(&mut Lexer::new(path, text), &mut Parser::top_level)?;
+        parser.each(&mut Lexer::new(path, text)?, &mut Parser::top_level)?;
         parser.script.is_complete |= parser.has_sections && may_replace_default;
         Ok(parser.directives)
     }
@@ -55,7 +55,7 @@ impl<'p> Parser<'p> {
             return item(self, lexer);
         }
         let (path, text) = (self.include)(lexer.word(Word::Path)?)?;
-        lexer.include(&path, text).nested(|lexer| self.each(lexer, item))
+        lexer.include(&path, text)?.nested(|lexer| self.each(lexer, item))
     }
 
     /// "{" item* "}"

@@ -28,7 +28,7 @@ pub struct Entry {
 }
 
 pub fn parse(path: &Path, text: Bytes) -> Result<Vec<Version>> {
-    let (mut lexer, mut versions) = (Lexer::new(path, text), Vec::new());
+    let (mut lexer, mut versions) = (Lexer::new(path, text)?, Vec::new());
     while !lexer.rest.is_empty() {
         versions.push(node(&mut lexer)?);
     }

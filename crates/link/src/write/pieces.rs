@@ -38,7 +38,10 @@ pub fn of_file<'a>(image: &Image<'a>) -> Vec<Piece<'a>> {
     let mut end = pieces.first().map_or(0, |header| header.size);
     for (offset, id) in stored {
         let Output { name, header, .. } = &layout.outputs[id];
-        if offset < end || offset.checked_add(header.size).is_none_or(|end| end > 1 << 62) {
+        if offset < end
+            || header.size > crate::LARGEST_SIZE
+            || offset.checked_add(header.size).is_none_or(|end| end > 1 << 62)
+        {
             image.link.report.error(format_args!("section {} has no room in the file", name.escape_ascii()));
             return pieces;
         }

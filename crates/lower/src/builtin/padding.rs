@@ -5,12 +5,19 @@ use ir::{Access, Binary, Condition, Edge, Hint, Type, Value};
 use syntax::tree::{self, Shape, Types};
 use target::FloatFormat;
 
+/// For each byte of a `ty`, the bits that are not padding.
+fn value_bits(types: &Types, ty: tree::Type) -> Vec<u8> {
+    let mut used = vec![0; types.size(ty) as usize];
+    mark_value_bits(types, ty, 0, &mut used);
+    used
+}
+
 /// Sets the bits of `used` that are part of the value of a `ty` at `offset`.
 fn mark_value_bits(types: &Types, ty: tree::Type, offset: usize, used: &mut [u8]) {
     let size = types.size(ty) as usize;
     if let Some(element) = types.element(ty) {
-        let starts = (offset..offset + size).step_by(types.size(element).max(1) as usize);
-        return starts.for_each(|start| mark_value_bits(types, element, start, used));
+        let pattern = if size == 0 { Vec::new() } else { value_bits(types, element) };
+        return used[offset..][..size].iter_mut().zip(pattern.iter().cycle()).for_each(|(byte, bits)| *byte |= bits);
     }
     match types.shape(ty) {
         Shape::Aggregate => {
@@ -34,8 +41,7 @@ impl Body<'_> {
     /// An array takes a loop over its innermost elements.
     pub(super) fn clear_padding(&mut self, start: Value, ty: tree::Type) {
         let element = std::iter::successors(Some(ty), |&outer| self.types.element(outer)).last().unwrap_or(ty);
-        let mut used = vec![0; self.types.size(element) as usize];
-        mark_value_bits(self.types, element, 0, &mut used);
+        let used = value_bits(self.types, element);
         if used.iter().all(|&bits| bits == 0xff) {
             return;
         }

@@ -13,7 +13,7 @@ impl Body<'_> {
 
     fn branch_with_hint(&mut self, id: ExpressionId, then: Block, otherwise: Block, hint: Hint) {
         let tree::Expression { kind, ty, .. } = self.tree.expressions[id];
-        self.nested(id, |body| match kind {
+        let work = |body: &mut Self| match kind {
             ExpressionKind::Unary(UnaryOperator::Not, operand) => {
                 body.branch_with_hint(operand, otherwise, then, hint.negated())
             }
@@ -53,7 +53,8 @@ impl Body<'_> {
                 };
                 body.builder.branch(condition, then, otherwise, hint);
             }
-        });
+        };
+        self.nested(id, work, |body| body.builder.jump(then));
     }
 
     fn keeps_truth(&self, from: tree::Type, to: tree::Type) -> bool {

@@ -39,7 +39,7 @@ impl Body<'_> {
                 let lvalue = self.lvalue(id);
                 if ty.is_atomic() { self.load_atomic_object(lvalue, *ty) } else { self.load(lvalue, *ty) }
             }
-            _ => self.nested(id, |body| body.operation(id)),
+            _ => self.nested(id, |body| body.operation(id), |body| body.unspecified(*ty)),
         }
     }
 

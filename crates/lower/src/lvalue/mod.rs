@@ -72,8 +72,10 @@ impl Body<'_> {
                 Lvalue::typed(self.trampoline(symbol, address).unwrap_or(address))
             }
             ExpressionKind::String(string) => Lvalue::typed(self.string_address(string)),
-            ExpressionKind::Dereference(pointer) => self.nested(id, |body| body.pointee(pointer)),
-            ExpressionKind::Member { record, field } => self.nested(id, |body| body.member(record, field)),
+            ExpressionKind::Dereference(pointer) => self.nested(id, |body| body.pointee(pointer), Self::nowhere),
+            ExpressionKind::Member { record, field } => {
+                self.nested(id, |body| body.member(record, field), Self::nowhere)
+            }
             ExpressionKind::ComplexPart { operand, imaginary } => {
                 let whole = self.lvalue(operand).punned();
                 self.displaced(whole, i64::from(imaginary) * self.types.size(ty) as i64)
@@ -90,13 +92,17 @@ impl Body<'_> {
         lvalue.qualified_as(ty)
     }
 
+    fn nowhere(&mut self) -> Lvalue {
+        Lvalue::untyped(self.word_constant(0))
+    }
+
     /// An array's element inherits what is known of the array.
     fn pointee(&mut self, pointer: ExpressionId) -> Lvalue {
         let expression = self.tree.expressions[pointer];
         match expression.kind {
             ExpressionKind::AddressOf(array) if self.is_array(array) => self.array(array),
             ExpressionKind::PointerOffset { pointer: base, index, subtract } => {
-                let start = self.nested(pointer, |body| body.pointee(base));
+                let start = self.nested(pointer, |body| body.pointee(base), Self::nowhere);
                 let index = self.value(index).scalar();
                 let bytes = self.scaled(index, expression.ty, subtract);
                 match self.builder.function.constant(bytes) {

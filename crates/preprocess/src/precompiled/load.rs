@@ -58,7 +58,7 @@ impl Preprocessor<'_> {
         }
         let header_path = self.context.sources.file(header.file).path.clone();
         let path = header_path.with_added_extension("gch");
-        let Ok(file) = std::fs::read(&path) else { return false };
+        let Some(Ok(file)) = path.is_file().then(|| std::fs::read(&path)) else { return false };
         let checked = Reader::new(&file)
             .ok_or("it is damaged, or another compiler made it")
             .and_then(|mut reader| self.check_conditions(&mut reader, &header_path).map(|text| (reader, text)));

@@ -8,6 +8,7 @@ mod general;
 pub mod generation;
 mod language;
 pub mod linker;
+mod long;
 mod optimizer;
 mod other;
 pub mod preprocessor;
@@ -88,10 +89,11 @@ pub const FOR_COMPILER: &[Rows] = &[
     generation::ROWS,
     optimizer::ROWS,
     dumps::ROWS,
+    long::SHARED,
     other::ROWS,
 ];
 
-pub const DRIVER: Table<Options> = Table {
+pub static DRIVER: Table<Options> = Table {
     dialect: Dialect::Gcc,
     groups: &[
         general::ROWS,
@@ -104,6 +106,8 @@ pub const DRIVER: Table<Options> = Table {
         optimizer::ROWS,
         dumps::ROWS,
         linker::ROWS,
+        long::FOR_DRIVER,
+        long::SHARED,
         general::QUERIES,
         other::ROWS,
     ],
@@ -123,10 +127,12 @@ pub const COMPILER: Table<Options> = Table {
         generation::ROWS,
         optimizer::ROWS,
         dumps::ROWS,
+        long::SHARED,
         general::QUERIES,
         other::ROWS,
     ],
-    ..DRIVER
+    dialect: Dialect::Gcc,
+    operand: add_file,
 };
 
 fn add_file(options: &mut Options, path: &OsStr) -> Result<()> {

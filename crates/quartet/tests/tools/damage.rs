@@ -21,11 +21,8 @@ const COMMANDS: &[&str] = &[
 
 pub fn no_tool_crashes() -> Result<(), Failed> {
     let rounds = env::var("QUARTET_DAMAGE_ROUNDS").map_or(Ok(12), |count| count.parse())?;
-    let (folder, mut state) = (tempfile::tempdir()?, 1u64);
-    let mut random = |limit: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % limit
-    };
+    let (folder, mut generator) = (tempfile::tempdir()?, fastrand::Rng::with_seed(1));
+    let mut random = |limit: usize| generator.usize(..limit);
     for (round, sample) in
         (0..rounds).flat_map(|round| ["c.o", "c32.o", "pie", "libc.so", "both.a"].map(|name| (round, name)))
     {

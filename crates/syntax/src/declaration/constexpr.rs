@@ -33,9 +33,7 @@ impl Parser<'_> {
 
     /// Whether it, or any member at any depth, has a qualifier other than `const`.
     fn may_change_unseen(&self, ty: Type) -> bool {
-        let types = self.types();
-        !ty.qualifiers().without(Qualifiers::CONST).is_empty()
-            || types.fields_of(types.innermost(ty)).iter().any(|&field| self.may_change_unseen(types.fields[field].ty))
+        !self.types().qualifiers_within(ty).without(Qualifiers::CONST).is_empty()
     }
 
     /// For an object that has been made static, and was written with this storage class.

@@ -18,6 +18,9 @@ use base::name::Name;
 use base::source::Position;
 use preprocess::Kind;
 
+/// Comparing or naming a type visits every function type in it, and each typedef can double their number.
+const FUNCTION_LIMIT: u32 = 1 << 16;
+
 messages! {
     pub(crate) TOO_LARGE = error("the type is too large");
     LENGTH_NOT_INTEGER = error("the size of an array has non-integer type '{}'");
@@ -29,6 +32,7 @@ messages! {
     INCOMPLETE_ELEMENT = error("array has incomplete element type '{}'");
     ARRAY_OF_FUNCTIONS = error("array of functions of type '{}'");
     OVERALIGNED_ELEMENT = error("the size of '{}' is not a multiple of its alignment, so it cannot be an array's element");
+    TOO_MANY_FUNCTIONS = error("written out in full, this type has more than {} function types in it");
     BAD_RESULT = error("a function cannot return '{}'");
     IGNORED_QUALIFIERS = warning(IgnoredQualifiers, "type qualifiers are ignored on a function's return type");
 }
@@ -330,7 +334,7 @@ impl Parser<'_> {
         } else if size.checked_mul(count).is_none_or(|size| size > types.size_limit()) {
             TOO_LARGE
         } else {
-            if self.warns(Warning::Pedantic) && self.holds_flexible_member(element) {
+            if self.warns(Warning::Pedantic) && self.types().holds_flexible_member(element) {
                 self.extension(position, "arrays of structures with a flexible array member");
             }
             return self.unit.types.array_of(element, length);
@@ -346,6 +350,10 @@ impl Parser<'_> {
         }
         // Since C11, as corrected by DR 423, only `_Atomic` is part of the result's type.
         let result = if self.standard < Standard::C11 { result } else { result.atomic_like(result) };
-        self.unit.types.function(Signature { result, ..signature })
+        let function = self.unit.types.function(Signature { result, ..signature });
+        if self.types().nested_functions(function) > FUNCTION_LIMIT {
+            return self.fail_type(position, TOO_MANY_FUNCTIONS, &[&FUNCTION_LIMIT]);
+        }
+        function
     }
 }

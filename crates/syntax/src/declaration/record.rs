@@ -30,7 +30,12 @@ messages! {
     BIT_FIELD_WIDTH = error("the width of bit-field '{}' must be from {} to {}");
     BIT_FIELD_ALIGNED = error("alignment specified for bit-field '{}'");
     NOT_TRANSPARENT = warning(Attributes, "this union cannot be made transparent");
+    TOO_MUCH_OVERLAP = fatal("at all depths together, this type has more than {} members that overlap or are empty");
 }
+
+/// How many more members than bits a type may have. Passing it by value looks at them all, and a union of two unions
+/// of two unions... doubles them at each level without growing.
+const OVERLAP_LIMIT: u64 = 1 << 22;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum TagKind {
@@ -179,8 +184,16 @@ impl Parser<'_> {
             self.lay_out(ty, first, packing);
         }
         self.check_member_names(ty, ty);
+        self.limit_overlap(ty, position);
         self.apply_tag_attributes(ty, list, position);
         attributes.map(drop)
+    }
+
+    fn limit_overlap(&mut self, ty: Type, position: Position) {
+        let members = self.types().record(ty).map_or(0, |record| record.nested_members);
+        if members > self.types().size(ty).saturating_mul(8).saturating_add(OVERLAP_LIMIT) {
+            self.report(position, TOO_MUCH_OVERLAP, &[&OVERLAP_LIMIT]);
+        }
     }
 
     pub(super) fn apply_tag_attributes(&mut self, ty: Type, mut list: AttributeList, position: Position) {
@@ -303,7 +316,7 @@ impl Parser<'_> {
                     self.stacks.members[index].ty =
                         self.fail_type(member.position, MISPLACED_FLEXIBLE, &[&member.name]);
                 }
-            } else if !is_union && self.warns(Warning::Pedantic) && self.holds_flexible_member(member.ty) {
+            } else if !is_union && self.warns(Warning::Pedantic) && self.types().holds_flexible_member(member.ty) {
                 self.extension(member.position, "nesting a structure with a flexible array member");
             }
             has_named |= member.name.is_some() || member.width.is_none();
@@ -316,14 +329,6 @@ impl Parser<'_> {
     pub(crate) fn has_flexible_member(&self, ty: Type) -> bool {
         let types = self.types();
         types.fields_of(ty).last().is_some_and(|&last| types.is_unsized_array(types.fields[last].ty))
-    }
-
-    /// The same, or it is a union with such a member.
-    pub(super) fn holds_flexible_member(&self, ty: Type) -> bool {
-        let types = self.types();
-        self.has_flexible_member(ty)
-            || types.record(ty).is_some_and(|record| record.is_union)
-                && types.fields_of(ty).iter().any(|&field| self.holds_flexible_member(types.fields[field].ty))
     }
 
     /// `record` is `whole`, or an anonymous member of it. Each name's slot remembers the last struct that had it, so

@@ -145,7 +145,9 @@ impl Parser<'_> {
             self.report(position, NOT_LVALUE, &[&action]);
         } else if types.is_array(ty) || !types.is_complete(ty) {
             self.report(position, NOT_MODIFIABLE, &[&action, &ty]);
-        } else if ty.is_const() || types.record(ty).is_some_and(|record| record.has_const_member) {
+        } else if ty.is_const()
+            || types.record(ty).is_some_and(|record| record.member_qualifiers.has(Qualifiers::CONST))
+        {
             let (what, name) = match kind {
                 ExpressionKind::Local(local) => ("variable", self.unit.bodies.locals[local].name),
                 ExpressionKind::Symbol(symbol) => ("variable", self.unit.symbols[symbol].name),

@@ -145,7 +145,7 @@ impl Parser<'_> {
 
     /// It points to a type with the qualifiers of both, which is `void` if either's is.
     fn merged_pointer(&mut self, ours: Type, theirs: Type, position: Position) -> Option<Type> {
-        let types = &mut self.unit.types;
+        let types = self.types();
         let (first, second) = (types.pointee(ours)?, types.pointee(theirs)?);
         let mut qualifiers = first.qualifiers().and(second.qualifiers());
         let pointee = if types.are_compatible_pointees(first, second) {

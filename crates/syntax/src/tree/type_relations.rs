@@ -21,8 +21,19 @@ impl Types {
     #[inline]
     pub fn are_compatible_pointees(&self, first: Type, second: Type) -> bool {
         first.is_atomic() == second.is_atomic()
-            && self.are_compatible_unqualified(first, second)
+            && (self.are_compatible_unqualified(first, second) || self.differ_in_folded_length(first, second))
             && self.agree_on_volatile_result(first, second)
+    }
+
+    /// Whether they are arrays that ISO C takes for compatible, since it does not know the lengths that differ.
+    fn differ_in_folded_length(&self, first: Type, second: Type) -> bool {
+        let elements = self.element(first).zip(self.element(second));
+        let Some((ours, theirs)) = elements.filter(|_| self.is_array(first) && self.is_array(second)) else {
+            return false;
+        };
+        let is_open = |ty| self.has_folded_length(ty) || self.known_length(ty).is_none();
+        (is_open(first) || is_open(second) || self.known_length(first) == self.known_length(second))
+            && self.are_compatible_pointees(ours, theirs)
     }
 
     /// Only before C11 can the result of a function be qualified.

@@ -272,8 +272,12 @@ pub struct Record {
     pub fields: Option<List<FieldId>>,
     /// `transparent_union`: as an argument, it travels as its first member would.
     pub is_transparent: bool,
-    /// Some member, at any depth, is `const`, so that the whole cannot be assigned.
-    pub has_const_member: bool,
+    /// Those of its members, at any depth. With `const` among them, the whole cannot be assigned.
+    pub member_qualifiers: Qualifiers,
+    /// It ends in a flexible array member, or it is a union with a member that holds one.
+    pub(crate) holds_flexible_member: bool,
+    /// How many members a walk to every depth would meet, taking one element of each array.
+    pub(crate) nested_members: u64,
     /// The hidden local that holds its size, if a member's size is variable.
     pub variable_size: Option<LocalId>,
     /// Its closing brace has not been reached yet.

@@ -18,3 +18,10 @@ void uses(int parameter[THREE]) {
 void enters(void) { goto inside; { int row[THREE]; inside:; } } //! warning: jump into the scope
 void switches(int n) { switch (n) { int row[THREE]; default:; } } //! warning: jump into the scope
 void enters_both(int n) { goto inside; { int first[n], second[THREE]; inside:; } } //! error: jump into the scope
+void *chooses(int n, int (*four)[4], long (*wide)[4], int (*five)[5]) {
+    int (*three)[THREE] = 0;
+    (void)(n ? three : wide); //! warning: pointer type mismatch
+    (void)(n ? four : five); //! warning: pointer type mismatch
+    three = four, n += three == four, n += three - four;
+    return n ? 0 : n ? three : four;
+}

@@ -20,3 +20,11 @@ prints $'int kept;\nint kept;' cat other.c part.inc
 ./a.out >/dev/null
 fails "$CC" explain -fno-such-option main.c -o page.html
 absent page.html
+
+# An output that cannot be read back is not passed over in silence.
+mkdir piped && cd piped
+hello
+mkfifo a.out
+cat a.out >program &
+$CC explain hello.c | squeeze | tr '\n' ' ' | has 'layout and start-up are not shown .a.out: is not an ordinary file'
+wait

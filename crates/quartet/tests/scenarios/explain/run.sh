@@ -30,3 +30,11 @@ has 'bad\.c:1:.*undeclared' ../err
 fails "$CC" run echo.c -o echo 2>../err
 absent echo
 "$CC" run --help | has 'quartet run'
+
+printf '#!/bin/sh\necho shell\n' >tool.sh
+exits 1 "$CC" run echo.c tool.sh 2>../err
+has "tool.sh is a script in another language.*after '--'" ../err
+echo 'int seven(void) { return 7; }' >seven.c
+printf '#!%s run seven.c\nint seven(void); int main(void) { return seven(); }\n' "$CC" >helped
+chmod +x helped
+exits 7 ./helped tool.sh

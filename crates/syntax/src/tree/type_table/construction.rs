@@ -20,6 +20,7 @@ impl Types {
             fields: IdVec::with_capacity(256),
             enums: IdVec::default(),
             signatures: IdVec::with_capacity(512),
+            nested_functions: IdVec::with_capacity(512),
             typedefs: IdVec::with_capacity(256),
             field_lists: ListPool::default(),
             type_lists: ListPool::default(),
@@ -157,6 +158,9 @@ impl Types {
     }
 
     pub(crate) fn function(&mut self, signature: Signature) -> Type {
+        let parts = self.type_lists[signature.parameters].iter().chain([&signature.result]);
+        let nested = parts.fold(1, |count: u32, &part| count.saturating_add(self.nested_functions(part)));
+        self.nested_functions.push(nested);
         let id = self.signatures.push(signature);
         let ty = self.add_incomplete(TypeKind::Function(id), Shape::Function, 1);
         self.entries[ty.index()].is_variably_modified = self.is_variably_modified(signature.result);
@@ -170,7 +174,9 @@ impl Types {
             is_union,
             fields: None,
             is_transparent: false,
-            has_const_member: false,
+            member_qualifiers: Qualifiers::NONE,
+            holds_flexible_member: false,
+            nested_members: 0,
             variable_size: None,
             is_being_defined: false,
         });
@@ -191,14 +197,16 @@ impl Types {
         if ids.len() > SEARCHED_FIELDS {
             self.indexed_fields.extend(ids.clone().filter_map(|id| Some(((ty, self.fields[id].name?), id))));
         }
-        let has_const_member = ids.clone().any(|id| self.is_partly_const(self.fields[id].ty));
-        let fields = Some(self.field_lists.add(ids));
-        self.records[record] = Record { fields, has_const_member, is_being_defined: false, ..self.records[record] };
+        let mut whole = Record { is_being_defined: false, ..self.records[record] };
+        for member in ids.clone().map(|id| self.fields[id].ty) {
+            let nested = self.record(self.innermost(member)).map_or(0, |inner| inner.nested_members);
+            whole.nested_members = whole.nested_members.saturating_add(nested).saturating_add(1);
+            whole.member_qualifiers = whole.member_qualifiers.and(self.qualifiers_within(member));
+            whole.holds_flexible_member |=
+                if whole.is_union { self.holds_flexible_member(member) } else { self.is_unsized_array(member) };
+        }
+        self.records[record] = Record { fields: Some(self.field_lists.add(ids)), ..whole };
         self.complete(ty, Shape::Aggregate, size, align);
-    }
-
-    fn is_partly_const(&self, ty: Type) -> bool {
-        ty.is_const() || self.record(self.innermost(ty)).is_some_and(|record| record.has_const_member)
     }
 
     /// Gives a struct, union or enum its layout, under all the names that it has so far.

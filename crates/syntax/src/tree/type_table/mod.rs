@@ -39,6 +39,7 @@ pub struct Types {
     /// The name of each field, apart from the rest so that a search reads little memory.
     field_names: Vec<Option<Name>>,
     indexed_fields: HashMap<(Type, Name), FieldId>,
+    nested_functions: IdVec<SignatureId, u32>,
     target: &'static Target,
     pub records: IdVec<RecordId, Record>,
     pub fields: IdVec<FieldId, Field>,
@@ -167,6 +168,27 @@ impl Types {
             TypeKind::Array { element: source, .. } | TypeKind::Pointer(source) => Some(source),
             _ => self.signature(ty).map(|signature| signature.result),
         })
+    }
+
+    /// How many function types it has, when written out with no typedef names.
+    pub(crate) fn nested_functions(&self, mut ty: Type) -> u32 {
+        loop {
+            ty = match self.kind(ty) {
+                TypeKind::Array { element: source, .. } | TypeKind::Pointer(source) => source,
+                TypeKind::Function(signature) => return self.nested_functions[signature],
+                _ => return 0,
+            }
+        }
+    }
+
+    /// Its own qualifiers, and those of its members at any depth.
+    pub(crate) fn qualifiers_within(&self, ty: Type) -> Qualifiers {
+        let members = self.record(self.innermost(ty)).map(|record| record.member_qualifiers);
+        ty.qualifiers().and(members.unwrap_or_default())
+    }
+
+    pub(crate) fn holds_flexible_member(&self, ty: Type) -> bool {
+        self.record(ty).is_some_and(|record| record.holds_flexible_member)
     }
 
     /// The signature of a function type.
