@@ -1,4 +1,4 @@
-//! Running the commands that set a benchmark up. None of them is timed.
+//! Running commands that are not timed.
 
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
