@@ -150,7 +150,9 @@ impl Names {
 
     #[cold]
     fn grow(&mut self) {
-        let mut slots = vec![Slot::default(); 4 * self.slots.len()];
+        // A small table grows in long steps to save time, and a large one in short steps to save memory.
+        let factor = if self.slots.len() < 1 << 17 { 4 } else { 2 };
+        let mut slots = vec![Slot::default(); factor * self.slots.len()];
         let mask = slots.len() - 1;
         for slot in self.slots.iter().filter(|slot| slot.name.is_some()) {
             let mut index = slot.hash as usize & mask;

@@ -153,6 +153,11 @@ impl<'a> Preprocessor<'a> {
         self.context
     }
 
+    /// Frees the macros, when the last token has been read.
+    pub fn release_macros(&mut self) {
+        self.macros = macros::Table::new(&mut self.context.names);
+    }
+
     #[inline]
     pub fn context_mut(&mut self) -> &mut Context {
         self.context

@@ -23,6 +23,8 @@ use syntax::Parser;
 const BATCH: usize = 2000;
 /// Starting a thread costs about as much as a batch, which a short file would never win back.
 const BATCHES_BEFORE_THREAD: usize = 2;
+/// In names, and values that are still to be compiled.
+const LARGE_UNIT: usize = 50_000;
 
 /// Gives nothing, assembly or an object, according to the last `stage`.
 pub fn compile(
@@ -70,7 +72,6 @@ fn generate(front_end: &mut FrontEnd, source: &Path, stream: &mut (dyn Stream + 
         let mut back_end = BackEnd::Here(Generator::new(options.target, &settings, stream));
         let (mut batch, mut size, mut batches) = (Vec::new(), 0, 0);
         while let Some(definition) = front_end.next_definition(&mut linter) {
-            size += front_end.lower(&mut lowerer, definition, &mut batch);
             if size >= BATCH && goes_in_batches {
                 lowerer.objections.report(&batch, front_end.parser.parts().1);
                 if batches >= BATCHES_BEFORE_THREAD {
@@ -80,12 +81,17 @@ fn generate(front_end: &mut FrontEnd, source: &Path, stream: &mut (dyn Stream + 
                 back_end.take(std::mem::take(&mut batch))?;
                 (size, batches) = (0, batches + 1);
             }
+            size += front_end.lower(&mut lowerer, definition, &mut batch);
         }
-        declarations = front_end.finish(&mut lowerer, &mut batch)?;
+        // What the front end frees serves the later stages. For a short unoptimized file, that is not worth the time.
+        let frees = generation.level > Level::None || size + front_end.parser.parts().1.names.all().len() >= LARGE_UNIT;
+        declarations = front_end.finish(&mut lowerer, &mut batch, frees)?;
         let mut objections = std::mem::take(&mut lowerer.objections);
-        if generation.level > Level::None {
+        if frees {
             drop((lowerer, linter));
             front_end.parser.release_unit();
+        }
+        if generation.level > Level::None {
             batch = optimize(batch, options, &front_end.optimizer_options())?;
         }
         let (_, context) = front_end.parser.parts();

@@ -59,9 +59,12 @@ impl FrontEnd<'_, '_> {
     }
 
     /// Lowers the rest. Returns the records by which the linker checks types across files.
-    pub fn finish(&mut self, lowerer: &mut Lowerer, batch: &mut Vec<Item>) -> Result<Vec<u8>> {
+    pub fn finish(&mut self, lowerer: &mut Lowerer, batch: &mut Vec<Item>, frees_scopes: bool) -> Result<Vec<u8>> {
         if self.options.generation.debug_level >= 3 {
             lowerer.describe_macros(self.parser.preprocessor());
+        }
+        if frees_scopes {
+            self.parser.release_scopes();
         }
         let (unit, context) = self.parser.parts();
         if !context.diagnostics.has_errors() {

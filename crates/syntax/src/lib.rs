@@ -139,10 +139,15 @@ impl<'a> Parser<'a> {
         (&self.unit, self.preprocessor.context_mut())
     }
 
-    /// Frees the tree and the scopes, when the last definition has been dealt with.
+    /// Frees the macros and the scopes, when the last definition has been read.
+    pub fn release_scopes(&mut self) {
+        self.preprocessor.release_macros();
+        (self.scopes, self.stacks) = Default::default();
+    }
+
+    /// Frees the tree, when all of it has been lowered.
     pub fn release_unit(&mut self) {
         self.unit = Unit::new(self.target, &self.context().language);
-        (self.scopes, self.stacks) = Default::default();
     }
 
     pub fn preprocessor(&self) -> &Preprocessor<'a> {
