@@ -120,6 +120,8 @@ bitflags::bitflags! {
         const DIVERTED = 1 << 7;
         /// It counts as reached, whatever refers to it.
         const ROOT = 1 << 8;
+        /// A reference says that it has a calling convention of its own.
+        const VARIANT_CALL = 1 << 9;
     }
 }
 

@@ -1,7 +1,7 @@
 //! One function's body: the state of its lowering, its parameters, and the ways out of it.
 
 use crate::Lowerer;
-use crate::abi::{Abi, Cursor, Passing};
+use crate::abi::{Abi, Cursor, Passing, transparent_member};
 use crate::debug::Scopes;
 use crate::expansion::Expansion;
 use crate::home::{Frame, Home};
@@ -169,12 +169,19 @@ impl<'a> Body<'a> {
                 self.receive_reference(parameter.local, &mut cursor);
                 continue;
             }
-            let passing = self.abi.argument(self.types, self.class(parameter.passed_as), &mut cursor);
+            let member = transparent_member(self.types, parameter.passed_as);
+            let travels_as = member.unwrap_or(parameter.passed_as);
+            let passing = self.abi.argument(self.types, self.class(travels_as), &mut cursor);
             if self.tree.locals[parameter.local].ty.is_restrict() && self.types.is_pointer(parameter.passed_as) {
                 let function = &mut self.builder.function;
                 function.traits.restricted |= 1u32.unbounded_shl(function.parameters.len() as u32);
             }
-            let operand = self.receive(&passing, parameter.passed_as, Self::incoming);
+            let mut operand = self.receive(&passing, travels_as, Self::incoming);
+            if member.is_some() {
+                let union = self.temporary(parameter.passed_as);
+                self.store(union.punned(), travels_as, operand);
+                operand = Operand::Memory(union);
+            }
             self.bind(parameter, operand);
             if let (Passing::Reference(_), Operand::Memory(copy)) = (passing, operand) {
                 self.keep_address(parameter.local, copy);

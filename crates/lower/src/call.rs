@@ -1,6 +1,6 @@
 //! Calls: to the program's functions, and to the compiler's support library.
 
-use crate::abi::{Class, Passing};
+use crate::abi::{Class, Passing, transparent_member};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::Operand;
@@ -173,6 +173,13 @@ impl Body<'_> {
             traits.effect = Effect::Writes;
         }
         for (index, &(operand, class)) in arguments.iter().enumerate() {
+            let (operand, class) = match class {
+                Class::Object(union) if let Some(member) = transparent_member(self.types, union) => {
+                    let whole = self.in_memory(operand, union);
+                    (self.load(whole.punned(), member), self.class(member))
+                }
+                _ => (operand, class),
+            };
             cursor.is_unnamed |= prototype == Prototype::Variadic { named: index };
             cursor.has_wide_vectors &= !cursor.is_unnamed;
             let passing = self.abi.argument(self.types, class, &mut cursor);

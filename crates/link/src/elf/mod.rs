@@ -16,6 +16,9 @@ use crate::Bytes;
 use std::marker::PhantomData;
 use std::ops::Range;
 
+/// On AArch64 and RISC-V, the bit of `st_other` for a function with a calling convention of its own.
+pub const VARIANT_CALL: u8 = 0x80;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Class {
     Elf32,

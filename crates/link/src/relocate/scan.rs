@@ -143,6 +143,9 @@ impl Scanner<'_> {
                 self.refuse(step, "is not on the instruction that the ABI prescribes");
             }
             Operand::Slot(slot) => self.slot(step, slot),
+            Operand::Size if traits.contains(Traits::PREEMPTIBLE | Traits::UNDEFINED) => {
+                self.refuse(step, "asks for a size that only the loader would know");
+            }
             Operand::ThreadOffset if !is_program || traits.contains(Traits::IMPORTED) => self.refuse_position(step),
             _ => {}
         }
@@ -154,6 +157,8 @@ impl Scanner<'_> {
             self.refuse(step, "disagrees with the definition on whether it is thread-local");
         } else if step.recipe.origin == Origin::Zero && self.link.options.kind.is_position_independent() {
             self.refuse_position(step);
+        } else if step.addend != 0 && matches!(step.recipe.origin, Origin::Page | Origin::GotPage) {
+            self.refuse(step, "has an addend, but an entry of the GOT holds only the symbol's own address");
         }
         self.note(step, Need::Slot(slot));
     }

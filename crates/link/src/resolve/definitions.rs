@@ -5,7 +5,7 @@
 //! later group is dropped whole.
 
 use super::Resolver;
-use crate::elf::{STB_GLOBAL, STB_WEAK, STT_OBJECT, STT_TLS, SymbolEntry};
+use crate::elf::{STB_GLOBAL, STB_WEAK, STT_OBJECT, STT_TLS, SymbolEntry, VARIANT_CALL};
 use crate::input::object::{Form, GroupId, Home, Object, ObjectId};
 use crate::symbols::{Definition, Marks, Name, SymbolId, split_version};
 use base::{HashMap, Result, bail};
@@ -69,6 +69,9 @@ impl Resolver<'_> {
         let symbol = &mut self.link.symbols[id];
         symbol.restrict(entry.visibility());
         symbol.first_user.get_or_insert(user);
+        if entry.other & VARIANT_CALL != 0 {
+            symbol.marks |= Marks::VARIANT_CALL;
+        }
         if symbol.definition == Definition::Undefined && entry.kind == STT_TLS {
             symbol.kind = STT_TLS;
         }

@@ -22,7 +22,7 @@ use crate::elf::*;
 use crate::image::Image;
 use crate::layout::Layout;
 use crate::relocate::{Need, Needs};
-use crate::symbols::{Definition, Landmark, SymbolId, SymbolRef};
+use crate::symbols::{Definition, Landmark, Marks, SymbolId, SymbolRef};
 use crate::{Bytes, Link};
 use base::Result;
 
@@ -264,11 +264,11 @@ impl Link {
         self.symbols.find(b"_GLOBAL_OFFSET_TABLE_").is_some_and(|id| self.symbols[id].definition == landmark)
     }
 
-    /// The bit of `st_other` that is set for a function with a calling convention of its own.
+    /// [`VARIANT_CALL`], if the function's definition or a reference to it has that.
     #[inline]
     pub fn variant_call_flag(&self, id: SymbolId) -> u8 {
-        const VARIANT_CALL: u8 = 0x80;
         let entry = match self.port.extras.variant_call_tag.map(|_| self.symbols[id].definition) {
+            Some(_) if self.symbols[id].marks.contains(Marks::VARIANT_CALL) => return VARIANT_CALL,
             Some(Definition::Library(library, index)) => self.libraries[library].symbol(index),
             Some(Definition::Object(object, index)) => self.objects[object].symbol(index),
             _ => return 0,

@@ -41,7 +41,7 @@ fn count(types: &Types, ty: tree::Type, member: &mut Option<Member>) -> Option<u
 fn count_fields(types: &Types, record: tree::Type, member: &mut Option<Member>) -> Option<u64> {
     let is_union = types.record(record)?.is_union;
     let fields = types.fields_of(record).iter().map(|&id| &types.fields[id]);
-    fields.filter(|field| field.bits.is_none_or(|bits| bits.width > 0)).try_fold(0, |total: u64, field| {
+    fields.filter(|field| is_union || field.bits.is_none_or(|bits| bits.width > 0)).try_fold(0, |total: u64, field| {
         let own = count(types, field.ty, member)?;
         Some(if is_union { total.max(own) } else { total + own })
     })

@@ -5,6 +5,7 @@
 //! travel in registers. `regparm`, `fastcall` and `thiscall` put the first words in registers as well,
 //! and `stdcall` and the last two have the callee pop all that is on the stack.
 
+use super::wrappers::filling_member;
 use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, contiguous, jump_statement, x86_64};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
@@ -54,17 +55,9 @@ fn holds_aligned_value(types: &Types, ty: tree::Type) -> bool {
         }
 }
 
-/// Whether gcc sees a float or a vector in the type. A struct is seen as a member that fills it.
+/// Whether gcc sees a float or a vector in the type.
 fn is_floating(types: &Types, ty: tree::Type) -> bool {
-    let fills = |part| types.size(part) == types.size(ty) && is_floating(types, part);
-    match types.kind(ty) {
-        TypeKind::Record(record) if !types.records[record].is_union => {
-            types.fields_of(ty).iter().any(|&id| fills(types.fields[id].ty))
-        }
-        TypeKind::Array { element, .. } => fills(element),
-        TypeKind::Complex(_) | TypeKind::Vector { .. } => true,
-        _ => types.is_float(ty),
-    }
+    matches!(types.shape(filling_member(types, ty)), Shape::Float(_) | Shape::Complex | Shape::Vector)
 }
 
 /// The register type of a vector that the processor can hold.

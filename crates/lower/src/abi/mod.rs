@@ -7,7 +7,10 @@ mod contiguous;
 mod homogeneous;
 mod i686;
 mod riscv64;
+mod wrappers;
 mod x86_64;
+
+pub use wrappers::transparent_member;
 
 use crate::Lowerer;
 use crate::body::Body;
@@ -82,7 +85,7 @@ pub enum Passing {
 /// The bytes of a value from `offset` on, at the low end of a `ty`: `size` of them, or as many as the value has.
 #[derive(Clone, Copy)]
 pub struct Piece {
-    pub offset: u8,
+    pub offset: i32,
     pub size: u8,
     pub ty: Type,
     pub place: Place,
@@ -90,8 +93,8 @@ pub struct Piece {
 
 impl Piece {
     #[inline]
-    fn new(offset: u8, ty: Type, place: Place) -> Piece {
-        Piece { offset, size: ty.size() as u8, ty, place }
+    fn new(offset: impl Into<i32>, ty: Type, place: Place) -> Piece {
+        Piece { offset: offset.into(), size: ty.size() as u8, ty, place }
     }
 }
 
@@ -257,7 +260,7 @@ impl Body<'_> {
                 let whole = self.scratch(16, 16).address;
                 self.builder.store(whole, 0, operand.scalar(), Access::ANY);
                 for &Piece { offset, ty, place, .. } in pieces {
-                    placed.push(Argument { value: self.builder.load(ty, whole, offset.into(), Access::ANY), place });
+                    placed.push(Argument { value: self.builder.load(ty, whole, offset, Access::ANY), place });
                 }
             }
             (Passing::Pieces(pieces), _) => {
@@ -330,7 +333,7 @@ impl Body<'_> {
 
     /// The bytes that are left for a piece, if they do not fill it.
     fn short_piece(&self, ty: tree::Type, piece: &Piece) -> Option<u8> {
-        let left = (self.types.size(ty) - u64::from(piece.offset)).min(piece.size.into());
+        let left = (self.types.size(ty) - piece.offset as u64).min(piece.size.into());
         (left < piece.ty.size().into()).then_some(left as u8)
     }
 

@@ -60,8 +60,11 @@ fn align_bits(bits: u128, align: u32) -> u128 {
 /// Whether a bit-field would touch more units of alignment than its type does. A typedef can make the
 /// unit larger than the type, and then that is always so; but gcc lets a whole, aligned integer stay.
 fn straddles(start: u128, width: u128, unit: u128, type_bits: u128) -> bool {
-    let is_whole_integer = width >= 8 && width.is_power_of_two() && start.is_multiple_of(width);
-    (start % unit + width).div_ceil(unit) > type_bits / unit && !is_whole_integer
+    (start % unit + width).div_ceil(unit) > type_bits / unit && !is_whole_integer(start, width)
+}
+
+fn is_whole_integer(start: u128, width: u128) -> bool {
+    width >= 8 && width.is_power_of_two() && start.is_multiple_of(width)
 }
 
 impl Layout {
@@ -84,7 +87,10 @@ impl Layout {
         };
         self.size = self.size.max(start + member.width.map_or(type_bits, u128::from));
         if member.name.is_some() || member.width.is_none() {
-            self.align = self.align.max(align);
+            // A whole integer gets back the alignment that a typedef took from it.
+            let whole = member.width.filter(|&width| !is_packed && is_whole_integer(free, width.into()));
+            let regained = whole.map_or(1, |width| types.align(types.plain(member.ty)).min(u32::from(width) / 8));
+            self.align = self.align.max(align).max(capped(regained));
         } else if self.unnamed_bit_fields_align {
             self.align = self.align.max(if member.width == Some(0) { align.max(natural) } else { align });
         }

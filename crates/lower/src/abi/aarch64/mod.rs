@@ -37,7 +37,12 @@ fn take_registers(argument: Argument, cursor: &mut Cursor) -> Option<u8> {
 
 #[inline]
 fn pieces(Argument { count, stride, ty, .. }: Argument, place: impl Fn(u8) -> Place) -> Passing {
-    let piece = |index| Piece { offset: index * stride, size: stride.min(ty.size() as u8), ty, place: place(index) };
+    let piece = |index: u8| Piece {
+        offset: i32::from(index * stride),
+        size: stride.min(ty.size() as u8),
+        ty,
+        place: place(index),
+    };
     Passing::Pieces((0..count).map(piece).collect())
 }
 

@@ -1,6 +1,7 @@
 //! Flattening a value into the one or two numbers that it holds, to see whether floating-point registers suit it.
 
 use crate::abi::Class;
+use crate::abi::wrappers::filling_member;
 use crate::operand::float_type;
 use ir::Type;
 use smallvec::SmallVec;
@@ -8,7 +9,7 @@ use syntax::tree::{self, Length, Shape, TypeKind, Types};
 use target::FloatFormat::{Double, Single};
 
 /// The offset and type of each.
-pub type Numbers = SmallVec<[(u8, Type); 2]>;
+pub type Numbers = SmallVec<[(i32, Type); 2]>;
 
 /// `None` unless it is one float, two floats, or a float and an integer.
 #[inline]
@@ -17,7 +18,11 @@ pub fn flatten(types: &Types, class: Class) -> Option<Numbers> {
     match class {
         Class::Scalar(Shape::Float(format @ (Single | Double))) => numbers.push((0, float_type(format))),
         Class::Scalar(_) => return None,
-        Class::Object(ty) => add(types, ty, 0, &mut numbers)?,
+        Class::Object(ty) => {
+            // Whatever empty members are beside it, a number that fills an aligned struct travels alone.
+            let member = filling_member(types, ty);
+            add(types, if types.align(ty) >= types.align(member) { member } else { ty }, 0, &mut numbers)?
+        }
     }
     numbers.iter().any(|(_, ty)| !ty.is_integer()).then_some(numbers)
 }

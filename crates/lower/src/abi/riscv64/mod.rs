@@ -53,7 +53,7 @@ fn by_kind(numbers: &Numbers, cursor: &mut Cursor) -> Option<Passing> {
     if cursor.integers + integers > REGISTERS || cursor.floats + numbers.len() as u8 - integers > REGISTERS {
         return None;
     }
-    let piece = |&(offset, ty): &(u8, Type)| {
+    let piece = |&(offset, ty): &(i32, Type)| {
         if ty.is_integer() {
             return Piece { offset, size: ty.size() as u8, ty: Type::I64, place: take_word(cursor, 8) };
         }
@@ -80,7 +80,7 @@ impl Abi for Lp64d {
             cursor.integers = cursor.integers.next_multiple_of(2);
         }
         let ty = if matches!(class, Class::Scalar(Shape::Integer { size: ..=4, .. })) { Type::I32 } else { Type::I64 };
-        let word = |offset| Piece::new(offset, ty, take_word(cursor, if offset == 0 { align } else { 8 }));
+        let word = |offset: u8| Piece::new(offset, ty, take_word(cursor, if offset == 0 { align } else { 8 }));
         Passing::Pieces((0..size as u8).step_by(8).map(word).collect())
     }
 

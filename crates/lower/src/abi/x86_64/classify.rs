@@ -48,12 +48,19 @@ pub fn pieces(types: &Types, class: Class, cursor: &Cursor) -> Option<SmallVec<[
     })
 }
 
-/// Whether the type is nothing but a vector of 32 bytes, which with AVX travels in a ymm register.
+/// Whether the type is a vector of 32 bytes, which with AVX travels in a ymm register, and nothing else but what would
+/// travel in the low end of that register.
 fn is_wide_vector(types: &Types, ty: tree::Type) -> bool {
+    let shares_register = |member| {
+        let pieces = object_pieces(types, member);
+        pieces.is_some_and(|pieces| matches!(pieces[..], [] | [(0, Type::F32 | Type::F64 | Type::V128)]))
+    };
     types.size(ty) == 32
         && match types.kind(ty) {
             TypeKind::Record(_) => {
-                types.fields_of(ty).iter().all(|&field| is_wide_vector(types, types.fields[field].ty))
+                let members = types.fields_of(ty).iter().map(|&field| types.fields[field].ty);
+                let mut narrow = members.clone().filter(|&member| !is_wide_vector(types, member));
+                members.clone().any(|member| types.size(member) == 32) && narrow.all(shares_register)
             }
             TypeKind::Array { element, .. } => is_wide_vector(types, element),
             kind => matches!(kind, TypeKind::Vector { element, .. } if types.size(element) <= 8),
@@ -94,6 +101,12 @@ fn classify(types: &Types, ty: tree::Type, offset: u64, whole: &mut [Eightbyte; 
         TypeKind::Array { element, length: Length::Known(_) } if size > 0 => {
             classify_array(types, element, offset..offset + size, whole)
         }
+        // gcc classifies the first element even of an empty array, if that starts within an eightbyte.
+        TypeKind::Array { element, length: Length::Known(_) }
+            if !offset.is_multiple_of(8) && types.is_integer(element) =>
+        {
+            whole[offset as usize / 8].merge(Eightbyte::Integer)
+        }
         TypeKind::Array { .. } => {}
         TypeKind::Complex(part) => {
             [0, size / 2].into_iter().for_each(|start| classify(types, part, offset + start, whole))
@@ -107,14 +120,14 @@ fn classify(types: &Types, ty: tree::Type, offset: u64, whole: &mut [Eightbyte; 
 }
 
 fn classify_record(types: &Types, record: tree::Type, offset: u64, whole: &mut [Eightbyte; 2]) {
-    let mut own = [Eightbyte::Empty; 2];
+    let (mut own, is_union) = ([Eightbyte::Empty; 2], types.record(record).is_some_and(|record| record.is_union));
     for field in types.fields_of(record).iter().map(|&id| &types.fields[id]) {
         let start = offset + field.offset;
         match field.bits {
             None => classify(types, field.ty, start, &mut own),
-            Some(bits) if bits.width == 0 => {}
+            Some(bits) if bits.width == 0 && (!is_union || types.size(record) == 0) => {}
             Some(bits) => {
-                let last = start + (u64::from(bits.shift) + u64::from(bits.width) - 1) / 8;
+                let last = start + (u64::from(bits.shift) + u64::from(bits.width)).saturating_sub(1) / 8;
                 let covered = &mut own[start as usize / 8..=last as usize / 8];
                 covered.iter_mut().for_each(|class| class.merge(Eightbyte::Integer));
             }

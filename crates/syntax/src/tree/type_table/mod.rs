@@ -78,7 +78,7 @@ impl Types {
         let Entry { size, align, .. } = *self.entry(ty);
         // The machine's atomic instructions need natural alignment.
         if ty.is_atomic() && size.is_power_of_two() && size <= 16 && !self.is_array(ty) {
-            return align.max(size as u32);
+            return align.max((size as u32).min(self.target.max_align.into()));
         }
         align
     }
