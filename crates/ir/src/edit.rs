@@ -44,12 +44,6 @@ impl Function {
         self.map_exit_operands(block, &mut map);
     }
 
-    /// What an edge, given as its source and its index there, passes to one parameter of its target.
-    #[inline]
-    pub fn argument(&self, (source, edge): (Block, usize), parameter: usize) -> Value {
-        self.blocks[source].edges[edge].arguments[parameter]
-    }
-
     /// Makes the function what it would have been had nobody asked for lines.
     pub fn forget_lines(&mut self) {
         self.values.iter_mut().for_each(|value| value.line = None);

@@ -176,6 +176,11 @@ impl Exit {
 }
 
 impl BlockData {
+    #[inline]
+    pub fn parameter_index(&self, value: Value) -> Option<usize> {
+        self.parameters.iter().position(|&parameter| parameter == value)
+    }
+
     pub fn successors(&self) -> impl DoubleEndedIterator<Item = Block> + ExactSizeIterator {
         self.edges.iter().map(|edge| edge.target)
     }
@@ -221,9 +226,37 @@ impl Function {
         if let Op::Constant(number) = self.values[value].op { Some(number) } else { None }
     }
 
+    /// The bits of a constant of any width, with the low half first. Any other value gives zeros.
+    #[inline]
+    pub fn bits(&self, value: Value) -> [u128; 2] {
+        match self.op(value) {
+            Op::Constant(number) => [self.ty(value).unsigned(number).into(), 0],
+            Op::WideConstant(id) => self.wide_constants[id],
+            _ => [0; 2],
+        }
+    }
+
+    /// What an edge, given as its source and its index there, passes to one parameter of its target.
+    #[inline]
+    pub fn argument(&self, (source, edge): (Block, usize), parameter: usize) -> Value {
+        self.blocks[source].edges[edge].arguments[parameter]
+    }
+
+    /// Each parameter of an edge's target, with what the edge passes to it.
+    #[inline]
+    pub fn passed_by(&self, edge: &Edge) -> impl Iterator<Item = (Value, Value)> {
+        self.blocks[edge.target].parameters.iter().copied().zip(edge.arguments.iter().copied())
+    }
+
+    /// What a value is known as before an edge is taken: its argument, if it is a parameter of the target.
+    #[inline]
+    pub fn before_edge(&self, edge: &Edge, value: Value) -> Value {
+        self.blocks[edge.target].parameter_index(value).map_or(value, |index| edge.arguments[index])
+    }
+
     /// Where a value lies among the caller's arguments, if it is a parameter that arrives on the stack.
     pub fn stack_offset_of(&self, value: Value) -> Option<u32> {
-        let index = self.blocks[self.entry()].parameters.iter().position(|&parameter| parameter == value)?;
+        let index = self.blocks[self.entry()].parameter_index(value)?;
         if let Place::Stack(offset) = self.parameters[index] { Some(offset) } else { None }
     }
 

@@ -306,6 +306,7 @@ impl Op {
         Op::Binary { operator, left, right, no_overflow: false }
     }
 
+    #[inline]
     pub fn is_volatile(&self) -> bool {
         match *self {
             Op::Load { access, .. } | Op::Store { access, .. } => access.is_volatile(),

@@ -90,7 +90,7 @@ impl Propagation<'_> {
         let only = data.exit.operand().and_then(|chooser| chosen_edge(function, data.exit, self.constant(chooser)?));
         for (_, edge) in data.edges.iter().enumerate().filter(|&(index, _)| only.is_none_or(|only| only == index)) {
             self.changed |= !std::mem::replace(&mut self.runs[edge.target], true);
-            for (&parameter, &argument) in function.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
+            for (parameter, argument) in function.passed_by(edge) {
                 self.learn(parameter, self.values[argument]);
             }
         }

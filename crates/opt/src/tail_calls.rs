@@ -50,9 +50,7 @@ fn returned_by(function: &Function, block: Block) -> Option<Vec<Argument>> {
     let edge = data.edges.first().filter(|_| data.exit == Exit::Jump)?;
     let next = &function.blocks[edge.target];
     let Exit::Return(results) = next.exit else { return None };
-    let passed = |value| {
-        next.parameters.iter().position(|&parameter| parameter == value).map_or(value, |index| edge.arguments[index])
-    };
+    let passed = |value| function.before_edge(edge, value);
     next.instructions.is_empty().then(|| {
         function.arguments[results].iter().map(|&result| Argument { value: passed(result.value), ..result }).collect()
     })

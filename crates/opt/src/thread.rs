@@ -102,9 +102,7 @@ fn known_tests(function: &Function, flow: &Flow, source: Block, edge: usize) -> 
 fn outcome(function: &Function, flow: &Flow, source: Block, edge: usize) -> Option<usize> {
     let way_in = &function.blocks[source].edges[edge];
     let (data, tests) = (&function.blocks[way_in.target], known_tests(function, flow, source, edge));
-    let passed = |value| {
-        data.parameters.iter().position(|&parameter| parameter == value).map_or(value, |index| way_in.arguments[index])
-    };
+    let passed = |value| function.before_edge(way_in, value);
     let decide = |(condition, left, right): Test| {
         // What was learnt of this block's own values is about an earlier time through it.
         let is_stale = |value| data.instructions.contains(&value);

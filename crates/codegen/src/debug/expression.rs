@@ -58,7 +58,7 @@ impl Writer {
             Home::Slot(slot) if function.slots[slot].size == 0 && function.traits.level > Level::None => return None,
             Home::Slot(slot) => self.in_frame(frame.slots[slot]),
             Home::At(address) => {
-                let index = function.blocks[function.entry()].parameters.iter().position(|&own| own == address)?;
+                let index = function.blocks[function.entry()].parameter_index(address)?;
                 let Place::Object { offset, .. } = function.parameters[index] else { return None };
                 self.in_frame(offset as i32);
             }

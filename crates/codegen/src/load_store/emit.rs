@@ -124,17 +124,9 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
             Anchor::Symbol(symbol) => Some((self.unit.symbol(symbol), self.unit.known_align(symbol, self.function))),
             Anchor::Constant(value) => {
                 let size = self.function.ty(value).size();
-                Some((self.unit.constant([self.bits_of(value), 0], size), size))
+                Some((self.unit.constant([self.function.bits(value)[0], 0], size), size))
             }
             _ => None,
-        }
-    }
-
-    fn bits_of(&self, value: ir::Value) -> u128 {
-        match self.function.op(value) {
-            Op::Constant(bits) => self.function.ty(value).unsigned(bits).into(),
-            Op::WideConstant(id) => self.function.wide_constants[id][0],
-            _ => 0,
         }
     }
 
@@ -162,7 +154,7 @@ impl<M: LoadStore> Emitter<'_, '_, M> {
                 M::symbol_address(self, register, symbol, reach);
                 M::add(self, register, register, offset.into());
             }
-            _ if M::float(self, register, ty, self.bits_of(value)) => {}
+            _ if M::float(self, register, ty, self.function.bits(value)[0]) => {}
             _ => self.load(register, Address::at(Anchor::Constant(value), 0), ty),
         }
     }

@@ -158,13 +158,7 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
     }
 
     fn constant(&mut self, value: ir::Value) -> Symbol {
-        let ty = self.function.ty(value);
-        let bits = match self.function.op(value) {
-            Op::Constant(bits) => [ty.unsigned(bits).into(), 0],
-            Op::WideConstant(id) => self.function.wide_constants[id],
-            _ => [0; 2],
-        };
-        self.unit.constant(bits, ty.size().next_power_of_two())
+        self.unit.constant(self.function.bits(value), self.function.ty(value).size().next_power_of_two())
     }
 
     fn materialize(&mut self, register: Register, value: ir::Value, keeps_flags: bool) {

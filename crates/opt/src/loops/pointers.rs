@@ -66,8 +66,7 @@ impl Rewriter<'_> {
             Op::Binary { operator: Binary::ShiftLeft, left, right, .. } => (left, self.function.constant(right)?),
             _ => (offset, 0),
         };
-        let position =
-            self.function.blocks[shape.data.header].parameters.iter().position(|&parameter| parameter == index)?;
+        let position = self.function.blocks[shape.data.header].parameter_index(index)?;
         let counter = self.counter(shape, position, index)?;
         let is_array = self.is_invariant(shape, base) && (shift > 0 || self.function.constant(base).is_none());
         (is_array && address != counter.next && (0..16).contains(&shift)).then_some(Element {

@@ -117,7 +117,7 @@ impl<'a> Aliases<'a> {
                     derive(function, function.op(value), |operand| self.roots[operand]).unwrap_or(self.roots[value]);
             }
             for edge in &function.blocks[block].edges {
-                for (&parameter, &argument) in function.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
+                for (parameter, argument) in function.passed_by(edge) {
                     let (old, new) = (self.roots[parameter], meet(self.roots[parameter], self.roots[argument]));
                     is_unsettled |= old != new && old != Root::Pending;
                     self.roots[parameter] = new;
@@ -149,11 +149,7 @@ impl<'a> Aliases<'a> {
             }
             function.arguments[data.exit.results()].iter().for_each(|result| flows_to(result.value, Root::Unknown));
             for edge in &data.edges {
-                function.blocks[edge.target]
-                    .parameters
-                    .iter()
-                    .zip(&edge.arguments)
-                    .for_each(|(&parameter, &argument)| flows_to(argument, roots[parameter]));
+                function.passed_by(edge).for_each(|(parameter, argument)| flows_to(argument, roots[parameter]));
             }
         }
     }

@@ -7,8 +7,9 @@ use ir::{Effect, Exit, Flow, Function, Level, Op};
 pub fn infer(function: &Function, module: &Module) -> Effect {
     let of_op = |value| match function.op(value) {
         Op::Call { traits, .. } => traits.effect,
-        Op::Load { access, .. } | Op::Store { access, .. } if !access.is_volatile() => Effect::None,
-        Op::Copy { is_volatile: false, .. } | Op::Clear { is_volatile: false, .. } => Effect::None,
+        op @ (Op::Load { .. } | Op::Store { .. } | Op::Copy { .. } | Op::Clear { .. }) if !op.is_volatile() => {
+            Effect::None
+        }
         op if op.has_effect() || matches!(op, Op::Special(_)) => Effect::Writes,
         _ => Effect::None,
     };

@@ -125,7 +125,7 @@ impl Contents {
     pub fn across(&self, edge: &Edge, function: &Function) -> Contents {
         let parameters = &function.blocks[edge.target].parameters;
         let mut after = Contents(self.0.iter().filter(|fact| !parameters.contains(&fact.value)).copied().collect());
-        for (&value, mut argument) in parameters.iter().zip(edge.arguments.iter().copied()) {
+        for (value, mut argument) in function.passed_by(edge) {
             while let Op::Unary(Unary::Truncate, wider) = function.op(argument) {
                 argument = wider;
             }
