@@ -23,6 +23,7 @@ pub use object::{Listed, ObjectWriter, assemble_and_list, write_leb128};
 pub use options::Options;
 pub use text::TextPrinter;
 pub use tool::{answer_queries, run};
+pub use x86::protection::protection_note;
 
 use std::path::Path;
 use target::Target;

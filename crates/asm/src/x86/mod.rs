@@ -1,6 +1,7 @@
 //! x86-64 and i386: instructions into the object, and the two psABIs' relocations.
 
 pub mod padding;
+pub mod protection;
 mod relocation;
 pub mod syntax;
 

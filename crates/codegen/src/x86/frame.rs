@@ -7,7 +7,6 @@ use super::registers::{R11, RBP, RBX, RSI, RSP};
 use crate::emit::Emitter;
 use crate::prologue::PAGE;
 use crate::register::Register;
-use crate::unit::{Contents, Unit};
 use asm::stream::{Directive, Frame};
 use ir::Type::Void;
 use isa::x86::Mnemonic;
@@ -170,20 +169,5 @@ impl<const BITS: u32> Emitter<'_, '_, X86<BITS>> {
             }
             self.call_by_name("__stack_chk_fail");
         }
-    }
-}
-
-/// The linker turns a protection on only if every object says that it is fit for it.
-pub(super) fn declare_protections(unit: &mut Unit, word_size: u32) {
-    const NT_GNU_PROPERTY_TYPE_0: i64 = 5;
-    const GNU_PROPERTY_X86_FEATURE_1_AND: i64 = 0xc000_0002;
-    let features = i64::from(unit.options.protect_branches) | i64::from(unit.options.protect_returns) << 1;
-    if features != 0 {
-        unit.enter(Contents::Properties);
-        unit.align(word_size);
-        [4, 8 + i64::from(word_size), NT_GNU_PROPERTY_TYPE_0].into_iter().for_each(|word| unit.number(4, word));
-        unit.directive(Directive::Bytes(b"GNU\0"));
-        [GNU_PROPERTY_X86_FEATURE_1_AND, 4, features].into_iter().for_each(|word| unit.number(4, word));
-        unit.align(word_size);
     }
 }

@@ -16,7 +16,7 @@ use crate::emit::Emitter;
 use crate::machine::Machine;
 use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
-use crate::unit::Unit;
+use crate::unit::{Contents, Unit};
 use base::Result;
 use condition::Flags;
 use ir::{Block, Function, Op, Slot, Type, Unary, Value};
@@ -179,6 +179,11 @@ impl<const BITS: u32> Machine for X86<BITS> {
     }
 
     fn finish_unit(unit: &mut Unit) {
-        frame::declare_protections(unit, BITS / 8);
+        let (branches, returns) = (unit.options.protect_branches, unit.options.protect_returns);
+        // The linker turns a protection on only if every object says that it is fit for it.
+        if branches || returns {
+            unit.enter(Contents::Properties);
+            asm::protection_note(branches, returns, BITS / 8).into_iter().for_each(|part| unit.directive(part));
+        }
     }
 }
