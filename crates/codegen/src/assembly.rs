@@ -9,8 +9,8 @@ use crate::machine::Machine;
 use crate::register::{Register, Registers};
 use crate::select::Selector;
 use crate::unit::Unit;
-use base::Error;
-use ir::{Assembly, AssemblyId, AssemblyOperand, Function, Op, Value};
+use base::{Error, List};
+use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Function, Op, Value};
 
 /// What is wrong with a statement.
 pub type Outcome<T> = Result<T, &'static str>;
@@ -111,6 +111,20 @@ impl Pool {
 }
 
 impl<M: Machine> Selector<'_, M> {
+    /// Has `select` find places for a statement's operands, and reports it if there are none.
+    pub fn assembly(
+        &mut self,
+        id: AssemblyId,
+        arguments: List<Argument>,
+        select: impl FnOnce(&mut Self, AssemblyId, &[Value]) -> Outcome<()>,
+    ) {
+        let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
+        if let Err(problem) = select(self, id, &values) {
+            self.results.clear();
+            self.error.get_or_insert(error(&self.function.assemblies[id], problem));
+        }
+    }
+
     /// Says which registers the statement that was just written reads and writes.
     pub fn statement_uses(&mut self, id: AssemblyId, reads: Registers, pool: &Pool) {
         self.implies(Implicit { reads, writes: pool.after });

@@ -96,12 +96,7 @@ impl<M: Machine> Selector<'_, M> {
     fn carry(&mut self, operator: Binary, rest: Value, carry: Value) -> Option<Carry> {
         let test = if let Op::Unary(Unary::ZeroExtend, test) = self.op(carry) { test } else { carry };
         let (below, _) = self.as_less(test).filter(|&(_, is_signed)| !is_signed && self.ty(rest) == M::WORD)?;
-        let high = match self.op(rest) {
-            Op::Binary { operator: inner, left, right, .. } if inner == operator && self.is_private(rest) => {
-                (left, Some(right))
-            }
-            _ => (rest, None),
-        };
+        let high = self.private_binary(rest, operator).map_or((rest, None), |(left, right)| (left, Some(right)));
         let is_only_user = self.is_private(carry) && self.is_private(test);
         let low =
             self.low_half(operator, below).filter(|&(low, ..)| is_only_user && self.is_idle_since(low, Some(test)));
@@ -169,11 +164,9 @@ impl<M: Machine> Selector<'_, M> {
 
     /// `high << count | low >> (width - count)`, from the operands of the "or".
     pub fn as_funnel(&self, left: Value, right: Value) -> Option<Funnel> {
-        let shifted = |value, wanted| match self.op(value) {
-            Op::Binary { operator, left, right, .. } if operator == wanted && self.is_private(value) => {
-                Some((left, u32::try_from(self.function.constant(right)?).ok().filter(|&count| count > 0)?))
-            }
-            _ => None,
+        let shifted = |value, operator| {
+            let (word, count) = self.private_binary(value, operator)?;
+            Some((word, u32::try_from(self.function.constant(count)?).ok().filter(|&count| count > 0)?))
         };
         let join = |up, down| {
             let ((high, count), (low, rest)) =

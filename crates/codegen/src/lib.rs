@@ -17,10 +17,12 @@ mod load_store;
 mod machine;
 mod optimized;
 mod passing;
+mod pattern;
 mod prologue;
 mod register;
 mod riscv64;
 mod select;
+mod survey;
 mod unit;
 mod x86;
 
@@ -153,7 +155,7 @@ trait Functions: Send {
 #[derive(Default)]
 struct Pipeline<M: Machine> {
     code: Code<M>,
-    selection: select::Buffers,
+    selection: survey::Survey,
     allocator: allocate::Quick<M>,
 }
 

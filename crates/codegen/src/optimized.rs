@@ -5,6 +5,7 @@ use crate::debug::locations::{self, Definitions, Names};
 use crate::frame::{self, Frame};
 use crate::machine::Machine;
 use crate::register::{Class, Registers};
+use crate::survey::Survey;
 use crate::{Options, allocate, layout, select};
 use base::Result;
 use ir::{Flow, Frequencies, Function, Op, Predecessors};
@@ -40,7 +41,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
 
 /// Selects instructions and, if there are variables to follow, notes which of them computes each value.
 fn select<M: Machine>(function: &mut Function, options: &Options, code: &mut Code<M>) -> Result<Option<Definitions>> {
-    let (mut selection, names) = (select::Buffers::default(), Names::give(function));
+    let (mut selection, names) = (Survey::default(), Names::give(function));
     select::select(function, options, &mut selection, code)?;
     Ok(names.map(|names| Definitions::find(&names, function, &selection, code)))
 }

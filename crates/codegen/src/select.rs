@@ -8,40 +8,10 @@ use crate::Options;
 use crate::code::{Action, Code, CodeBlock, Ending, Implicit, Instruction, RegisterData, Role};
 use crate::machine::Machine;
 use crate::register::Register;
+use crate::survey::{BlockFacts, Facts, Home, Survey};
 use base::{Error, IdVec, Result};
 use ir::{Block, Edge, Exit, Function, LineId, Op, Slot, Type, Unary, Value};
 use smallvec::SmallVec;
-
-#[derive(Default)]
-pub struct Buffers {
-    facts: IdVec<Value, Facts>,
-    blocks: IdVec<Block, BlockFacts>,
-}
-
-#[derive(Clone, Copy)]
-struct Facts {
-    /// Counts the blocks and the effects before the value. A load can move to any instruction of the
-    /// same epoch, because nothing between the two writes memory.
-    epoch: u32,
-    home: Home,
-    uses: u8,
-    /// It is on the way from a loop's parameter to that parameter's next value.
-    goes_round: bool,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Home {
-    Unwanted,
-    Register(Register),
-    Slot(Slot),
-}
-
-#[derive(Clone, Copy, Default)]
-struct BlockFacts {
-    first_epoch: u32,
-    last_epoch: u32,
-    entries: u32,
-}
 
 pub struct Selector<'a, M: Machine> {
     pub function: &'a Function,
@@ -63,12 +33,12 @@ pub struct Selector<'a, M: Machine> {
 pub fn select<M: Machine>(
     function: &Function,
     options: &Options,
-    buffers: &mut Buffers,
+    survey: &mut Survey,
     code: &mut Code<M>,
 ) -> Result<()> {
     code.start(function);
-    buffers.survey(function);
-    let Buffers { facts, blocks } = buffers;
+    survey.take(function);
+    let Survey { facts, blocks } = survey;
     let mut selector = Selector {
         function,
         options,
@@ -98,64 +68,6 @@ pub fn select<M: Machine>(
         });
     }
     selector.error.map_or(Ok(()), Err)
-}
-
-impl Buffers {
-    /// The register that selection computed the value in.
-    pub fn register_of(&self, value: Value) -> Option<Register> {
-        if let Home::Register(register) = self.facts[value].home { Some(register) } else { None }
-    }
-
-    fn survey(&mut self, function: &Function) {
-        let Buffers { facts, blocks } = self;
-        facts.reset(function.values.len(), Facts { epoch: 0, home: Home::Unwanted, uses: 0, goes_round: false });
-        blocks.reset(function.blocks.len(), BlockFacts::default());
-        let count =
-            |facts: &mut IdVec<Value, Facts>, value: Value| facts[value].uses = facts[value].uses.saturating_add(1);
-        let mut epoch = 0;
-        for &block in &function.order {
-            let data = &function.blocks[block];
-            epoch += 1;
-            blocks[block].first_epoch = epoch;
-            data.parameters.iter().for_each(|&parameter| facts[parameter].epoch = epoch);
-            for &value in &data.instructions {
-                function.each_operand(value, |operand| count(facts, operand));
-                facts[value].epoch = epoch;
-                epoch += u32::from(function.values[value].op.has_effect());
-            }
-            function.each_exit_operand(block, |operand| count(facts, operand));
-            data.successors().for_each(|next| blocks[next].entries += 1);
-            blocks[block].last_epoch = epoch;
-        }
-        if function.traits.level > ir::Level::None {
-            self.find_cycles(function);
-        }
-    }
-
-    fn find_cycles(&mut self, function: &Function) {
-        for &block in &function.order {
-            for edge in &function.blocks[block].edges {
-                if self.blocks[edge.target].first_epoch <= self.blocks[block].first_epoch {
-                    for (&parameter, &next) in function.blocks[edge.target].parameters.iter().zip(&edge.arguments) {
-                        self.mark_cycle(function, parameter, next, &mut 24);
-                    }
-                }
-            }
-        }
-    }
-
-    /// Looks back from `value`, through no more than `budget` values, for the parameter.
-    fn mark_cycle(&mut self, function: &Function, parameter: Value, value: Value, budget: &mut u8) -> bool {
-        let (op, mut is_found) = (function.op(value), value == parameter);
-        if matches!(op, Op::Binary { .. } | Op::Select { .. } | Op::Intrinsic { .. }) && *budget > 0 {
-            *budget -= 1;
-            op.each_operand(|operand| is_found |= operand == parameter);
-            op.each_operand(|operand| is_found = is_found || self.mark_cycle(function, parameter, operand, budget));
-        }
-        self.facts[parameter].goes_round |= is_found;
-        self.facts[value].goes_round |= is_found;
-        is_found
-    }
 }
 
 impl<M: Machine> Selector<'_, M> {
@@ -201,7 +113,7 @@ impl<M: Machine> Selector<'_, M> {
         if edge.arguments.is_empty() {
             return Ending::Jump;
         }
-        let pairs = self.function.blocks[edge.target].parameters.iter().copied().zip(edge.arguments.iter().copied());
+        let pairs = self.function.passed_by(edge);
         let (in_memory, in_registers): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = pairs
             .filter(|&(parameter, argument)| parameter != argument && self.facts[parameter].uses > 0)
             .partition(|&(parameter, _)| M::stays_in_memory(self.function, self.ty(parameter)));

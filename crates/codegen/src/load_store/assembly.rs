@@ -8,8 +8,8 @@ use crate::assembly::{self, IMPOSSIBLE, Outcome, Pool, Template, tied_to};
 use crate::emit::Emitter;
 use crate::register::{Class, Register, Registers};
 use crate::select::Selector;
-use base::{Id, List, Result};
-use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Type, Value};
+use base::{Id, Result};
+use ir::{Assembly, AssemblyId, AssemblyOperand, Op, Type, Value};
 
 pub struct Statement {
     pub id: AssemblyId,
@@ -107,15 +107,7 @@ fn stand_in_for_scratch<M: LoadStore>(operands: &mut [Bound], pool: &mut Pool) -
 }
 
 impl<M: LoadStore> Selector<'_, M> {
-    pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
-        let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
-        if let Err(problem) = self.select_assembly(id, &values) {
-            self.results.clear();
-            self.error.get_or_insert(assembly::error(&self.function.assemblies[id], problem));
-        }
-    }
-
-    fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
+    pub(super) fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
         let assembly = &self.function.assemblies[id];
         let mut pool = Pool::new::<M>(self.function, assembly, M::clobbered_by, M::IDLE_CLOBBERS)?;
         let mut operands = self.bind_operands(assembly, values, &mut pool)?;

@@ -6,7 +6,7 @@
 use crate::code::{Action, Code, Instruction};
 use crate::machine::Machine;
 use crate::register::Register;
-use crate::select::Buffers;
+use crate::survey::Survey;
 use base::{Id, IdVec, List, ListPool};
 use ir::{Block, Exit, Function, LineId, Op, Value};
 use smallvec::SmallVec;
@@ -68,7 +68,7 @@ impl Names {
 
 impl Definitions {
     /// After selection, gives a line of its own to each machine instruction that is the last to write a value.
-    pub fn find<M: Machine>(names: &Names, function: &mut Function, selection: &Buffers, code: &mut Code<M>) -> Self {
+    pub fn find<M: Machine>(names: &Names, function: &mut Function, selection: &Survey, code: &mut Code<M>) -> Self {
         let is_call = |values: &[Value]| values.iter().any(|&value| matches!(function.op(value), Op::Call { .. }));
         let mut found =
             Definitions { is_call: names.0.iter().map(|values| is_call(values)).collect(), ..Default::default() };

@@ -58,7 +58,7 @@ impl<M: LoadStore> Selector<'_, M> {
             }
             Op::Binary { operator, left, right, .. } => M::integer_binary(self, value, operator, left, right),
             Op::Call { callee, arguments, traits } => self.call(callee, arguments, traits),
-            Op::Assembly { id, arguments } => self.assembly(id, arguments),
+            Op::Assembly { id, arguments } => self.assembly(id, arguments, Self::select_assembly),
             Op::Copy { to, from, size, .. } => self.copy_memory(to, from, size),
             Op::Clear { address, size, .. } => self.clear_memory(address, size),
             Op::ThreadLocal { symbol, model } => self.thread_local(value, symbol, model),

@@ -1,4 +1,4 @@
-//! Questions that selectors ask of a value, to see whether one instruction can do the work of several.
+//! The patterns that only load/store machines look for: extensions, masks and multiply-adds.
 
 use crate::load_store::LoadStore;
 use crate::load_store::extension::is_extended;
@@ -6,42 +6,11 @@ use crate::select::Selector;
 use ir::{Binary, Op, Unary, Value};
 
 impl<M: LoadStore> Selector<'_, M> {
-    /// The value, if it is a constant integer.
-    #[inline]
-    pub fn integer(&self, value: Value) -> Option<i64> {
-        self.function.constant(value).filter(|_| self.ty(value).is_integer())
-    }
-
     /// The op of a value that the instruction being selected may as well compute for itself. Folding a value that is
     /// computed anyway would only keep its operands alive for longer.
     #[inline]
     pub fn foldable(&self, value: Value) -> Op {
         if self.is_near(value) && !self.is_wanted(value) { self.op(value) } else { Op::Undefined }
-    }
-
-    /// The operands of a value that is `operator` of two others, and has no other user.
-    #[inline]
-    pub fn private_binary(&self, value: Value, operator: Binary) -> Option<(Value, Value)> {
-        match self.op(value) {
-            Op::Binary { operator: own, left, right, .. } if own == operator && self.is_private(value) => {
-                Some((left, right))
-            }
-            _ => None,
-        }
-    }
-
-    #[inline]
-    pub fn private_unary(&self, value: Value, operator: Unary) -> Option<Value> {
-        match self.op(value) {
-            Op::Unary(own, operand) if own == operator && self.is_private(value) => Some(operand),
-            _ => None,
-        }
-    }
-
-    /// The same, if the second operand is constant.
-    #[inline]
-    pub fn private_with(&self, value: Value, operator: Binary) -> Option<(Value, i64)> {
-        self.private_binary(value, operator).and_then(|(left, right)| Some((left, self.integer(right)?)))
     }
 
     /// The operand of an extension that would take instructions of its own, and whether it is signed.

@@ -1,6 +1,6 @@
 //! Places for the operands of an `asm` statement.
 
-use crate::assembly::{self, IMPOSSIBLE, Pool, tied_to};
+use crate::assembly::{self, IMPOSSIBLE, Outcome, Pool, tied_to};
 use crate::code::{Action, Instruction, Role};
 use crate::machine::Machine;
 use crate::register::{Register, Registers};
@@ -10,8 +10,7 @@ use crate::x86::assembly::{Bound, Statement, register_named};
 use crate::x86::operation::Operand::{Read, Stacked, Write};
 use crate::x86::operation::{Address, Anchor, Operation};
 use crate::x86::registers::{LETTERED, RAX, RBP, RBX, RCX, RDI, RDX, RSI, RSP, XMM0};
-use base::List;
-use ir::{Argument, Assembly, AssemblyId, AssemblyOperand, Op, Reach, Type, Value};
+use ir::{Assembly, AssemblyId, AssemblyOperand, Op, Reach, Type, Value};
 use isa::Modifier;
 use isa::x86::Mnemonic;
 
@@ -70,16 +69,8 @@ fn accepts_constant(letters: &str, op: Op) -> bool {
 }
 
 impl<const BITS: u32> Selector<'_, X86<BITS>> {
-    pub(super) fn assembly(&mut self, id: AssemblyId, arguments: List<Argument>) {
+    pub(super) fn select_assembly(&mut self, id: AssemblyId, values: &[Value]) -> Outcome<()> {
         let assembly = &self.function.assemblies[id];
-        let values: Vec<Value> = self.function.arguments[arguments].iter().map(|argument| argument.value).collect();
-        if let Err(problem) = self.select_assembly(id, assembly, &values) {
-            self.results.clear();
-            self.error.get_or_insert(assembly::error(assembly, problem));
-        }
-    }
-
-    fn select_assembly(&mut self, id: AssemblyId, assembly: &Assembly, values: &[Value]) -> Result<(), &'static str> {
         let named = |name: &str| register_named(name).map(|register| Registers::of(&[register]));
         let mut pool = Pool::new::<X86<BITS>>(self.function, assembly, named, IDLE_CLOBBERS)?;
         let operands = self.bind_operands(assembly, values, &mut pool)?;
@@ -103,12 +94,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     }
 
     /// The choosiest operands are served first, then those that could do with memory, and tied inputs last.
-    fn bind_operands(
-        &mut self,
-        assembly: &Assembly,
-        values: &[Value],
-        pool: &mut Pool,
-    ) -> Result<Vec<Bound>, &'static str> {
+    fn bind_operands(&mut self, assembly: &Assembly, values: &[Value], pool: &mut Pool) -> Outcome<Vec<Bound>> {
         let order = assembly::serving_order(assembly, |operand| {
             (may_be_in_memory(operand), self.allowed_registers(operand).0.count_ones())
         });
@@ -131,7 +117,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
         value: Value,
         is_needed_early: bool,
         pool: &mut Pool,
-    ) -> Result<Bound, &'static str> {
+    ) -> Outcome<Bound> {
         let allowed = self.allowed_registers(operand);
         if operand.in_memory {
             return Ok(Bound::Memory(match self.op(value) {

@@ -80,7 +80,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
             Op::Select { .. } if self.as_ordering(value).is_some() => self.truth(value),
             Op::Select { condition, then, otherwise } => self.choose(value, condition, then, otherwise),
             Op::Call { callee, arguments, traits } => self.call(callee, arguments, traits),
-            Op::Assembly { id, arguments } => self.assembly(id, arguments),
+            Op::Assembly { id, arguments } => self.assembly(id, arguments, Self::select_assembly),
             Op::ThreadLocal { symbol, model } => self.thread_local(value, symbol, model),
             Op::Copy { to, from, size, .. } => self.copy_memory(to, from, size),
             Op::Clear { address, size, .. } => self.clear_memory(address, size),
@@ -132,7 +132,7 @@ impl<const BITS: u32> Selector<'_, X86<BITS>> {
     /// A constant that fits in an instruction.
     #[inline]
     fn immediate(&self, value: Value) -> Option<i32> {
-        self.function.constant(value).filter(|_| self.ty(value).is_integer())?.try_into().ok()
+        self.integer(value)?.try_into().ok()
     }
 
     #[inline]
