@@ -5,7 +5,9 @@
 //! and then on the stack, starting at an even word if it is aligned to eight bytes. A variadic function does
 //! without the VFP registers altogether.
 
-use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, contiguous, homogeneous, jump_statement};
+use super::{
+    Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, contiguous, homogeneous, jump_statement, narrow,
+};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::float_type;
@@ -60,17 +62,13 @@ fn take_floats((size, count): (u8, u8), cursor: &mut Cursor) -> Option<Passing> 
     ))
 }
 
-fn words(count: u8, place: impl Fn(u8) -> Place) -> SmallVec<[Piece; 2]> {
-    (0..count).map(|index| Piece::new(4 * index, Type::I32, place(index))).collect()
-}
-
 /// A value is divided between registers and the stack only if nothing is on the stack yet.
 #[inline]
 fn take_words(size: u32, align: u32, cursor: &mut Cursor) -> Option<Passing> {
     let first = cursor.integers.next_multiple_of(align as u8 / 4);
     let (needed, free) = (size.div_ceil(4), CORE_REGISTERS - first);
     let taken = needed.min(free.into()) as u8;
-    let pieces = words(taken, |index| Place::Register(R0 + first + index));
+    let pieces = narrow::words(taken, |index| Place::Register(R0 + first + index));
     cursor.integers = first + taken;
     if needed == taken.into() {
         return Some(Passing::Pieces(pieces));
@@ -93,18 +91,8 @@ impl Abi for Aapcs {
             Some(members) => take_floats(members, cursor),
             None => take_words(size, align, cursor),
         };
-        in_registers.unwrap_or_else(|| {
-            let offset = cursor.take_stack(size.next_multiple_of(4), align);
-            match class {
-                Class::Object(_) => Passing::Copy(Place::Object { offset, size }),
-                Class::Scalar(Shape::Float(format)) => {
-                    Passing::Pieces(smallvec![Piece::new(0, float_type(format), Place::Stack(offset))])
-                }
-                Class::Scalar(_) => {
-                    Passing::Pieces(words(size.div_ceil(4) as u8, |index| Place::Stack(offset + 4 * u32::from(index))))
-                }
-            }
-        })
+        in_registers
+            .unwrap_or_else(|| narrow::on_stack(class, size, cursor.take_stack(size.next_multiple_of(4), align)))
     }
 
     fn result(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing {
@@ -146,9 +134,7 @@ impl Abi for Aapcs {
     }
 
     fn constraint(&self, letter: u8) -> Option<Allowed> {
-        let (register, memory, constant) =
-            (b"hklPtwx".contains(&letter), letter == b'Q', b"IJKLMNOGj".contains(&letter));
-        (register || memory || constant).then_some(Allowed { register, memory, constant })
+        Allowed::by(letter, [b"hklPtwx", b"Q", b"IJKLMNOGj"])
     }
 
     fn static_chain(&self) -> Place {

@@ -6,7 +6,9 @@
 //! and `stdcall` and the last two have the callee pop all that is on the stack.
 
 use super::wrappers::filling_member;
-use super::{Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, contiguous, jump_statement, x86_64};
+use super::{
+    Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, contiguous, jump_statement, narrow, x86_64,
+};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::float_type;
@@ -68,7 +70,7 @@ fn vector_type(types: &Types, class: Class, cursor: &Cursor) -> Option<Type> {
 }
 
 fn words(size: u32, place: impl Fn(u8) -> Place) -> Passing {
-    Passing::Pieces((0..size.div_ceil(4) as u8).map(|index| Piece::new(4 * index, Type::I32, place(index))).collect())
+    Passing::Pieces(narrow::words(size.div_ceil(4) as u8, place))
 }
 
 /// Registers are used up even by what does not fit in them.
@@ -99,13 +101,7 @@ impl Abi for SystemV {
         }
         let size = size_of(types, class);
         let offset = cursor.take_stack(size.next_multiple_of(4), stack_align(types, class));
-        match class {
-            Class::Object(_) => Passing::Copy(Place::Object { offset, size }),
-            Class::Scalar(Shape::Float(format)) => {
-                Passing::Pieces(smallvec![Piece::new(0, float_type(format), Place::Stack(offset))])
-            }
-            Class::Scalar(_) => words(size, |index| Place::Stack(offset + 4 * u32::from(index))),
-        }
+        narrow::on_stack(class, size, offset)
     }
 
     fn result(&self, types: &Types, class: Class, cursor: &mut Cursor) -> Passing {

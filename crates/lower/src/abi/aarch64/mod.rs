@@ -100,8 +100,7 @@ impl Abi for Aapcs64 {
     }
 
     fn constraint(&self, letter: u8) -> Option<Allowed> {
-        let (register, memory, constant) = (b"kwxy".contains(&letter), letter == b'Q', b"IJKLMNSYZ".contains(&letter));
-        (register || memory || constant).then_some(Allowed { register, memory, constant })
+        Allowed::by(letter, [b"kwxy", b"Q", b"IJKLMNSYZ"])
     }
 
     fn static_chain(&self) -> Place {

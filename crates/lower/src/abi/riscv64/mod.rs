@@ -121,8 +121,7 @@ impl Abi for Lp64d {
     }
 
     fn constraint(&self, letter: u8) -> Option<Allowed> {
-        let (register, memory, constant) = (letter == b'f', letter == b'A', b"IJKS".contains(&letter));
-        (register || memory || constant).then_some(Allowed { register, memory, constant })
+        Allowed::by(letter, [b"f", b"A", b"IJKS"])
     }
 
     fn frame_record(&self, _: i32) -> [i32; 2] {

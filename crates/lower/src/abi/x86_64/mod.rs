@@ -130,9 +130,7 @@ impl Abi for SystemV {
     }
 
     fn constraint(&self, letter: u8) -> Option<Allowed> {
-        let register = b"abcdSDAqQRlUxvYzftuyk".contains(&letter);
-        let constant = b"IJKLMNOeZGC".contains(&letter);
-        (register || constant).then_some(Allowed { register, memory: false, constant })
+        Allowed::by(letter, [b"abcdSDAqQRlUxvYzftuyk", b"", b"IJKLMNOeZGC"])
     }
 
     fn static_chain(&self) -> Place {
