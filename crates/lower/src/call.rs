@@ -53,7 +53,7 @@ impl Body<'_> {
     }
 
     pub fn call(&mut self, id: ExpressionId, callee: ExpressionId, arguments: List<ExpressionId>) -> Operand {
-        let symbol = self.named_function(callee);
+        let symbol = self.unit.called_symbol(callee);
         if let Some(result) = symbol.and_then(|symbol| self.avoid_call(id, symbol, arguments)) {
             return result;
         }
@@ -137,11 +137,6 @@ impl Body<'_> {
             () => Callee::Unknown,
         };
         CallTraits { effect, callee, returns }
-    }
-
-    fn named_function(&self, callee: ExpressionId) -> Option<SymbolId> {
-        let ExpressionKind::AddressOf(function) = self.tree.expressions[callee].kind else { return None };
-        if let ExpressionKind::Symbol(symbol) = self.tree.expressions[function].kind { Some(symbol) } else { None }
     }
 
     fn arguments(&mut self, list: List<ExpressionId>) -> Arguments {

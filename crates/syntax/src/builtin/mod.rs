@@ -10,6 +10,7 @@ mod fold;
 mod generic;
 mod intrinsic;
 pub(crate) mod library;
+mod library_call;
 mod processor;
 mod special;
 
@@ -155,8 +156,12 @@ impl Parser<'_> {
         if let Some(bits) = self.fold_builtin(builtin, arguments) {
             return self.number(bits, ty, position);
         }
+        self.unfolded_node(builtin, arguments, ty, position)
+    }
+
+    fn unfolded_node(&mut self, builtin: Builtin, arguments: &[ExpressionId], ty: Type, at: Position) -> ExpressionId {
         let arguments = self.unit.bodies.expression_lists.add(arguments.iter().copied());
-        self.add(ExpressionKind::Builtin { builtin, arguments }, ty, position)
+        self.add(ExpressionKind::Builtin { builtin, arguments }, ty, at)
     }
 
     /// Evaluates `ignored` for whatever effects they have, and then `value`.

@@ -104,12 +104,7 @@ impl Parser<'_> {
             return Some(self.fail(position, NEEDS_NEON_TYPES, &[&name]));
         };
         let is_sound = self.pass_arguments(signature, arguments, Some(name), position) && self.are_sound(arguments);
-        is_sound.then(|| self.processor_node(Builtin::Intrinsic(intrinsic), arguments, signature.result, position))
-    }
-
-    fn processor_node(&mut self, builtin: Builtin, arguments: &[ExpressionId], ty: Type, at: Position) -> ExpressionId {
-        let arguments = self.unit.bodies.expression_lists.add(arguments.iter().copied());
-        self.add(ExpressionKind::Builtin { builtin, arguments }, ty, at)
+        is_sound.then(|| self.unfolded_node(Builtin::Intrinsic(intrinsic), arguments, signature.result, position))
     }
 
     fn intrinsic_signature(&mut self, intrinsic: Intrinsic) -> Option<Signature> {
@@ -156,18 +151,13 @@ impl Parser<'_> {
         let (wanted, is_identity) = (usize::from(spelling != QUERIES[0]), spelling == QUERIES[1]);
         self.check_argument_count(arguments.len(), wanted..=wanted, Some(name), position).then_some(())?;
         let Some(&argument) = arguments.first() else {
-            return Some(self.processor_node(
-                Builtin::Processor(ProcessorQuery::Initialize),
-                &[],
-                Type::VOID,
-                position,
-            ));
+            return Some(self.unfolded_node(Builtin::Processor(ProcessorQuery::Initialize), &[], Type::VOID, position));
         };
         let text = self.known_text(argument).and_then(|text| str::from_utf8(text).ok());
         let expected = if is_identity { "the name of a processor" } else { "the name of a processor feature" };
         let query = text.and_then(if is_identity { identity } else { feature });
         let query = query.or_else(|| self.bad_argument(call, 0, expected))?;
-        Some(self.processor_node(Builtin::Processor(query), &[], Type::INT, position))
+        Some(self.unfolded_node(Builtin::Processor(query), &[], Type::INT, position))
     }
 
     /// Adds the options of a `target` attribute or pragma, each followed by a comma, to those before it.

@@ -1,7 +1,7 @@
 //! Enumerations (C23 6.7.3.3).
 
-use super::record::{REDEFINED_TAG, TagKind};
 use super::specifier::{Place, Specifiers};
+use super::tag::{REDEFINED_TAG, TagKind};
 use super::{Attribute, AttributeList, Subject};
 use crate::Parser;
 use crate::constant::integer;

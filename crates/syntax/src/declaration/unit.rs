@@ -1,7 +1,7 @@
 //! The translation unit as a whole (C23 6.9): its top level, and what has to wait for its end.
 
 use super::attribute::AttributeNode;
-use super::function::Deferred;
+use super::deferred::Deferred;
 use super::parameter::Parameters;
 use crate::Parser;
 use crate::keyword::Keyword;
