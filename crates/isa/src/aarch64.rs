@@ -1,7 +1,8 @@
 //! AArch64: its table, its registers' names, and what an instruction selector needs to ask.
 
 use crate::Modifier;
-use crate::risc::{self, Context, Encoding, Instruction, Kind, Register, architecture_table, register_number};
+use crate::register_number;
+use crate::risc::{self, Context, Encoding, Instruction, Kind, Register, architecture_table};
 
 architecture_table!("aarch64");
 

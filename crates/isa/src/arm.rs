@@ -4,9 +4,9 @@
 //! but for the top byte, which is translated here.
 
 use crate::Modifier;
+use crate::register_number;
 use crate::risc::{
     self, Condition, Context, Encoding, Instruction, Kind, Reference, Register, Row, Width, architecture_table,
-    register_number,
 };
 
 architecture_table!("arm");

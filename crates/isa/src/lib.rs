@@ -24,3 +24,14 @@ macro_rules! table {
 }
 
 use table;
+
+/// The number at the end of a register's name, if it is below `limit`.
+#[inline]
+fn register_number(digits: &[u8], limit: u8) -> Option<u8> {
+    match *digits {
+        [only @ b'0'..=b'9'] => Some(only - b'0'),
+        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => Some((tens - b'0') * 10 + (ones - b'0')),
+        _ => None,
+    }
+    .filter(|&number| number < limit)
+}

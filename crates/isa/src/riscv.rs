@@ -1,7 +1,8 @@
 //! RISC-V: its table, its registers' names, and how a constant is built.
 
 use crate::Modifier;
-use crate::risc::{self, Context, Encoding, Instruction, Kind, Register, architecture_table, register_number};
+use crate::register_number;
+use crate::risc::{self, Context, Encoding, Instruction, Kind, Register, architecture_table};
 
 architecture_table!("riscv");
 

@@ -102,17 +102,6 @@ impl Kind {
     }
 }
 
-/// The number at the end of a register's name, if it is below `limit`.
-#[inline]
-pub(crate) fn register_number(digits: &[u8], limit: u8) -> Option<u8> {
-    match *digits {
-        [only @ b'0'..=b'9'] => Some(only - b'0'),
-        [tens @ b'1'..=b'9', ones @ b'0'..=b'9'] => Some((tens - b'0') * 10 + (ones - b'0')),
-        _ => None,
-    }
-    .filter(|&number| number < limit)
-}
-
 /// Defines a function for each class of register, so that `x(0)` is `x0`.
 macro_rules! register_classes {
     ($($name:ident: $kind:ident),*) => {$(

@@ -1,6 +1,7 @@
 //! Registers and their names.
 
 use super::{Mode, RegisterClass};
+use crate::register_number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Register {
@@ -30,14 +31,6 @@ fn position<T: PartialEq>(list: &[T], item: T) -> Option<u8> {
     list.iter().position(|candidate| *candidate == item).map(|index| index as u8)
 }
 
-fn decimal(digits: &[u8]) -> Option<u8> {
-    match *digits {
-        [units @ b'0'..=b'9'] => Some(units - b'0'),
-        [tens @ b'1'..=b'9', units @ b'0'..=b'9'] => Some(10 * (tens - b'0') + units - b'0'),
-        _ => None,
-    }
-}
-
 impl Register {
     /// The register with this name, in either case and without a `%`. `st` is the top of the x87 stack.
     pub fn named(text: &[u8]) -> Option<Register> {
@@ -49,7 +42,7 @@ impl Register {
     }
 
     fn general(name: &[u8]) -> Option<(RegisterClass, u8)> {
-        let upper = |digits| decimal(digits).filter(|number| (8..16).contains(number));
+        let upper = |digits| register_number(digits, 16).filter(|&number| number >= 8);
         Some(match *name {
             [b'r', first @ b'a'..=b'z', second] => (RegisterClass::Quadword, position(&WORDS, [first, second])?),
             [b'e', first, second] => (RegisterClass::Doubleword, position(&WORDS, [first, second])?),
@@ -72,7 +65,7 @@ impl Register {
             [b's', b't'] => Some((RegisterClass::X87, 0)),
             [letter, b's'] => Some((RegisterClass::Segment, position(SEGMENTS, letter)?)),
             _ => NUMBERED.iter().find_map(|&(stem, class, count)| {
-                Some((class, decimal(name.strip_prefix(stem.as_bytes())?).filter(|&number| number < count)?))
+                Some((class, register_number(name.strip_prefix(stem.as_bytes())?, count)?))
             }),
         }
     }
