@@ -19,8 +19,8 @@ struct Script<'a> {
 }
 
 pub fn describe(options: &Options, plan: &Plan, arguments: &[OsString]) -> Result<Vec<u8>> {
-    let groups = [options::FOR_COMPILER, &[options::preprocessor::DEPENDENCIES]].concat();
-    let mut script = Script { options, for_compiler: options::DRIVER.select(arguments, &groups), text: Vec::new() };
+    let mut script =
+        Script { options, for_compiler: options::DRIVER.select(arguments, options::FOR_COMPILER), text: Vec::new() };
     let objects =
         plan.jobs.iter().enumerate().map(|(index, job)| script.job(job, index)).collect::<Result<Vec<_>>>()?;
     if !plan.link_inputs.is_empty() {

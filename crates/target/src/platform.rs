@@ -11,7 +11,17 @@ pub struct Platform<'a> {
     pub root: &'a Path,
 }
 
-impl Platform<'_> {
+impl<'a> Platform<'a> {
+    pub fn new(target: &'static Target, sysroot: Option<&'a Path>) -> Self {
+        Platform { target, root: sysroot.unwrap_or(Path::new("/")) }
+    }
+
+    /// The rest of a path that starts with `=` or `$SYSROOT`, which stand for the root.
+    pub fn after_root_mark(path: &Path) -> Option<&[u8]> {
+        let bytes = path.as_os_str().as_encoded_bytes();
+        bytes.strip_prefix(b"=").or_else(|| bytes.strip_prefix(b"$SYSROOT"))
+    }
+
     /// The plain folders, such as `/usr/lib`, are for another machine only inside a sysroot.
     fn is_cross(&self) -> bool {
         self.root == Path::new("/") && self.target.triple != Target::native().triple

@@ -5,27 +5,28 @@ use crate::input::{Source, archive, as_path};
 use crate::options::InputMode;
 use crate::{Bytes, Link};
 use base::{Result, bail};
-use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use target::{Platform, Target};
 
 impl Link {
+    fn platform(&self) -> Platform<'_> {
+        Platform::new(self.target, self.options.sysroot.as_deref())
+    }
+
     /// Expands a leading `=` or `$SYSROOT`.
     pub fn under_sysroot(&self, path: &Path) -> PathBuf {
-        let bytes = path.as_os_str().as_bytes();
-        match bytes.strip_prefix(b"=").or_else(|| bytes.strip_prefix(b"$SYSROOT")) {
+        match Platform::after_root_mark(path) {
             Some(rest) => self.in_sysroot(as_path(rest)),
             None => path.into(),
         }
     }
 
     pub fn in_sysroot(&self, path: &Path) -> PathBuf {
-        self.options.sysroot.as_deref().unwrap_or(Path::new("/")).join(path.strip_prefix("/").unwrap_or(path))
+        self.platform().root.join(path.strip_prefix("/").unwrap_or(path))
     }
 
     pub fn system_folders(&self) -> Vec<PathBuf> {
-        Platform { target: self.target, root: self.options.sysroot.as_deref().unwrap_or(Path::new("/")) }
-            .linker_folders()
+        self.platform().linker_folders()
     }
 
     /// Opens `path`, unless it is missing or is for another target.

@@ -84,6 +84,7 @@ type Rows = &'static [Row<Options>];
 pub const FOR_COMPILER: &[Rows] = &[
     general::SHARED,
     preprocessor::ROWS,
+    preprocessor::DEPENDENCIES,
     language::ROWS,
     warnings::ROWS,
     generation::ROWS,
@@ -93,47 +94,37 @@ pub const FOR_COMPILER: &[Rows] = &[
     other::ROWS,
 ];
 
-pub static DRIVER: Table<Options> = Table {
-    dialect: Dialect::Gcc,
-    groups: &[
-        general::ROWS,
-        general::SHARED,
-        preprocessor::ROWS,
-        preprocessor::DEPENDENCIES,
-        language::ROWS,
-        warnings::ROWS,
-        generation::ROWS,
-        optimizer::ROWS,
-        dumps::ROWS,
-        linker::ROWS,
-        long::FOR_DRIVER,
-        long::SHARED,
-        general::QUERIES,
-        other::ROWS,
-    ],
-    operand: add_file,
-};
+/// The groups that the driver and `cc1` share, with places for those that only one has. The order is that of `--help`,
+/// and where two rows have one name, the first counts.
+macro_rules! table {
+    (overriding: [$($overriding:path),*], linking: [$($linking:path),*]) => {
+        Table {
+            dialect: Dialect::Gcc,
+            groups: &[
+                $($overriding,)*
+                general::ROWS,
+                general::SHARED,
+                preprocessor::ROWS,
+                preprocessor::DEPENDENCIES,
+                language::ROWS,
+                warnings::ROWS,
+                generation::ROWS,
+                optimizer::ROWS,
+                dumps::ROWS,
+                $($linking,)*
+                long::SHARED,
+                general::QUERIES,
+                other::ROWS,
+            ],
+            operand: add_file,
+        }
+    };
+}
 
-/// For `cc1`, and for the words in `-Wp`. Where two rows have one name, the first counts.
-pub const COMPILER: Table<Options> = Table {
-    groups: &[
-        general::COMPILER,
-        general::ROWS,
-        general::SHARED,
-        preprocessor::ROWS,
-        preprocessor::DEPENDENCIES,
-        language::ROWS,
-        warnings::ROWS,
-        generation::ROWS,
-        optimizer::ROWS,
-        dumps::ROWS,
-        long::SHARED,
-        general::QUERIES,
-        other::ROWS,
-    ],
-    dialect: Dialect::Gcc,
-    operand: add_file,
-};
+pub static DRIVER: Table<Options> = table!(overriding: [], linking: [linker::ROWS, long::FOR_DRIVER]);
+
+/// For `cc1`, and for the words in `-Wp`.
+pub const COMPILER: Table<Options> = table!(overriding: [general::COMPILER], linking: []);
 
 fn add_file(options: &mut Options, path: &OsStr) -> Result<()> {
     options.operands.push(Operand::File { path: path.into(), file_type: options.file_type });
@@ -191,13 +182,12 @@ impl Options {
     }
 
     pub fn platform(&self) -> Platform<'_> {
-        Platform { target: self.target, root: self.sysroot.as_deref().unwrap_or(Path::new("/")) }
+        Platform::new(self.target, self.sysroot.as_deref())
     }
 
     /// A folder from the command line, where a leading `=` stands for the sysroot.
     pub fn rooted(&self, folder: &Path) -> PathBuf {
-        let bytes = folder.as_os_str().as_bytes();
-        match bytes.strip_prefix(b"=").or_else(|| bytes.strip_prefix(b"$SYSROOT")) {
+        match Platform::after_root_mark(folder) {
             Some(rest) => self.platform().root.join(OsStr::from_bytes(rest.strip_prefix(b"/").unwrap_or(rest))),
             None => folder.into(),
         }
