@@ -1,7 +1,7 @@
 //! The assembler's command line, whether it is run by itself or through the driver's `-Wa`.
 
 use base::options::{Dialect, Row, Table, flag, joined, value};
-use base::source::PrefixMap;
+use base::prefix_map::PrefixMap;
 use base::{Result, bail, error};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};

@@ -12,10 +12,13 @@ pub mod heap;
 mod index;
 pub mod input;
 pub mod language;
+mod list;
 pub mod makefile;
 pub mod name;
 pub mod options;
 pub mod output;
+pub mod prefix_map;
+pub mod response_file;
 pub mod source;
 pub mod spelling;
 pub mod stderr;
@@ -25,7 +28,8 @@ pub mod timer;
 
 pub use context::{Context, Dependency};
 pub use error::{Error, Result};
-pub use index::{Id, IdVec, List, ListPool};
+pub use index::{Id, IdVec};
+pub use list::{List, ListPool};
 
 /// The version that every tool reports.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");

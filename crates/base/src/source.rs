@@ -352,22 +352,6 @@ impl SourceMap {
     }
 }
 
-/// The `-f*-prefix-map` options: beginnings of paths, and what to write in their place.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct PrefixMap(pub Vec<(Vec<u8>, Vec<u8>)>);
-
-impl PrefixMap {
-    /// As in gcc, prefixes are compared as bytes, and the last one given wins.
-    pub fn apply(&self, path: &Path) -> PathBuf {
-        use std::os::unix::ffi::{OsStrExt, OsStringExt};
-        let replace = |(old, new): &(Vec<u8>, Vec<u8>)| {
-            let rest = path.as_os_str().as_bytes().strip_prefix(&old[..])?;
-            Some(std::ffi::OsString::from_vec([new, rest].concat()).into())
-        };
-        self.0.iter().rev().find_map(replace).unwrap_or_else(|| path.into())
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

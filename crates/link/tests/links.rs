@@ -60,7 +60,7 @@ fn targets_of(case: &str) -> Vec<&'static Target> {
 }
 
 fn act_as_linker(target: &'static Target) -> ExitCode {
-    let arguments = base::options::expand_response_files(env::args_os().skip(1).collect());
+    let arguments = base::response_file::expand(env::args_os().skip(1).collect());
     let result = arguments.and_then(|arguments| quartet_link::run(target, &arguments));
     result.inspect_err(|error| eprintln!("ld: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

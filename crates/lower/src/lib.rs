@@ -27,7 +27,7 @@ mod variable_size;
 pub use debug::Detail;
 pub use objection::Objections;
 
-use base::source::PrefixMap;
+use base::prefix_map::PrefixMap;
 use base::{Context, IdVec};
 use body::Body;
 use home::Home;

@@ -1,6 +1,6 @@
 //! What the preprocessor is told before it starts.
 
-use base::source::PrefixMap;
+use base::prefix_map::PrefixMap;
 use std::path::PathBuf;
 
 /// What the command line says about preprocessing.

@@ -104,7 +104,7 @@ fn build(options: &Options, plan: &Plan, mut explanation: Option<&mut Explanatio
         return Ok(());
     }
     let paths = object_names(options, plan);
-    let arguments = base::options::expand_response_files(linking::linker_arguments(options, plan, &paths)?)?;
+    let arguments = base::response_file::expand(linking::linker_arguments(options, plan, &paths)?)?;
     let objects = paths.iter().cloned().zip(objects).map(|(path, bytes)| link::MemoryObject { path, bytes });
     let mut review = |account: &link::Account| explanation.iter_mut().for_each(|page| page.add_link(account, &paths));
     timer::time(Phase::Link, || link::link(options.target, &arguments, objects.collect(), &mut review))

@@ -13,7 +13,7 @@ use target::Target;
 const USAGE: &str = "quartet explain [options] file... [-o page.html]";
 
 pub fn explain(target: &'static Target, words: &[OsString]) -> Result<()> {
-    let arguments = base::options::expand_response_files(words.into())?;
+    let arguments = base::response_file::expand(words.into())?;
     let mut options = Options::new(target, Stage::Link).parse(&options::DRIVER, &arguments)?;
     // The build's own outputs keep their default names.
     let page = options.output.take();

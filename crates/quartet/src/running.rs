@@ -25,7 +25,7 @@ pub fn run(target: &'static Target, words: &[OsString]) -> Result<()> {
     let CommandLine { script, for_build, for_program } = CommandLine::split(words)?;
     // A library counts only for the files before it, so the script goes ahead of the options on its first line.
     let leading = script.iter().flat_map(|script| ["-xc".into(), script.into(), "-xnone".into()]);
-    let arguments = base::options::expand_response_files(leading.chain(for_build).collect())?;
+    let arguments = base::response_file::expand(leading.chain(for_build).collect())?;
     let mut options = Options::new(target, Stage::Link).parse(&options::DRIVER, &arguments)?;
     if options.stage != Stage::Link || options.output.is_some() || options.linker.shared || options.linker.relocatable {
         bail!("run makes a program and leaves no file, so it takes none of -o, -E, -S, -c, -r and -shared");

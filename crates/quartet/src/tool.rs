@@ -77,7 +77,7 @@ impl Invocation {
         };
         match self.command {
             Some(command) => (command.run)(target, &self.arguments),
-            None => (self.tool.run)(target, &base::options::expand_response_files(self.arguments)?),
+            None => (self.tool.run)(target, &base::response_file::expand(self.arguments)?),
         }
     }
 }

@@ -1,7 +1,8 @@
 //! The user's own text: the main file, then each header that is not the system's.
 
 use base::HashMap;
-use base::source::{Position, PrefixMap, SourceFile, SourceMap};
+use base::prefix_map::PrefixMap;
+use base::source::{Position, SourceFile, SourceMap};
 use preprocess::Preprocessor;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};

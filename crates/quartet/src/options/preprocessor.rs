@@ -3,7 +3,7 @@
 use super::{Options, Rows, push, set, split_at_commas};
 use crate::plan::Stage;
 use base::options::{flag, joined, value};
-use base::source::PrefixMap;
+use base::prefix_map::PrefixMap;
 use base::{Result, error};
 use preprocess::{Definition, Listing, Macros, Rule};
 use std::ffi::{OsStr, OsString};

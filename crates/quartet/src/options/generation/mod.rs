@@ -1,17 +1,17 @@
 //! The options for code generation, debug information and hardening.
 
+mod machine;
+mod stages;
+
 use super::optimizer::Optimizer;
 use super::{Options, Rows, choose, other, push, set};
-use base::language::Language;
 use base::options::{flag, joined};
-use base::source::PrefixMap;
+use base::prefix_map::PrefixMap;
 use base::{Result, bail, error};
 use codegen::StackProtector;
 use ir::Level;
 use std::ffi::OsStr;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::Path;
-use target::{Architecture, CodeModel, Cpu, Target, TlsModel, Visibility};
+use target::{CodeModel, Cpu, TlsModel, Visibility};
 
 #[derive(Default)]
 pub struct Generation {
@@ -196,182 +196,5 @@ fn set_stack_protector(options: &mut Options, suffix: &OsStr) -> Result<()> {
 impl Generation {
     fn set_model(&mut self, code_model: CodeModel, small_table: bool) {
         (self.code_model, self.small_table) = (code_model, small_table);
-    }
-
-    /// What the assembler needs to hear of the machine options.
-    pub fn for_assembler(&self, target: &Target) -> Vec<String> {
-        let processor = |prefix| self.processor.as_ref().filter(|name| name.starts_with(prefix));
-        let last =
-            |stem| self.features.iter().rfind(|switch| switch.contains(stem)).map(|switch| format!("-m{switch}"));
-        let words = match target.architecture {
-            Architecture::Arm => [
-                processor("armv").map(|name| format!("-march={name}")),
-                processor("cortex").map(|name| format!("-mcpu={name}")),
-                last("fpu=").filter(|word| word != "-mfpu=auto"),
-            ],
-            Architecture::Riscv64 => [
-                processor("rv64").map(|name| format!("-march={name}")),
-                (self.code_model != CodeModel::Fixed).then(|| "-fpic".into()),
-                last("relax"),
-            ],
-            _ => return Vec::new(),
-        };
-        words.into_iter().flatten().collect()
-    }
-
-    pub(super) fn settle(&mut self, target: &Target) -> Result<()> {
-        self.cpu = match &self.processor {
-            Some(name) => Cpu::named(target, name).ok_or_else(|| error!("unknown processor in '-march={name}'"))?,
-            None => Cpu::baseline(target),
-        };
-        for switch in self.features.iter().filter(|switch| !other::is_idle_machine_option(switch, target)) {
-            let switch = match switch.as_str() {
-                "sse4" => "sse4.2",
-                "no-sse4" => "no-sse4.1",
-                other => other,
-            };
-            let is_as_attribute = switch == "arm" || switch.starts_with("fpu=");
-            match if is_as_attribute {
-                self.cpu.changed(target, switch).ok()
-            } else {
-                self.cpu.switched(target, switch)
-            } {
-                Some(cpu) => self.cpu = cpu,
-                None => bail!("unrecognized command-line option '-m{switch}'"),
-            }
-        }
-        if !Cpu::baseline(target)
-            .features(target)
-            .all(|feature| self.cpu.has(target, feature.name) || ["mmx", "sahf", "thumb"].contains(&feature.name))
-        {
-            bail!("turning off a feature that the calling convention uses, as -mno-sse does, is not supported");
-        }
-        match target.architecture {
-            Architecture::X86_64 => Ok(()),
-            Architecture::I686 => self.check_for_i686(target),
-            _ if self.control_flow_protection != 0 => bail!("-fcf-protection is not supported on this target"),
-            _ => Ok(()),
-        }
-    }
-
-    /// Floats are computed with SSE2 exactly when there is SSE2.
-    fn check_for_i686(&self, target: &Target) -> Result<()> {
-        let has_sse2 = self.cpu.includes(Cpu::SSE2);
-        match () {
-            () if self.struct_in_registers => bail!("-freg-struct-return is not supported on i686"),
-            () if self.cpu.has(target, "sse") && !has_sse2 => bail!("-msse is not supported without -msse2"),
-            () if !has_sse2 && self.features.iter().any(|switch| switch == "fpmath=sse") => {
-                bail!("-mfpmath=sse is not supported without -msse2")
-            }
-            () if has_sse2 && self.features.iter().any(|switch| switch == "fpmath=387") => {
-                bail!("-mfpmath=387 is not supported with SSE2")
-            }
-            () => Ok(()),
-        }
-    }
-
-    pub(crate) fn for_lowering(&self) -> lower::Options {
-        lower::Options {
-            cpu: self.cpu,
-            level: self.level,
-            code_model: self.code_model,
-            trust_definitions: self.no_semantic_interposition,
-            keep_variables: self.no_toplevel_reorder,
-            store_zeros: self.no_zeros_in_bss,
-            no_jump_tables: self.no_jump_tables,
-            strict_floats: self.rounding_math || self.signaling_nans,
-            visibility: self.visibility,
-            tls_model: self.tls_model,
-            common: self.common,
-            instrument_functions: self.instrument_functions,
-            exceptions: self.exceptions,
-            strict_aliasing: self.strict_aliasing.unwrap_or(self.level >= Level::Size),
-            debug: match self.debug_level {
-                0 if self.optimizer.remarks.is_empty() || self.level == Level::None => lower::Detail::None,
-                0 | 1 => lower::Detail::Lines,
-                _ => lower::Detail::Variables,
-            },
-            debug_paths: self.prefix_map.clone(),
-        }
-    }
-
-    pub(crate) fn for_codegen(&self, source: &[u8], language: &Language) -> codegen::Options {
-        codegen::Options {
-            code_model: self.code_model,
-            source: source.rsplit(|&byte| byte == b'/').next().unwrap_or(source).into(),
-            processor: self.processor.clone(),
-            function_sections: self.function_sections,
-            data_sections: self.data_sections,
-            no_plt: self.no_plt,
-            omit_frame_pointer: self.omit_frame_pointer,
-            no_red_zone: self.no_red_zone,
-            unwind_tables: self.unwind_tables || self.exceptions,
-            architecture: self.arm_architecture().into(),
-            float_unit: self.arm_float_unit().into(),
-            short_enums: language.short_enums,
-            short_wchar: language.short_wchar,
-            round_floats: self.round_floats == Some(true),
-            contract_floats: self.contract_floats == Some(true),
-            stack_protector: self.stack_protector,
-            probe_stack: self.stack_clash_protection,
-            protect_branches: self.control_flow_protection & 1 != 0,
-            protect_returns: self.control_flow_protection & 2 != 0,
-            debug: (self.debug_level > 0).then(|| self.for_debuggers(Path::new(OsStr::from_bytes(source)))),
-        }
-    }
-
-    fn arm_architecture(&self) -> &str {
-        let named =
-            self.processor.as_deref().and_then(|name| name.split('+').next()).filter(|name| name.starts_with("armv"));
-        named.unwrap_or(if self.cpu.includes(Cpu::DIVIDE) { "armv7ve" } else { "armv7-a" })
-    }
-
-    fn arm_float_unit(&self) -> &str {
-        let named =
-            self.features.iter().rev().find_map(|switch| switch.strip_prefix("fpu=")).filter(|&name| name != "auto");
-        let has_neon = self.processor.as_ref().is_some_and(|name| name.contains("+simd") || name.contains("+neon"));
-        named.unwrap_or(if has_neon { "neon" } else { "vfpv3-d16" })
-    }
-
-    fn for_debuggers(&self, source: &Path) -> codegen::DebugOptions {
-        let recorded = |path| self.prefix_map.apply(path).into_os_string().into_vec();
-        let folder = std::env::current_dir().unwrap_or_default();
-        codegen::DebugOptions {
-            version: if self.dwarf_4 { 4 } else { 5 },
-            folder: recorded(&folder),
-            source: recorded(source),
-            has_macros: self.debug_level >= 3,
-        }
-    }
-
-    /// The macros that tell a program about these options.
-    pub(crate) fn macros(&self, target: &Target) -> Vec<(&'static str, u8)> {
-        let table = if self.small_table { 1 } else { 2 };
-        let protector = self.stack_protector as u8;
-        let protector_name = ["", "__SSP__", "__SSP_ALL__", "__SSP_STRONG__"][usize::from(protector)];
-        let (pic, pie) = match self.code_model {
-            CodeModel::Fixed => (0, 0),
-            CodeModel::Pic => (table, 0),
-            CodeModel::Pie => (table, table),
-        };
-        let macros = [
-            ("__NO_INLINE__", (self.level == Level::None || self.optimizer.no_inline).into()),
-            ("__OPTIMIZE__", (self.level > Level::None).into()),
-            ("__OPTIMIZE_SIZE__", (self.level == Level::Size).into()),
-            ("__pic__", pic),
-            ("__PIC__", pic),
-            ("__pie__", pie),
-            ("__PIE__", pie),
-            ("__EXCEPTIONS", self.exceptions.into()),
-            ("__CET__", self.control_flow_protection),
-            (protector_name, protector),
-        ];
-        let features = self.cpu.features(target).map(|feature| (feature.macro_name, 1));
-        macros
-            .into_iter()
-            .filter(|&(_, value)| value > 0)
-            .chain(features)
-            .chain(target.processor_macros(self.cpu))
-            .collect()
     }
 }
