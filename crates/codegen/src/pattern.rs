@@ -14,12 +14,7 @@ impl<M: Machine> Selector<'_, M> {
     /// The operands of a value that is `operator` of two others, and has no other user.
     #[inline]
     pub fn private_binary(&self, value: Value, operator: Binary) -> Option<(Value, Value)> {
-        match self.op(value) {
-            Op::Binary { operator: own, left, right, .. } if own == operator && self.is_private(value) => {
-                Some((left, right))
-            }
-            _ => None,
-        }
+        self.function.operands(value, operator).filter(|_| self.is_private(value))
     }
 
     #[inline]

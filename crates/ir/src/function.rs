@@ -1,8 +1,8 @@
 //! Functions: blocks of instructions, and the edges between them.
 
 use crate::{
-    Argument, Assembly, AssemblyId, Definition, Hint, Instruction, LineId, Op, Place, Slot, Symbol, Type, Value,
-    WideConstantId, debug,
+    Argument, Assembly, AssemblyId, Binary, Definition, Hint, Instruction, LineId, Op, Place, Slot, Symbol, Type,
+    Value, WideConstantId, debug,
 };
 pub use base::language::Level;
 use base::{IdVec, List, ListPool, define_id};
@@ -224,6 +224,15 @@ impl Function {
     #[inline]
     pub fn constant(&self, value: Value) -> Option<i64> {
         if let Op::Constant(number) = self.values[value].op { Some(number) } else { None }
+    }
+
+    /// The operands of `value`, if it is this operation.
+    #[inline]
+    pub fn operands(&self, value: Value, wanted: Binary) -> Option<(Value, Value)> {
+        match self.op(value) {
+            Op::Binary { operator, left, right, .. } if operator == wanted => Some((left, right)),
+            _ => None,
+        }
     }
 
     /// The bits of a constant of any width, with the low half first. Any other value gives zeros.

@@ -12,6 +12,7 @@ mod facts;
 mod library;
 mod memory;
 mod range;
+mod vocabulary;
 
 pub use facts::implies;
 pub use range::tested_range;
@@ -22,7 +23,7 @@ use crate::memory::{Aliases, History};
 use crate::module::Module;
 use crate::uses::{self, Replacements};
 use base::{HashMap, IdVec};
-use ir::{Binary, Block, Condition, Dominators, Exit, Function, LineId, Op, Predecessors, Reach, Type, Unary, Value};
+use ir::{Block, Dominators, Exit, Function, LineId, Op, Predecessors, Reach, Type, Value};
 
 /// Rules stop firing this far inside one another, whatever they are.
 const MAX_NESTING: u8 = 24;
@@ -260,89 +261,6 @@ impl Simplifier<'_> {
         if let Some(edge) = chosen {
             self.function.keep_edge(block, edge);
             self.has_progressed = true;
-        }
-    }
-
-    fn op(&self, value: Value) -> Op {
-        self.function.op(value)
-    }
-
-    fn ty(&self, value: Value) -> Type {
-        self.function.ty(value)
-    }
-
-    fn number(&self, value: Value) -> Option<i64> {
-        self.function.constant(value)
-    }
-
-    fn has_one_use(&self, value: Value) -> bool {
-        self.uses.get(value).is_none_or(|&count| count <= 1)
-    }
-
-    /// The operands of `value`, if it is this operation.
-    fn operands(&self, value: Value, wanted: Binary) -> Option<(Value, Value)> {
-        match self.op(value) {
-            Op::Binary { operator, left, right, .. } if operator == wanted => Some((left, right)),
-            _ => None,
-        }
-    }
-
-    /// The other operand of `value`, if it is this operation and one operand is `known`.
-    fn beside(&self, value: Value, wanted: Binary, known: Value) -> Option<Value> {
-        let (left, right) = self.operands(value, wanted)?;
-        if left == known { Some(right) } else { (right == known).then_some(left) }
-    }
-
-    /// The operands of `value`, if it is this operation with a constant.
-    fn with_constant(&self, value: Value, wanted: Binary) -> Option<(Value, i64)> {
-        let (left, right) = self.operands(value, wanted)?;
-        Some((left, self.number(right)?))
-    }
-
-    fn cannot_overflow(&self, value: Value) -> bool {
-        matches!(self.op(value), Op::Binary { no_overflow: true, .. })
-    }
-
-    fn make(&mut self, ty: Type, op: Op) -> Value {
-        self.compute(op, ty, None)
-    }
-
-    fn fixed(&mut self, ty: Type, op: Op) -> Value {
-        self.computed.entry((op, ty)).or_insert_with(|| (self.function.add_value(ty, op), self.block)).0
-    }
-
-    fn constant(&mut self, ty: Type, number: i64) -> Value {
-        self.fixed(ty, Op::Constant(ty.wrap(number)))
-    }
-
-    fn unary(&mut self, operator: Unary, ty: Type, operand: Value) -> Value {
-        self.make(ty, Op::Unary(operator, operand))
-    }
-
-    fn binary(&mut self, operator: Binary, left: Value, right: Value) -> Value {
-        self.make(self.ty(left), Op::binary(operator, left, right))
-    }
-
-    fn binary_with(&mut self, operator: Binary, left: Value, number: i64) -> Value {
-        let right = self.constant(if operator.is_shift() { Type::I32 } else { self.ty(left) }, number);
-        self.binary(operator, left, right)
-    }
-
-    fn compare(&mut self, condition: Condition, left: Value, right: Value) -> Value {
-        self.make(Type::I32, Op::Compare(condition, left, right))
-    }
-
-    fn compare_with(&mut self, condition: Condition, left: Value, number: i64) -> Value {
-        let right = self.constant(self.ty(left), number);
-        self.compare(condition, left, right)
-    }
-
-    /// Truncates, or extends with zeros.
-    fn resize(&mut self, value: Value, ty: Type) -> Value {
-        match self.ty(value).cmp(&ty) {
-            std::cmp::Ordering::Equal => value,
-            std::cmp::Ordering::Greater => self.unary(Unary::Truncate, ty, value),
-            std::cmp::Ordering::Less => self.unary(Unary::ZeroExtend, ty, value),
         }
     }
 }

@@ -44,10 +44,7 @@ pub fn absolute(function: &Function, value: Value) -> Option<Value> {
 
 /// The operands of `value`, if it is this operation.
 pub fn operands(function: &Function, value: Value, wanted: Binary) -> Option<[Value; 2]> {
-    match function.op(value) {
-        Op::Binary { operator, left, right, .. } if operator == wanted => Some([left, right]),
-        _ => None,
-    }
+    function.operands(value, wanted).map(Into::into)
 }
 
 /// A constant by which `shifted` can be shifted.
