@@ -11,7 +11,7 @@ use super::{
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::float_type;
-use ir::{Access, Place, Type, Value};
+use ir::{Place, Type, Value};
 use smallvec::{SmallVec, smallvec};
 use syntax::tree::{self, Shape, Types};
 
@@ -118,10 +118,6 @@ impl Abi for Aapcs {
 
     fn va_list_size(&self) -> u8 {
         4
-    }
-
-    fn va_start(&self, body: &mut Body, list: Value, _: Cursor, areas: &[Value]) {
-        body.builder.store(list, 0, areas[0], Access::ANY);
     }
 
     fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue {

@@ -157,10 +157,6 @@ impl Abi for SystemV {
         4
     }
 
-    fn va_start(&self, body: &mut Body, list: Value, _: Cursor, areas: &[Value]) {
-        body.builder.store(list, 0, areas[0], Access::ANY);
-    }
-
     fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue {
         let class = body.class(ty);
         Lvalue::untyped(contiguous::next(body, list, size_of(body.types, class), stack_align(body.types, class)))

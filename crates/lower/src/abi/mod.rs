@@ -146,7 +146,10 @@ pub trait Abi: Sync {
 
     fn va_list_size(&self) -> u8;
 
-    fn va_start(&self, body: &mut Body, list: Value, named: Cursor, areas: &[Value]);
+    /// By default, a `va_list` is a pointer into one [`contiguous`] area.
+    fn va_start(&self, body: &mut Body, list: Value, _named: Cursor, areas: &[Value]) {
+        body.builder.store(list, 0, areas[0], Access::ANY);
+    }
 
     /// Steps past the next argument, and tells where it is.
     fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue;

@@ -106,10 +106,6 @@ impl Abi for Lp64d {
         8
     }
 
-    fn va_start(&self, body: &mut Body, list: Value, _: Cursor, areas: &[Value]) {
-        body.builder.store(list, 0, areas[0], Access::ANY);
-    }
-
     fn va_arg(&self, body: &mut Body, list: Value, ty: tree::Type) -> Lvalue {
         Lvalue::untyped(match layout(body.types, body.class(ty)) {
             Some((size, align)) => contiguous::next(body, list, size, align),
