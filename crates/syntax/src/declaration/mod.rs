@@ -25,6 +25,7 @@ mod symbol;
 mod symbol_attribute;
 mod tag;
 mod type_attribute;
+mod type_name;
 mod type_specifier;
 mod unit;
 mod variable;
@@ -36,7 +37,7 @@ pub(crate) use attribute::{Attribute, Optimization, Subject};
 pub(crate) use attribute_table::{gnu_attribute_version, standard_attribute_version};
 pub(crate) use declarator::{Derivation, Prefix};
 pub(crate) use layout::Member;
-pub(crate) use specifier::LiteralType;
+pub(crate) use type_name::LiteralType;
 pub(crate) use unit::FileState;
 
 use crate::Parser;
