@@ -42,7 +42,6 @@ impl Cpu {
     pub const LZCNT: Cpu = Cpu::x86("lzcnt");
     pub const SSE2: Cpu = Cpu::x86("sse2");
     const SIMD: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "simd");
-    pub const CRC: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "crc");
     pub const LSE: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "lse");
     pub(crate) const SHA3: Cpu = Cpu::only(Architecture::Aarch64, aarch64::FEATURES, "sha3");
     pub const THUMB: Cpu = Cpu::only(Architecture::Arm, arm::FEATURES, "thumb");
