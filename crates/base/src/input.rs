@@ -2,10 +2,12 @@
 
 use crate::{Error, Result};
 use memmap2::{Mmap, MmapOptions};
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::ops::Deref;
 use std::os::fd::AsFd;
+use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 /// A pipe or a device may never end.
@@ -13,6 +15,12 @@ const LONGEST_STREAM: u64 = 1 << 30;
 
 /// From this size on, making room for a copy of a text would be a tenth of the work of assembling it.
 const SMALLEST_MAPPED_TEXT: u64 = 1 << 20;
+
+/// A name found inside a file, as a path.
+#[inline]
+pub fn as_path(name: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(name))
+}
 
 pub struct Contents(Storage);
 

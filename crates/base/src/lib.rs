@@ -29,6 +29,7 @@ pub mod timer;
 pub use context::{Context, Dependency};
 pub use error::{Error, Result};
 pub use index::{Id, IdVec};
+pub use input::as_path;
 pub use list::{List, ListPool};
 
 /// The version that every tool reports.

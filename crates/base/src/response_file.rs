@@ -2,9 +2,8 @@
 
 use crate::input::Contents;
 use crate::{Result, bail};
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::Path;
 
 /// Replaces each `@FILE` with the words in that file. As in gcc, an `@` word that names no file
 /// stays as it is.
@@ -14,7 +13,7 @@ pub fn expand(arguments: Vec<OsString>) -> Result<Vec<OsString>> {
     let mut pending: Vec<OsString> = arguments.into_iter().rev().collect();
     let (mut expanded, mut files_read, mut bytes_read) = (Vec::with_capacity(pending.len()), 0, 0);
     while let Some(word) = pending.pop() {
-        let path = word.as_bytes().strip_prefix(b"@").map(|path| Path::new(OsStr::from_bytes(path)));
+        let path = word.as_bytes().strip_prefix(b"@").map(crate::as_path);
         let Some(path) = path.filter(|path| path.exists()) else {
             expanded.push(word);
             continue;

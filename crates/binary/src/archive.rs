@@ -4,8 +4,8 @@
 //! the names too long for a header. A thin archive has only headers; its names are paths, relative
 //! to the archive's folder, of the files that hold the contents.
 
-use crate::{Input, path_of};
-use base::{Result, bail, error};
+use crate::Input;
+use base::{Result, as_path, bail, error};
 use chrono::{Local, TimeZone};
 use object::archive::{MAGIC, THIN_MAGIC};
 use object::read::archive::{ArchiveFile, ArchiveMember};
@@ -138,7 +138,7 @@ impl<'a> Archive<'a> {
     fn member(&self, member: ArchiveMember<'a>) -> Result<Member<'a>> {
         let [time, user, group, mode] =
             [member.date(), member.uid(), member.gid(), member.mode()].map(Option::unwrap_or_default);
-        let name = path_of(member.name());
+        let name = as_path(member.name());
         let (name, contents) = if member.is_thin() {
             (self.path.with_file_name(name).into(), Contents::Outside { size: member.size() })
         } else {

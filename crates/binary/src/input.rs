@@ -2,10 +2,8 @@
 
 use base::input::Contents;
 use base::{Error, Result, bail};
-use std::ffi::OsStr;
 use std::fs::{self, File, Metadata};
 use std::ops::Deref;
-use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
 
 /// Below this size, copying a file is quicker than mapping it.
@@ -36,9 +34,4 @@ impl Deref for Input {
     fn deref(&self) -> &[u8] {
         &self.contents
     }
-}
-
-/// A name found inside a file, as a path.
-pub fn path_of(name: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(name))
 }

@@ -12,5 +12,5 @@ mod input;
 mod text;
 
 pub use command::{Command, Failures, Settings, in_file, number};
-pub use input::{Input, path_of};
+pub use input::Input;
 pub use text::Text;

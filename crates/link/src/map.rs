@@ -3,14 +3,13 @@
 
 use crate::Link;
 use crate::image::Image;
-use crate::input::as_path;
 use crate::input::object::{Home, SectionId};
 use crate::layout::Content;
 use crate::report::{self, text};
 use crate::script::OutputId;
 use crate::symbols::{Definition, SymbolId, SymbolRef};
 use base::output::{self, Kind};
-use base::{HashMap, Result, makefile};
+use base::{HashMap, Result, as_path, makefile};
 use std::collections::BTreeMap;
 
 pub fn write(image: &Image) -> Result<()> {

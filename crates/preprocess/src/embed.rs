@@ -3,10 +3,9 @@
 //! A resource can be megabytes long, so it stays one token that holds its bytes.
 
 use crate::header_name::HeaderName;
-use crate::search::as_path;
 use crate::token::{Kind, Token, flag};
 use crate::{Folder, Preprocessor, message};
-use base::{Dependency, Error};
+use base::{Dependency, Error, as_path};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -7,9 +7,8 @@ use crate::header_name::HeaderName;
 use crate::{Folder, Preprocessor, headers, message, scan};
 use base::name::Name;
 use base::source::{self, FileId, Position, SourceMap};
-use base::{Error, HashMap, IdVec, define_id};
+use base::{Error, HashMap, IdVec, as_path, define_id};
 use rustix::fs::{Mode, OFlags};
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::os::unix::ffi::OsStrExt;
@@ -96,10 +95,6 @@ pub struct Found {
     /// Where an `#include_next` in the header starts.
     pub next_folder: usize,
     pub is_system: bool,
-}
-
-pub fn as_path(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
 }
 
 fn folder_part(path: &[u8]) -> &[u8] {

@@ -9,7 +9,6 @@ use crate::object::{Distance, Origin};
 use crate::stream::{Binding, Directive};
 use base::{Error, Result, bail};
 use rustc_apfloat::ieee::{BFloat, Double, Half, Single, X87DoubleExtended};
-use std::ffi::OsStr;
 use std::fs::File;
 use std::io::Read;
 use std::os::unix::ffi::OsStrExt;
@@ -189,7 +188,7 @@ impl Parser<'_> {
 
     /// The first `most` bytes of a file in the current folder or an `-I` folder.
     pub(super) fn read_file(&self, name: &[u8], most: u64) -> Result<(PathBuf, Vec<u8>)> {
-        let name = Path::new(OsStr::from_bytes(name));
+        let name = base::as_path(name);
         let elsewhere = self.out.options.include_folders.iter().map(|folder| folder.join(name));
         let path = std::iter::once(name.into()).chain(elsewhere).find(|path| path.exists()).unwrap_or(name.into());
         let mut contents = Vec::new();

@@ -3,9 +3,9 @@
 use super::options::{Operation, Request};
 use super::write::{self, Format};
 use base::input::Contents;
-use base::{Result, bail, error};
+use base::{Result, as_path, bail, error};
 use binary::archive::{Archive, Member};
-use binary::{Input, Text, in_file, path_of};
+use binary::{Input, Text, in_file};
 use std::path::{Path, PathBuf};
 
 #[derive(Default)]
@@ -24,7 +24,7 @@ pub(super) fn run(out: &mut Text) -> Result<()> {
         if verb == b"END" {
             break;
         }
-        let names = words.map(|word| path_of(word).to_owned()).collect();
+        let names = words.map(|word| as_path(word).to_owned()).collect();
         session.perform(&verb, names, out).map_err(|cause| error!("line {number} of the script: {cause}"))?;
     }
     Ok(())

@@ -3,9 +3,9 @@
 use super::plan::{DebugSections, Discard, Format, Names, PerSection, Plan, SectionProperties, Strip};
 use base::input::Contents;
 use base::options::{Row, flag, joined, value};
-use base::{Result, bail, error};
+use base::{Result, as_path, bail, error};
 use binary::elf::{ELFCOMPRESS_ZLIB, ELFCOMPRESS_ZSTD};
-use binary::{Command, number, path_of};
+use binary::{Command, number};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -142,7 +142,7 @@ fn assignment(word: &OsStr) -> Result<(Vec<u8>, &[u8])> {
 }
 
 fn add_file(files: &mut PerSection<PathBuf>, word: &OsStr) -> Result<()> {
-    assignment(word).map(|(name, file)| files.push((name, path_of(file).into())))
+    assignment(word).map(|(name, file)| files.push((name, as_path(file).into())))
 }
 
 fn rename_section(plan: &mut Plan, word: &OsStr) -> Result<()> {

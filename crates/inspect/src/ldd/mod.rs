@@ -8,9 +8,9 @@ mod cache;
 mod search;
 
 use base::options::{Row, value};
-use base::{Error, Result, bail};
+use base::{Error, Result, as_path, bail};
 use binary::elf::*;
-use binary::{Command, Failures, Input, Text, in_file, path_of};
+use binary::{Command, Failures, Input, Text, in_file};
 use search::Search;
 use std::ffi::OsString;
 use std::os::unix::fs::MetadataExt;
@@ -77,7 +77,7 @@ struct Module {
 impl Module {
     fn read(path: PathBuf, input: &Input, elf: &Elf) -> Result<Module> {
         let dynamic = elf.dynamic()?;
-        let paths = |tag| dynamic.names(tag).map(|name| path_of(name).to_owned());
+        let paths = |tag| dynamic.names(tag).map(|name| as_path(name).to_owned());
         let runpath = dynamic.names(DT_RUNPATH).next().map(<[u8]>::to_vec);
         Ok(Module {
             path: Some(path),

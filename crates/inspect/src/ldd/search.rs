@@ -3,8 +3,9 @@
 //! `DT_RUNPATH`; the cache; the default folders. Files for another machine are passed over.
 
 use super::{Module, cache};
+use base::as_path;
+use binary::Input;
 use binary::elf::*;
-use binary::{Input, path_of};
 use std::ffi::OsString;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
@@ -42,7 +43,7 @@ impl<'a> Search<'a> {
 
     /// The dynamic loader, which is in memory before any library.
     pub fn loader(&self) -> Option<Module> {
-        let name = self.program.interpreter().map_or(Path::new(self.usual_loader), path_of);
+        let name = self.program.interpreter().map_or(Path::new(self.usual_loader), as_path);
         let found = self.open(self.rooted(name)).or_else(|| self.open(self.cross_folder().join(name.file_name()?)))?;
         Some(Module { name: name.into(), ..found })
     }
@@ -91,10 +92,10 @@ impl<'a> Search<'a> {
         let tokens =
             [("ORIGIN", origin), ("{ORIGIN}", origin), ("LIB", library.as_bytes()), ("{LIB}", library.as_bytes())];
         let mut pieces = path.split(|&byte| byte == b'$');
-        let mut expanded = self.rooted(path_of(pieces.next().unwrap_or_default())).into_os_string();
+        let mut expanded = self.rooted(as_path(pieces.next().unwrap_or_default())).into_os_string();
         for piece in pieces {
             let known = tokens.iter().find_map(|(token, value)| Some([*value, piece.strip_prefix(token.as_bytes())?]));
-            expanded.push(path_of(&known.unwrap_or([b"$", piece]).concat()));
+            expanded.push(as_path(&known.unwrap_or([b"$", piece]).concat()));
         }
         expanded.into()
     }

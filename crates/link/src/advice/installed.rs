@@ -3,9 +3,9 @@
 use crate::elf::FileHeader;
 use crate::input::archive;
 use crate::input::library::{Library, Query};
-use crate::input::{Files, Source, as_path};
+use crate::input::{Files, Source};
 use crate::{Bytes, Link};
-use base::{HashMap, HashSet};
+use base::{HashMap, HashSet, as_path};
 use std::path::{Path, PathBuf};
 
 /// Tried first, as they are the usual answers.

@@ -4,11 +4,11 @@ use super::installed;
 use crate::elf::{STT_FUNC, STT_OBJECT, STT_TLS};
 use crate::input::library::{Query, Role};
 use crate::input::object::{Object, ObjectId};
-use crate::input::{FileName, archive, as_path};
+use crate::input::{FileName, archive};
 use crate::report::{demangle, text};
 use crate::symbols::SymbolId;
 use crate::{Bytes, Link};
-use base::declarations;
+use base::{as_path, declarations};
 
 /// One forgotten library can leave hundreds undefined, and the first few tell the story.
 const MOST_EXPLAINED: usize = 20;

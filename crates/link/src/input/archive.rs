@@ -1,8 +1,8 @@
 //! Archives: objects end to end, after an index of the symbols that they define.
 
-use super::{FileName, Files, Source, as_path};
+use super::{FileName, Files, Source};
 use crate::symbols::Name;
-use base::{Error, HashSet, Result, bail, error};
+use base::{Error, HashSet, Result, as_path, bail, error};
 use hashbrown::HashTable;
 use object::read::archive::{ArchiveFile, ArchiveMember, ArchiveOffset};
 use std::path::Path;

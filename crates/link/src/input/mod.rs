@@ -11,9 +11,8 @@ pub mod object;
 
 use crate::{Bytes, MemoryObject};
 use base::input::Contents;
-use base::{Error, HashMap, Result, bail};
+use base::{Error, HashMap, Result, as_path, bail};
 use rustix::fs::{FileType, Mode, OFlags};
-use std::ffi::OsStr;
 use std::fmt;
 use std::io;
 use std::os::unix::ffi::OsStrExt;
@@ -21,10 +20,6 @@ use std::path::Path;
 
 /// Below this size, copying a file costs less than mapping it and taking the page faults.
 const SMALLEST_MAPPED: u64 = 32 << 10;
-
-pub fn as_path(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
-}
 
 /// What an object is called: `path`, or `path(member)` if it comes from an archive.
 #[derive(Clone, Copy, Default)]

@@ -5,11 +5,10 @@
 
 use super::Resolver;
 use crate::elf::STB_WEAK;
-use crate::input::as_path;
 use crate::input::library::{LibraryId, Query, Role};
 use crate::symbols::{Definition, Marks};
 use crate::{Bytes, Link};
-use base::Result;
+use base::{Result, as_path};
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 

@@ -18,13 +18,13 @@ use crate::elf::{ELFMAG, ET_DYN, FileHeader};
 use crate::input::archive::Archive;
 use crate::input::library::{LibraryId, Query};
 use crate::input::object::Object;
-use crate::input::{FileName, Source, as_path, embedded};
+use crate::input::{FileName, Source, embedded};
 use crate::options::{Input, InputMode};
 use crate::script::{self, Command, Directive};
 use crate::symbols::{Marks, Name, SymbolId};
 use crate::{Bytes, Link};
 use base::source::plain_text;
-use base::{HashMap, Result, bail, error};
+use base::{HashMap, Result, as_path, bail, error};
 use std::mem::take;
 use std::path::Path;
 

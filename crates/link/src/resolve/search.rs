@@ -1,10 +1,10 @@
 //! Where the files that options and scripts name are looked for.
 
 use crate::elf::FileHeader;
-use crate::input::{Source, archive, as_path};
+use crate::input::{Source, archive};
 use crate::options::InputMode;
 use crate::{Bytes, Link};
-use base::{Result, bail};
+use base::{Result, as_path, bail};
 use std::path::{Path, PathBuf};
 use target::{Platform, Target};
 

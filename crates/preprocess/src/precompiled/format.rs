@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn path(&mut self) -> Option<&'a Path> {
-        self.bytes().map(crate::search::as_path)
+        self.bytes().map(base::as_path)
     }
 
     #[inline]

@@ -4,10 +4,9 @@ use super::Mark;
 use super::format::{Writer, stamp, stamp_bytes};
 use crate::Preprocessor;
 use crate::macros::Form;
-use crate::search::as_path;
 use crate::token::{Kind, Token};
-use base::Id;
 use base::source::{FileId, Position};
+use base::{Id, as_path};
 use std::time::SystemTime;
 
 /// A file that changed this recently could change again within one tick of its file system's clock,

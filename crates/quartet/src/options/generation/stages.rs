@@ -3,8 +3,7 @@
 use super::Generation;
 use base::language::Language;
 use ir::Level;
-use std::ffi::OsStr;
-use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::ffi::OsStringExt;
 use std::path::Path;
 use target::{Architecture, CodeModel, Target};
 
@@ -86,7 +85,7 @@ impl Generation {
             probe_stack: self.stack_clash_protection,
             protect_branches: self.control_flow_protection & 1 != 0,
             protect_returns: self.control_flow_protection & 2 != 0,
-            debug: (self.debug_level > 0).then(|| self.for_debuggers(Path::new(OsStr::from_bytes(source)))),
+            debug: (self.debug_level > 0).then(|| self.for_debuggers(base::as_path(source))),
         }
     }
 
