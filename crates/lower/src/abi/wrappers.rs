@@ -7,7 +7,8 @@ pub fn filling_member(types: &Types, ty: Type) -> Type {
     let fills = |&part: &Type| types.size(part) == types.size(ty) && types.size(ty) > 0;
     let part = match types.kind(ty) {
         TypeKind::Record(record) if !types.records[record].is_union => {
-            let mut members = types.fields_of(ty).iter().map(|&id| types.fields[id].ty);
+            let fields = types.fields_of(ty).iter().map(|&id| &types.fields[id]);
+            let mut members = fields.filter(|field| field.bits.is_none()).map(|field| field.ty);
             let is_flexible = members.clone().any(|member| types.is_unsized_array(member));
             members.find(fills).filter(|_| !is_flexible)
         }

@@ -14,7 +14,8 @@ typedef union __attribute__((transparent_union)) { struct { float x, y; }; int o
     DO(7, struct { float first; float x __attribute__((aligned(256))); }) \
     DO(8, union { wide all; float x; }) \
     DO(9, struct { char first; struct { loose x : 32; char last; }; }) \
-    DO(10, struct { char first; _Atomic _Complex double second; int x; })
+    DO(10, struct { char first; _Atomic _Complex double second; int x; }) \
+    DO(11, struct { float first; long long x : 8; })
 #ifdef CALLEE
 #define DEFINE(n, ...) int is_right##n(int before, __VA_ARGS__ value, int after) { return value.x == -3 && after == 5; }
 EACH(DEFINE)
