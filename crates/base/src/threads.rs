@@ -1,5 +1,6 @@
 //! How many threads a job may start. Under `make -j`, each extra one costs a jobserver token.
 
+use jobserver::{FromEnvError, FromEnvErrorKind};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -15,16 +16,23 @@ fn budget() -> &'static Budget {
     static BUDGET: OnceLock<Budget> = OnceLock::new();
     BUDGET.get_or_init(|| {
         let requested = std::env::var("QUARTET_THREADS").ok().and_then(|count| count.parse().ok());
-        let cores = || rustix::thread::sched_getaffinity(None).map_or(1, |set| set.count() as usize);
-        Budget { idle_cores: AtomicUsize::new(requested.unwrap_or_else(cores).max(1) - 1), jobserver: jobserver() }
+        let jobserver = jobserver();
+        let cores = || match jobserver.as_ref().map_err(FromEnvError::kind) {
+            Ok(_) | Err(FromEnvErrorKind::NoEnvVar | FromEnvErrorKind::NoJobserver) => {
+                rustix::thread::sched_getaffinity(None).map_or(1, |set| set.count() as usize)
+            }
+            // make is running jobs side by side, but has kept its tokens from this one.
+            Err(_) => 1,
+        };
+        Budget { idle_cores: AtomicUsize::new(requested.unwrap_or_else(cores).max(1) - 1), jobserver: jobserver.ok() }
     })
 }
 
 #[allow(unsafe_code)]
-fn jobserver() -> Option<jobserver::Client> {
+fn jobserver() -> Result<jobserver::Client, FromEnvError> {
     // SAFETY: make may name descriptors that it has closed, whose numbers we have since reused for
     // files. The `true` asks for a check that they are pipes before anything is done with them.
-    unsafe { jobserver::Client::from_env_ext(true) }.client.ok()
+    unsafe { jobserver::Client::from_env_ext(true) }.client
 }
 
 /// The right to run one more thread, until it is dropped.

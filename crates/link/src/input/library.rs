@@ -23,6 +23,8 @@ pub struct Library {
     pub dependencies: Vec<Bytes>,
     pub run_path: Bytes,
     pub role: Role,
+    /// `--copy-dt-needed-entries`: the libraries that it needs may define the output's symbols.
+    pub lends_dependencies: bool,
     pub symbols: Table<SymbolEntry>,
     file: elf::File,
     names: Bytes,
@@ -104,6 +106,7 @@ impl Library {
             dependencies: Vec::new(),
             run_path: &[],
             role: Role::Unused,
+            lends_dependencies: false,
             symbols: Table::new(contents(SHT_DYNSYM)?, file.class),
             file,
             names,

@@ -40,6 +40,7 @@ impl OutputKind {
 pub struct InputMode {
     pub as_needed: bool,
     pub whole_archive: bool,
+    pub copy_needed_entries: bool,
     pub static_only: bool,
     /// `-b binary`: the file is data to embed.
     pub binary: bool,
@@ -139,7 +140,6 @@ pub struct Options {
     pub only_named_folders: bool,
     pub sysroot: Option<PathBuf>,
     pub dependency_folders: Vec<Bytes>,
-    pub copy_needed_entries: bool,
 
     pub output: Option<PathBuf>,
     pub kind: OutputKind,

@@ -48,8 +48,8 @@ const INPUTS: &[Row<Options>] = &[
     value(&["-dT", "--default-script"], "FILE", "The same, unless there is a -T", |o, v| set(&mut o.default_script, Some(v.into()))),
     value(&["-R", "--just-symbols"], "FILE", "Use only the addresses of FILE's symbols; of a folder, as -rpath", symbols_only),
     value(&["-rpath-link"], "DIRS", "Look in DIRS for the libraries that libraries need", |o, v| add(&mut o.dependency_folders, keep(v))),
-    flag(&["--copy-dt-needed-entries", "--add-needed"], "Resolve symbols in the libraries that libraries need", |o| o.copy_needed_entries = true),
-    flag(&["--no-copy-dt-needed-entries", "--no-add-needed"], "", |o| o.copy_needed_entries = false),
+    flag(&["--copy-dt-needed-entries", "--add-needed"], "Resolve symbols in the libraries that libraries need", |o| o.mode.copy_needed_entries = true),
+    flag(&["--no-copy-dt-needed-entries", "--no-add-needed"], "", |o| o.mode.copy_needed_entries = false),
     flag(&["--no-warn-mismatch"], "Link objects whose floating-point ABIs differ", |o| o.allow_mismatch = true),
     value(&["-m"], "EMULATION", "Link for this target", emulation),
 ];

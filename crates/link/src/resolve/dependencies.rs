@@ -24,7 +24,8 @@ impl Resolver<'_> {
                 if self.link.libraries[id].role == Role::Unused {
                     self.link.libraries[id].role = Role::Indirect;
                     self.note_references(id);
-                    if self.link.options.copy_needed_entries {
+                    if self.link.libraries[user].lends_dependencies {
+                        self.link.libraries[id].lends_dependencies = true;
                         self.use_library_if_needed(id);
                     }
                     pending.push(id);

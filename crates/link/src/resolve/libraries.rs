@@ -20,6 +20,7 @@ impl Resolver<'_> {
             bail!("attempted static link of dynamic object `{}'", source.name);
         }
         let id = self.link.add_library(source, default_soname)?;
+        self.link.libraries[id].lends_dependencies |= mode.copy_needed_entries;
         if mode.as_needed {
             return self.offer(Searchable::Library(id));
         }

@@ -1,12 +1,13 @@
 //! Bit-fields. Only the bytes that a field overlaps are touched, since its neighbours may belong to
-//! another thread (C17 3.14) and a packed struct may end at any byte.
+//! another thread (C17 3.14) and a packed struct may end at any byte. A volatile one may be a device's register, so
+//! where it can be, it is accessed at the width of its type, as Arm's ABIs require.
 
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::{Integer, Operand};
 use ir::{Binary, Type};
 use smallvec::SmallVec;
-use syntax::tree::{BinaryOperator, BitField};
+use syntax::tree::{self, BinaryOperator, BitField, Field};
 
 /// One load's worth of a field's bytes.
 struct Chunk {
@@ -17,11 +18,26 @@ struct Chunk {
 }
 
 impl Body<'_> {
+    /// Where the aligned integer of the field's type starts, if it holds all of the field, and no member that another
+    /// thread may be using.
+    pub fn container(&self, record: tree::Type, field: &Field, bits: BitField) -> Option<u64> {
+        let (types, size) = (self.types, self.types.size(field.ty));
+        let (start, is_union) = (field.offset / size * size, types.record(record)?.is_union);
+        let is_in_the_way = |other: &Field| match other.bits {
+            None => other.offset < start + size && other.offset + types.size(other.ty) > start,
+            Some(bits) => bits.width == 0 && (start + 1..start + size).contains(&other.offset),
+        };
+        let is_plain = !field.is_reversed && field.origin.is_none() && size <= self.word.size().into();
+        let is_aligned = u64::from(field.align) >= size && field.offset + bits.size() <= start + size;
+        let is_alone = is_union || !types.fields_of(record).iter().any(|&id| is_in_the_way(&types.fields[id]));
+        (is_plain && is_aligned && is_alone).then_some(start)
+    }
+
     /// The integer to work in, and the chunks, widest first.
-    fn chunks(&self, field: BitField, declared: Integer) -> (Integer, SmallVec<[Chunk; 4]>) {
+    fn chunks(&self, lvalue: Lvalue, field: BitField, declared: Integer) -> (Integer, SmallVec<[Chunk; 4]>) {
         let work = Integer::of(declared.size.max(4), false);
-        let (total, widest) =
-            ((u32::from(field.shift) + u32::from(field.width)).div_ceil(8), self.word.size().min(work.size.into()));
+        let total = if lvalue.has_container { declared.size.into() } else { field.size() as u32 };
+        let widest = self.word.size().min(work.size.into());
         let (mut chunks, mut offset) = (SmallVec::new(), 0);
         while offset < total {
             let size = widest.min(1 << (total - offset).ilog2());
@@ -46,7 +62,7 @@ impl Body<'_> {
     }
 
     pub fn load_bit_field(&mut self, lvalue: Lvalue, field: BitField, declared: Integer) -> Operand {
-        let (work, chunks) = self.chunks(field, declared);
+        let (work, chunks) = self.chunks(lvalue, field, declared);
         let mut bits = None;
         for chunk in chunks {
             let loaded = self.builder.load(chunk.ty, lvalue.address, lvalue.offset + chunk.offset, lvalue.raw_access());
@@ -55,14 +71,14 @@ impl Body<'_> {
             bits = Some(bits.map_or(part, |bits| self.wrapping(BinaryOperator::Or, bits, part, work)));
         }
         let mut bits = bits.unwrap_or_else(|| self.integer_constant(work.size, 0));
-        if declared.signed || !(field.shift + field.width).is_multiple_of(8) {
+        if declared.signed || lvalue.has_container || !(field.shift + field.width).is_multiple_of(8) {
             bits = self.narrow(bits, Integer { bits: field.width, signed: declared.signed, ..work });
         }
         self.resize_integer(bits, declared.signed, declared.size)
     }
 
     pub fn store_bit_field(&mut self, lvalue: Lvalue, field: BitField, declared: Integer, operand: Operand) {
-        let (work, chunks) = self.chunks(field, declared);
+        let (work, chunks) = self.chunks(lvalue, field, declared);
         let bits = self.resize_integer(operand, false, work.size);
         let ones = u128::MAX.unbounded_shr(128 - u32::from(field.width));
         for Chunk { offset, ty, first_bit } in chunks {

@@ -12,6 +12,8 @@ pub struct Lvalue {
     pub address: Value,
     pub offset: i32,
     pub bits: Option<BitField>,
+    /// `bits` count from the start of a whole integer of the field's type, all of which is read and written.
+    pub has_container: bool,
     /// Its bytes lie in reverse order, as `scalar_storage_order` asks.
     pub is_reversed: bool,
     /// It may be less aligned than a word.
@@ -33,7 +35,16 @@ enum Trust {
 impl Lvalue {
     #[inline]
     fn typed(address: Value) -> Lvalue {
-        Lvalue { address, offset: 0, bits: None, is_reversed: false, is_packed: false, member: 0, trust: Trust::Typed }
+        Lvalue {
+            address,
+            offset: 0,
+            bits: None,
+            has_container: false,
+            is_reversed: false,
+            is_packed: false,
+            member: 0,
+            trust: Trust::Typed,
+        }
     }
 
     #[inline]
@@ -132,9 +143,8 @@ impl Body<'_> {
         if self.types.may_alias(self.type_of(record)) {
             lvalue = lvalue.punned();
         }
-        let TypeKind::Record(record) = self.types.kind(self.type_of(record)) else {
-            unreachable!("only records have members")
-        };
+        let whole = self.type_of(record);
+        let TypeKind::Record(record) = self.types.kind(whole) else { unreachable!("only records have members") };
         let (record, field) = (&self.types.records[record], self.types.fields[id]);
         if record.is_union {
             let fields = &self.types.field_lists[record.fields.unwrap_or_default()];
@@ -149,6 +159,13 @@ impl Body<'_> {
         if let Some(origin) = field.origin {
             let origin = self.hidden_size(origin);
             lvalue.address = self.builder.binary(Binary::Add, lvalue.address, origin);
+        }
+        if let Some(bits) = field.bits
+            && (lvalue.is_volatile() || field.ty.is_volatile())
+            && let Some(start) = self.container(whole, &field, bits)
+        {
+            let bits = Some(BitField { shift: bits.shift + 8 * (field.offset - start) as u8, ..bits });
+            return Lvalue { bits, has_container: true, ..self.displaced(lvalue, start as i64) };
         }
         Lvalue { bits: field.bits, is_reversed: field.is_reversed, ..self.displaced(lvalue, field.offset as i64) }
     }

@@ -21,6 +21,9 @@ pub struct Optimizer {
     pub(super) is_fastest: bool,
     loose_floats: Option<bool>,
     finite_floats: Option<bool>,
+    /// While either of these is kept, sums keep their order.
+    no_signed_zeros: Option<bool>,
+    no_traps: Option<bool>,
     pub remarks: Vec<(Topic, Outcome)>,
     remarks_file: Option<PathBuf>,
 }
@@ -46,12 +49,14 @@ pub const ROWS: Rows = &[
     flag(&["-ftree-slp-vectorize"], "", |options| settings(options).no_straight_vectors = false),
     flag(&["-ffast-math"], "Let floating sums be reordered", |options| settings(options).set_fast_math(true)),
     flag(&["-fno-fast-math"], "", |options| settings(options).set_fast_math(false)),
-    flag(&["-funsafe-math-optimizations", "-fassociative-math"], "", |options| {
-        settings(options).loose_floats = Some(true)
-    }),
-    flag(&["-fno-unsafe-math-optimizations", "-fno-associative-math"], "", |options| {
-        settings(options).loose_floats = Some(false)
-    }),
+    flag(&["-funsafe-math-optimizations"], "", |options| settings(options).set_unsafe_math(true)),
+    flag(&["-fno-unsafe-math-optimizations"], "", |options| settings(options).set_unsafe_math(false)),
+    flag(&["-fassociative-math"], "", |options| settings(options).loose_floats = Some(true)),
+    flag(&["-fno-associative-math"], "", |options| settings(options).loose_floats = Some(false)),
+    flag(&["-fsigned-zeros"], "", |options| settings(options).no_signed_zeros = Some(false)),
+    flag(&["-fno-signed-zeros"], "", |options| settings(options).no_signed_zeros = Some(true)),
+    flag(&["-ftrapping-math"], "", |options| settings(options).no_traps = Some(false)),
+    flag(&["-fno-trapping-math"], "", |options| settings(options).no_traps = Some(true)),
     flag(&["-ffinite-math-only"], "", |options| settings(options).finite_floats = Some(true)),
     flag(&["-fno-finite-math-only"], "", |options| settings(options).finite_floats = Some(false)),
     joined(
@@ -90,7 +95,12 @@ fn ask_for_remarks(options: &mut Options, rest: &OsStr) -> Result<()> {
 
 impl Optimizer {
     fn set_fast_math(&mut self, is_wanted: bool) {
-        (self.loose_floats, self.finite_floats) = (Some(is_wanted), Some(is_wanted));
+        self.set_unsafe_math(is_wanted);
+        self.finite_floats = Some(is_wanted);
+    }
+
+    fn set_unsafe_math(&mut self, is_wanted: bool) {
+        [self.loose_floats, self.no_signed_zeros, self.no_traps] = [Some(is_wanted); 3];
     }
 
     fn vectorize(&mut self, is_wanted: bool) {
@@ -106,7 +116,9 @@ impl Optimizer {
             tail_calls: !self.no_tail_calls,
             vectorize_loops: !self.no_loop_vectors,
             vectorize_straight: !self.no_straight_vectors,
-            loose_floats: self.loose_floats.unwrap_or(self.is_fastest),
+            loose_floats: [self.loose_floats, self.no_signed_zeros, self.no_traps]
+                .iter()
+                .all(|given| given.unwrap_or(self.is_fastest)),
             finite_floats: self.finite_floats.unwrap_or(self.is_fastest),
             remarks: Remarks::new(&self.remarks),
             ..usual

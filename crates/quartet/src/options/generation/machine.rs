@@ -7,6 +7,10 @@ use target::{Architecture, Cpu, Target};
 
 impl Generation {
     pub(crate) fn settle(&mut self, target: &Target) -> Result<()> {
+        // On x86, `-mcpu` is an old name for `-mtune`.
+        if self.processor.is_none() && !matches!(target.architecture, Architecture::X86_64 | Architecture::I686) {
+            self.processor = self.core.take();
+        }
         self.cpu = match &self.processor {
             Some(name) => Cpu::named(target, name).ok_or_else(|| error!("unknown processor in '-march={name}'"))?,
             None => Cpu::baseline(target),

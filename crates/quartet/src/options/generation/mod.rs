@@ -45,8 +45,9 @@ pub struct Generation {
     /// `None` leaves it to the level of optimization.
     pub omit_frame_pointer: Option<bool>,
     pub strict_aliasing: Option<bool>,
-    /// `-fexcess-precision=standard`, or `-ffloat-store`. `None` leaves it to the dialect.
+    /// `-fexcess-precision=standard`. `None` leaves it to the dialect.
     pub round_floats: Option<bool>,
+    float_store: bool,
     /// `-ffp-contract=fast`. `None` leaves it to the dialect.
     pub contract_floats: Option<bool>,
     /// `-freg-struct-return`, which is the default on all but i686.
@@ -58,6 +59,8 @@ pub struct Generation {
     /// `-march`, and the `-m` options that name features. They are looked up once the target is known.
     processor: Option<String>,
     features: Vec<String>,
+    /// `-mcpu`.
+    core: Option<String>,
 }
 
 pub const ROWS: Rows = &[
@@ -127,7 +130,8 @@ pub const ROWS: Rows = &[
     }),
     // No pointer is taken to be non-null because it was dereferenced.
     flag(&["-fdelete-null-pointer-checks", "-fno-delete-null-pointer-checks"], "", |_| {}),
-    flag(&["-fexcess-precision=standard", "-ffloat-store"], "", |options| options.generation.round_floats = Some(true)),
+    flag(&["-fexcess-precision=standard"], "", |options| options.generation.round_floats = Some(true)),
+    flag(&["-ffloat-store"], "", |options| options.generation.float_store = true),
     flag(&["-fexcess-precision=fast"], "", |options| options.generation.round_floats = Some(false)),
     joined(&["-ffp-contract="], "<style>", "Fuse multiplications and additions: fast, or off", |options, style| {
         let choices = [("fast", true), ("on", false), ("off", false)];
@@ -146,10 +150,7 @@ pub const ROWS: Rows = &[
         "Use the features of <processor>, or of this machine with 'native'",
         |options, name| set(&mut options.generation.processor, Some(name.to_string_lossy().into())),
     ),
-    joined(&["-mcpu="], "", "", |options, name| {
-        _ = options.generation.processor.get_or_insert(name.to_string_lossy().into());
-        Ok(())
-    }),
+    joined(&["-mcpu="], "", "", |options, name| set(&mut options.generation.core, Some(name.to_string_lossy().into()))),
     joined(&["-m"], "<feature>", "Use a feature, such as avx2; also -mno-FEATURE", |options, name| {
         push(&mut options.generation.features, name.to_string_lossy().into())
     }),

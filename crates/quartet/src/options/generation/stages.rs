@@ -79,7 +79,7 @@ impl Generation {
             float_unit: self.arm_float_unit().into(),
             short_enums: language.short_enums,
             short_wchar: language.short_wchar,
-            round_floats: self.round_floats == Some(true),
+            round_floats: self.round_floats == Some(true) || self.float_store,
             contract_floats: self.contract_floats == Some(true),
             stack_protector: self.stack_protector,
             probe_stack: self.stack_clash_protection,
