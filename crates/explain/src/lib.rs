@@ -7,6 +7,7 @@
 
 mod audience;
 mod dump;
+mod json;
 mod outline;
 mod page;
 mod program;

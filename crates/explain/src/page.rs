@@ -1,8 +1,8 @@
 //! The page: its HTML, styles and script, and the build's data, in one file.
 
+use crate::json::{Json, json};
 use crate::summary::{State, Summary};
 use crate::{Explanation, Unit, program::Program};
-use serde_json::{Value, json};
 
 macro_rules! files {
     ($($name:literal),* $(,)?) => { concat!($(include_str!(concat!("../page/", $name))),*) };
@@ -33,29 +33,28 @@ const MODULES: &str = files!(
 impl Explanation {
     pub fn page(&self) -> String {
         let script: String = MODULES.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect();
+        let frame = HTML.replacen("/* styles */", STYLES, 1);
+        let (before, after) = frame.split_once("\"data\"</").expect("the page has a place for the data");
+        let [before, after] = [before, after].map(|part| part.replacen("/* script */", &script, 1));
         // JSON has a `<` only inside strings. Without any, no text of the user's can end the element that holds it.
-        let data = self.json().to_string().replace('<', "\\u003c");
-        HTML.replacen("/* styles */", STYLES, 1).replacen("/* script */", &script, 1).replacen(
-            "\"data\"</",
-            &(data + "</"),
-            1,
-        )
+        let data = self.json().text().replace('<', "\\u003c");
+        [&before, &data, "</", &after].concat()
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> Json {
         json!({
             "command": self.command,
             "target": self.target.triple,
             "signature": base::SIGNATURE,
             "stages": self.summaries().map(stage_json),
             "messages": self.messages,
-            "units": self.units.iter().map(Unit::json).collect::<Value>(),
+            "units": self.units.iter().map(Unit::json).collect::<Json>(),
             "program": self.program.as_ref().map(Program::json),
         })
     }
 }
 
-fn stage_json(Summary { stage, state, product, sentences }: Summary) -> Value {
+fn stage_json(Summary { stage, state, product, sentences }: Summary) -> Json {
     let state = match state {
         State::Done => "done",
         State::Failed => "failed",

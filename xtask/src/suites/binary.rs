@@ -56,7 +56,8 @@ pub fn link(bench: &Bench) -> Result<()> {
     }
     match shell::find("llvm-config-19").filter(|_| bench.target.is_none()) {
         Some(config) => {
-            let archives = shell::output(&mut command(&config, ["--link-static", "--libfiles", "all-targets", "lto"]))?;
+            let archives =
+                shell::output(&mut command(&config, ["--link-static", "--libfiles", "all-targets", "passes"]))?;
             let whole = format!("-Wl,--whole-archive {archives} -Wl,--no-whole-archive -Wl,--no-gc-sections");
             let options = format!("{whole} -Wl,--unresolved-symbols=ignore-all -lstdc++ -lm -lz");
             row("LLVM, whole archives", &bench.through_gcc(&bench.hello, &["-c"], "o")?, &options)?;

@@ -1,10 +1,10 @@
 //! What is left to do when the program starts, read from the same tables that the dynamic loader will read.
 
+use crate::json::{Json, json};
 use crate::{hex, text};
 use base::{HashMap, Result};
 use binary::elf::*;
 use link::Account;
-use serde_json::{Value, json};
 
 pub struct Loader {
     pub interpreter: Option<String>,
@@ -62,12 +62,12 @@ impl Loader {
         })
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Json {
         let lookup = |Lookup { symbol, relocation, address, section, stub }: &Lookup| json!({ "symbol": symbol, "relocation": relocation, "address": hex(*address), "section": section, "stub": stub.map(hex) });
         json!({
             "interpreter": self.interpreter,
             "libraries": self.libraries,
-            "lookups": self.lookups.iter().map(lookup).collect::<Value>(),
+            "lookups": self.lookups.iter().map(lookup).collect::<Json>(),
             "relativeCount": self.relative_count,
             "isLazy": self.is_lazy,
             "constructors": self.constructors,

@@ -4,11 +4,11 @@ mod layout;
 mod loader;
 
 use crate::hex;
+use crate::json::{Json, json};
 use base::{Error, Result};
 use binary::elf::{Elf, PT_LOAD, Segment};
 use link::Account;
 use link::account::{BoundSymbol, Member, Step};
-use serde_json::{Value, json};
 use std::path::PathBuf;
 
 pub use loader::Loader;
@@ -29,7 +29,7 @@ pub struct Image {
     pub segments: Vec<Segment>,
     pub loader: Loader,
     pub route: Vec<Step>,
-    layout: Value,
+    layout: Json,
 }
 
 impl Program {
@@ -59,7 +59,7 @@ impl Program {
         found.unwrap_or_default()
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Json {
         let symbol = |BoundSymbol { name, supplier, file, users, address }: &BoundSymbol| json!({ "name": name, "supplier": supplier.name(), "file": file, "users": users, "address": address.map(hex) });
         let member = |Member { name, reason }: &Member| {
             let (symbol, user) = reason.clone().unzip();
@@ -67,8 +67,8 @@ impl Program {
         };
         json!({
             "path": self.path.to_string_lossy(),
-            "symbols": self.symbols.iter().map(symbol).collect::<Value>(),
-            "members": self.members.iter().map(member).collect::<Value>(),
+            "symbols": self.symbols.iter().map(symbol).collect::<Json>(),
+            "members": self.members.iter().map(member).collect::<Json>(),
             "image": self.image.as_ref().map(Image::json),
         })
     }
@@ -83,12 +83,12 @@ impl Image {
         Ok(Image { segments, loader, route: account.route_to(b"main"), layout, bytes })
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> Json {
         let step = |Step { symbol, file, address, references }: &Step| json!({ "symbol": symbol, "file": file, "address": hex(*address), "references": references });
         json!({
             "segments": self.layout,
             "loader": self.loader.json(),
-            "route": self.route.iter().map(step).collect::<Value>(),
+            "route": self.route.iter().map(step).collect::<Json>(),
         })
     }
 }

@@ -4,12 +4,12 @@
 //! first version.
 
 use super::source::{Place, Source};
+use crate::json::{Json, json};
 use base::{HashMap, IdVec};
 use imara_diff::{Algorithm, Diff, Interner, Token};
 use ir::text::{Names, Numbers, RowKind};
 use ir::{Function, Item, Symbol};
 use opt::Moment;
-use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::os::unix::ffi::OsStrExt;
 use std::path::PathBuf;
@@ -29,7 +29,7 @@ struct Versions {
     rows: Interner<Row>,
     latest: Vec<Token>,
     /// The lowering, then each pass that changed something.
-    changes: Vec<Value>,
+    changes: Vec<Json>,
     first_size: usize,
     passes_run: usize,
     is_kept: bool,
@@ -109,7 +109,7 @@ impl History {
         })
     }
 
-    pub fn json(&self, source: &Source) -> Value {
+    pub fn json(&self, source: &Source) -> Json {
         let row = |Row { text, line, kind }: &Row| {
             let place = line.map_or(Place::NOWHERE, |line| self.place(line, source)).0;
             match kind {
@@ -124,7 +124,7 @@ impl History {
                 "name": crate::text(self.names[symbol].as_deref().unwrap_or(b"<unnamed>")),
                 "isKept": versions.is_kept,
                 "passesRun": versions.passes_run,
-                "rows": (0..versions.rows.num_tokens()).map(|id| row(&versions.rows[Token(id)])).collect::<Value>(),
+                "rows": (0..versions.rows.num_tokens()).map(|id| row(&versions.rows[Token(id)])).collect::<Json>(),
                 "changes": versions.changes,
             })
         };
@@ -159,11 +159,11 @@ impl Versions {
         }
     }
 
-    fn edits_to(&self, rows: &[Token]) -> Value {
+    fn edits_to(&self, rows: &[Token]) -> Json {
         let mut diff = Diff::default();
         diff.compute_with(Algorithm::Myers, &self.latest, rows, self.rows.num_tokens());
         let edit = |hunk: imara_diff::Hunk| {
-            let added: Value =
+            let added: Json =
                 rows[hunk.after.start as usize..hunk.after.end as usize].iter().map(|row| row.0).collect();
             json!([hunk.before.start, hunk.before.len(), added])
         };

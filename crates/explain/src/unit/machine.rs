@@ -2,13 +2,13 @@
 //! holes, and the same bytes in the program.
 
 use super::source::{Place, Source};
+use crate::json::{Json, json};
 use crate::program::Program;
 use crate::{hex, text};
 use asm::Listed;
 use base::{HashMap, Result};
 use binary::elf::{Elf, Relocation, Section};
 use link::account::{Filling, LinkedObject, Term};
-use serde_json::{Value, json};
 use std::ffi::OsStr;
 use std::ops::Range;
 use std::os::unix::ffi::OsStrExt;
@@ -176,7 +176,7 @@ impl Machine {
         }
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Json {
         let row = |Row { text, place, bytes, .. }: &Row| match bytes {
             Some(bytes) => json!([text, place.0, bytes.json()]),
             None => json!([text, place.0]),
@@ -216,7 +216,7 @@ impl Bytes {
         contents.iter().copied().take(MOST_BYTES.min((self.range.end - self.range.start) as usize)).collect()
     }
 
-    fn json(&self) -> Value {
+    fn json(&self) -> Json {
         let digits = |bytes: &[u8]| bytes.iter().map(|byte| format!("{byte:02x}")).collect::<String>();
         let hole = |hole: &Hole| {
             json!({
@@ -229,15 +229,15 @@ impl Bytes {
             })
         };
         let (address, linked) = self.linked.as_ref().map(|(address, bytes)| (hex(*address), digits(bytes))).unzip();
-        let holes: Value = self.holes.iter().map(hole).collect();
+        let holes: Json = self.holes.iter().map(hole).collect();
         json!([self.range.start, self.range.end - self.range.start, digits(&self.first), holes, address, linked])
     }
 }
 
-fn filling_json(filling: &Filling) -> Value {
+fn filling_json(filling: &Filling) -> Json {
     let term = |term: &Term| json!([term.meaning, signed_hex(term.value)]);
     json!({
-        "terms": filling.terms.iter().map(term).collect::<Value>(),
+        "terms": filling.terms.iter().map(term).collect::<Json>(),
         "value": signed_hex(filling.value),
         "remark": filling.remark,
     })

@@ -6,6 +6,7 @@ mod machine;
 mod preprocessed;
 mod source;
 
+use crate::json::{Json, json};
 use crate::outline::{self, Form, Tree};
 use crate::program::Program;
 use crate::{Stage, abridged};
@@ -17,7 +18,6 @@ use ir::Item;
 use machine::Machine;
 use preprocess::{Preprocessor, Token};
 use preprocessed::Preprocessed;
-use serde_json::{Value, json};
 use source::{Locator, Place, Source};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard};
@@ -196,7 +196,7 @@ impl Unit {
         }
     }
 
-    pub(crate) fn json(&self) -> Value {
+    pub(crate) fn json(&self) -> Json {
         let node = |node: &TreeNode| json!([node.label, node.ty, node.form.role(), node.place.0, node.parent]);
         json!({
             "path": self.path.to_string_lossy(),
@@ -204,7 +204,7 @@ impl Unit {
             "failedStage": self.failed_stage.map(Stage::name),
             "files": self.source.json(),
             "preprocessed": self.preprocessed.as_ref().map(Preprocessed::json),
-            "tree": self.tree.as_ref().map(|nodes| nodes.iter().map(node).collect::<Value>()),
+            "tree": self.tree.as_ref().map(|nodes| nodes.iter().map(node).collect::<Json>()),
             "functions": self.history.json(&self.source),
             "machine": self.machine.json(),
         })

@@ -2,16 +2,16 @@
 //! folded into one row.
 
 use super::source::{Locator, Place};
+use crate::json::{Json, json};
 use crate::{abridged, text};
 use base::source::Position;
 use preprocess::{Kind, Preprocessor, Replacement, Token, Trace};
-use serde_json::{Value, json};
 
 const LONGEST_TOKEN: usize = 500;
 
 pub struct Preprocessed {
     rows: Vec<Row>,
-    replacements: Vec<Value>,
+    replacements: Vec<Json>,
     pub token_count: usize,
     pub header_count: usize,
 }
@@ -21,7 +21,7 @@ enum Row {
     Own {
         place: Place,
         last: Place,
-        tokens: Vec<Value>,
+        tokens: Json,
     },
     Folded {
         place: Place,
@@ -65,14 +65,14 @@ impl Preprocessed {
         self.replacements.len()
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Json {
         let row = |row: &Row| match row {
             Row::Own { place, last, tokens } => json!({ "place": place.0, "last": last.0, "tokens": tokens }),
             Row::Folded { place, header, lines, token_count } => {
                 json!({ "place": place.0, "header": header, "lines": lines, "tokenCount": token_count })
             }
         };
-        json!({ "rows": self.rows.iter().map(row).collect::<Value>(), "replacements": self.replacements })
+        json!({ "rows": self.rows.iter().map(row).collect::<Json>(), "replacements": self.replacements })
     }
 }
 
@@ -137,7 +137,7 @@ impl Reader<'_, '_> {
         }
     }
 
-    fn replacement(&mut self, Replacement { position, before, after, definition }: &Replacement) -> Value {
+    fn replacement(&mut self, Replacement { position, before, after, definition }: &Replacement) -> Json {
         let mut describe = |(position, spelling): &(Position, Vec<u8>)| {
             let spelling = text(spelling);
             let words: Vec<&str> = spelling.split_whitespace().filter(|word| *word != "\\").collect();

@@ -1,10 +1,10 @@
 //! The user's own text: the main file, then each header that is not the system's.
 
+use crate::json::{Json, json};
 use base::HashMap;
 use base::prefix_map::PrefixMap;
 use base::source::{Position, SourceFile, SourceMap};
 use preprocess::Preprocessor;
-use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
 /// A line, by its row when the files are laid end to end with a heading above each.
@@ -68,7 +68,7 @@ impl Source {
         self.reported.get(path).and_then(|lines| lines.get(&line)).copied().unwrap_or_default()
     }
 
-    pub fn json(&self) -> Value {
+    pub fn json(&self) -> Json {
         self.files.iter().map(|file| json!({ "path": file.path.to_string_lossy(), "lines": file.lines })).collect()
     }
 }
