@@ -94,6 +94,11 @@ pub enum Landmark {
 }
 
 impl Definition {
+    /// Whether an input that is still to come could supply a better one.
+    pub fn is_open(self) -> bool {
+        matches!(self, Definition::Undefined | Definition::Common(..))
+    }
+
     /// Whether the symbol is in the output.
     #[inline]
     pub fn is_own(self) -> bool {
@@ -122,6 +127,8 @@ bitflags::bitflags! {
         const ROOT = 1 << 8;
         /// A reference says that it has a calling convention of its own.
         const VARIANT_CALL = 1 << 9;
+        /// A script will define it, so no archive need.
+        const ASSIGNED = 1 << 10;
     }
 }
 

@@ -1,7 +1,7 @@
 //! One function's body: the state of its lowering, its parameters, and the ways out of it.
 
 use crate::Lowerer;
-use crate::abi::{Abi, Cursor, Passing, transparent_member};
+use crate::abi::{Abi, Cursor, Passing};
 use crate::debug::Scopes;
 use crate::expansion::Expansion;
 use crate::home::{Frame, Home};
@@ -109,12 +109,14 @@ impl<'a> Body<'a> {
         let attributes = &symbol.attributes;
         let inlining = match () {
             () if attributes.always_inline => Inlining::Always,
-            () if attributes.no_inline => Inlining::Never,
+            () if attributes.no_inline || attributes.aligns_stack => Inlining::Never,
             () if symbol.is_inline => Inlining::Suggested,
             () => Inlining::Allowed,
         };
+        // The optimizer and its allocator take the frame to be aligned.
+        let stays_plain = attributes.naked || attributes.aligns_stack;
         ir::Traits {
-            level: if attributes.naked { Level::None } else { attributes.level.unwrap_or(self.lowerer.options.level) },
+            level: if stays_plain { Level::None } else { attributes.level.unwrap_or(self.lowerer.options.level) },
             inlining,
             cpu: self.cpu_of(self.function.symbol),
             is_inline_only: symbol.is_inline_only,
@@ -132,6 +134,13 @@ impl<'a> Body<'a> {
         let usual = self.lowerer.options.cpu;
         let Some(options) = self.unit.symbols[function].attributes.target else { return usual };
         usual.changed(self.lowerer.target, &String::from_utf8_lossy(self.context.names.bytes(options))).unwrap_or(usual)
+    }
+
+    /// How far the frame can be taken to be aligned.
+    #[inline]
+    pub fn frame_align(&self) -> u32 {
+        let is_doubtful = self.unit.symbols[self.function.symbol].attributes.aligns_stack;
+        if is_doubtful { self.word.size() } else { self.lowerer.target.max_align.into() }
     }
 
     pub fn is_optimized(&self) -> bool {
@@ -169,7 +178,7 @@ impl<'a> Body<'a> {
                 self.receive_reference(parameter.local, &mut cursor);
                 continue;
             }
-            let member = transparent_member(self.types, parameter.passed_as);
+            let member = self.types.transparent_member(parameter.passed_as);
             let travels_as = member.unwrap_or(parameter.passed_as);
             let passing = self.abi.argument(self.types, self.class(travels_as), &mut cursor);
             if self.tree.locals[parameter.local].ty.is_restrict() && self.types.is_pointer(parameter.passed_as) {
@@ -191,6 +200,9 @@ impl<'a> Body<'a> {
         self.popped = self.popped_argument(cursor, self.function.position);
         if signature.is_variadic {
             self.variadic = Some((cursor, self.abi.save_variadic_arguments(self, cursor)));
+        }
+        if self.frame_align() < self.lowerer.target.max_align.into() {
+            self.lower_stack_to(self.lowerer.target.max_align.into());
         }
         self.open_environment();
         self.instrument("__cyg_profile_func_enter");

@@ -1,6 +1,6 @@
 //! Calls: to the program's functions, and to the compiler's support library.
 
-use crate::abi::{Class, Passing, transparent_member};
+use crate::abi::{Class, Passing};
 use crate::body::Body;
 use crate::lvalue::Lvalue;
 use crate::operand::Operand;
@@ -169,7 +169,7 @@ impl Body<'_> {
         }
         for (index, &(operand, class)) in arguments.iter().enumerate() {
             let (operand, class) = match class {
-                Class::Object(union) if let Some(member) = transparent_member(self.types, union) => {
+                Class::Object(union) if let Some(member) = self.types.transparent_member(union) => {
                     let whole = self.in_memory(operand, union);
                     (self.load(whole.punned(), member), self.class(member))
                 }
@@ -211,12 +211,15 @@ impl Body<'_> {
     /// vector is, and gives its old value.
     #[inline]
     fn align_stack(&mut self, align: u32) -> Option<Value> {
-        (align > self.lowerer.target.max_align.into()).then(|| {
-            let before = self.builder.push(self.word, Op::Special(ir::Special::StackPointer));
-            let excess = self.builder.binary_with(ir::Binary::And, before, i64::from(align) - 1);
-            self.builder.push(self.word, Op::Allocate(excess));
-            before
-        })
+        (align > self.lowerer.target.max_align.into()).then(|| self.lower_stack_to(align))
+    }
+
+    /// Gives the old stack pointer.
+    pub fn lower_stack_to(&mut self, align: u32) -> Value {
+        let before = self.builder.push(self.word, Op::Special(ir::Special::StackPointer));
+        let excess = self.builder.binary_with(ir::Binary::And, before, i64::from(align) - 1);
+        self.builder.push(self.word, Op::Allocate(excess));
+        before
     }
 
     fn results(&mut self, returning: &Passing) -> SmallVec<[Value; 2]> {

@@ -57,7 +57,7 @@ impl Body<'_> {
     }
 
     pub fn new_home(&mut self, size: u64, align: u32, is_buffer: bool) -> Home {
-        let stack_align = self.lowerer.target.max_align.into();
+        let stack_align = self.frame_align();
         match align.checked_sub(stack_align) {
             None | Some(0) => Home::At(self.new_slot(size, align.max(1), is_buffer)),
             Some(slack) => {

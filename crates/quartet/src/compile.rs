@@ -23,7 +23,7 @@ use syntax::Parser;
 const BATCH: usize = 2000;
 /// Starting a thread costs about as much as a batch, which a short file would never win back.
 const BATCHES_BEFORE_THREAD: usize = 2;
-/// In names, and values that are still to be compiled.
+/// With this many names, and values still to be compiled, it pays to free the front end.
 const LARGE_UNIT: usize = 50_000;
 
 /// Gives nothing, assembly or an object, according to the last `stage`.

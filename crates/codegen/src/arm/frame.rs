@@ -25,14 +25,14 @@ fn words_in(registers: Registers) -> u32 {
 
 impl Frames<Self> for Arm {
     /// lr comes along as the scratch register, and one more register keeps the stack aligned.
-    fn complete_saves(mut saved: Registers, has_frame_pointer: bool) -> Registers {
+    fn complete_saves(mut saved: Registers, reserved: Registers, has_frame_pointer: bool) -> Registers {
         if let (Some(first), Some(last)) = ((saved & FLOATS).first(), (saved & FLOATS).iter().last()) {
             (first.0..last.0).for_each(|number| saved.insert(Register(number)));
         }
         if !saved.is_empty() && !has_frame_pointer {
             saved.insert(Self::LINK);
         }
-        let unused = GENERAL & PRESERVED & !saved & !Registers::of(&[Self::FRAME_POINTER]);
+        let unused = GENERAL & PRESERVED & !saved & !reserved & !Registers::of(&[Self::FRAME_POINTER]);
         unused.first().filter(|_| words_in(saved) % 2 == 1).into_iter().for_each(|padding| saved.insert(padding));
         saved
     }

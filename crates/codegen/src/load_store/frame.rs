@@ -16,7 +16,7 @@ pub fn save_area<M: LoadStore>(function: &Function, mut saved: Registers, has_fr
     if has_frame_pointer {
         saved.remove(M::LINK);
     }
-    saved = M::complete_saves(saved, has_frame_pointer);
+    saved = M::complete_saves(saved, crate::frame::reserved::<M>(function), has_frame_pointer);
     let floats = (saved & M::registers(Class::Float)).0.count_ones();
     let words = saved.0.count_ones() - floats + 2 * u32::from(has_frame_pointer);
     let bytes = (words * M::WORD.size() + 8 * floats).next_multiple_of(M::STACK_ALIGN);

@@ -254,8 +254,9 @@ pub trait Emission<M: LoadStore> {
 }
 
 pub trait Frames<M: LoadStore> {
-    /// Adds whatever has to be saved along with these. The frame pointer's record is not among them.
-    fn complete_saves(saved: Registers, _has_frame_pointer: bool) -> Registers {
+    /// Adds whatever has to be saved along with these. The frame pointer's record is not among them, nor
+    /// is a global register variable, which would get its old value back.
+    fn complete_saves(saved: Registers, _reserved: Registers, _has_frame_pointer: bool) -> Registers {
         saved
     }
 

@@ -139,6 +139,14 @@ impl Library {
         matches!(symbol.kind, STT_FUNC | STT_GNU_IFUNC) || symbol.kind == STT_NOTYPE && symbol.size == 0 && is_in_code()
     }
 
+    /// Whether it is an initialized variable, which a common symbol of the same name gives way to.
+    pub fn beats_common(&self, index: u32) -> bool {
+        let symbol = self.symbol(index);
+        let has_contents =
+            self.file.sections.get(symbol.section.0.into()).is_some_and(|found| found.kind != SHT_NOBITS);
+        has_contents && symbol.binding != STB_WEAK && symbol.kind != STT_TLS && !self.is_function(&symbol)
+    }
+
     pub fn symbol(&self, index: u32) -> SymbolEntry {
         self.symbols.get(index as usize).unwrap_or_default()
     }

@@ -151,10 +151,14 @@ impl Pass<'_> {
             return;
         }
         let (before, is_placed) = (self.dot, output.is_loaded() && !self.link.options.is_relocatable());
+        // A `(COPY)` section is not loaded and takes no room, but its symbols are where it would have been.
+        let has_address =
+            is_placed || description.removed_flags.contains(SHF_ALLOC) && !self.link.options.is_relocatable();
         let alignment = self.alignment_of(script, id);
-        let region = if is_placed { self.region_for(script, id) } else { None };
+        let region = if has_address { self.region_for(script, id) } else { None };
         let address = self.explicit_address(description).filter(|_| !self.link.options.is_relocatable());
-        let free = if is_placed { region.map_or(before.address, |region| self.layout.regions[region].next) } else { 0 };
+        let free =
+            if has_address { region.map_or(before.address, |region| self.layout.regions[region].next) } else { 0 };
         let demanded = description.alignment.as_ref().map_or(1, |alignment| self.number(alignment));
         let start = address.map_or(align(free, alignment), |address| align(address, demanded));
         let size = self.fill_output(script, id, start, alignment);
@@ -166,7 +170,7 @@ impl Pass<'_> {
             self.data_alignment = self.data_alignment.max(alignment);
             self.load(description, id, region, address.is_none().then(|| start.wrapping_sub(free)));
         }
-        if !is_placed || !is_kept && description.commands.iter().all(|command| !has_effect(command)) {
+        if !has_address || !is_kept && description.commands.iter().all(|command| !has_effect(command)) {
             self.dot = before;
         } else if self.layout.outputs[id].takes_no_room() {
             self.dot.address = start;
@@ -243,7 +247,8 @@ impl Pass<'_> {
     /// section's address added, or `None` if the address was given.
     fn load(&mut self, description: &OutputDescription, id: OutputId, region: Option<usize>, padding: Option<u64>) {
         let (header, takes_no_room) = (self.layout.outputs[id].header, self.layout.outputs[id].takes_no_room());
-        let inherited = self.previous.1.filter(|_| description.is_orphan && region == self.previous.0);
+        let follows_on = description.address.is_none() && description.load_address.is_none();
+        let inherited = self.previous.1.filter(|_| follows_on && region == self.previous.0);
         let load_region = description.load_region.and_then(|name| self.region_named(name)).or(inherited);
         let load_address = match (&description.load_address, load_region) {
             (Some(address), _) => self.number(address),

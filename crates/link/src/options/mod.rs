@@ -204,6 +204,8 @@ pub struct Options {
     pub avoid_erratum: bool,
     /// `--no-warn-mismatch`: objects with different calling conventions may be linked.
     pub allow_mismatch: bool,
+    /// The options given that silence a warning about build attributes.
+    pub silencers: Vec<&'static str>,
     pub allow_type_mismatch: bool,
     pub no_copy_relocations: bool,
     pub text_relocations: Option<Severity>,

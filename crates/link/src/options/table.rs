@@ -51,6 +51,8 @@ const INPUTS: &[Row<Options>] = &[
     flag(&["--copy-dt-needed-entries", "--add-needed"], "Resolve symbols in the libraries that libraries need", |o| o.mode.copy_needed_entries = true),
     flag(&["--no-copy-dt-needed-entries", "--no-add-needed"], "", |o| o.mode.copy_needed_entries = false),
     flag(&["--no-warn-mismatch"], "Link objects whose floating-point ABIs differ", |o| o.allow_mismatch = true),
+    flag(&["--no-enum-size-warning"], "", |o| o.silencers.push("--no-enum-size-warning")),
+    flag(&["--no-wchar-size-warning"], "", |o| o.silencers.push("--no-wchar-size-warning")),
     value(&["-m"], "EMULATION", "Link for this target", emulation),
 ];
 
@@ -198,7 +200,7 @@ const WITHOUT_EFFECT: &[Row<Options>] = &[
         "--ld-generated-unwind-info", "--no-color-diagnostics", "--strip-discarded", "--disable-linker-version",
         "--enable-linker-version", "--print-map-discarded", "--no-print-map-discarded", "--map-whole-files",
         "--no-map-whole-files", "-fno-lto", "--pic-veneer", "--long-plt", "--use-blx", "--no-merge-exidx-entries",
-        "--no-fix-cortex-a8", "--no-enum-size-warning", "--no-wchar-size-warning", "--target1-abs", "--apply-dynamic-relocs",
+        "--no-fix-cortex-a8", "--target1-abs", "--apply-dynamic-relocs",
         "--traditional-format", "--no-accept-unknown-input-arch", "--warn-constructors", "--warn-multiple-gp",
     ], "", |_| ()),
 ];

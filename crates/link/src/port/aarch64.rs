@@ -40,6 +40,7 @@ pub static PORT: Port = Port {
     property_rule: |property| (property == GNU_PROPERTY_AARCH64_FEATURE_1_AND.0).then_some(PropertyRule::All),
     extras: Extras {
         got_is_base: true,
+        slots_hold_addends: true,
         variant_call_tag: Some(DT_AARCH64_VARIANT_PCS),
         code_marker: Some("$x"),
         thunks: Some(Thunks { size: 20, least_span: 1 << 27, write: write_thunk, switches: |_, _| false }),

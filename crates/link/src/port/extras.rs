@@ -9,6 +9,8 @@ pub struct Extras {
     pub script: &'static [(&'static str, &'static str)],
     /// Whether `_GLOBAL_OFFSET_TABLE_` is the start of `.got`, and not of `.got.plt`.
     pub got_is_base: bool,
+    /// Whether the addend of an instruction that uses the GOT belongs to the address in the slot, not to the slot's.
+    pub slots_hold_addends: bool,
     /// How far into a module's thread-local block the offsets in it count from.
     pub block_bias: u64,
     /// Whether the loader reads a TLS descriptor's addend from its second word.
@@ -36,6 +38,7 @@ impl Extras {
     pub(super) const NONE: Extras = Extras {
         script: &[],
         got_is_base: false,
+        slots_hold_addends: false,
         block_bias: 0,
         descriptor_addend_is_second: false,
         resolves_indirect_eagerly: false,
@@ -90,8 +93,19 @@ pub struct Abi {
     pub is_text: fn(tag: u64) -> bool,
     /// The value of an attribute for two objects together.
     pub merge: fn(tag: u64, Option<&Value>, Option<&Value>) -> Option<Value>,
+    pub agreements: &'static [Agreement],
     /// The calling convention that a file is tied to, given the flags in its header.
     pub convention: fn(flags: u32, &Attributes) -> Option<&'static str>,
     /// The output's flags, given those that any object has, and the convention of a finished link.
     pub flags: fn(any: u32, convention: Option<&str>, is_relocatable: bool) -> u32,
+}
+
+/// An attribute on which all objects should agree.
+pub struct Agreement {
+    pub tag: u64,
+    pub what: &'static str,
+    /// Any other value goes with all of these.
+    pub rivals: &'static [u64],
+    /// The option that silences the warning. Without one, it is an error.
+    pub silencer: Option<&'static str>,
 }

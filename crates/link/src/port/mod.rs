@@ -26,7 +26,7 @@ mod riscv64;
 mod x86;
 mod x86_64;
 
-pub use extras::{Abi, Branch, Erratum, Extras, Thunks};
+pub use extras::{Abi, Agreement, Branch, Erratum, Extras, Thunks};
 pub use field::Field;
 
 use crate::elf::{self, Class, DynamicTag, Relocation, RelocationFormat, RelocationType};

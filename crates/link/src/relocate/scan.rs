@@ -8,7 +8,7 @@
 
 use super::{Step, describe, for_each_step, is_loaders_distance, symbol_ref};
 use crate::bind::Traits;
-use crate::elf::{SHF_WRITE, STV_PROTECTED};
+use crate::elf::{SHF_EXECINSTR, SHF_WRITE, STV_PROTECTED};
 use crate::input::object::{Object, ObjectId, SectionId};
 use crate::options::{OutputKind, Severity};
 use crate::port::{Operand, Origin, Slot};
@@ -157,7 +157,7 @@ impl Scanner<'_> {
             self.refuse(step, "disagrees with the definition on whether it is thread-local");
         } else if step.recipe.origin == Origin::Zero && self.link.options.kind.is_position_independent() {
             self.refuse_position(step);
-        } else if step.addend != 0 && matches!(step.recipe.origin, Origin::Page | Origin::GotPage) {
+        } else if self.link.port.extras.slots_hold_addends && step.addend != 0 && self.is_in_code() {
             self.refuse(step, "has an addend, but an entry of the GOT holds only the symbol's own address");
         }
         self.note(step, Need::Slot(slot));
@@ -234,6 +234,10 @@ impl Scanner<'_> {
 
     fn is_word(&self, step: &Step) -> bool {
         step.recipe.is_word_from(Origin::Zero, self.link.port)
+    }
+
+    fn is_in_code(&self) -> bool {
+        self.link.section(self.section).flags().contains(SHF_EXECINSTR)
     }
 
     fn is_writable(&self) -> bool {

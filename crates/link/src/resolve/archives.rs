@@ -89,6 +89,7 @@ impl Resolver<'_> {
 
 fn is_wanted(symbol: &Symbol) -> bool {
     match symbol.definition {
+        _ if symbol.marks.contains(Marks::ASSIGNED) => false,
         Definition::Undefined => symbol.marks.intersects(Marks::REQUIRED | Marks::REQUIRED_BY_LIBRARY),
         Definition::Common(..) => true,
         _ => false,

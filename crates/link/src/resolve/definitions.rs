@@ -5,7 +5,7 @@
 //! later group is dropped whole.
 
 use super::Resolver;
-use crate::elf::{STB_GLOBAL, STB_WEAK, STT_OBJECT, STT_TLS, SymbolEntry, VARIANT_CALL};
+use crate::elf::{STB_GLOBAL, STB_WEAK, STT_OBJECT, STT_TLS, STV_DEFAULT, SymbolEntry, VARIANT_CALL};
 use crate::input::object::{Form, GroupId, Home, Object, ObjectId};
 use crate::symbols::{Definition, Marks, Name, SymbolId, split_version};
 use base::{HashMap, Result, bail};
@@ -84,9 +84,7 @@ impl Resolver<'_> {
     pub(super) fn seek(&mut self, id: SymbolId, marks: Marks) {
         let symbol = &mut self.link.symbols[id];
         symbol.marks |= marks;
-        if matches!(symbol.definition, Definition::Undefined | Definition::Common(..))
-            && !symbol.marks.contains(Marks::SOUGHT)
-        {
+        if symbol.definition.is_open() && !symbol.marks.contains(Marks::SOUGHT) {
             symbol.marks |= Marks::SOUGHT;
             self.sought.push((id, None));
         }
@@ -138,7 +136,13 @@ impl Resolver<'_> {
         if self.link.options.warn_common && symbol.definition.is_own() {
             self.link.report.warn(format_args!("{name}: multiple common of `{}'", symbol.name.escape_ascii()));
         }
-        if !symbol.definition.is_own() || symbol.marks.contains(Marks::WEAK_DEFINITION) {
+        let gives_way = match symbol.definition {
+            Definition::Library(library, index) => {
+                symbol.visibility == STV_DEFAULT && self.link.libraries[library].beats_common(index)
+            }
+            other => other.is_own() && !symbol.marks.contains(Marks::WEAK_DEFINITION),
+        };
+        if !gives_way {
             (symbol.definition, symbol.kind) = (Definition::Common(object, index), STT_OBJECT);
             symbol.marks -= Marks::WEAK_DEFINITION | Marks::ABSOLUTE;
         }

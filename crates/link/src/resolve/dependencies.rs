@@ -21,15 +21,18 @@ impl Resolver<'_> {
         while let Some(user) = pending.pop() {
             for name in self.link.libraries[user].dependencies.clone() {
                 let Some(id) = self.link.find_dependency(name, user)? else { continue };
-                if self.link.libraries[id].role == Role::Unused {
+                let is_new = self.link.libraries[id].role == Role::Unused;
+                if is_new {
                     self.link.libraries[id].role = Role::Indirect;
                     self.note_references(id);
-                    if self.link.libraries[user].lends_dependencies {
-                        self.link.libraries[id].lends_dependencies = true;
-                        self.use_library_if_needed(id);
-                    }
-                    pending.push(id);
                 }
+                let lends = self.link.libraries[user].lends_dependencies;
+                let has_changed = is_new || lends && !self.link.libraries[id].lends_dependencies;
+                self.link.libraries[id].lends_dependencies |= lends;
+                if lends && self.link.libraries[id].role == Role::Indirect {
+                    self.use_library_if_needed(id);
+                }
+                pending.extend(has_changed.then_some(id));
             }
         }
         self.settle()

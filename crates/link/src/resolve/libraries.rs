@@ -76,16 +76,13 @@ impl Resolver<'_> {
     pub(super) fn look_in_libraries(&mut self, first: usize) {
         let link = &mut *self.link;
         let settled = self.sought.extract_if(first.., |(id, query)| {
-            if query.is_none()
-                && !link.library_order.is_empty()
-                && link.symbols[*id].definition == Definition::Undefined
-            {
+            if query.is_none() && !link.library_order.is_empty() && link.symbols[*id].definition.is_open() {
                 let query = *query.insert(Query::new(link.symbols[*id].name));
                 (0..link.library_order.len())
                     .for_each(|index| link.bind_to_library(*id, query, link.library_order[index]));
             }
             let symbol = &mut link.symbols[*id];
-            let is_settled = !matches!(symbol.definition, Definition::Undefined | Definition::Common(..));
+            let is_settled = !symbol.definition.is_open();
             symbol.marks.set(Marks::SOUGHT, !is_settled);
             is_settled
         });
@@ -114,9 +111,10 @@ impl Link {
 
     fn bind_to_library(&mut self, id: SymbolId, query: Query, library: LibraryId) {
         let symbol = &mut self.symbols[id];
-        if symbol.definition == Definition::Undefined
+        if symbol.definition.is_open()
             && symbol.visibility == STV_DEFAULT
             && let Some(index) = self.libraries[library].find(query)
+            && (symbol.definition == Definition::Undefined || self.libraries[library].beats_common(index))
         {
             (symbol.definition, symbol.kind) =
                 (Definition::Library(library, index), self.libraries[library].symbol(index).kind);

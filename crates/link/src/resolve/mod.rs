@@ -277,7 +277,14 @@ impl Resolver<'_> {
             if let Command::Assign(assignment) = command
                 && !assignment.is_fallback
             {
-                assignment.value.for_each_symbol(&mut |name| self.require(name));
+                let mut target = assignment.name;
+                assignment.value.for_each_symbol(&mut |name| {
+                    self.require(name);
+                    target.take_if(|target| *target == name);
+                });
+                if let Some(id) = target.map(|name| self.link.symbols.intern(Name::new(name))) {
+                    self.link.symbols[id].marks |= Marks::ASSIGNED;
+                }
             }
         }
     }

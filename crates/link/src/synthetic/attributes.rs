@@ -8,7 +8,7 @@
 use crate::elf::{FileHeader, SHF_EXECINSTR, SectionType, string_at, u32_at};
 use crate::input::FileName;
 use crate::input::object::Object;
-use crate::port::Abi;
+use crate::port::{Abi, Agreement};
 use crate::report::text;
 use crate::{Bytes, Link};
 use gimli::leb128;
@@ -54,7 +54,10 @@ pub fn merge(link: &Link) -> Merged {
             any_flags |= flags;
         }
         merged = match (merged, attributes) {
-            (Some(left), Some(right)) if left != right => Some(combine(abi, &left, &right)),
+            (Some(left), Some(right)) if left != right => {
+                check_agreement(link, abi, object.name, [&left, &right]);
+                Some(combine(abi, &left, &right))
+            }
             (left, right) => left.or(right),
         };
     }
@@ -87,6 +90,20 @@ impl Convention<'_> {
         if convention != expected && !self.link.options.allow_mismatch {
             let message = format!("{file}: it uses the {convention} ABI, but {first} uses the {expected} ABI");
             self.link.report.error(message);
+        }
+    }
+}
+
+fn check_agreement(link: &Link, abi: &Abi, file: FileName, both: [&Attributes; 2]) {
+    for Agreement { tag, what, rivals, silencer } in abi.agreements.iter().filter(|_| !link.options.allow_mismatch) {
+        let [ours, theirs] = both.map(|attributes| Value::number(attributes.get(tag)));
+        if ours != theirs && rivals.contains(&ours) && rivals.contains(&theirs) {
+            let message = format!("{file}: its {what} differs from that of the objects before it");
+            match silencer {
+                None => link.report.error(message),
+                Some(option) if !link.options.silencers.contains(option) => link.report.warn(message),
+                Some(_) => {}
+            }
         }
     }
 }

@@ -3,7 +3,7 @@
 
 use super::Synthetic;
 use crate::Link;
-use crate::elf::Writer;
+use crate::elf::{Writer, u32_at};
 use crate::image::Image;
 use crate::input::object::{Form, SectionId};
 use crate::layout::Layout;
@@ -41,14 +41,16 @@ pub fn write(image: &Image, output: &mut Writer) {
             let addend = link.port.addend_of(&relocation, object.contents(id.index));
             let function =
                 layout.locate(link, id.object, relocation.symbol, 0).unwrap_or_default().offset(addend as u64);
-            entries
-                .push([function, records.offset(offset.into())].map(|place| place.address.wrapping_sub(start) as i32));
+            let has_code = u32_at(object.contents(id.index), relocation.offset as usize + 4) != Some(0);
+            let places = [function, records.offset(offset.into())];
+            entries.push((places.map(|place| place.address.wrapping_sub(start) as i32), has_code));
         }
     }
-    entries.sort_by_key(|[function, _]| *function);
+    // Of the entries for one address an unwinder takes the last, which must not be an empty function's.
+    entries.sort_by_key(|&([function, _], has_code)| (function, has_code));
     let frames = layout.filled_output(b".eh_frame").map_or(0, |frames| layout.outputs[frames].header.address);
     output.bytes(&[1, FROM_PLACE_4, UNSIGNED_4, FROM_TABLE_4]);
     output.u32(frames.wrapping_sub(start).wrapping_sub(4) as u32);
     output.u32(entries.len() as u32);
-    entries.as_flattened().iter().for_each(|distance| output.u32(*distance as u32));
+    entries.iter().flat_map(|(places, _)| places).for_each(|distance| output.u32(*distance as u32));
 }

@@ -5,7 +5,6 @@
 //! travel in registers. `regparm`, `fastcall` and `thiscall` put the first words in registers as well,
 //! and `stdcall` and the last two have the callee pop all that is on the stack.
 
-use super::wrappers::filling_member;
 use super::{
     Abi, Allowed, Class, Cursor, MAX_ARGUMENT_BYTES, Passing, Piece, contiguous, jump_statement, narrow, x86_64,
 };
@@ -57,11 +56,6 @@ fn holds_aligned_value(types: &Types, ty: tree::Type) -> bool {
         }
 }
 
-/// Whether gcc sees a float or a vector in the type.
-fn is_floating(types: &Types, ty: tree::Type) -> bool {
-    matches!(types.shape(filling_member(types, ty)), Shape::Float(_) | Shape::Complex | Shape::Vector)
-}
-
 /// The register type of a vector that the processor can hold.
 fn vector_type(types: &Types, class: Class, cursor: &Cursor) -> Option<Type> {
     let size = size_of(types, class);
@@ -78,7 +72,7 @@ fn take_registers(types: &Types, class: Class, cursor: &mut Cursor) -> Option<Pa
     let (registers, takes_any): (&[u8], _) = match (cursor.convention, class) {
         _ if cursor.is_variadic => return None,
         (Convention::Usual { registers: 0, .. }, _) | (_, Class::Scalar(Shape::Float(_))) => return None,
-        (_, Class::Object(ty)) if is_floating(types, ty) => return None,
+        (_, Class::Object(ty)) if types.is_floating_inside(ty) => return None,
         (Convention::Usual { registers, .. }, _) => (&[EAX, EDX, ECX][..registers.into()], true),
         (Convention::Fast { registers }, _) => (&[ECX, EDX][..registers.into()], false),
     };

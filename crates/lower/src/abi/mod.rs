@@ -9,10 +9,7 @@ mod i686;
 mod narrow;
 mod riscv64;
 mod transport;
-mod wrappers;
 mod x86_64;
-
-pub use wrappers::transparent_member;
 
 use crate::Lowerer;
 use crate::body::Body;

@@ -133,8 +133,7 @@ impl Body<'_> {
                 let address = fetch(self, self.word, place);
                 let copy = self.load(Lvalue::untyped(address), ty);
                 let offset = if let Place::Object { offset, .. } = place { offset } else { 0 };
-                let is_over_aligned =
-                    self.types.align(ty).ilog2() > (offset | u32::from(self.lowerer.target.max_align)).trailing_zeros();
+                let is_over_aligned = self.types.align(ty).ilog2() > (offset | self.frame_align()).trailing_zeros();
                 if is_over_aligned && matches!(copy, Operand::Memory(_)) {
                     Operand::Memory(self.copy_of(copy, ty))
                 } else {

@@ -21,7 +21,8 @@ impl Body<'_> {
             }
             (Builtin::VaStart, ..) => self.error(position, NOT_VARIADIC, &[]),
             (Builtin::VaArg, ..) => {
-                let argument = self.abi.va_arg(self, operands[0].0.scalar(), ty);
+                let travels_as = self.types.transparent_member(ty).unwrap_or(ty);
+                let argument = self.abi.va_arg(self, operands[0].0.scalar(), travels_as);
                 return self.load(argument, ty);
             }
             (Builtin::VaCopy, ..) => {

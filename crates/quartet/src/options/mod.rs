@@ -166,6 +166,10 @@ impl Options {
         table.parse(arguments, &mut self)?;
         let for_preprocessor = std::mem::take(&mut self.preprocessor.passed_through);
         COMPILER.parse(&for_preprocessor, &mut self)?;
+        let dependencies = &self.preprocessor.dependencies;
+        if dependencies.allow_missing && dependencies.wanted != Some(preprocessor::RuleUse::Instead) {
+            base::bail!("-MG may only be used with -M or -MM");
+        }
         language::settle(&mut self);
         warnings::settle(&mut self);
         self.generation.contract_floats.get_or_insert(self.language.gnu);

@@ -4,7 +4,7 @@ use super::{Options, Rows, push, set, split_at_commas};
 use crate::plan::Stage;
 use base::options::{flag, joined, value};
 use base::prefix_map::PrefixMap;
-use base::{Result, error};
+use base::{Result, bail, error};
 use preprocess::{Definition, Listing, Macros, Rule};
 use std::ffi::{OsStr, OsString};
 use std::os::unix::ffi::OsStrExt;
@@ -76,6 +76,9 @@ pub const ROWS: Rows = &[
     }),
     flag(&["-undef"], "Predefine only the standard's macros", |options| options.preprocessor.no_target_macros = true),
     value(&["-I"], "<folder>", "Look for headers here", |options, path| {
+        if path == "-" {
+            bail!("-I- is not supported; use -iquote");
+        }
         push(&mut options.preprocessor.user_folders, path.into())
     }),
     value(&["-iquote"], "<folder>", "The same, for \"name\" only", |options, path| {

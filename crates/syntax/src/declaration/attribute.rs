@@ -85,6 +85,7 @@ pub(crate) enum Attribute {
     GnuInline,
     NoInstrumentFunction,
     NoStackProtector,
+    AlignsStack,
     Cold,
     Const,
     Pure,

@@ -70,6 +70,7 @@ pub(super) fn gnu_attribute(name: &[u8]) -> Option<Form> {
         b"deprecated" => Form::Deprecated { is_unavailable: false },
         b"destructor" => Form::Priority(Destructor),
         b"fallthrough" => Form::Plain(Fallthrough),
+        b"force_align_arg_pointer" => Form::Plain(AlignsStack),
         b"format" => Form::Format,
         b"format_arg" => Form::FormatArgument,
         b"gnu_inline" => Form::Plain(GnuInline),
@@ -127,7 +128,7 @@ pub(super) fn gnu_attribute(name: &[u8]) -> Option<Form> {
         b"pcs" | b"sseregparm" | b"callee_pop_aggregate_return" | b"isr" => Form::Refused,
         b"ms_abi" | b"ms_struct" | b"interrupt" | b"noinit" => Form::Refused,
         b"persistent" | b"stack_protect" | b"zero_call_used_regs" | b"patchable_function_entry" => Form::Refused,
-        b"force_align_arg_pointer" | b"no_caller_saved_registers" | b"ms_hook_prologue" => Form::Refused,
+        b"no_caller_saved_registers" | b"ms_hook_prologue" => Form::Refused,
         b"indirect_branch" | b"function_return" | b"aarch64_vector_pcs" => Form::Refused,
         _ => return None,
     })

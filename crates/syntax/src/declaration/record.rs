@@ -176,7 +176,9 @@ impl Parser<'_> {
         match types.kind(ty) {
             TypeKind::Record(record)
                 if types.records[record].is_union
-                    && first.is_some_and(|first| types.size(first) == types.size(ty) && !types.is_float(first)) =>
+                    && first.is_some_and(|first| {
+                        types.size(first) == types.size(ty) && !types.is_floating_inside(first)
+                    }) =>
             {
                 self.unit.types.records[record].is_transparent = true;
             }

@@ -168,6 +168,7 @@ fn apply_function_attribute(symbol: &mut Symbol, attribute: Attribute) {
         Attribute::NoInline => attributes.no_inline = true,
         Attribute::GnuInline => symbol.history.has_gnu_inline = true,
         Attribute::NoInstrumentFunction => attributes.no_instrument_function = true,
+        Attribute::AlignsStack => attributes.aligns_stack = true,
         Attribute::NoStackProtector => attributes.no_stack_protector = true,
         Attribute::Cold => attributes.cold = true,
         Attribute::Const => attributes.reads_nothing = true,

@@ -180,7 +180,10 @@ impl Parser<'_> {
         while let Some((attribute, position, rest)) = self.split_attributes(list) {
             match attribute {
                 Attribute::MayAlias => ty = self.unit.types.aliasing(ty),
-                Attribute::TransparentUnion => self.make_transparent(ty, position),
+                Attribute::TransparentUnion => {
+                    ty = self.unit.types.twin_of_record(ty);
+                    self.make_transparent(ty, position);
+                }
                 Attribute::BigEndian(_) => {
                     _ = self.report(
                         position,

@@ -13,6 +13,7 @@ mod type_names;
 mod type_relations;
 mod type_table;
 mod types;
+mod wrappers;
 
 pub use builtin::*;
 pub use expression::*;

@@ -217,6 +217,8 @@ pub struct Attributes {
     pub no_inline: bool,
     pub no_instrument_function: bool,
     pub no_stack_protector: bool,
+    /// `force_align_arg_pointer`: its callers may have aligned the stack only to a word.
+    pub aligns_stack: bool,
     /// From `optimize("O2")`, as an attribute or a pragma.
     pub level: Option<base::language::Level>,
     /// From `optimize("wrapv")`, as an attribute or a pragma: signed arithmetic wraps in this function.

@@ -1,20 +1,24 @@
 //! ARM's build attributes, from the addenda to its ABI.
 
 use crate::elf::{EF_ARM_ABI_FLOAT_HARD, EF_ARM_ABI_FLOAT_SOFT};
-use crate::port::Abi;
+use crate::port::{Abi, Agreement};
 use crate::synthetic::attributes::{Attributes, Value};
 
 const EABI_VERSION_5: u32 = 5 << 24;
 
 const CPU_RAW_NAME: u64 = 4;
 const CPU_NAME: u64 = 5;
+const PROFILE: u64 = 7;
 const FP_ARCH: u64 = 10;
+const WCHAR_SIZE: u64 = 18;
 const FP_NUMBER_MODEL: u64 = 23;
 const ALIGN_PRESERVED: u64 = 25;
+const ENUM_SIZE: u64 = 26;
 const VFP_ARGS: u64 = 28;
 const OPTIMIZATION_GOALS: u64 = 30;
 const FP_OPTIMIZATION_GOALS: u64 = 31;
 const COMPATIBILITY: u64 = 32;
+const HALF_FORMAT: u64 = 38;
 const NO_DEFAULTS: u64 = 64;
 const CONFORMANCE: u64 = 67;
 
@@ -31,6 +35,22 @@ pub const ABI: Abi = Abi {
     vendor: "aeabi",
     is_text: |tag| matches!(tag, CPU_RAW_NAME | CPU_NAME | COMPATIBILITY) || tag > COMPATIBILITY && tag % 2 == 1,
     merge,
+    agreements: &[
+        Agreement {
+            tag: PROFILE,
+            what: "architecture profile",
+            rivals: &[b'A' as u64, b'R' as u64, b'M' as u64],
+            silencer: None,
+        },
+        Agreement { tag: HALF_FORMAT, what: "format of 16-bit floats", rivals: &[1, 2], silencer: None },
+        Agreement {
+            tag: WCHAR_SIZE,
+            what: "size of wchar_t",
+            rivals: &[2, 4],
+            silencer: Some("--no-wchar-size-warning"),
+        },
+        Agreement { tag: ENUM_SIZE, what: "size of enums", rivals: &[1, 2], silencer: Some("--no-enum-size-warning") },
+    ],
     convention,
     flags: |_, convention, is_relocatable| match convention {
         _ if is_relocatable => EABI_VERSION_5,

@@ -2,10 +2,11 @@
 //! instruction set in an attribute such as `rv64i2p1_m2p0_zicsr2p0`.
 
 use crate::elf::PT_RISCV_ATTRIBUTES;
-use crate::port::Abi;
+use crate::port::{Abi, Agreement};
 use crate::synthetic::attributes::Value;
 use std::collections::BTreeMap;
 
+const STACK_ALIGNMENT: u64 = 4;
 const ARCHITECTURE: u64 = 5;
 
 /// By the second, third and fourth bits of the flags.
@@ -22,6 +23,7 @@ pub const ABI: Abi = Abi {
         }
         _ => left.max(right).cloned(),
     },
+    agreements: &[Agreement { tag: STACK_ALIGNMENT, what: "stack alignment", rivals: &[4, 8, 16], silencer: None }],
     convention: |flags, _| Some(CONVENTIONS[(flags as usize >> 1 & 7).min(4)]),
     flags: |any, _, _| any,
 };

@@ -1,7 +1,6 @@
 //! Flattening a value into the one or two numbers that it holds, to see whether floating-point registers suit it.
 
 use crate::abi::Class;
-use crate::abi::wrappers::filling_member;
 use crate::operand::float_type;
 use ir::Type;
 use smallvec::SmallVec;
@@ -20,8 +19,9 @@ pub fn flatten(types: &Types, class: Class) -> Option<Numbers> {
         Class::Scalar(_) => return None,
         Class::Object(ty) => {
             // Whatever empty members are beside it, a number that fills an aligned struct travels alone.
-            let member = filling_member(types, ty);
-            add(types, if types.align(ty) >= types.align(member) { member } else { ty }, 0, &mut numbers)?
+            let member = types.filling_member(ty);
+            let is_alone = types.is_floating_inside(ty) && types.align(ty) >= types.align(member);
+            add(types, if is_alone { member } else { ty }, 0, &mut numbers)?
         }
     }
     numbers.iter().any(|(_, ty)| !ty.is_integer()).then_some(numbers)

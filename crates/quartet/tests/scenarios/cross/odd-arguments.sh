@@ -4,6 +4,8 @@ typedef int loose __attribute__((aligned(1)));
 typedef float wide __attribute__((vector_size(32)));
 typedef union __attribute__((transparent_union)) { signed char x; unsigned char other; } narrow;
 typedef union __attribute__((transparent_union)) { struct { float x, y; }; int other[2]; } pair;
+union plain { struct { float x, y; }; int other[2]; };
+typedef union plain twin __attribute__((transparent_union));
 #define EACH(DO) \
     DO(1, narrow) \
     DO(2, pair) \
@@ -15,7 +17,10 @@ typedef union __attribute__((transparent_union)) { struct { float x, y; }; int o
     DO(8, union { wide all; float x; }) \
     DO(9, struct { char first; struct { loose x : 32; char last; }; }) \
     DO(10, struct { char first; _Atomic _Complex double second; int x; }) \
-    DO(11, struct { float first; long long x : 8; })
+    DO(11, struct { float first; long long x : 8; }) \
+    DO(12, struct { struct { float first, x; }; union {} none; }) \
+    DO(13, union __attribute__((transparent_union)) { struct { double x; }; long long other; }) \
+    DO(14, union plain)
 #ifdef CALLEE
 #define DEFINE(n, ...) int is_right##n(int before, __VA_ARGS__ value, int after) { return value.x == -3 && after == 5; }
 EACH(DEFINE)
@@ -42,3 +47,11 @@ for target in 'x86_64 gnu' 'x86_64 gnu -mavx' 'aarch64 gnu' 'riscv64 gnu' 'arm g
         exits 0 "qemu-$machine" ${flag:+-cpu max} ./a.out
     done
 done
+
+cat >unnamed.c <<'EOF'
+#include <stdarg.h>
+typedef union __attribute__((transparent_union)) { struct { float x, y; }; int other[2]; } pair;
+int second(int count, ...) { va_list list; va_start(list, count); return va_arg(list, pair).y; }
+int main(void) { return second(1, (pair){{2, 7}}); }
+EOF
+exits 7 "$CC" run unnamed.c

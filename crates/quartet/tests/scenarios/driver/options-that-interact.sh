@@ -16,3 +16,6 @@ cp sum.c other.c
 threads() { strace -f -e trace=clone,clone3 $CC -c sum.c other.c 2>&1; }
 QUARTET_THREADS=2 threads | has clone
 (unset QUARTET_THREADS && MAKEFLAGS='-j2 --jobserver-auth=88,89' threads) | lacks clone
+
+fails $CC -MD -MG -c sum.c
+fails $CC -I- -c sum.c

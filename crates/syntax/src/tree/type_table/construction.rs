@@ -209,6 +209,20 @@ impl Types {
         self.complete(ty, Shape::Aggregate, size, align);
     }
 
+    /// A new type with the members of a complete struct or union. Any other type is given back.
+    pub(crate) fn twin_of_record(&mut self, ty: Type) -> Type {
+        let Some(&Record { tag, position, is_union, fields: Some(_), variable_size: None, .. }) = self.record(ty)
+        else {
+            return ty;
+        };
+        let (twin, first) = (self.new_record(tag, position, is_union), self.fields.next_id());
+        for id in self.fields_of(ty).to_vec() {
+            self.fields.push(self.fields[id]);
+        }
+        self.complete_record(twin, first, self.size(ty), self.align(ty));
+        twin.qualified(ty.qualifiers())
+    }
+
     /// Gives a struct, union or enum its layout, under all the names that it has so far.
     pub(crate) fn complete(&mut self, ty: Type, shape: Shape, size: u64, align: u32) {
         self.change_variants(ty, |entry| {
