@@ -1,59 +1,73 @@
 //! The page's data, turned into text piece by piece. As a tree of values, that of a large file would take gigabytes.
 
-use serde_core::{Serialize, Serializer};
-use serde_json::value::RawValue;
-use std::cell::Cell;
+use serde_core::Serialize;
 
 /// Finished JSON.
-pub struct Json(Box<RawValue>);
+pub struct Json(pub Vec<u8>);
 
-/// `[a, b]` or `{ "name": a }`, of anything that can be serialized.
+/// `[a, b]` or `{ "name": a }`, of [`Piece`]s.
 macro_rules! json {
-    ([$($item:expr),* $(,)?]) => { Json::of(&($(&$item,)*)) };
-    ({$($name:literal: $value:expr),* $(,)?}) => { Json::object(&[$(($name, Json::of(&$value))),*]) };
+    ([$($item:expr),* $(,)?]) => { Json::enclosed(*b"[]", [$(&$item as &dyn $crate::json::Piece),*], |item, text| item.write(text)) };
+    ({$($name:literal: $value:expr),* $(,)?}) => { Json::object(&[$(($name, &$value)),*]) };
 }
 
 pub(crate) use json;
 
+/// Finished JSON, or anything that can be serialized.
+pub trait Piece {
+    fn write(&self, text: &mut Vec<u8>);
+}
+
+impl<T: Serialize> Piece for T {
+    fn write(&self, text: &mut Vec<u8>) {
+        serde_json::to_writer(text, self).expect("every key is a string");
+    }
+}
+
+impl Piece for Json {
+    fn write(&self, text: &mut Vec<u8>) {
+        text.extend_from_slice(&self.0);
+    }
+}
+
+impl Piece for &Json {
+    fn write(&self, text: &mut Vec<u8>) {
+        text.extend_from_slice(&self.0);
+    }
+}
+
 impl Json {
-    pub fn of(value: &impl Serialize) -> Json {
-        Json(serde_json::value::to_raw_value(value).expect("every key is a string"))
+    pub fn or_null(json: Option<Json>) -> Json {
+        json.unwrap_or_else(|| Json(b"null".into()))
     }
 
-    pub fn object(members: &[(&str, Json)]) -> Json {
-        Json::of(&Members(members))
+    pub fn object(members: &[(&str, &dyn Piece)]) -> Json {
+        Json::enclosed(*b"{}", members, |(name, value), text| {
+            name.write(text);
+            text.push(b':');
+            value.write(text);
+        })
     }
 
-    pub fn text(&self) -> &str {
-        self.0.get()
+    pub fn enclosed<T>(
+        [open, close]: [u8; 2],
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(T, &mut Vec<u8>),
+    ) -> Json {
+        let mut text = Vec::with_capacity(48);
+        text.push(open);
+        for item in items {
+            write(item, &mut text);
+            text.push(b',');
+        }
+        text.pop_if(|last| *last == b',');
+        text.push(close);
+        Json(text)
     }
 }
 
-impl Serialize for Json {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        self.0.serialize(serializer)
-    }
-}
-
-impl<T: Serialize> FromIterator<T> for Json {
+impl<T: Piece> FromIterator<T> for Json {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Json {
-        Json::of(&Items(Cell::new(Some(items))))
-    }
-}
-
-struct Members<'a>(&'a [(&'a str, Json)]);
-
-impl Serialize for Members<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
-    }
-}
-
-/// Serializing it uses it up.
-struct Items<I>(Cell<Option<I>>);
-
-impl<I: IntoIterator<Item: Serialize>> Serialize for Items<I> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.0.take().into_iter().flatten())
+        Json::enclosed(*b"[]", items, |item, text| item.write(text))
     }
 }

@@ -31,14 +31,20 @@ const MODULES: &str = files!(
 );
 
 impl Explanation {
-    pub fn page(&self) -> String {
+    pub fn page(&self) -> Vec<u8> {
         let script: String = MODULES.split_inclusive('\n').filter(|line| !line.starts_with("import ")).collect();
         let frame = HTML.replacen("/* styles */", STYLES, 1);
         let (before, after) = frame.split_once("\"data\"</").expect("the page has a place for the data");
         let [before, after] = [before, after].map(|part| part.replacen("/* script */", &script, 1));
         // JSON has a `<` only inside strings. Without any, no text of the user's can end the element that holds it.
-        let data = self.json().text().replace('<', "\\u003c");
-        [&before, &data, "</", &after].concat()
+        let Json(data) = self.json();
+        let mut page = before.into_bytes();
+        for (index, piece) in data.split(|&byte| byte == b'<').enumerate() {
+            page.extend_from_slice(if index > 0 { b"\\u003c" } else { b"" });
+            page.extend_from_slice(piece);
+        }
+        page.extend(b"</".iter().chain(after.as_bytes()));
+        page
     }
 
     fn json(&self) -> Json {
@@ -46,10 +52,10 @@ impl Explanation {
             "command": self.command,
             "target": self.target.triple,
             "signature": base::SIGNATURE,
-            "stages": self.summaries().map(stage_json),
+            "stages": self.summaries().into_iter().map(stage_json).collect::<Json>(),
             "messages": self.messages,
             "units": self.units.iter().map(Unit::json).collect::<Json>(),
-            "program": self.program.as_ref().map(Program::json),
+            "program": Json::or_null(self.program.as_ref().map(Program::json)),
         })
     }
 }

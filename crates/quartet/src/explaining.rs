@@ -29,7 +29,7 @@ pub fn explain(target: &'static Target, words: &[OsString]) -> Result<()> {
         match page {
             Some(path) => {
                 output::refuse_overwriting(&path, explanation.files())?;
-                output::write(&path, Kind::Data, explanation.page().as_bytes())?;
+                output::write(&path, Kind::Data, &explanation.page())?;
             }
             None => crate::print(explanation.account().as_bytes())?,
         }

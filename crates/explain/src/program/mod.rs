@@ -69,7 +69,7 @@ impl Program {
             "path": self.path.to_string_lossy(),
             "symbols": self.symbols.iter().map(symbol).collect::<Json>(),
             "members": self.members.iter().map(member).collect::<Json>(),
-            "image": self.image.as_ref().map(Image::json),
+            "image": Json::or_null(self.image.as_ref().map(Image::json)),
         })
     }
 }

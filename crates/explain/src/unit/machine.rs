@@ -121,7 +121,7 @@ impl Machine {
     fn note_mentions(&self, owners: &mut HashMap<String, Place>) {
         let is_in_name = |character: char| character.is_alphanumeric() || "._".contains(character);
         for row in self.rows.iter().filter(|row| row.place != Place::NOWHERE && !row.text.contains('"')) {
-            for word in row.text.split(|character| !is_in_name(character)) {
+            for word in row.text.split(|character| !is_in_name(character)).filter(|word| !word.is_empty()) {
                 owners.entry_ref(word).or_insert(row.place);
             }
         }
@@ -225,7 +225,7 @@ impl Bytes {
                 "relocation": hole.relocation,
                 "symbol": hole.symbol,
                 "addend": signed_hex(hole.addend),
-                "filling": hole.filling.as_ref().map(filling_json),
+                "filling": Json::or_null(hole.filling.as_ref().map(filling_json)),
             })
         };
         let (address, linked) = self.linked.as_ref().map(|(address, bytes)| (hex(*address), digits(bytes))).unzip();

@@ -203,8 +203,8 @@ impl Unit {
             "object": self.object.to_string_lossy(),
             "failedStage": self.failed_stage.map(Stage::name),
             "files": self.source.json(),
-            "preprocessed": self.preprocessed.as_ref().map(Preprocessed::json),
-            "tree": self.tree.as_ref().map(|nodes| nodes.iter().map(node).collect::<Json>()),
+            "preprocessed": Json::or_null(self.preprocessed.as_ref().map(Preprocessed::json)),
+            "tree": Json::or_null(self.tree.as_ref().map(|nodes| nodes.iter().map(node).collect())),
             "functions": self.history.json(&self.source),
             "machine": self.machine.json(),
         })

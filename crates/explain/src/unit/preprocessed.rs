@@ -72,7 +72,7 @@ impl Preprocessed {
                 json!({ "place": place.0, "header": header, "lines": lines, "tokenCount": token_count })
             }
         };
-        json!({ "rows": self.rows.iter().map(row).collect::<Json>(), "replacements": self.replacements })
+        json!({ "rows": self.rows.iter().map(row).collect::<Json>(), "replacements": self.replacements.iter().collect::<Json>() })
     }
 }
 
@@ -150,7 +150,7 @@ impl Reader<'_, '_> {
         };
         let definition = definition.as_ref().map(&mut describe);
         let [before, after] = [before, after].map(|spelling| abridged(&text(spelling), LONGEST_TOKEN));
-        json!({ "place": self.locator.remember(*position).0, "before": before, "after": after, "definition": definition })
+        json!({ "place": self.locator.remember(*position).0, "before": before, "after": after, "definition": Json::or_null(definition) })
     }
 }
 
