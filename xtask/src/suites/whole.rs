@@ -7,8 +7,8 @@ use crate::{shell, sources};
 use anyhow::{Context, Result, ensure};
 use std::path::{Path, PathBuf};
 
-/// Debian source packages whose `configure` works outside the source folder.
-const PROJECTS: &[&str] = &["gzip", "mawk", "lame"];
+/// Debian source packages whose `configure` works outside the source folder, and whether tcc can build each.
+const PROJECTS: &[(&str, bool)] = &[("gzip", true), ("mawk", true), ("lame", false)];
 
 pub fn build(bench: &Bench) -> Result<()> {
     let mut table = Table::start(&format!("Building at {}, in one command", bench.level));
@@ -55,14 +55,16 @@ pub fn configure(bench: &Bench) -> Result<()> {
     let (mut table, compilers) =
         (Table::start(&format!("`./configure && make -j2` at {}", bench.level)), bench.compilers()?);
     let host = bench.target.as_ref().map_or(String::new(), |triple| format!("--host={triple}"));
-    for package in PROJECTS {
+    for &(package, suits_tcc) in PROJECTS {
         let source = sources::fetch(package, "")?;
         let build = |compiler: &Path| {
             let mut build = command("bash".as_ref(), ["-ec", SCRIPT, "bash"]);
             build.args([&bench.path("build"), &source, compiler]).args([&bench.level, &host]);
             vec![build]
         };
-        table.row(package, entrants(&compilers, build))?;
+        let mut entrants = entrants(&compilers, build);
+        entrants.retain(|entrant| suits_tcc || entrant.name != "tcc");
+        table.row(package, entrants)?;
     }
     table.finish()
 }
