@@ -43,3 +43,9 @@ pub type HashMap<K, V> = hashbrown::HashMap<K, V, foldhash::fast::FixedState>;
 
 /// A hash set with a fixed seed.
 pub type HashSet<K> = hashbrown::HashSet<K, foldhash::fast::FixedState>;
+
+/// What those tables hash a key to, for one that keeps its keys elsewhere.
+#[inline]
+pub fn hash_of(key: impl std::hash::Hash) -> u64 {
+    std::hash::BuildHasher::hash_one(&foldhash::fast::FixedState::default(), key)
+}

@@ -73,6 +73,16 @@ impl<T> ListPool<T> {
         self.items.truncate(size);
     }
 
+    /// Frees a list if nothing has been added after it, and says whether it did.
+    #[inline]
+    pub fn remove_if_last(&mut self, list: List<T>) -> bool {
+        let is_last = list.range().end == self.items.len();
+        if is_last {
+            self.items.truncate(list.start as usize);
+        }
+        is_last
+    }
+
     pub fn clear(&mut self) {
         self.items.clear();
     }

@@ -15,7 +15,7 @@ define_id! {
 const HEAD: usize = 16;
 
 pub struct Names {
-    /// Open addressing. The length is a power of two, and at least half of the slots are free.
+    /// Open addressing. The length is a power of two, and at least a quarter of the slots are free.
     slots: Vec<Slot>,
     entries: IdVec<Name, Entry>,
     /// The spellings that are longer than a head, in full.
@@ -142,16 +142,21 @@ impl Names {
         }
         let name = self.entries.push(Entry { head: head.to_le_bytes(), length, long_start });
         self.slots[slot] = Slot { hash, name: Some(name) };
-        if 2 * self.entries.len() > self.slots.len() {
+        let quarters_allowed = if self.is_small() { 2 } else { 3 };
+        if 4 * self.entries.len() > quarters_allowed * self.slots.len() {
             self.grow();
         }
         name
     }
 
+    /// A small table grows early and in long steps to save time, and a large one late and in short steps to save memory.
+    fn is_small(&self) -> bool {
+        self.slots.len() < 1 << 17
+    }
+
     #[cold]
     fn grow(&mut self) {
-        // A small table grows in long steps to save time, and a large one in short steps to save memory.
-        let factor = if self.slots.len() < 1 << 17 { 4 } else { 2 };
+        let factor = if self.is_small() { 4 } else { 2 };
         let mut slots = vec![Slot::default(); factor * self.slots.len()];
         let mask = slots.len() - 1;
         for slot in self.slots.iter().filter(|slot| slot.name.is_some()) {

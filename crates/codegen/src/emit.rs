@@ -194,7 +194,7 @@ impl<M: Machine> Emitter<'_, '_, M> {
         {
             match &mut self.recorder {
                 Some(recorder) => recorder.reach(id, self.unit),
-                None => self.unit.mention_line(&self.function.lines[id]),
+                None => self.unit.mention_line(&self.function.lines[self.code.views.line_of(id)]),
             }
         }
     }

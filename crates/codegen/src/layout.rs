@@ -14,12 +14,8 @@ const MAX_DISPATCH: usize = 6;
 pub fn lay_out<M: Machine>(function: &Function, flow: &Flow, frequencies: &Frequencies, code: &mut Code<M>) {
     skip_empty_blocks(function, code);
     let mut placed: IdVec<Block, Option<CodeBlock<M::Condition>>> = function.blocks.iter().map(|_| None).collect();
-    for block in std::mem::take(&mut code.blocks)
-        .into_iter()
-        .filter(|block| code.destination(block.block) == block.block)
-        .collect::<Vec<_>>()
-    {
-        placed[block.block] = Some(block.clone());
+    for data @ CodeBlock { block, .. } in std::mem::take(&mut code.blocks) {
+        placed[block] = (code.destination(block) == block).then_some(data);
     }
     copy_dispatch(function, code, &mut placed);
     let order = order(function, flow, frequencies, code, &placed);

@@ -34,6 +34,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
     M::settle(function, &mut code);
     M::improve(function, &mut code);
     layout::lay_out(function, &flow, &frequencies, &mut code);
+    drop((flow, frequencies));
     let frame = Frame::lay_out(function, &code, options);
     definitions.iter().for_each(|definitions| locations::locate(function, &mut code, &frame, definitions));
     Ok((code, frame))
@@ -43,7 +44,7 @@ pub fn compile<M: Machine>(function: &mut Function, options: &Options) -> Result
 fn select<M: Machine>(function: &mut Function, options: &Options, code: &mut Code<M>) -> Result<Option<Definitions>> {
     let (mut selection, names) = (Survey::default(), Names::give(function));
     select::select(function, options, &mut selection, code)?;
-    Ok(names.map(|names| Definitions::find(&names, function, &selection, code)))
+    Ok(names.map(|names| Definitions::find(names, &selection, code)))
 }
 
 /// Gives each edge a place for moves: the end of its source, the start of its target, or a block between.

@@ -6,7 +6,7 @@
 //! view of the variables with it, and one that is deleted leaves nothing to mend.
 
 use crate::{Binary, Function, Line, Op, Slot, Symbol, Unary, Value};
-use base::{IdVec, ListPool, define_id};
+use base::{IdVec, List, ListPool, define_id};
 use std::sync::Arc;
 
 define_id! {
@@ -33,47 +33,26 @@ pub struct Unit {
     pub types: IdVec<TypeId, Type>,
     pub globals: Vec<Global>,
     pub macros: Vec<MacroEvent>,
+    pub spellings: ListPool<u8>,
+    pub members: ListPool<Member>,
+    pub parameters: ListPool<Option<TypeId>>,
+    pub enumerators: ListPool<(Spelling, i128)>,
 }
+
+/// A name in [`Unit::spellings`]. What has no name has an empty one.
+pub type Spelling = List<u8>;
 
 /// Where a type is optional, `None` is `void`.
 #[derive(Debug)]
 pub enum Type {
-    Basic {
-        name: Name,
-        size: u64,
-        encoding: Encoding,
-    },
+    Basic { name: Spelling, size: u64, encoding: Encoding },
     Pointer(Option<TypeId>),
     Qualified(Qualifier, Option<TypeId>),
-    Typedef {
-        name: Name,
-        origin: Origin,
-        meaning: Option<TypeId>,
-    },
-    Array {
-        element: Option<TypeId>,
-        length: Option<u64>,
-        is_vector: bool,
-    },
-    Function {
-        signature: Signature,
-        parameters: Vec<Option<TypeId>>,
-    },
-    /// An incomplete one has no size.
-    Record {
-        tag: Option<Name>,
-        origin: Origin,
-        is_union: bool,
-        size: Option<u64>,
-        members: Box<[Member]>,
-    },
-    Enum {
-        tag: Option<Name>,
-        origin: Origin,
-        size: u64,
-        underlying: Option<TypeId>,
-        values: Vec<(Name, i128)>,
-    },
+    Typedef { name: Spelling, origin: Origin, meaning: Option<TypeId> },
+    Array { element: Option<TypeId>, length: Option<u64>, is_vector: bool },
+    Function { signature: Signature, parameters: List<Option<TypeId>> },
+    Record { tag: Spelling, origin: Origin, is_union: bool, is_complete: bool, size: u64, members: List<Member> },
+    Enum { tag: Spelling, origin: Origin, size: u8, underlying: Option<TypeId>, values: List<(Spelling, i128)> },
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -103,7 +82,7 @@ pub struct Signature {
 
 #[derive(Debug)]
 pub struct Member {
-    pub name: Option<Name>,
+    pub name: Spelling,
     pub origin: Origin,
     pub ty: Option<TypeId>,
     pub offset: u64,
@@ -114,7 +93,7 @@ pub struct Member {
 /// A variable at file scope.
 #[derive(Debug)]
 pub struct Global {
-    pub name: Name,
+    pub name: Spelling,
     pub origin: Origin,
     pub ty: Option<TypeId>,
     pub is_external: bool,

@@ -93,7 +93,7 @@ impl Preprocessor<'_> {
         None
     }
 
-    /// A macro's body, which is read now if this is its first use. Built-in macros have none.
+    /// A macro's body, which is read now if it has not been kept. Built-in macros have none.
     #[inline]
     pub(crate) fn body(&mut self, id: MacroId) -> Option<Body> {
         match self.macros.all[id].form {
@@ -177,7 +177,8 @@ impl Preprocessor<'_> {
         let start = self.expansion.filled.len();
         let end = self.read_operands(first.with_flags(first.flags & !flag::SPACING), body, false);
         let tokens = self.expansion.filled.drain(start..);
-        end.map(|_| self.macros.tokens.add(tokens))
+        // An empty list at the pool's end would be left beyond it if the one before were removed.
+        end.map(|_| if tokens.len() == 0 { List::EMPTY } else { self.macros.tokens.add(tokens) })
     }
 
     /// Reads to the end of the line, or to the parenthesis that closes a `__VA_OPT__`. The operators

@@ -117,7 +117,7 @@ impl Preprocessor<'_> {
         if definition.is_active || self.context.diagnostics.has_stopped() {
             return Some(name.with_flags(name.flags | flag::PAINTED));
         }
-        definition.is_used = true;
+        let is_first_use = !std::mem::replace(&mut definition.is_used, true) && matches!(definition.form, Form::Unread);
         if self.expansion.active_macros == 0 && self.expansion.depth == 0 {
             self.expansion.tokens_moved = 0;
         }
@@ -134,6 +134,9 @@ impl Preprocessor<'_> {
         }
         self.expansion.collected.truncate(first_token);
         self.expansion.arguments.truncate(first_argument);
+        if is_first_use && self.macros.tokens.remove_if_last(body.tokens) {
+            self.macros.all[id].form = Form::Unread;
+        }
         omits_variadic.is_none().then_some(name.with_flags(name.flags | flag::PAINTED))
     }
 

@@ -26,7 +26,8 @@ pub struct Macro {
 
 #[derive(Clone, Copy)]
 pub enum Form {
-    /// Most macros in headers are never used, so their text is read only when they are.
+    /// Most macros in headers are never used, so their text is read only when they are. Many of the rest are used
+    /// once, so what is read is kept only from the second use on.
     Unread,
     Read(Body),
     Builtin(Builtin),

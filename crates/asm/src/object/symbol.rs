@@ -59,9 +59,16 @@ pub struct Attributes {
     pub is_needed: bool,
     /// A relocation names it by way of a `.weakref`.
     pub is_weakly_needed: bool,
-    pub size: Option<Symbol>,
+    pub size: Option<Size>,
     /// Where it was last given a value or a size.
     pub origin: Origin,
+}
+
+/// Nearly every size is a small number, which then needs no symbol to stand for it.
+#[derive(Clone, Copy)]
+pub enum Size {
+    Number(u32),
+    ValueOf(Symbol),
 }
 
 /// What `.symver` does with a symbol's own name.
@@ -293,8 +300,9 @@ impl ObjectWriter {
     }
 
     pub(crate) fn set_size(&mut self, symbol: Symbol, size: Value) {
-        let (size, origin) = (self.symbol_for(size), self.report.origin);
-        let attributes = self.symbols.attributes(symbol);
+        let number = size.as_number().and_then(|number| number.try_into().ok());
+        let size = number.map_or_else(|| Size::ValueOf(self.symbol_for(size)), Size::Number);
+        let (origin, attributes) = (self.report.origin, self.symbols.attributes(symbol));
         (attributes.size, attributes.origin) = (Some(size), origin);
     }
 

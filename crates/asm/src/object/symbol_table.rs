@@ -2,11 +2,11 @@
 
 use super::contents::Target;
 use super::expression::{Base, Resolved};
-use super::symbol::{Attributes, Original, Version};
+use super::symbol::{Attributes, Original, Size, Version};
 use super::{Definition, Distance, ObjectWriter, SectionId};
 use crate::stream::Binding;
 use base::name::Name;
-use base::{HashMap, IdVec, Result, bail, error};
+use base::{HashMap, IdVec, Result, bail};
 use isa::{Symbol, Value};
 use object::elf::{self, SymbolInfo, SymbolOther};
 use object::write::elf::Sym;
@@ -229,12 +229,12 @@ impl ObjectWriter {
             _ => None,
         };
         let (kind, size) = target.map_or(Ok((elf::STT_NOTYPE, 0)), |target| self.type_and_size(target))?;
-        let own_size = attributes.size.map(|size| self.resolve_number(size)).transpose();
-        let own_size =
-            own_size.map_err(|_| error!("the size of `{}' is not a constant", self.symbols.show(attributes.symbol)))?;
-        Ok((
-            if attributes.kind == elf::STT_NOTYPE { kind } else { attributes.kind },
-            own_size.map_or(size, |size| size as u64),
-        ))
+        let size = match attributes.size {
+            None => size,
+            Some(Size::Number(number)) => number.into(),
+            Some(Size::ValueOf(symbol)) if let Ok(number) = self.resolve_number(symbol) => number as u64,
+            Some(_) => bail!("the size of `{}' is not a constant", self.symbols.show(attributes.symbol)),
+        };
+        Ok((if attributes.kind == elf::STT_NOTYPE { kind } else { attributes.kind }, size))
     }
 }

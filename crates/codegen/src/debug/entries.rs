@@ -22,7 +22,7 @@ pub struct Entries {
     /// The abbreviation of the entry being written.
     shape: Vec<u8>,
     /// The places that refer to types, which are written last.
-    type_references: Vec<(usize, TypeId)>,
+    type_references: Vec<(Offset, TypeId)>,
 }
 
 impl Entries {
@@ -92,7 +92,7 @@ impl Entries {
     /// `void` is said by saying nothing.
     pub fn of_type(&mut self, ty: Option<TypeId>) {
         if let Some(ty) = ty {
-            self.type_references.push((self.table.len(), ty));
+            self.type_references.push((Offset(self.table.len() as u32), ty));
             self.reference(DW_AT_type, Offset(0));
         }
     }
@@ -109,8 +109,8 @@ impl Entries {
     }
 
     pub fn resolve_types(&mut self, offsets: &IdVec<TypeId, Offset>) {
-        for (place, ty) in self.type_references.drain(..) {
-            self.table.overwrite(place, &offsets[ty].0.to_le_bytes());
+        for (place, ty) in std::mem::take(&mut self.type_references) {
+            self.table.overwrite(place.0 as usize, &offsets[ty].0.to_le_bytes());
         }
     }
 

@@ -159,8 +159,12 @@ impl Writer {
     }
 
     pub fn finish(mut self, description: &debug::Unit, unit: &mut Unit) {
-        description.globals.iter().for_each(|global| self.global(global, unit));
-        let types = description.types.iter().map(|ty| self.entries.type_entry(ty, self.format.word_size)).collect();
+        description.globals.iter().for_each(|global| self.global(&description.spellings[global.name], global, unit));
+        let types = description
+            .types
+            .iter()
+            .map(|ty| self.entries.type_entry(ty, description, self.format.word_size))
+            .collect();
         self.entries.resolve_types(&types);
         self.entries.close();
         let length = self.entries.table.len() as u32 - 4;
@@ -169,10 +173,10 @@ impl Writer {
         self.write_sections(&description.macros, unit);
     }
 
-    fn global(&mut self, global: &Global, unit: &mut Unit) {
+    fn global(&mut self, name: &[u8], global: &Global, unit: &mut Unit) {
         let has_address = global.home.is_some_and(|home| self.static_address(home, unit).is_some());
         self.entries.leaf(DW_TAG_variable, |entry| {
-            entry.declared(Some(&global.name), global.origin);
+            entry.declared(Some(name), global.origin);
             entry.of_type(global.ty);
             entry.flag(DW_AT_external, global.is_external);
             entry.flag(DW_AT_declaration, global.home.is_none());

@@ -47,7 +47,7 @@ impl<'a> Recorder<'a> {
 
     /// The next instruction belongs to this line.
     pub fn reach(&mut self, id: LineId, unit: &mut Unit) {
-        let Line { file, line, column, scope, .. } = self.function.lines[id];
+        let Line { file, line, column, scope, .. } = self.function.lines[self.views.line_of(id)];
         let mut label = self.row.is_none().then_some(self.start);
         let mut here = || *label.get_or_insert_with(|| unit.label_here());
         if scope != self.scope {

@@ -2,20 +2,21 @@
 
 use super::entries::{Entries, Offset};
 use gimli::constants::*;
-use ir::debug::{Encoding, Member, Qualifier, Signature, Type, TypeId};
+use ir::debug::{Encoding, Member, Qualifier, Signature, Spelling, Type, TypeId, Unit};
 
 impl Entries {
-    pub fn type_entry(&mut self, ty: &Type, word_size: u8) -> Offset {
+    pub fn type_entry(&mut self, ty: &Type, unit: &Unit, word_size: u8) -> Offset {
+        let spelt = |name: Spelling| (!name.is_empty()).then(|| &unit.spellings[name]);
         match *ty {
-            Type::Basic { ref name, size, encoding } => self.leaf(DW_TAG_base_type, |entry| {
-                entry.string(DW_AT_name, name);
+            Type::Basic { name, size, encoding } => self.leaf(DW_TAG_base_type, |entry| {
+                entry.string(DW_AT_name, &unit.spellings[name]);
                 entry.number(DW_AT_byte_size, size);
                 entry.attribute(DW_AT_encoding, DW_FORM_data1).byte(encoding_of(encoding).0);
             }),
             Type::Pointer(target) => self.pointer(word_size, |entry| entry.of_type(target)),
             Type::Qualified(qualifier, inner) => self.leaf(tag_of(qualifier), |entry| entry.of_type(inner)),
-            Type::Typedef { ref name, origin, meaning } => self.leaf(DW_TAG_typedef, |entry| {
-                entry.declared(Some(name), origin);
+            Type::Typedef { name, origin, meaning } => self.leaf(DW_TAG_typedef, |entry| {
+                entry.declared(spelt(name), origin);
                 entry.of_type(meaning);
             }),
             Type::Array { element, length, is_vector } => {
@@ -25,24 +26,25 @@ impl Entries {
                 };
                 self.array(attributes, |bounds| bounds.length(length))
             }
-            Type::Function { signature, ref parameters } => self.function_type(signature, parameters),
-            Type::Record { ref tag, origin, is_union, size, ref members } => {
+            Type::Function { signature, parameters } => self.function_type(signature, &unit.parameters[parameters]),
+            Type::Record { tag, origin, is_union, is_complete, size, members } => {
                 let offset = self.open(if is_union { DW_TAG_union_type } else { DW_TAG_structure_type }, |entry| {
-                    entry.declared(tag.as_deref(), origin);
-                    entry.flag(DW_AT_declaration, size.is_none());
-                    size.into_iter().for_each(|size| entry.number(DW_AT_byte_size, size));
+                    entry.declared(spelt(tag), origin);
+                    if is_complete { entry.number(DW_AT_byte_size, size) } else { entry.flag(DW_AT_declaration, true) }
                 });
-                members.iter().for_each(|member| self.member(member));
+                unit.members[members].iter().for_each(|member| self.member(spelt(member.name), member));
                 self.close();
                 offset
             }
-            Type::Enum { ref tag, origin, size, underlying, ref values } => {
+            Type::Enum { tag, origin, size, underlying, values } => {
                 let offset = self.open(DW_TAG_enumeration_type, |entry| {
-                    entry.declared(tag.as_deref(), origin);
-                    entry.number(DW_AT_byte_size, size);
+                    entry.declared(spelt(tag), origin);
+                    entry.number(DW_AT_byte_size, size.into());
                     entry.of_type(underlying);
                 });
-                values.iter().for_each(|(name, value)| self.enumerator(name, *value));
+                unit.enumerators[values]
+                    .iter()
+                    .for_each(|&(name, value)| self.enumerator(&unit.spellings[name], value));
                 self.close();
                 offset
             }
@@ -90,9 +92,9 @@ impl Entries {
         offset
     }
 
-    fn member(&mut self, member: &Member) {
+    fn member(&mut self, name: Option<&[u8]>, member: &Member) {
         self.leaf(DW_TAG_member, |entry| {
-            entry.declared(member.name.as_deref(), member.origin);
+            entry.declared(name, member.origin);
             entry.of_type(member.ty);
             let Some((shift, width)) = member.bits else {
                 return entry.number(DW_AT_data_member_location, member.offset);

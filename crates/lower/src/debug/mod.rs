@@ -11,7 +11,7 @@ pub use scopes::Scopes;
 use crate::Lowerer;
 use base::name::Name;
 use base::source::Position;
-use base::{Context, HashMap};
+use base::{Context, HashMap, ListPool};
 use ir::Item;
 use ir::debug::{self, Global, Home, MacroEvent, Origin, Subprogram};
 use std::sync::Arc;
@@ -47,20 +47,22 @@ impl Lowerer {
     pub(crate) fn describe_unit(&mut self, unit: &Unit, context: &Context) {
         let mut description = debug::Unit { macros: std::mem::take(&mut self.notes.macros), ..Default::default() };
         if self.options.debug == Detail::Variables {
-            description.globals = unit.symbols.ids().filter_map(|id| self.global(unit, context, id)).collect();
-            description.types = self.describe_types(&unit.types, context);
+            let spellings = &mut description.spellings;
+            description.globals =
+                unit.symbols.ids().filter_map(|id| self.global(unit, context, id, spellings)).collect();
+            self.describe_types(&unit.types, context, &mut description);
         }
         self.items.push(Item::Debug(Box::new(description)));
     }
 
     /// A variable that another unit defines is described if this one uses it, since that unit may have no types.
-    fn global(&mut self, unit: &Unit, context: &Context, id: SymbolId) -> Option<Global> {
+    fn global(&mut self, unit: &Unit, context: &Context, id: SymbolId, spellings: &mut ListPool<u8>) -> Option<Global> {
         let (symbol, state) = (&unit.symbols[id], *self.symbols.state(id));
         let is_defined = state.emitted_as.is_some();
         let is_wanted = (is_defined || state.is_needed) && symbol.linkage != Linkage::None;
         let name = symbol.name.filter(|_| is_wanted && !unit.types.is_function(symbol.ty))?;
         Some(Global {
-            name: spelling(context, name),
+            name: spellings.add(context.names.bytes(name).iter().copied()),
             origin: self.origin(context, symbol.position),
             ty: self.notes.types.id(&unit.types, symbol.ty),
             is_external: symbol.linkage == Linkage::External,

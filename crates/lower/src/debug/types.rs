@@ -1,10 +1,10 @@
 //! Types. One gets its number when something first has it, and is described at the end of the unit, when a
 //! struct that was only declared at first may have members.
 
-use super::spelling;
 use crate::Lowerer;
-use base::{Context, HashMap, IdVec};
-use ir::debug::{self, Encoding, Member, Qualifier, TypeId};
+use base::name::Name;
+use base::{Context, IdVec};
+use ir::debug::{self, Encoding, Member, Qualifier, Spelling, TypeId};
 use syntax::tree::{EnumId, Field, IntegerKind, Qualifiers, Record, Signature, Type, TypeKind, Types};
 
 const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
@@ -17,14 +17,26 @@ const QUALIFIERS: [(Qualifiers, Qualifier); 4] = [
 /// The types that have been asked for.
 #[derive(Default)]
 pub struct Wanted {
-    ids: HashMap<Type, TypeId>,
-    types: IdVec<TypeId, Type>,
+    /// By a type's index: the last of its qualified forms to be asked for.
+    latest: Vec<Option<TypeId>>,
+    /// Each with the form before it.
+    types: IdVec<TypeId, (Type, Option<TypeId>)>,
 }
 
 impl Wanted {
     pub fn id(&mut self, types: &Types, ty: Type) -> Option<TypeId> {
         let ty = if types.typedef(ty).is_some() { ty } else { types.plain(ty).qualified(ty.qualifiers()) };
-        (ty != Type::VOID).then(|| *self.ids.entry(ty).or_insert_with(|| self.types.push(ty)))
+        (ty != Type::VOID).then(|| self.find(ty).unwrap_or_else(|| self.add(ty)))
+    }
+
+    fn find(&self, ty: Type) -> Option<TypeId> {
+        std::iter::successors(*self.latest.get(ty.index())?, |&id| self.types[id].1).find(|&id| self.types[id].0 == ty)
+    }
+
+    fn add(&mut self, ty: Type) -> TypeId {
+        self.latest.resize(self.latest.len().max(ty.index() + 1), None);
+        let latest = &mut self.latest[ty.index()];
+        *latest.insert(self.types.push((ty, *latest)))
     }
 
     pub fn signature(&mut self, types: &Types, signature: Option<Signature>) -> debug::Signature {
@@ -40,22 +52,24 @@ struct Describer<'a> {
     lowerer: &'a mut Lowerer,
     types: &'a Types,
     context: &'a Context,
+    unit: &'a mut debug::Unit,
 }
 
 impl Lowerer {
     /// Describing one type asks for those that it is made of, which join the end of the queue.
-    pub(super) fn describe_types(&mut self, types: &Types, context: &Context) -> IdVec<TypeId, debug::Type> {
-        let (mut describer, mut described) = (Describer { lowerer: self, types, context }, IdVec::default());
-        let constants = describer.enums_in_main_file();
-        while let Some(&ty) = describer.lowerer.notes.types.types.get(described.next_id()) {
+    pub(super) fn describe_types(&mut self, types: &Types, context: &Context, unit: &mut debug::Unit) {
+        let (mut describer, mut described) = (Describer { lowerer: self, types, context, unit }, IdVec::default());
+        let (constants, mut is_done) = (describer.enums_in_main_file(), IdVec::filled(types.enums.len(), false));
+        while let Some(&(ty, _)) = describer.lowerer.notes.types.types.get(described.next_id()) {
             described.push(describer.describe(ty));
+            if let TypeKind::Enum(id) = types.kind(ty) {
+                is_done[id] |= types.plain(ty) == ty;
+            }
         }
-        let wanted = describer.lowerer.notes.types.types.iter().filter(|&&ty| types.plain(ty) == ty);
-        let done: base::HashSet<TypeKind> = wanted.map(|&ty| types.kind(ty)).collect();
-        for id in constants.into_iter().filter(|&id| !done.contains(&TypeKind::Enum(id))) {
+        for id in constants.into_iter().filter(|&id| !is_done[id]) {
             described.push(describer.enumeration(id));
         }
-        described
+        unit.types = described;
     }
 }
 
@@ -69,6 +83,10 @@ impl Describer<'_> {
 
     fn id(&mut self, ty: Type) -> Option<TypeId> {
         self.lowerer.notes.types.id(self.types, ty)
+    }
+
+    fn spelling(&mut self, name: Option<Name>) -> Spelling {
+        self.unit.spellings.add(name.map_or(&[][..], |name| self.context.names.bytes(name)).iter().copied())
     }
 
     fn describe(&mut self, ty: Type) -> debug::Type {
@@ -86,8 +104,7 @@ impl Describer<'_> {
             );
         }
         let Some(typedef) = typedef else { return self.structure_of(ty) };
-        let (name, origin) =
-            (spelling(self.context, typedef.name), self.lowerer.origin(self.context, typedef.position));
+        let (name, origin) = (self.spelling(Some(typedef.name)), self.lowerer.origin(self.context, typedef.position));
         debug::Type::Typedef { name, origin, meaning: self.id(typedef.meaning) }
     }
 
@@ -101,17 +118,23 @@ impl Describer<'_> {
                 length: types.known_length(ty),
                 is_vector: types.is_vector(ty),
             },
-            TypeKind::Function(id) => debug::Type::Function {
-                signature: self.lowerer.notes.types.signature(types, Some(types.signatures[id])),
-                parameters: types.type_lists[types.signatures[id].parameters].iter().map(|&ty| self.id(ty)).collect(),
-            },
+            TypeKind::Function(id) => {
+                let (wanted, signature) = (&mut self.lowerer.notes.types, types.signatures[id]);
+                debug::Type::Function {
+                    signature: wanted.signature(types, Some(signature)),
+                    parameters: self
+                        .unit
+                        .parameters
+                        .add(types.type_lists[signature.parameters].iter().map(|&ty| wanted.id(types, ty))),
+                }
+            }
             TypeKind::Record(id) => self.record(ty, &types.records[id]),
             TypeKind::Enum(id) => self.enumeration(id),
             _ => self.basic(ty),
         }
     }
 
-    fn basic(&self, ty: Type) -> debug::Type {
+    fn basic(&mut self, ty: Type) -> debug::Type {
         use IntegerKind::{Char, SignedChar, UnsignedChar};
         let (signed, name) = (self.types.is_signed(ty), self.types.show(ty, &self.context.names));
         let encoding = match self.types.kind(ty) {
@@ -123,28 +146,29 @@ impl Describer<'_> {
             _ => Encoding::Integer { signed },
         };
         // gdb tells the complex types of one size apart by these names.
-        let name = name.replace("_Complex", "complex").into_bytes().into();
+        let name = self.unit.spellings.add(name.replace("_Complex", "complex").bytes());
         debug::Type::Basic { name, size: self.types.size(ty), encoding }
     }
 
     fn record(&mut self, ty: Type, record: &Record) -> debug::Type {
         let fields = self.types.fields_of(ty).iter().map(|&id| &self.types.fields[id]);
         let is_padding = |field: &Field| field.name.is_none() && field.bits.is_some();
+        let (tag, origin) = (self.spelling(record.tag), self.lowerer.origin(self.context, record.position));
+        let shown = fields.filter(|field| !is_padding(field) && field.fixed_offset().is_some());
+        let members: Vec<Member> = shown.map(|field| self.member(field)).collect();
         debug::Type::Record {
-            tag: record.tag.map(|tag| spelling(self.context, tag)),
-            origin: self.lowerer.origin(self.context, record.position),
+            tag,
+            origin,
             is_union: record.is_union,
-            size: record.fields.map(|_| self.types.size(ty)),
-            members: fields
-                .filter(|field| !is_padding(field) && field.fixed_offset().is_some())
-                .map(|field| self.member(field))
-                .collect(),
+            is_complete: record.fields.is_some(),
+            size: self.types.size(ty),
+            members: self.unit.members.add(members),
         }
     }
 
     fn member(&mut self, field: &Field) -> Member {
         Member {
-            name: field.name.map(|name| spelling(self.context, name)),
+            name: self.spelling(field.name),
             origin: self.lowerer.origin(self.context, field.position),
             ty: self.id(field.ty),
             offset: field.offset,
@@ -155,12 +179,13 @@ impl Describer<'_> {
     fn enumeration(&mut self, id: EnumId) -> debug::Type {
         let data = &self.types.enums[id];
         let enumerators = self.types.enumerators[data.enumerators].iter();
+        let values: Vec<_> = enumerators.map(|constant| (self.spelling(Some(constant.name)), constant.value)).collect();
         debug::Type::Enum {
-            tag: data.tag.map(|tag| spelling(self.context, tag)),
+            tag: self.spelling(data.tag),
             origin: self.lowerer.origin(self.context, data.position),
-            size: self.types.size(data.underlying),
+            size: self.types.size(data.underlying) as u8,
             underlying: self.id(data.underlying),
-            values: enumerators.map(|constant| (spelling(self.context, constant.name), constant.value)).collect(),
+            values: self.unit.enumerators.add(values),
         }
     }
 }

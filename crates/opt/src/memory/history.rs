@@ -11,7 +11,7 @@ const BUDGET: usize = 400;
 #[derive(Clone, Copy)]
 pub struct Moment {
     pub block: Block,
-    pub writes: usize,
+    pub writes: u32,
 }
 
 pub struct History<'a> {
@@ -72,11 +72,10 @@ impl<'a> History<'a> {
                     .rev()
                     .any(|&write| location.is_none_or(|location| self.aliases.may_write(function, write, location)))
         };
+        let (start, end) = (earlier.writes as usize, later.writes as usize);
         if earlier.block == later.block {
-            return is_clear(&self.writes[later.block][earlier.writes..later.writes]);
-        } else if !is_clear(&self.writes[later.block][..later.writes])
-            || !is_clear(&self.writes[earlier.block][earlier.writes..])
-        {
+            return is_clear(&self.writes[later.block][start..end]);
+        } else if !is_clear(&self.writes[later.block][..end]) || !is_clear(&self.writes[earlier.block][start..]) {
             return false;
         }
         self.question += 1;

@@ -82,7 +82,7 @@ impl Simplifier<'_> {
     }
 
     fn now(&self) -> Moment {
-        Moment { block: self.block, writes: self.memory.history.writes[self.block].len() }
+        Moment { block: self.block, writes: self.memory.history.writes[self.block].len() as u32 }
     }
 
     fn is_unchanged_since(&mut self, location: Option<Location>, earlier: Moment) -> bool {

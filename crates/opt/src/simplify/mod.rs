@@ -6,6 +6,7 @@
 mod arithmetic;
 mod bits;
 mod compare;
+mod computed;
 mod convert;
 mod divide;
 mod facts;
@@ -22,7 +23,8 @@ use crate::fold;
 use crate::memory::{Aliases, History};
 use crate::module::Module;
 use crate::uses::{self, Replacements};
-use base::{HashMap, IdVec};
+use base::IdVec;
+use computed::{Computed, without_promises};
 use ir::{Block, Dominators, Exit, Function, LineId, Op, Predecessors, Reach, Type, Value};
 
 /// Rules stop firing this far inside one another, whatever they are.
@@ -34,8 +36,7 @@ struct Simplifier<'a> {
     predecessors: Predecessors,
     dominators: Dominators,
     replacements: Replacements,
-    /// The latest value of each computation, and its block. It can be reused if that block dominates.
-    computed: HashMap<(Op, Type), (Value, Block)>,
+    computed: Computed,
     memory: memory::Known<'a>,
     facts: facts::Facts,
     /// The bits of each value that are known to be zero.
@@ -65,7 +66,7 @@ pub fn simplify(function: &mut Function, module: &Module) -> bool {
         predecessors,
         module,
         replacements: Replacements::default(),
-        computed: HashMap::with_capacity_and_hasher(function.order.len() * 4, Default::default()),
+        computed: Computed::new(function),
         memory: memory::Known::new(History::new(function, Aliases::of(function, module))),
         facts: facts::Facts::default(),
         zeros: IdVec::default(),
@@ -168,7 +169,7 @@ impl Simplifier<'_> {
     #[inline]
     fn resolve(&mut self, value: Value) -> Value {
         let value = self.replacements.resolve(value);
-        let ir::Instruction { op, ty, .. } = self.function.values[value];
+        let op = self.op(value);
         if !op.is_fixed() {
             return value;
         }
@@ -179,7 +180,7 @@ impl Simplifier<'_> {
             other => other,
         };
         self.function.values[value].op = op;
-        self.computed.entry((op, ty)).or_insert((value, self.block)).0
+        self.computed.first_like(self.function, value, self.block)
     }
 
     fn instruction(&mut self, value: Value) {
@@ -201,17 +202,17 @@ impl Simplifier<'_> {
         self.nesting -= 1;
         simpler.or_else(|| self.reuse(op, ty)).unwrap_or_else(|| {
             let value = original.unwrap_or_else(|| self.function.add_instruction(ty, op, self.line));
-            self.computed.insert((without_promises(op), ty), (value, self.block));
+            self.computed.note(self.function, value, self.block);
             *self.zeros.entry(value) = !self.possible_bits_of(op, ty);
             *self.output.push_mut(value)
         })
     }
 
     fn reuse(&mut self, op: Op, ty: Type) -> Option<Value> {
-        let &(value, _) = self
+        let (value, _) = self
             .computed
-            .get(&(without_promises(op), ty))
-            .filter(|(_, home)| self.dominators.dominates(*home, self.block))?;
+            .find(self.function, op, ty)
+            .filter(|&(_, home)| self.dominators.dominates(home, self.block))?;
         if op == without_promises(op) {
             self.function.values[value].op = op;
         }
@@ -263,8 +264,4 @@ impl Simplifier<'_> {
             self.has_progressed = true;
         }
     }
-}
-
-fn without_promises(op: Op) -> Op {
-    if let Op::Binary { operator, left, right, .. } = op { Op::binary(operator, left, right) } else { op }
 }

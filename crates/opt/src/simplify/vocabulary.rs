@@ -45,7 +45,12 @@ impl Simplifier<'_> {
     }
 
     pub(super) fn fixed(&mut self, ty: Type, op: Op) -> Value {
-        self.computed.entry((op, ty)).or_insert_with(|| (self.function.add_value(ty, op), self.block)).0
+        if let Some((known, _)) = self.computed.find(self.function, op, ty) {
+            return known;
+        }
+        let value = self.function.add_value(ty, op);
+        self.computed.note(self.function, value, self.block);
+        value
     }
 
     pub(super) fn constant(&mut self, ty: Type, number: i64) -> Value {

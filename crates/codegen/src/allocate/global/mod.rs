@@ -110,9 +110,9 @@ pub fn allocate<M: Machine>(function: &Function, frequencies: &Frequencies, code
     allocator.assign_all();
     let moves = allocator.rewrite();
     if let Some(original) = original {
-        let rewritten: Vec<_> = rewrite::merged(&allocator.program, &moves).collect();
+        let rewritten = rewrite::merged(&allocator.program, &moves);
         assert_eq!(check::check(&allocator.program, allocator.code, &original, &rewritten), Ok(()));
     }
     let Allocator { program, code, .. } = { allocator };
-    rewrite::hand_back(&program, &moves, code);
+    rewrite::hand_back(program, &moves, code);
 }

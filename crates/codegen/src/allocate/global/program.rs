@@ -6,7 +6,7 @@
 
 use super::Shared;
 use super::liveness::{Live, Span};
-use crate::code::{Action, Code, Ending, Instruction, Role};
+use crate::code::{Action, Code, CodeBlock, Ending, Instruction, Role};
 use crate::machine::Machine;
 use crate::register::Register;
 use base::{Id, IdVec};
@@ -36,49 +36,65 @@ fn weight(function: &Function, frequency: f32) -> f32 {
     if function.traits.level == ir::Level::Size { 1.0 + frequency.sqrt() / 4.0 } else { frequency + 0.005 }
 }
 
+fn marker_count<Condition>(block: &CodeBlock<Condition>) -> usize {
+    if matches!(block.ending, Ending::None) && !block.instructions.is_empty() { 1 } else { 2 }
+}
+
+/// They are the largest table of all, so the blocks are moved apart where they lie, starting from the far end.
+fn take_with_markers<M: Machine>(code: &mut Code<M>) -> Vec<Instruction<M::Operation>> {
+    let (mut instructions, markers) =
+        (std::mem::take(&mut code.instructions), code.blocks.iter().map(marker_count).sum());
+    let mut end = instructions.len() + markers;
+    instructions.reserve_exact(markers);
+    instructions.resize(end, Instruction::marker());
+    for block in code.blocks.iter().rev() {
+        let (length, start) = (block.instructions.len(), block.instructions.start as usize);
+        instructions.copy_within(start..start + length, end - 1 - length);
+        instructions[end - 1] = Instruction::marker();
+        end -= length + marker_count(block);
+        instructions[end..][..marker_count(block) - 1].fill(Instruction::marker());
+    }
+    instructions.reverse();
+    instructions.truncate(instructions.len() - end);
+    instructions
+}
+
+fn count_calls<M: Machine>(instructions: &[Instruction<M::Operation>], code: &Code<M>) -> Vec<u32> {
+    let mut count = 0;
+    let counts = instructions.iter().map(|instruction| {
+        count += u32::from(code.implicit_of(instruction).writes.0.count_ones() > 8);
+        count
+    });
+    [0].into_iter().chain(counts).collect()
+}
+
 impl<M: Machine> Program<M> {
     /// Takes the instructions out of the code.
     pub fn new(function: &Function, frequencies: &Frequencies, code: &mut Code<M>) -> Program<M> {
-        let instructions = Vec::with_capacity(code.instructions.len() + 2 * code.blocks.len());
-        let mut program = Program { instructions, blocks: Vec::new(), block_of: Vec::new(), calls_before: vec![0] };
-        let mut numbers = IdVec::<ir::Block, u32>::default();
+        let instructions = take_with_markers(code);
+        let (blocks, block_of) = (Vec::with_capacity(code.blocks.len()), Vec::with_capacity(instructions.len()));
+        let calls_before = count_calls(&instructions, code);
+        let mut program = Program { instructions, blocks, block_of, calls_before };
+        let mut numbers = IdVec::<ir::Block, u32>::filled(function.blocks.len(), 0);
         for (number, block) in (0..).zip(code.blocks.iter().rev()) {
-            let (from, marker) = (2 * program.instructions.len() as u32, Instruction::marker());
-            program.instructions.push(marker);
-            program.instructions.extend(code.of_block(block).iter().rev());
-            program
-                .instructions
-                .extend((!matches!(block.ending, Ending::None) || block.instructions.is_empty()).then_some(marker));
-            program.block_of.resize(program.instructions.len(), number);
-            let (span, frequency) = (
-                Span { from, to: 2 * program.instructions.len() as u32 },
-                weight(function, frequencies.blocks[block.block]),
-            );
+            let start = program.block_of.len();
+            program.block_of.resize(start + block.instructions.len() + marker_count(block), number);
             program.blocks.push(Block {
-                span,
-                frequency,
+                span: Span { from: 2 * start as u32, to: 2 * program.block_of.len() as u32 },
+                frequency: weight(function, frequencies.blocks[block.block]),
                 predecessors: SmallVec::new(),
                 junction_in: 2 * number,
                 junction_out: 2 * number + 1,
                 has_frame: block.has_frame,
             });
-            *numbers.entry(block.block) = number;
+            numbers[block.block] = number;
         }
         for (number, block) in (0..).zip(code.blocks.iter().rev()) {
             function.blocks[block.block]
                 .successors()
                 .for_each(|next| program.blocks[numbers[next] as usize].predecessors.push(number));
         }
-        code.instructions = Vec::new();
         program.find_junctions();
-        let is_call = |instruction| (code.implicit_of(instruction).writes.0.count_ones() > 8).into();
-        program.calls_before.extend(
-            program
-                .instructions
-                .iter()
-                .map(is_call)
-                .scan(0, |count: &mut u32, call: u32| Some(*count + call).inspect(|&total| *count = total)),
-        );
         program
     }
 

@@ -175,35 +175,51 @@ impl<M: Machine> Allocator<'_, M> {
     }
 }
 
-/// The program's instructions with the added ones among them.
-pub fn merged<'a, M: Machine>(
-    program: &'a Program<M>,
-    mut added: &'a [Added<M::Operation>],
-) -> impl Iterator<Item = Rewritten<M::Operation>> {
-    (0..).zip(&program.instructions).flat_map(move |(index, &instruction)| {
-        let here = added.split_off(..added.iter().take_while(|(before, _)| *before == index).count());
-        here.into_iter().flatten().map(|&(_, step)| (None, step)).chain([(Some(index), instruction)])
+/// Each of `count` indices, with what is added before it.
+fn with_added<Operation>(
+    count: usize,
+    mut added: &[Added<Operation>],
+) -> impl Iterator<Item = (u32, &[Added<Operation>])> {
+    (0..count as u32).map(move |index| {
+        (index, added.split_off(..added.iter().take_while(|(before, _)| *before == index).count()).unwrap_or_default())
     })
 }
 
-/// Puts the instructions in the code, from last to first, without those that do nothing.
-pub fn hand_back<M: Machine>(program: &Program<M>, added: &[Added<M::Operation>], code: &mut Code<M>) {
-    let mut ends = vec![0];
-    code.instructions.reserve_exact(program.instructions.len() + added.len());
-    merged(program, added).for_each(|(index, instruction)| {
-        let is_idle = matches!(instruction.action, Action::Marker)
-            || matches!(instruction.action, Action::Copy(_)) && instruction.registers[0] == instruction.registers[1];
-        if !is_idle {
-            code.written |= code.fixed_by(&instruction).writes;
-            code.instructions.push(instruction);
-        }
-        ends.extend(
-            index.is_some_and(|index| program.is_last_in_block(index)).then_some(code.instructions.len() as u32),
-        );
+/// The program's instructions with the added ones among them.
+pub fn merged<M: Machine>(program: &Program<M>, added: &[Added<M::Operation>]) -> Vec<Rewritten<M::Operation>> {
+    let all = with_added(program.instructions.len(), added).flat_map(|(index, steps)| {
+        steps.iter().map(|&(_, step)| (None, step)).chain([(Some(index), program.instructions[index as usize])])
     });
-    code.instructions.reverse();
-    let total = code.instructions.len() as u32;
+    all.collect()
+}
+
+/// Puts the instructions in the code, from last to first, without those that do nothing.
+pub fn hand_back<M: Machine>(mut program: Program<M>, added: &[Added<M::Operation>], code: &mut Code<M>) {
+    let (mut instructions, mut kept, mut ends) = (std::mem::take(&mut program.instructions), 0, vec![0]);
+    // With room in front for all that is added, writing never catches up with reading.
+    instructions.reserve_exact(added.len());
+    instructions.splice(..0, std::iter::repeat_n(Instruction::marker(), added.len()));
+    for (index, steps) in with_added(instructions.len() - added.len(), added) {
+        for instruction in steps.iter().map(|&(_, step)| step).chain([instructions[added.len() + index as usize]]) {
+            if !is_idle(&instruction) {
+                code.written |= code.fixed_by(&instruction).writes;
+                (instructions[kept], kept) = (instruction, kept + 1);
+            }
+        }
+        ends.extend(program.is_last_in_block(index).then_some(kept as u32));
+    }
+    instructions.truncate(kept);
+    instructions.reverse();
+    instructions.shrink_to_fit();
+    code.instructions = instructions;
     for (block, bounds) in code.blocks.iter_mut().rev().zip(ends.windows(2)) {
-        block.instructions = total - bounds[1]..total - bounds[0];
+        block.instructions = kept as u32 - bounds[1]..kept as u32 - bounds[0];
+    }
+}
+
+fn is_idle<Operation>(instruction: &Instruction<Operation>) -> bool {
+    match instruction.action {
+        Action::Copy(_) => instruction.registers[0] == instruction.registers[1],
+        ref action => matches!(action, Action::Marker),
     }
 }

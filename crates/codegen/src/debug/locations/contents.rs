@@ -113,8 +113,10 @@ impl Contents {
         }
         for &(value, output) in definitions.outputs(instruction.line) {
             let place = match output {
-                Output::Operand(index) if instruction.registers[index] == Register::NONE => slot,
-                Output::Operand(index) => Some(Place::Register(instruction.registers[index])),
+                Output::Operand(index) => match instruction.registers[usize::from(index)] {
+                    Register::NONE => slot,
+                    register => Some(Place::Register(register)),
+                },
                 Output::Implicit(register) => Some(Place::Register(register)),
             };
             place.into_iter().for_each(|place| self.add(Fact { value, place, size: size_of(function, value) }));
@@ -124,14 +126,18 @@ impl Contents {
     /// Each parameter of the edge's target is now wherever its argument is.
     pub fn across(&self, edge: &Edge, function: &Function) -> Contents {
         let parameters = &function.blocks[edge.target].parameters;
-        let mut after = Contents(self.0.iter().filter(|fact| !parameters.contains(&fact.value)).copied().collect());
+        let mut after = Vec::with_capacity(self.0.len() + parameters.len());
+        after.extend(self.0.iter().filter(|fact| !parameters.contains(&fact.value)));
         for (value, mut argument) in function.passed_by(edge) {
             while let Op::Unary(Unary::Truncate, wider) = function.op(argument) {
                 argument = wider;
             }
             let size = size_of(function, value);
-            self.places(argument, size).for_each(|place| after.add(Fact { value, place, size }));
+            after.extend(self.places(argument, size).map(|place| Fact { value, place, size }));
         }
-        after
+        after.sort_unstable();
+        after.dedup();
+        after.drain(..after.len().saturating_sub(MAX_FACTS));
+        Contents(after)
     }
 }

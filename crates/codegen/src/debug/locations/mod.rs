@@ -57,15 +57,17 @@ impl Spot {
     }
 }
 
-/// For each line of the finished code, the pieces of the variables that are not at home, sorted by variable.
+/// What the line numbers of the finished code stand for. If there are no views, they are the function's own.
 #[derive(Default)]
 pub struct Views {
-    of_lines: IdVec<LineId, Option<View>>,
+    all: IdVec<LineId, View>,
     pieces: ListPool<Piece>,
 }
 
-#[derive(Clone, Copy, Default, PartialEq)]
+/// One of the function's lines, and the pieces of the variables that are not at home, sorted by variable.
+#[derive(Clone, Copy)]
 struct View {
+    line: LineId,
     before: List<Piece>,
     /// From the instruction's second byte on. A debugger looks there for the frame that has made a call, and
     /// by then the callee has changed the registers.
@@ -74,8 +76,13 @@ struct View {
 
 impl Views {
     #[inline]
-    pub fn get(&self, line: LineId) -> Option<(&[Piece], &[Piece])> {
-        let view = (*self.of_lines.get(line)?)?;
+    pub fn line_of(&self, number: LineId) -> LineId {
+        self.all.get(number).map_or(number, |view| view.line)
+    }
+
+    #[inline]
+    pub fn get(&self, number: LineId) -> Option<(&[Piece], &[Piece])> {
+        let view = self.all.get(number)?;
         Some((&self.pieces[view.before], &self.pieces[view.during]))
     }
 }
@@ -91,7 +98,7 @@ struct Locator<'a, M: Machine> {
     scratch: Vec<Piece>,
 }
 
-/// Fills in the code's views. An instruction gets a line of its own wherever the view changes.
+/// Fills in the code's views. An instruction gets a new line number wherever the view changes.
 pub fn locate<M: Machine>(function: &mut Function, code: &mut Code<M>, frame: &Frame, definitions: &Definitions) {
     let mut entries = flow::contents_on_entry(function, code, definitions);
     let Some(body) = function.debug.take() else { return };
@@ -99,7 +106,7 @@ pub fn locate<M: Machine>(function: &mut Function, code: &mut Code<M>, frame: &F
         Locator { function, body: &body, code, frame, definitions, last: List::EMPTY, scratch: Vec::new() };
     let first = LineId::new(0);
     let before = locator.pieces(first, &Contents::on_arrival::<M>(locator.function));
-    *locator.code.views.of_lines.entry(first) = Some(View { before, during: before });
+    locator.code.views.all.push(View { line: first, before, during: before });
     for index in 0..locator.code.blocks.len() {
         let block = locator.code.blocks[index].clone();
         locator.block(&block, entries[block.block].take().unwrap_or_default());
@@ -110,24 +117,24 @@ pub fn locate<M: Machine>(function: &mut Function, code: &mut Code<M>, frame: &F
 impl<M: Machine> Locator<'_, M> {
     /// What the allocator has added has no line, and takes that of its neighbour.
     fn block(&mut self, block: &CodeBlock<M::Condition>, mut contents: Contents) {
-        let exit_line = self.function.blocks[block.block].exit_line;
-        let first_line = self.code.of_block(block).iter().rev().find_map(|instruction| instruction.line).or(exit_line);
+        let exit_line = self.definitions.line_of(self.function.blocks[block.block].exit_line);
+        let first_site = self.code.of_block(block).iter().rev().find_map(|instruction| instruction.line);
+        let first_line = self.definitions.line_of(first_site).or(exit_line);
         let (mut line, mut previous) = (first_line.unwrap_or(LineId::new(0)), None);
         let ends_in_tail_call =
             matches!((block.ending, self.function.blocks[block.block].exit), (Ending::None, Exit::Return(_)));
         for index in block.instructions.clone().rev() {
             let instruction = self.code.instructions[index as usize];
-            line = instruction.line.unwrap_or(line);
+            line = self.definitions.line_of(instruction.line).unwrap_or(line);
             let view =
                 self.pass(&instruction, line, &mut contents, ends_in_tail_call && index == block.instructions.start);
-            self.code.instructions[index as usize].line = Some(self.line_with(line, view, &mut previous));
+            self.code.instructions[index as usize].line = Some(self.number(view, &mut previous));
         }
         let line = exit_line.unwrap_or(line);
         let before = self.pieces(line, &contents);
         let during =
             if matches!(block.ending, Ending::Return) { self.pieces(line, &Contents::default()) } else { before };
-        self.function.blocks[block.block].exit_line =
-            Some(self.line_with(line, View { before, during }, &mut previous));
+        self.function.blocks[block.block].exit_line = Some(self.number(View { line, before, during }, &mut previous));
     }
 
     /// Gives the view at an instruction, and takes the contents past it.
@@ -147,14 +154,16 @@ impl<M: Machine> Locator<'_, M> {
         });
         let during = self.pieces(line, contents);
         contents.run(instruction, self.function, self.code, self.definitions);
-        View { before: at_call.unwrap_or(during), during }
+        View { line, before: at_call.unwrap_or(during), during }
     }
 
-    fn line_with(&mut self, line: LineId, view: View, previous: &mut Option<LineId>) -> LineId {
-        let (lines, views) = (&mut self.function.lines, &mut self.code.views.of_lines);
-        let is_same = |&id: &LineId| lines[id] == lines[line] && views[id] == Some(view) && view.before == view.during;
-        let id = previous.filter(is_same).unwrap_or_else(|| lines.push(lines[line]));
-        *views.entry(id) = Some(view);
+    fn number(&mut self, view: View, previous: &mut Option<LineId>) -> LineId {
+        let (lines, views) = (&self.function.lines, &mut self.code.views.all);
+        let is_same = |&id: &LineId| {
+            let View { line, before, during } = views[id];
+            lines[line] == lines[view.line] && [before, during, view.during] == [view.before; 3]
+        };
+        let id = previous.filter(is_same).unwrap_or_else(|| views.push(view));
         *previous.insert(id)
     }
 
