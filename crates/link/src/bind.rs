@@ -11,7 +11,7 @@ use crate::options::{OutputKind, Symbolic};
 use crate::report::text;
 use crate::script::pattern::Pattern;
 use crate::script::version::{self, Entry, Matcher, Version};
-use crate::symbols::{Definition, Marks, Symbol, SymbolId, split_version};
+use crate::symbols::{Definition, Marks, Symbol, SymbolId, SymbolRef, split_version};
 use crate::{Bytes, Link};
 use base::{Result, bail};
 use std::mem::take;
@@ -68,6 +68,25 @@ impl Link {
             _ if symbol.kind == STT_GNU_IFUNC => Traits::INDIRECT,
             _ => Traits::empty(),
         })
+    }
+
+    /// The symbol, if the loader is to look it up.
+    pub fn preemptible(&self, symbol: SymbolRef) -> Option<SymbolId> {
+        let SymbolRef::Global(id) = symbol else { return None };
+        self.bindings[id].traits.contains(Traits::PREEMPTIBLE).then_some(id)
+    }
+
+    /// The symbol's entry in the object or the library that defines it.
+    pub fn defining_entry(&self, symbol: SymbolRef) -> Option<SymbolEntry> {
+        let definition = match symbol {
+            SymbolRef::Local(object, index) => Definition::Object(object, index),
+            SymbolRef::Global(id) => self.symbols[id].definition,
+        };
+        match definition {
+            Definition::Object(object, index) => Some(self.objects[object].symbol(index)),
+            Definition::Library(library, index) => Some(self.libraries[library].symbol(index)),
+            _ => None,
+        }
     }
 
     /// The versions that the output defines, from [`FIRST_VERSION`] on.

@@ -51,6 +51,8 @@ type Bytes = &'static [u8];
 const LARGEST_SIZE: u64 = 1 << 40;
 const LARGEST_ALIGNMENT: u64 = 1 << 32;
 
+const USUAL_ENTRY: Bytes = b"_start";
+
 /// An object that was never written to disk.
 pub struct MemoryObject {
     pub path: PathBuf,
@@ -184,7 +186,7 @@ impl Link {
     }
 
     fn entry_name(&self) -> Option<Bytes> {
-        self.options.entry.or(self.script.entry).or(self.options.kind.is_program().then_some(b"_start"))
+        self.options.entry.or(self.script.entry).or((!self.options.is_relocatable()).then_some(USUAL_ENTRY))
     }
 
     #[inline]

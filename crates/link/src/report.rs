@@ -1,6 +1,6 @@
 //! What the linker says. Errors keep GNU ld's wording, which people search for and tools parse.
 
-use crate::elf::{EM_ARM, STT_FILE, STT_FUNC};
+use crate::elf::{STT_FILE, STT_FUNC};
 use crate::input::FileName;
 use crate::input::library::Library;
 use crate::input::object::{Home, ObjectId, SectionId};
@@ -114,8 +114,7 @@ impl Link {
     pub fn place(&self, section: SectionId, offset: u64) -> String {
         let object = &self.objects[section.object];
         let function = (0..).zip(object.symbols.iter()).find(|(index, symbol)| {
-            // The value of a Thumb function is one more than its offset.
-            let start = if self.port.machine == EM_ARM { symbol.value & !1 } else { symbol.value };
+            let start = symbol.value & !self.port.extras.mode_bit;
             let covers = offset.checked_sub(start).is_some_and(|distance| distance < symbol.size.max(1));
             symbol.kind == STT_FUNC && covers && object.home_of(*index, symbol) == Home::Section(section.index)
         });

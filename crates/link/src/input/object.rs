@@ -10,7 +10,7 @@ use crate::script::RuleId;
 use crate::split::{frames::Frames, strings::Pieces};
 use crate::symbols::{Name, SymbolId};
 use crate::{Bytes, LARGEST_ALIGNMENT, LARGEST_SIZE};
-use base::{HashMap, Result, bail, define_id, error};
+use base::{Error, HashMap, Result, bail, define_id, error};
 use std::ops::Range;
 
 define_id! {
@@ -155,6 +155,14 @@ pub struct Span {
     pub relocations: Relocations,
 }
 
+impl Span {
+    /// Where the byte at `offset` in the input goes.
+    #[inline(always)]
+    pub fn moved(&self, offset: u64) -> u64 {
+        offset.wrapping_add(self.output.wrapping_sub(self.input.start) as u64)
+    }
+}
+
 /// Where an object says that a symbol is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Home {
@@ -166,6 +174,12 @@ pub enum Home {
 
 /// x86-64's medium code model has a second kind of common symbol.
 const SHN_LARGE_COMMON: SymbolSection = SymbolSection(0xff02);
+
+#[inline(always)]
+fn excess(size: u64, alignment: u64) -> Option<&'static str> {
+    let too_large = (size > LARGEST_SIZE).then_some("is too large: the limit is 1 TiB");
+    too_large.or((alignment > LARGEST_ALIGNMENT).then_some("is aligned too strictly: the limit is 4 GiB"))
+}
 
 impl Object {
     /// Returns the object, and the names of its global symbols.
@@ -181,7 +195,8 @@ impl Object {
             bail!("{}: a linked program cannot be an input to a link", source.name);
         }
         let mut object = Object::new(source.name, elf::File::parse(source.bytes).ok_or_else(malformed)?, port);
-        let names = object.read_sections().and_then(|()| object.read_symbols()).ok_or_else(malformed)?;
+        let names = object.read_sections().and_then(|()| object.read_symbols());
+        let names = names.ok_or_else(|| object.excess().unwrap_or_else(malformed))?;
         if port.extras.shorten.is_some() {
             object.sort_relocations();
         }
@@ -223,7 +238,7 @@ impl Object {
                 SHT_STRTAB if !header.flags.contains(SHF_ALLOC) => {}
                 SHT_REL | SHT_RELA if header.kind != self.relocation_format.section_type() => return None,
                 SHT_REL | SHT_RELA => self.sections.get_mut(header.info as usize)?.relocations = index,
-                _ if header.size > LARGEST_SIZE || header.alignment > LARGEST_ALIGNMENT => return None,
+                _ if excess(header.size, header.alignment).is_some() => return None,
                 _ => {
                     let section = &mut self.sections[index as usize];
                     *section = Section { relocations: section.relocations, ..Section::new(&header) };
@@ -245,13 +260,28 @@ impl Object {
         for (index, symbol) in (0..).zip(self.symbols.iter()) {
             match self.home_of(index, &symbol) {
                 Home::Section(section) if section as usize >= self.sections.len() => return None,
-                Home::Common if symbol.size > LARGEST_SIZE || symbol.value > LARGEST_ALIGNMENT => return None,
+                Home::Common if excess(symbol.size, symbol.value).is_some() => return None,
                 _ if index < self.first_global => {}
                 _ if self.has_versioned_names => names.push(Name::of_definition(self.symbol_name(&symbol))),
                 _ => names.push(Name::new(self.symbol_name(&symbol))),
             }
         }
         Some(names)
+    }
+
+    /// The error for a section or a common symbol that is past the limits, if there is one.
+    #[cold]
+    fn excess(&self) -> Option<Error> {
+        let whole = self.file.sections.iter().filter(|header| self.file.contents(header).is_some());
+        let sections = whole
+            .map(|header| ("section", string_at(self.file.section_names, header.name), header.size, header.alignment));
+        let commons =
+            (0..).zip(self.symbols.iter()).filter(|(index, symbol)| self.home_of(*index, symbol) == Home::Common);
+        let commons =
+            commons.map(|(_, symbol)| ("common symbol", self.symbol_name(&symbol), symbol.size, symbol.value));
+        sections.chain(commons).find_map(|(kind, name, size, alignment)| {
+            excess(size, alignment).map(|problem| error!("{}: {kind} {} {problem}", self.name, name.escape_ascii()))
+        })
     }
 
     /// Code can be shortened only from front to back.

@@ -6,6 +6,7 @@
 use super::addresses::Pass;
 use super::{Location, align};
 use crate::Bytes;
+use crate::elf::STT_FUNC;
 use crate::report::text;
 use crate::script::{BinaryOperator, Expression, Function, OutputId, UnaryOperator};
 use crate::symbols::{Definition, SymbolId};
@@ -39,7 +40,15 @@ impl From<Location> for Value {
 
 impl Pass<'_> {
     pub fn number(&mut self, expression: &Expression) -> u64 {
-        self.evaluate(expression).number
+        self.operand(expression).number
+    }
+
+    /// To arithmetic, a Thumb function is the address of its code. Only an alias keeps the lowest bit.
+    fn operand(&mut self, expression: &Expression) -> Value {
+        let (value, link) = (self.evaluate(expression), &*self.link);
+        let symbol = if let Expression::Symbol(name) = expression { link.symbols.find(name) } else { None };
+        let is_function = symbol.is_some_and(|id| link.symbols[id].kind == STT_FUNC);
+        Value { number: value.number & !if is_function { link.port.extras.mode_bit } else { 0 }, ..value }
     }
 
     /// The value that assigning `expression` gives.
@@ -75,11 +84,11 @@ impl Pass<'_> {
             Expression::Dot => self.dot.into(),
             Expression::Symbol(name) => self.symbol(name),
             Expression::Unary(operator, operand) => {
-                let operand = self.evaluate(operand);
+                let operand = self.operand(operand);
                 self.unary(*operator, operand)
             }
             Expression::Binary(operator, operands) => {
-                let (left, right) = (self.evaluate(&operands[0]), self.evaluate(&operands[1]));
+                let (left, right) = (self.operand(&operands[0]), self.operand(&operands[1]));
                 self.binary(*operator, left, right)
             }
             Expression::Conditional(operands) => {

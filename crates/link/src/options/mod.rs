@@ -114,6 +114,13 @@ pub enum SectionOrder {
     Input,
 }
 
+/// A warning that objects were built with different sizes for a type.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum SizeWarning {
+    Enums,
+    WideCharacters,
+}
+
 /// A request that is answered without linking.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Query {
@@ -204,8 +211,7 @@ pub struct Options {
     pub avoid_erratum: bool,
     /// `--no-warn-mismatch`: objects with different calling conventions may be linked.
     pub allow_mismatch: bool,
-    /// The options given that silence a warning about build attributes.
-    pub silencers: Vec<&'static str>,
+    pub silenced: Vec<SizeWarning>,
     pub allow_type_mismatch: bool,
     pub no_copy_relocations: bool,
     pub text_relocations: Option<Severity>,

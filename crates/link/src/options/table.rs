@@ -51,8 +51,8 @@ const INPUTS: &[Row<Options>] = &[
     flag(&["--copy-dt-needed-entries", "--add-needed"], "Resolve symbols in the libraries that libraries need", |o| o.mode.copy_needed_entries = true),
     flag(&["--no-copy-dt-needed-entries", "--no-add-needed"], "", |o| o.mode.copy_needed_entries = false),
     flag(&["--no-warn-mismatch"], "Link objects whose floating-point ABIs differ", |o| o.allow_mismatch = true),
-    flag(&["--no-enum-size-warning"], "", |o| o.silencers.push("--no-enum-size-warning")),
-    flag(&["--no-wchar-size-warning"], "", |o| o.silencers.push("--no-wchar-size-warning")),
+    flag(&["--no-enum-size-warning"], "", |o| o.silenced.push(SizeWarning::Enums)),
+    flag(&["--no-wchar-size-warning"], "", |o| o.silenced.push(SizeWarning::WideCharacters)),
     value(&["-m"], "EMULATION", "Link for this target", emulation),
 ];
 

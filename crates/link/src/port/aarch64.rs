@@ -182,9 +182,25 @@ const RECIPES: Recipes = recipes! {
     R_AARCH64_TLSDESC_CALL:                 DescriptorCall,              Zero,    Field::NONE;
 };
 
+fn relax(relocation: &Relocation, code: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
+    if shortcut == Shortcut::Zero { load_zero(relocation, code) } else { relax_descriptor(relocation, shortcut) }
+}
+
+/// `adrp` or `adr` of an undefined weak symbol → `mov` of the addend.
+fn load_zero(relocation: &Relocation, code: &[u8]) -> Option<Rewrite> {
+    let addend = match relocation.kind {
+        R_AARCH64_ADR_PREL_PG_HI21 | R_AARCH64_ADR_PREL_PG_HI21_NC => page_of(relocation.addend as u64) as i64,
+        R_AARCH64_ADR_PREL_LO21 => relocation.addend,
+        _ => return None,
+    };
+    let instruction = 0xd280_0000 | u32_at(code, relocation.offset as usize)? & 31;
+    let rewrite = Rewrite::in_place(relocation, &instruction.to_le_bytes(), PORT.known(R_AARCH64_MOVW_SABS_G0));
+    rewrite.recipe.field.range().contains(&addend).then_some(Rewrite { addend, ..rewrite })
+}
+
 /// The call through a descriptor leaves an offset from the thread pointer in `x0`. In a program,
 /// its first two instructions can do that by themselves.
-fn relax(relocation: &Relocation, _: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
+fn relax_descriptor(relocation: &Relocation, shortcut: Shortcut) -> Option<Rewrite> {
     use Shortcut::{InitialExec, LocalExec};
     let (instruction, kind) = match (relocation.kind, shortcut) {
         // movz x0, #high, lsl #16; movk x0, #low

@@ -1,6 +1,7 @@
 //! What only some architectures need from the linker.
 
 use crate::elf::{DynamicTag, ProgramType, RelocationType};
+use crate::options::SizeWarning;
 use crate::relocate::shrink::{Draft, Survey};
 use crate::synthetic::attributes::{Attributes, Value};
 
@@ -20,6 +21,13 @@ pub struct Extras {
     /// Where position-independent stubs work only for callers that have set up a register, the
     /// relocation by which the loader patches the other callers.
     pub distance_relocation: Option<RelocationType>,
+    /// Whether the loader patches the thread-local references of code that was not compiled to move.
+    /// They keep their addends in place.
+    pub patches_thread_offsets: bool,
+    /// The relocation that fills a [`Slot::NegatedThreadOffset`](super::Slot).
+    pub negated_thread_offset: Option<RelocationType>,
+    /// The bit of a function's address that says which instruction set it is in.
+    pub mode_bit: u64,
     /// What tells the loader that some function in the PLT has a calling convention of its own,
     /// whose registers lazy binding would destroy.
     pub variant_call_tag: Option<DynamicTag>,
@@ -43,6 +51,9 @@ impl Extras {
         descriptor_addend_is_second: false,
         resolves_indirect_eagerly: false,
         distance_relocation: None,
+        patches_thread_offsets: false,
+        negated_thread_offset: None,
+        mode_bit: 0,
         variant_call_tag: None,
         code_marker: None,
         has_unwind_index: false,
@@ -106,6 +117,6 @@ pub struct Agreement {
     pub what: &'static str,
     /// Any other value goes with all of these.
     pub rivals: &'static [u64],
-    /// The option that silences the warning. Without one, it is an error.
-    pub silencer: Option<&'static str>,
+    /// Without one, it is an error.
+    pub warning: Option<SizeWarning>,
 }

@@ -20,8 +20,14 @@ pub struct Field {
     most: i64,
     bits: &'static [Bits],
     adapt: Option<Adapt>,
-    /// Turns the value's bits into those that are stored, and back.
-    scramble: Option<fn(u64) -> u64>,
+    coding: Option<&'static Coding>,
+}
+
+/// Turns a value's bits into those that are stored, and back.
+pub(super) struct Coding {
+    /// `None` if nothing stands for the value.
+    pub encode: fn(i64) -> Option<i64>,
+    pub decode: fn(i64) -> i64,
 }
 
 /// Gives what to store for a value. It may read and change the place, which is the start of its slice.
@@ -35,7 +41,7 @@ impl Field {
     /// Whole bytes, which keep what fits of any value.
     pub(super) const fn bytes(size: u8) -> Field {
         let (least, most) = (i64::MIN, i64::MAX);
-        Field { size, is_plain: true, unstored: 0, least, most, bits: &[], adapt: None, scramble: None }
+        Field { size, is_plain: true, unstored: 0, least, most, bits: &[], adapt: None, coding: None }
     }
 
     /// Some of the bits of an instruction, which keep what fits of any value.
@@ -68,8 +74,8 @@ impl Field {
         Field { is_plain: false, adapt: Some(adapt), ..self }
     }
 
-    pub(super) const fn scrambled(self, scramble: fn(u64) -> u64) -> Field {
-        Field { scramble: Some(scramble), ..self }
+    pub(super) const fn coded(self, coding: &'static Coding) -> Field {
+        Field { coding: Some(coding), ..self }
     }
 
     #[inline(always)]
@@ -81,7 +87,7 @@ impl Field {
         u64::from(self.unstored) + 1
     }
 
-    /// `place` starts with the field. Returns whether the value has the alignment that the field needs.
+    /// `place` starts with the field. Returns whether the value has the alignment or the form that it needs.
     #[inline(always)]
     pub fn store(&self, place: &mut [u8], value: u64) -> bool {
         if !self.is_plain {
@@ -93,14 +99,14 @@ impl Field {
 
     fn encode(&self, place: &mut [u8], value: u64) -> bool {
         let adapted = self.adapt.map_or(value, |adapt| adapt(place, value));
-        self.store_addend(place, adapted as i64);
-        value as u8 & self.unstored == 0
+        self.store_addend(place, adapted as i64) && value as u8 & self.unstored == 0
     }
 
-    /// The inverse of [`load`](Field::load).
-    pub fn store_addend(&self, place: &mut [u8], addend: i64) {
+    /// The inverse of [`load`](Field::load). Returns whether the field has a code for the addend.
+    pub fn store_addend(&self, place: &mut [u8], addend: i64) -> bool {
         let place = &mut place[..self.size.into()];
-        let value = self.scramble.map_or(addend as u64, |scramble| scramble(addend as u64));
+        let Some(value) = self.coding.map_or(Some(addend), |coding| (coding.encode)(addend)) else { return false };
+        let value = value as u64;
         let insert = |instruction: u64, &(high, low, at): &Bits| {
             let mask = (2 << (high - low)) - 1;
             instruction & !(mask << at) | (value >> low & mask) << at
@@ -109,6 +115,7 @@ impl Field {
             place,
             if self.bits.is_empty() { value } else { self.bits.iter().fold(read_number(place), insert) },
         );
+        true
     }
 
     /// The addend of a relocation that has no explicit one. It is always signed.
@@ -119,7 +126,8 @@ impl Field {
             Some(width) => (self.bits.iter().fold(0, extract), width),
             None => (stored, 8 * self.size.max(1)),
         };
-        (self.scramble.map_or(value, |scramble| scramble(value)) << (64 - width)) as i64 >> (64 - width)
+        let value = (value << (64 - width)) as i64 >> (64 - width);
+        self.coding.map_or(value, |coding| (coding.decode)(value))
     }
 
     /// A four-byte instruction with `value` in this field.

@@ -37,34 +37,41 @@ pub static PORT: Port = Port {
     // Linux enforces neither branch tracking nor shadow stacks in 32-bit programs.
     features_property: None,
     property_rule: |property| x86::property_rule(property).filter(|rule| *rule != PropertyRule::All),
-    extras: Extras { descriptor_addend_is_second: true, distance_relocation: Some(R_386_PC32), ..Extras::NONE },
+    extras: Extras {
+        descriptor_addend_is_second: true,
+        distance_relocation: Some(R_386_PC32),
+        patches_thread_offsets: true,
+        negated_thread_offset: Some(R_386_TLS_TPOFF32),
+        ..Extras::NONE
+    },
 };
 
 const WORD: Field = Field::WORD32;
 
 const RECIPES: Recipes = recipes! {
-    R_386_NONE:          Nothing,                     Zero,  Field::NONE;
-    R_386_32:            Symbol,                      Zero,  WORD;
-    R_386_16:            Symbol,                      Zero,  Field::bytes(2).either(16);
-    R_386_8:             Symbol,                      Zero,  Field::bytes(1).either(8);
-    R_386_PC32:          Symbol,                      Place, WORD;
-    R_386_PC16:          Symbol,                      Place, Field::bytes(2).either(16);
-    R_386_PC8:           Symbol,                      Place, Field::bytes(1).signed(8);
-    R_386_GOTOFF:        Symbol,                      Got,   WORD;
-    R_386_PLT32:         Callee,                      Place, WORD;
-    R_386_GOT32:         Slot(Slot::Address),         Got,   WORD;
-    R_386_GOT32X:        Slot(Slot::Address),         Got,   WORD;
-    R_386_GOTPC:         Got,                         Place, WORD;
-    R_386_SIZE32:        Size,                        Zero,  WORD;
-    R_386_TLS_GD:        Slot(Slot::ModuleAndOffset), Got,   WORD;
-    R_386_TLS_LDM:       Slot(Slot::Module),          Got,   WORD;
-    R_386_TLS_GOTIE:     Slot(Slot::ThreadOffset),    Got,   WORD;
-    R_386_TLS_IE:        Slot(Slot::ThreadOffset),    Zero,  WORD;
-    R_386_TLS_GOTDESC:   Slot(Slot::Descriptor),      Got,   WORD;
-    R_386_TLS_DESC_CALL: DescriptorCall,              Zero,  Field::NONE;
-    R_386_TLS_LDO_32:    BlockOffset,                 Zero,  WORD;
-    R_386_TLS_LE:        ThreadOffset,                Zero,  WORD;
-    R_386_TLS_LE_32:     ThreadOffset,                Zero,  WORD.adapted(|_, offset| offset.wrapping_neg());
+    R_386_NONE:          Nothing,                         Zero,  Field::NONE;
+    R_386_32:            Symbol,                          Zero,  WORD;
+    R_386_16:            Symbol,                          Zero,  Field::bytes(2).either(16);
+    R_386_8:             Symbol,                          Zero,  Field::bytes(1).either(8);
+    R_386_PC32:          Symbol,                          Place, WORD;
+    R_386_PC16:          Symbol,                          Place, Field::bytes(2).either(16);
+    R_386_PC8:           Symbol,                          Place, Field::bytes(1).signed(8);
+    R_386_GOTOFF:        Symbol,                          Got,   WORD;
+    R_386_PLT32:         Callee,                          Place, WORD;
+    R_386_GOT32:         Slot(Slot::Address),             Got,   WORD;
+    R_386_GOT32X:        Slot(Slot::Address),             Got,   WORD;
+    R_386_GOTPC:         Got,                             Place, WORD;
+    R_386_SIZE32:        Size,                            Zero,  WORD;
+    R_386_TLS_GD:        Slot(Slot::ModuleAndOffset),     Got,   WORD;
+    R_386_TLS_LDM:       Slot(Slot::Module),              Got,   WORD;
+    R_386_TLS_GOTIE:     Slot(Slot::ThreadOffset),        Got,   WORD;
+    R_386_TLS_IE:        Slot(Slot::ThreadOffset),        Zero,  WORD;
+    R_386_TLS_IE_32:     Slot(Slot::NegatedThreadOffset), Got,   WORD;
+    R_386_TLS_GOTDESC:   Slot(Slot::Descriptor),          Got,   WORD;
+    R_386_TLS_DESC_CALL: DescriptorCall,                  Zero,  Field::NONE;
+    R_386_TLS_LDO_32:    BlockOffset,                     Zero,  WORD;
+    R_386_TLS_LE:        ThreadOffset,                    Zero,  WORD;
+    R_386_TLS_LE_32:     ThreadOffset,                    Zero,  WORD.adapted(|_, offset| offset.wrapping_neg());
 };
 
 static SLOT_ADDRESS: Recipe = Recipe::new("R_386_GOT32", Slot(Slot::Address), Origin::Zero, WORD);
@@ -77,14 +84,16 @@ fn relax(relocation: &Relocation, code: &[u8], shortcut: Shortcut) -> Option<Rew
         _ if shortcut == Shortcut::None || relocation.addend != 0 => None,
         R_386_TLS_DESC_CALL => x86::remove_descriptor_call(relocation.offset, from_place),
         R_386_TLS_GD | R_386_TLS_LDM => relax_lookup(relocation, before, from_place.get(4..)?, shortcut),
-        _ => relax_offset_load(relocation, before, shortcut),
+        R_386_TLS_IE | R_386_TLS_GOTIE | R_386_TLS_GOTDESC => relax_offset_load(relocation, before, shortcut),
+        _ => None,
     }
 }
 
 fn relax_got_load(relocation: &Relocation, before: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
     let (at, [opcode, operands]) = (relocation.offset, *before.last_chunk()?);
-    if operands & 0xc7 == 0x05 {
+    if operands & 0xc7 == 0x05 && opcode != 0x8d {
         // With no register to add, as in `call *f@GOT`, the same relocation means the slot's own address.
+        // Only `lea` still wants its offset.
         return Some(Rewrite::in_place(relocation, &[], &SLOT_ADDRESS));
     } else if shortcut != Shortcut::Direct || relocation.kind != R_386_GOT32X || relocation.addend != 0 {
         return None;

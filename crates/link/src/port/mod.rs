@@ -199,6 +199,8 @@ pub enum Slot {
     Address,
     /// For the initial-exec model of TLS.
     ThreadOffset,
+    /// The same, for code that subtracts it.
+    NegatedThreadOffset,
     /// For the general-dynamic model: a module's number, and an offset in its block.
     ModuleAndOffset,
     /// For the local-dynamic model: this module's number, and zero.
@@ -241,6 +243,8 @@ pub struct LoaderRelocations {
 pub enum Shortcut {
     /// There is none, but what the relocation means may depend on its instruction.
     None,
+    /// The symbol is weak and undefined, so its address is zero wherever the code is.
+    Zero,
     /// The symbol is in this module, so its address need not be loaded from the GOT.
     Direct,
     /// The variable is in a library that is loaded at start-up, so the GOT can hold its offset.

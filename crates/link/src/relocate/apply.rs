@@ -3,9 +3,11 @@
 use super::thunks::Route;
 use super::{Step, describe, find_partner, for_each_step, is_loaders_distance, symbol_ref};
 use crate::bind::Traits;
+use crate::elf::{Class, SHF_WRITE};
 use crate::image::Image;
 use crate::input::object::{Form, Object, SectionId, Span};
 use crate::layout::appendix;
+use crate::options::OutputKind;
 use crate::port::{Branch, Operand, Origin, PAGE, page_of};
 use crate::symbols::SymbolRef;
 
@@ -23,16 +25,15 @@ pub fn write_section(image: &Image, id: SectionId, output: &mut [u8]) {
         if image.link.options.is_relocatable() {
             return super::emit::adjust_implicit_addends(image, id, &span, output);
         }
-        let position = |offset: u64| offset as usize - span.input.start + span.output;
         for_each_step(image.link, id, &span, contents, |step| {
             if let Some(rewrite) = step.rewrite {
                 let code = &rewrite.code[..rewrite.length.into()];
-                output[position(rewrite.start)..][..code.len()].copy_from_slice(code);
+                output[span.moved(rewrite.start) as usize..][..code.len()].copy_from_slice(code);
             }
-            let at = position(step.offset);
+            let at = span.moved(step.offset) as usize;
             let value = filler.value(&step, address.wrapping_add(at as u64));
             if !step.recipe.field.store(&mut output[at..], value) {
-                filler.report_misalignment(&step);
+                filler.report_misfit(&step);
             }
         });
     });
@@ -98,7 +99,16 @@ impl Filler<'_> {
             Operand::Partner => self.partner_value(step),
             Operand::Slot(slot) => image.slot_address(symbol, slot),
             Operand::Got => image.got_address,
+            Operand::Size if step.traits.contains(Traits::IMPORTED) => image.link.defining_entry(symbol)?.size,
             Operand::Size => image.describe(symbol).size,
+            // In a library, this is the addend of what the loader will fill in.
+            Operand::ThreadOffset if image.link.options.kind == OutputKind::Shared => {
+                if step.traits.contains(Traits::PREEMPTIBLE) {
+                    0
+                } else {
+                    own_address()?.wrapping_sub(image.thread_block)
+                }
+            }
             Operand::ThreadOffset => own_address()?.wrapping_sub(image.thread_pointer),
             Operand::BlockOffset => own_address()?.wrapping_sub(image.block_origin()),
             Operand::BlockThreadOffset => image.thread_block.wrapping_sub(image.thread_pointer),
@@ -107,7 +117,7 @@ impl Filler<'_> {
     }
 
     fn late_bound_address(&self, step: &Step, symbol: SymbolRef, place: u64) -> Option<u64> {
-        if !self.is_loaded {
+        if !self.is_loaded || step.means_own_definition() {
             // Debug information describes the output's own definition, not a stub that leads to it.
             Some(self.image.locate(symbol, step.addend)?.address)
         } else if step.traits.contains(Traits::PREEMPTIBLE) && self.is_left_to_loader(step) {
@@ -123,8 +133,8 @@ impl Filler<'_> {
 
     pub fn is_left_to_loader(&self, step: &Step) -> bool {
         let link = self.image.link;
-        let is_patched = link.options.kind.is_position_independent()
-            || link.section(self.id).flags().contains(crate::elf::SHF_WRITE);
+        let is_patched =
+            link.options.kind.is_position_independent() || link.section(self.id).flags().contains(SHF_WRITE);
         is_patched && step.recipe.is_word_from(Origin::Zero, link.port) || is_loaders_distance(link, step.recipe)
     }
 
@@ -151,7 +161,8 @@ impl Filler<'_> {
         let (start, mut value) = (self.image.layout.start_of(section).unwrap_or_default(), 0);
         for_each_step(link, self.id, &span, contents, |high| {
             let place = start.offset(high.offset).address;
-            value = self.operand(&high, place).unwrap_or(0).wrapping_add_signed(high.addend).wrapping_sub(place);
+            let sum = self.operand(&high, place).unwrap_or(0).wrapping_add_signed(high.addend);
+            value = self.measure(high.recipe.origin, sum, place);
         });
         let high_part = |distance: u64| page_of(distance.wrapping_add(PAGE / 2));
         if high_part(value) != high_part(value.wrapping_add_signed(step.addend)) {
@@ -176,14 +187,15 @@ impl Filler<'_> {
 
     #[cold]
     fn report_overflow(&self, step: &Step, value: u64) {
+        let range = step.recipe.field.range();
         // Nothing calls an undefined weak function, or uses such a thread-local variable.
-        if step.traits.contains(Traits::UNDEFINED)
-            && matches!(step.recipe.operand, Operand::Callee | Operand::ThreadOffset)
-        {
+        let is_unused = step.traits.contains(Traits::UNDEFINED)
+            && matches!(step.recipe.operand, Operand::Callee | Operand::ThreadOffset);
+        let wraps_around = self.image.link.port.class() == Class::Elf32 && range.contains(&(value as i32).into());
+        if is_unused || wraps_around {
             return;
         }
-        let range = step.recipe.field.range();
-        let bits = range.end().abs_diff(*range.start()).ilog2() + 1;
+        let bits = (range.end().abs_diff(*range.start()) + 1).ilog2();
         let cure = match (step.recipe.origin, step.recipe.operand) {
             (Origin::GlobalPointer, _) => "relink with --no-relax",
             (Origin::GotPage, _) => "recompile with -fPIC rather than -fpic",
@@ -194,8 +206,11 @@ impl Filler<'_> {
     }
 
     #[cold]
-    fn report_misalignment(&self, step: &Step) {
-        self.report(step, &format!("needs an address that is a multiple of {}", step.recipe.field.alignment()));
+    fn report_misfit(&self, step: &Step) {
+        match step.recipe.field.alignment() {
+            1 => self.report(step, "has a value that its instruction cannot hold"),
+            alignment => self.report(step, &format!("needs an address that is a multiple of {alignment}")),
+        }
     }
 
     #[cold]

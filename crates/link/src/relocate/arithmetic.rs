@@ -31,7 +31,7 @@ pub fn of_section(image: &Image, id: SectionId) -> Vec<Filling> {
     object.for_each_span(id.index, |span| {
         for_each_step(image.link, id, &span, object.contents(id.index), |step| {
             if step.recipe.field.size > 0 || step.rewrite.is_some() {
-                fillings.push(filler.filling(&step, start.offset(step.offset).address));
+                fillings.push(filler.filling(&step, start.offset(span.moved(step.offset)).address));
             }
         });
     });

@@ -22,7 +22,7 @@ pub fn write_relocations(image: &Image, id: SectionId, output: &mut Writer) {
             if relocation.symbol as usize >= object.symbols.len() {
                 report_malformed(link, id, &relocation);
             }
-            let offset = relocation.offset.wrapping_add(span.output.wrapping_sub(span.input.start) as u64);
+            let offset = span.moved(relocation.offset);
             let moved = Relocation { offset: address.wrapping_add(offset), ..renumber(image, id, relocation) };
             moved.write(output, link.port.relocation_format);
         }
@@ -50,22 +50,19 @@ fn renumber(image: &Image, id: SectionId, relocation: Relocation) -> Relocation 
 
 /// Where addends are kept in the section's contents, that is where they must be changed.
 pub fn adjust_implicit_addends(image: &Image, id: SectionId, span: &Span, output: &mut [u8]) {
-    let port = image.link.port;
+    let (link, port) = (image.link, image.link.port);
     for relocation in span.relocations.iter().take_while(|_| !port.relocation_format.explicit_addends) {
         let Some(field) = port.recipe(relocation.kind).map(|recipe| &recipe.field).filter(|field| field.size > 0)
         else {
             continue;
         };
-        let start = (relocation.offset as usize).wrapping_sub(span.input.start).wrapping_add(span.output);
+        let start = span.moved(relocation.offset) as usize;
         if let Some(place) = output.get_mut(start..).and_then(|rest| rest.get_mut(..field.size.into())) {
             let addend = renumber(image, id, Relocation { addend: field.load(place), ..relocation }).addend;
             field.store_addend(place, addend);
             if field.load(place) != i64::from(addend as i32) {
-                let place = image.link.place(id, relocation.offset);
-                image
-                    .link
-                    .report
-                    .error(format_args!("{place}: the addend {addend:#x} does not fit in its instruction"));
+                let place = link.place(id, relocation.offset);
+                link.report.error(format_args!("{place}: the addend {addend:#x} does not fit in its instruction"));
             }
         }
     }

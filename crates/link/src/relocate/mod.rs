@@ -9,12 +9,13 @@ mod scan;
 pub mod shrink;
 pub mod thunks;
 
-pub use scan::{Fixup, Need, Needs, scan};
+pub use scan::{Fixup, Need, Needs, Patch, scan};
 
 use crate::Link;
 use crate::bind::Traits;
-use crate::elf::{Relocation, SHF_EXECINSTR};
+use crate::elf::{Relocation, SHF_EXECINSTR, STT_FUNC};
 use crate::input::object::{Home, Object, ObjectId, SectionId, Span};
+use crate::options::OutputKind;
 use crate::port::{Operand, Origin, Recipe, Rewrite, Shortcut, Slot};
 use crate::symbols::SymbolRef;
 
@@ -27,6 +28,13 @@ struct Step<'a> {
     traits: Traits,
     recipe: &'static Recipe,
     rewrite: Option<&'a Rewrite>,
+}
+
+impl Step<'_> {
+    /// An offset from the GOT is to the library's own definition, even if another module's preempts it.
+    fn means_own_definition(&self) -> bool {
+        self.recipe.origin == Origin::Got && self.traits.contains(Traits::PREEMPTIBLE | Traits::EXPORTED)
+    }
 }
 
 #[inline(always)]
@@ -52,7 +60,14 @@ fn for_each_step(link: &Link, id: SectionId, span: &Span, contents: &[u8], mut v
             report_malformed(link, id, &relocation);
             continue;
         }
-        relocation.addend = port.addend_of(&relocation, contents);
+        if !port.relocation_format.explicit_addends {
+            relocation.addend = recipe.field.load(&contents[start..]);
+            // ARM's `(S + A) | T` sets the bit once, even if the addend has it too.
+            if relocation.addend as u64 & port.extras.mode_bit != 0 && has_mode_bit(link, id.object, relocation.symbol)
+            {
+                relocation.addend &= !(port.extras.mode_bit as i64);
+            }
+        }
         let Relocation { offset, symbol, addend, .. } = relocation;
         let mut step = Step { offset, symbol, addend, traits, recipe, rewrite: None };
         let rewrite;
@@ -69,10 +84,21 @@ fn for_each_step(link: &Link, id: SectionId, span: &Span, contents: &[u8], mut v
     }
 }
 
+/// Whether the symbol at `index` is a function whose address says that it is Thumb code.
+#[cold]
+fn has_mode_bit(link: &Link, object: ObjectId, index: u32) -> bool {
+    let symbol = symbol_ref(object, &link.objects[object], index);
+    let entry = link.defining_entry(symbol).filter(|_| link.preemptible(symbol).is_none());
+    entry.is_some_and(|entry| entry.kind == STT_FUNC && entry.value & link.port.extras.mode_bit != 0)
+}
+
 #[inline(always)]
 fn shortcut(link: &Link, recipe: &Recipe, traits: Traits) -> Option<Shortcut> {
     let is_preemptible = traits.contains(Traits::PREEMPTIBLE);
     match recipe.operand {
+        Operand::Symbol if traits.contains(Traits::UNDEFINED) => {
+            (!is_preemptible || link.options.kind == OutputKind::Fixed).then_some(Shortcut::Zero)
+        }
         Operand::Slot(Slot::Address) => {
             let is_near = !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE) && !link.options.no_relax;
             if is_near { Some(Shortcut::Direct) } else { (recipe.origin == Origin::Got).then_some(Shortcut::None) }

@@ -8,7 +8,7 @@
 
 use super::{Step, describe, for_each_step, is_loaders_distance, symbol_ref};
 use crate::bind::Traits;
-use crate::elf::{SHF_EXECINSTR, SHF_WRITE, STV_PROTECTED};
+use crate::elf::{RelocationType, SHF_EXECINSTR, SHF_WRITE, STT_GNU_IFUNC, STT_TLS, STV_PROTECTED};
 use crate::input::object::{Object, ObjectId, SectionId};
 use crate::options::{OutputKind, Severity};
 use crate::port::{Operand, Origin, Slot};
@@ -51,16 +51,21 @@ pub struct Fixup {
     pub addend: i64,
 }
 
+/// A fixup for which the loader needs more than the address that it has put the output at.
+pub struct Patch {
+    pub fixup: Fixup,
+    pub kind: RelocationType,
+    /// What it looks up.
+    pub symbol: Option<SymbolId>,
+}
+
 /// What one object needs.
 #[derive(Default)]
 pub struct Needs {
     pub symbols: Vec<(SymbolRef, Need)>,
     /// Addresses in the output, to which the loader adds where it has put it.
     pub relative: Vec<Fixup>,
-    /// Addresses that the loader looks up by name.
-    pub symbolic: Vec<Fixup>,
-    /// Distances to such addresses.
-    pub distances: Vec<Fixup>,
+    pub patches: Vec<Patch>,
     pub uses_got_address: bool,
     /// The first fixup in a read-only section.
     pub text_fixup: Option<(SectionId, u64)>,
@@ -95,6 +100,8 @@ pub fn scan(link: &Link) -> Vec<Needs> {
     all
 }
 
+const DISAGREEMENT: &str = "disagrees with the definition on whether it is thread-local";
+
 struct Scanner<'a> {
     link: &'a Link,
     object: &'a Object,
@@ -115,7 +122,7 @@ impl Scanner<'_> {
             let contents = object.contents(index);
             scanner.section.index = index;
             object.for_each_span(index, |span| {
-                scanner.shift = span.output.wrapping_sub(span.input.start) as u64;
+                scanner.shift = span.moved(0);
                 for_each_step(link, scanner.section, &span, contents, |step| scanner.step(&step));
             });
         }
@@ -131,13 +138,16 @@ impl Scanner<'_> {
                 return;
             }
         } else if traits.contains(Traits::INDIRECT) {
-            self.note(step, Need::Stub);
+            let is_call = matches!(recipe.operand, Operand::Callee | Operand::Branch(_));
+            self.note(step, if is_call { Need::Stub } else { Need::CanonicalStub });
         }
         self.needs.uses_got_address |= recipe.origin == Origin::Got || matches!(recipe.operand, Operand::Got);
         let is_program = self.link.options.kind.is_program();
         match recipe.operand {
             Operand::Callee | Operand::Branch(_) if traits.contains(Traits::PREEMPTIBLE) => self.note(step, Need::Stub),
-            Operand::Symbol if traits.contains(Traits::PREEMPTIBLE) => self.preemptible_address(step),
+            Operand::Symbol if traits.intersects(Traits::PREEMPTIBLE | Traits::THREAD_LOCAL) => {
+                self.unusual_address(step)
+            }
             Operand::Symbol if self.link.options.kind.is_position_independent() => self.movable_address(step),
             Operand::Slot(Slot::Descriptor) | Operand::DescriptorCall if is_program => {
                 self.refuse(step, "is not on the instruction that the ABI prescribes");
@@ -146,29 +156,71 @@ impl Scanner<'_> {
             Operand::Size if traits.contains(Traits::PREEMPTIBLE | Traits::UNDEFINED) => {
                 self.refuse(step, "asks for a size that only the loader would know");
             }
-            Operand::ThreadOffset if !is_program || traits.contains(Traits::IMPORTED) => self.refuse_position(step),
+            Operand::ThreadOffset | Operand::BlockOffset => self.thread_local_offset(step),
             _ => {}
         }
     }
 
     fn slot(&mut self, step: &Step, slot: Slot) {
-        let is_known = step.symbol >= self.object.first_global && !step.traits.contains(Traits::UNDEFINED);
-        if is_known && slot != Slot::Module && (slot == Slot::Address) == step.traits.contains(Traits::THREAD_LOCAL) {
-            self.refuse(step, "disagrees with the definition on whether it is thread-local");
+        let port = self.link.port;
+        if slot != Slot::Module && self.disagrees(step, slot != Slot::Address) {
+            self.refuse(step, DISAGREEMENT);
         } else if step.recipe.origin == Origin::Zero && self.link.options.kind.is_position_independent() {
-            self.refuse_position(step);
-        } else if self.link.port.extras.slots_hold_addends && step.addend != 0 && self.is_in_code() {
+            if slot == Slot::ThreadOffset && port.extras.patches_thread_offsets {
+                let patch = Patch { fixup: self.fixup(step), kind: port.loader_relocations.relative, symbol: None };
+                self.needs.patches.push(patch);
+            } else {
+                self.refuse_position(step);
+            }
+        } else if port.extras.slots_hold_addends && step.addend != 0 && self.is_in_code() {
             self.refuse(step, "has an addend, but an entry of the GOT holds only the symbol's own address");
         }
         self.note(step, Need::Slot(slot));
+    }
+
+    /// Whether an input defines the symbol, and differs on whether it is thread-local.
+    fn disagrees(&self, step: &Step, is_thread_local: bool) -> bool {
+        step.traits.contains(Traits::THREAD_LOCAL) != is_thread_local
+            && !matches!(self.definition(step), None | Some(Definition::Undefined | Definition::Script))
+    }
+
+    /// An offset from the thread pointer is known only in a program, and one in a block only in its module.
+    fn thread_local_offset(&mut self, step: &Step) {
+        let (port, is_shared) = (self.link.port, self.link.options.kind == OutputKind::Shared);
+        let is_elsewhere = step.traits.contains(Traits::IMPORTED)
+            || is_shared && step.traits.contains(Traits::PREEMPTIBLE | Traits::UNDEFINED);
+        if self.disagrees(step, true) {
+            self.refuse(step, DISAGREEMENT);
+        } else if step.recipe.operand == Operand::BlockOffset {
+            if is_elsewhere {
+                self.refuse(step, "can not reach a variable in another module; recompile without -ftls-model");
+            }
+        } else if is_shared && port.extras.patches_thread_offsets && self.is_word(step) {
+            self.patch(step, port.loader_relocations.thread_offset);
+        } else if is_shared || is_elsewhere {
+            self.refuse_position(step);
+        }
+    }
+
+    /// The symbol is preemptible or thread-local. The address of the latter is that of its initial value.
+    fn unusual_address(&mut self, step: &Step) {
+        let is_preemptible = step.traits.contains(Traits::PREEMPTIBLE);
+        let is_meant = || !is_preemptible && self.object.symbol(step.symbol).kind == STT_TLS;
+        if step.traits.contains(Traits::THREAD_LOCAL) && !is_meant() {
+            self.refuse(step, DISAGREEMENT);
+        } else if is_preemptible {
+            self.preemptible_address(step);
+        } else if self.link.options.kind.is_position_independent() {
+            self.movable_address(step);
+        }
     }
 
     /// The symbol is in the output, which may be loaded anywhere.
     #[inline]
     fn movable_address(&mut self, step: &Step) {
         let (is_distance, is_number) = (step.recipe.origin != Origin::Zero, step.traits.contains(Traits::ABSOLUTE));
-        if is_distance && is_number && matches!(self.definition(step), Some(Definition::Object(..))) {
-            self.refuse(step, "measures from a place that moves to an absolute symbol; recompile with -fPIC");
+        if is_distance && is_number {
+            self.distance_to_number(step);
         } else if is_distance || is_number {
             // A distance within the output, or a number, is the same wherever it is loaded.
         } else if self.is_word(step) {
@@ -179,37 +231,48 @@ impl Scanner<'_> {
         }
     }
 
-    fn preemptible_address(&mut self, step: &Step) {
-        let kind = self.link.options.kind;
-        let can_be_own = kind == OutputKind::Fixed || kind == OutputKind::Pie && step.recipe.origin != Origin::Zero;
-        if step.traits.contains(Traits::THREAD_LOCAL) {
-            self.refuse(step, "disagrees with the definition on whether it is thread-local");
-        } else if self.is_word(step) && (self.is_writable() || !can_be_own) {
-            let fixup = self.fixup(step);
-            self.needs.symbolic.push(fixup);
-            self.note(step, Need::Name);
-        } else if is_loaders_distance(self.link, step.recipe) {
-            let fixup = self.fixup(step);
-            self.needs.distances.push(fixup);
-            self.note(step, Need::Name);
-        } else if can_be_own {
-            self.make_own(step);
-        } else {
+    /// It would hold only if the output were loaded at zero.
+    fn distance_to_number(&mut self, step: &Step) {
+        // On i686 it is how a call is written, and nothing calls an undefined weak function.
+        let is_harmless = step.recipe.origin == Origin::OwnPage || is_loaders_distance(self.link, step.recipe);
+        if matches!(self.definition(step), Some(Definition::Object(..))) {
+            self.refuse(step, "measures from a place that moves to an absolute symbol; recompile with -fPIC");
+        } else if step.traits.contains(Traits::UNDEFINED) && self.is_in_code() && !is_harmless {
+            self.distance_to_undefined(step);
+        }
+    }
+
+    /// An undefined weak symbol is zero, which code can reach only from a fixed address.
+    fn distance_to_undefined(&mut self, step: &Step) {
+        let options = &self.link.options;
+        let is_forgiven = options.undefined_is_warning || options.allow_undefined == Some(true);
+        if options.kind.is_position_independent() && !is_forgiven {
             self.refuse_position(step);
         }
     }
 
-    /// Gives a library's symbol an address in the program. An undefined weak symbol stays zero,
-    /// which code can reach only from a fixed address.
+    fn preemptible_address(&mut self, step: &Step) {
+        let kind = self.link.options.kind;
+        let can_be_own = kind == OutputKind::Fixed || kind == OutputKind::Pie && step.recipe.origin != Origin::Zero;
+        let is_indirect =
+            || self.object.global(step.symbol).is_some_and(|id| self.link.symbols[id].kind == STT_GNU_IFUNC);
+        if self.is_word(step) && (self.is_writable() || !can_be_own) {
+            self.patch(step, self.link.port.loader_relocations.word);
+        } else if let Some(distance) = self.link.port.extras.distance_relocation
+            && is_loaders_distance(self.link, step.recipe)
+        {
+            self.patch(step, distance);
+        } else if can_be_own {
+            self.make_own(step);
+        } else if !step.means_own_definition() || is_indirect() {
+            self.refuse_position(step);
+        }
+    }
+
+    /// Gives a library's symbol an address in the program.
     fn make_own(&mut self, step: &Step) {
         let Some(Definition::Library(library, index)) = self.definition(step) else {
-            if self.link.options.kind == OutputKind::Pie
-                && !self.link.options.undefined_is_warning
-                && self.link.options.allow_undefined != Some(true)
-            {
-                self.refuse_position(step);
-            }
-            return;
+            return self.distance_to_undefined(step);
         };
         let symbol = self.link.libraries[library].symbol(index);
         let is_function = self.link.libraries[library].is_function(&symbol);
@@ -251,6 +314,13 @@ impl Scanner<'_> {
         }
         let offset = step.offset.wrapping_add(self.shift);
         Fixup { section: self.section.index, symbol: step.symbol, offset, addend: step.addend }
+    }
+
+    fn patch(&mut self, step: &Step, kind: RelocationType) {
+        let symbol = self.link.preemptible(symbol_ref(self.section.object, self.object, step.symbol));
+        let patch = Patch { fixup: self.fixup(step), kind, symbol };
+        self.needs.patches.push(patch);
+        self.note(step, Need::Name);
     }
 
     #[inline]

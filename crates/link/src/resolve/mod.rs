@@ -22,7 +22,7 @@ use crate::input::{FileName, Source, embedded};
 use crate::options::{Input, InputMode};
 use crate::script::{self, Command, Directive};
 use crate::symbols::{Marks, Name, SymbolId};
-use crate::{Bytes, Link};
+use crate::{Bytes, Link, USUAL_ENTRY};
 use base::source::plain_text;
 use base::{HashMap, Result, as_path, bail, error};
 use std::mem::take;
@@ -73,13 +73,13 @@ pub fn read_inputs(link: &mut Link) -> Result<()> {
         script_depth: 0,
         scripts_read: 0,
     };
-    resolver.start();
+    resolver.start(inputs.iter().any(|input| matches!(input, Input::Script(..))));
     inputs.into_iter().try_for_each(|input| resolver.input(input))?;
     resolver.finish()
 }
 
 impl Resolver<'_> {
-    fn start(&mut self) {
+    fn start(&mut self, has_script: bool) {
         self.link.symbols.reserve(200);
         for name in self.link.options.wrapped.clone() {
             let mut intern = |prefix: &[u8]| self.link.symbols.intern(Name::new([prefix, name].concat().leak()));
@@ -90,8 +90,8 @@ impl Resolver<'_> {
             }
         }
         let options = &self.link.options;
-        let names: Vec<Bytes> =
-            options.undefined.iter().chain(&options.required).chain(&options.entry).copied().collect();
+        let entry = options.entry.or((options.kind.is_program() && !has_script).then_some(USUAL_ENTRY));
+        let names: Vec<Bytes> = options.undefined.iter().chain(&options.required).copied().chain(entry).collect();
         names.into_iter().for_each(|name| self.require(name));
     }
 

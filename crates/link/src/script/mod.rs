@@ -172,7 +172,8 @@ pub enum Directive {
 impl Script {
     /// Every command, with those inside output sections, and whether it is inside one.
     pub fn all_commands(&self) -> impl Iterator<Item = (&Command, bool)> {
-        self.commands.iter().flat_map(|command| {
+        let inserted = self.insertions.iter().flat_map(|insertion| &insertion.commands);
+        self.commands.iter().chain(inserted).flat_map(|command| {
             let inner = if let Command::Output(output) = command { &self.outputs[*output].commands[..] } else { &[] };
             std::iter::once((command, false)).chain(inner.iter().map(|command| (command, true)))
         })

@@ -95,13 +95,13 @@ impl Convention<'_> {
 }
 
 fn check_agreement(link: &Link, abi: &Abi, file: FileName, both: [&Attributes; 2]) {
-    for Agreement { tag, what, rivals, silencer } in abi.agreements.iter().filter(|_| !link.options.allow_mismatch) {
+    for Agreement { tag, what, rivals, warning } in abi.agreements.iter().filter(|_| !link.options.allow_mismatch) {
         let [ours, theirs] = both.map(|attributes| Value::number(attributes.get(tag)));
         if ours != theirs && rivals.contains(&ours) && rivals.contains(&theirs) {
             let message = format!("{file}: its {what} differs from that of the objects before it");
-            match silencer {
+            match warning {
                 None => link.report.error(message),
-                Some(option) if !link.options.silencers.contains(option) => link.report.warn(message),
+                Some(warning) if !link.options.silenced.contains(warning) => link.report.warn(message),
                 Some(_) => {}
             }
         }

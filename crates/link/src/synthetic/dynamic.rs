@@ -119,12 +119,15 @@ impl Dynamic {
     fn add_flags(&mut self, link: &Link, tables: &Tables) {
         let (options, changes_code) = (&link.options, tables.loader_relocations.changes_code());
         let is_symbolic = options.symbolic == Symbolic::All && options.kind == OutputKind::Shared;
+        let has_static_tls = tables.got.has_static_tls
+            || link.port.extras.patches_thread_offsets
+                && tables.loader_relocations.has_patch(link.port.loader_relocations.thread_offset);
         let when = |condition: bool, flag: u64| if condition { flag } else { 0 };
         let flags = options.dynamic_flags.0
             | when(options.bind_now, DF_BIND_NOW.0)
             | when(changes_code, DF_TEXTREL.0)
             | when(is_symbolic, DF_SYMBOLIC.0)
-            | when(tables.got.has_static_tls, DF_STATIC_TLS.0);
+            | when(has_static_tls, DF_STATIC_TLS.0);
         let more_flags = options.dynamic_flags_1.0
             | when(options.bind_now, DF_1_NOW.0)
             | when(options.kind == OutputKind::Pie, DF_1_PIE.0);

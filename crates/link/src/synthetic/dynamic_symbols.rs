@@ -73,10 +73,10 @@ impl DynamicSymbols {
             if entry.section == SHN_UNDEF && image.tables.plt.is_canonical(symbol) {
                 entry.value = image.stub_address(symbol).unwrap_or(0);
             } else if entry.kind == STT_GNU_IFUNC
-                && image.link.options.kind.is_program()
+                && (image.link.options.kind.is_program() || image.tables.plt.is_canonical(symbol))
                 && let Some(stub) = image.stub_address(symbol)
             {
-                // The program takes the stub for the function's address, so libraries must too.
+                // The output takes the stub for the function's address, so other modules must too.
                 let section = SymbolSection(image.layout.index_of(Synthetic::Plt) as u16);
                 entry = SymbolEntry { kind: STT_FUNC, value: stub, size: 0, section, ..entry };
             }

@@ -34,6 +34,8 @@ enum Content {
     /// What code passes to `__tls_get_addr`.
     BlockOffset(SymbolRef),
     ThreadOffset(SymbolRef),
+    NegatedInBlock(SymbolRef),
+    NegatedThreadOffset(SymbolRef),
     DynamicSection,
 }
 
@@ -47,6 +49,8 @@ impl Word {
             Content::BlockOffset(symbol) => own_address(symbol).wrapping_sub(image.block_origin()),
             Content::DynamicSection => image.layout.address_of(Synthetic::Dynamic),
             Content::ThreadOffset(symbol) => own_address(symbol).wrapping_sub(image.thread_pointer),
+            Content::NegatedInBlock(symbol) => image.thread_block.wrapping_sub(own_address(symbol)),
+            Content::NegatedThreadOffset(symbol) => image.thread_pointer.wrapping_sub(own_address(symbol)),
         }
     }
 }
@@ -84,7 +88,8 @@ impl Got {
         // A program is always module 1.
         let own_module = if is_shared { unnamed(kinds.module, Content::Number(0)) } else { fixed(Content::Number(1)) };
         let (zero, in_block) = (fixed(Content::Number(0)), Content::InBlock(symbol));
-        self.has_static_tls |= is_shared && slot == Slot::ThreadOffset;
+        let negated = || link.port.extras.negated_thread_offset.expect("a port that has the slot has its relocation");
+        self.has_static_tls |= is_shared && matches!(slot, Slot::ThreadOffset | Slot::NegatedThreadOffset);
         match (slot, link.preemptible(symbol)) {
             (Slot::Address, Some(id)) => self.words.push(named(kinds.got_slot, id)),
             (Slot::Address, None) => {
@@ -99,6 +104,11 @@ impl Got {
             (Slot::ThreadOffset, Some(id)) => self.words.push(named(kinds.thread_offset, id)),
             (Slot::ThreadOffset, None) if is_shared => self.words.push(unnamed(kinds.thread_offset, in_block)),
             (Slot::ThreadOffset, None) => self.words.push(fixed(Content::ThreadOffset(symbol))),
+            (Slot::NegatedThreadOffset, Some(id)) => self.words.push(named(negated(), id)),
+            (Slot::NegatedThreadOffset, None) if is_shared => {
+                self.words.push(unnamed(negated(), Content::NegatedInBlock(symbol)))
+            }
+            (Slot::NegatedThreadOffset, None) => self.words.push(fixed(Content::NegatedThreadOffset(symbol))),
             (Slot::ModuleAndOffset, Some(id)) => {
                 self.words.extend([named(kinds.module, id), named(kinds.block_offset, id)])
             }

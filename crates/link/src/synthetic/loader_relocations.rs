@@ -12,7 +12,7 @@ use crate::Link;
 use crate::elf::{Relocation, RelocationType, SHF_EXECINSTR, Writer};
 use crate::image::Image;
 use crate::input::object::{ObjectId, SectionId};
-use crate::relocate::{Fixup, Needs, symbol_ref};
+use crate::relocate::{Fixup, Needs, Patch, symbol_ref};
 use crate::symbols::SymbolRef;
 use base::{Id, IdVec};
 
@@ -32,15 +32,15 @@ impl LoaderRelocations {
         }
         let kinds = || got.words.iter().filter_map(|word| word.relocation).map(|(kind, _)| kind);
         let relative_slots = kinds().filter(|kind| *kind == link.port.loader_relocations.relative).count();
-        let symbolic: usize = needs.iter().map(|needs| needs.symbolic.len() + needs.distances.len()).sum();
-        let named = kinds().count() - relative_slots + symbolic + storage.copied.len() + plt.unlisted_count();
+        let patches: usize = needs.iter().map(|needs| needs.patches.len()).sum();
+        let named = kinds().count() - relative_slots + patches + storage.copied.len() + plt.unlisted_count();
         LoaderRelocations { objects: needs.into_iter().collect(), packed, relative_slots, named }
     }
 
     /// Follows the words of an object whose code has been shortened.
     pub fn move_fixups(&mut self, object: ObjectId, moved: impl Fn(u32, u64) -> Option<u64>) {
         let needs = &mut self.objects[object];
-        for fixup in needs.relative.iter_mut().chain(&mut needs.symbolic) {
+        for fixup in needs.relative.iter_mut().chain(needs.patches.iter_mut().map(|patch| &mut patch.fixup)) {
             fixup.offset = moved(fixup.section, fixup.offset).unwrap_or(fixup.offset);
         }
     }
@@ -61,6 +61,10 @@ impl LoaderRelocations {
         self.objects.iter().any(|needs| needs.text_fixup.is_some())
     }
 
+    pub fn has_patch(&self, kind: RelocationType) -> bool {
+        self.objects.iter().flat_map(|needs| &needs.patches).any(|patch| patch.kind == kind)
+    }
+
     /// Each object's relative relocations, then the GOT's, then all the others.
     pub fn slices(&self, link: &Link) -> Vec<u64> {
         let counts = self.objects.iter().map(|needs| needs.relative.len()).chain([self.relative_slots, self.named]);
@@ -79,10 +83,7 @@ impl LoaderRelocations {
         } else {
             of_slots(image, |kind| kind != kinds.relative).for_each(&mut emit);
             for (id, needs) in self.objects.enumerate() {
-                needs.symbolic.iter().for_each(|fixup| emit(symbolic(image, id, fixup, kinds.word)));
-                if let Some(kind) = link.port.extras.distance_relocation {
-                    needs.distances.iter().for_each(|fixup| emit(symbolic(image, id, fixup, kind)));
-                }
+                needs.patches.iter().for_each(|patch| emit(of_patch(image, id, patch)));
             }
             for &id in &image.tables.storage.copied {
                 let offset = image.locate(SymbolRef::Global(id), 0).unwrap_or_default().address;
@@ -119,8 +120,8 @@ fn relative(image: &Image, id: ObjectId, fixup: &Fixup) -> Relocation {
     Relocation { offset: place_of(image, id, fixup), kind, symbol: 0, addend }
 }
 
-fn symbolic(image: &Image, id: ObjectId, fixup: &Fixup, kind: RelocationType) -> Relocation {
-    let symbol = image.link.objects[id].global(fixup.symbol).map_or(0, |id| image.tables.dynamic_symbols.index_of(id));
+fn of_patch(image: &Image, id: ObjectId, &Patch { ref fixup, kind, symbol }: &Patch) -> Relocation {
+    let symbol = symbol.map_or(0, |id| image.tables.dynamic_symbols.index_of(id));
     Relocation { offset: place_of(image, id, fixup), kind, symbol, addend: fixup.addend }
 }
 

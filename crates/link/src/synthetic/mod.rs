@@ -267,18 +267,10 @@ impl Link {
     /// [`VARIANT_CALL`], if the function's definition or a reference to it has that.
     #[inline]
     pub fn variant_call_flag(&self, id: SymbolId) -> u8 {
-        let entry = match self.port.extras.variant_call_tag.map(|_| self.symbols[id].definition) {
-            Some(_) if self.symbols[id].marks.contains(Marks::VARIANT_CALL) => return VARIANT_CALL,
-            Some(Definition::Library(library, index)) => self.libraries[library].symbol(index),
-            Some(Definition::Object(object, index)) => self.objects[object].symbol(index),
-            _ => return 0,
-        };
-        entry.other & VARIANT_CALL
-    }
-
-    /// The symbol, if the loader is to look it up.
-    fn preemptible(&self, symbol: SymbolRef) -> Option<SymbolId> {
-        let SymbolRef::Global(id) = symbol else { return None };
-        self.bindings[id].traits.contains(crate::bind::Traits::PREEMPTIBLE).then_some(id)
+        match self.port.extras.variant_call_tag {
+            None => 0,
+            Some(_) if self.symbols[id].marks.contains(Marks::VARIANT_CALL) => VARIANT_CALL,
+            Some(_) => self.defining_entry(SymbolRef::Global(id)).map_or(0, |entry| entry.other & VARIANT_CALL),
+        }
     }
 }

@@ -78,14 +78,12 @@ pub fn of_section<'a>(image: &Image<'a>, id: OutputId, offset: u64, pieces: &mut
     let mut next = 0;
     let mut add = |position: u64, size: u64, source: Option<Source<'a>>| {
         while next < position {
-            let pattern = output
-                .fills
-                .iter()
-                .rfind(|(from, _)| from.wrapping_sub(start) <= next)
-                .map(|(_, pattern)| &pattern[..]);
+            let starts = || output.fills.iter().map(|(from, pattern)| (from.wrapping_sub(start), &pattern[..]));
+            let pattern = starts().rfind(|(from, _)| *from <= next).map(|(_, pattern)| pattern);
+            let end = starts().find(|(from, _)| *from > next).map_or(position, |(from, _)| from.min(position));
             // A gap of zeros is left to the file system, except for the section's last byte.
-            let first = if pattern.is_none() { position - 1 } else { next };
-            let size = (position - first).min(LONGEST_FILL);
+            let first = if pattern.is_none() { end - 1 } else { next };
+            let size = (end - first).min(LONGEST_FILL);
             if pattern.is_some() || source.is_none() || next == 0 {
                 pieces.push(Piece { offset: offset + first, size, source: Source::Fill(pattern.unwrap_or(&[0])) });
             }

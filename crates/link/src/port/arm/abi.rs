@@ -1,6 +1,7 @@
 //! ARM's build attributes, from the addenda to its ABI.
 
 use crate::elf::{EF_ARM_ABI_FLOAT_HARD, EF_ARM_ABI_FLOAT_SOFT};
+use crate::options::SizeWarning;
 use crate::port::{Abi, Agreement};
 use crate::synthetic::attributes::{Attributes, Value};
 
@@ -40,16 +41,16 @@ pub const ABI: Abi = Abi {
             tag: PROFILE,
             what: "architecture profile",
             rivals: &[b'A' as u64, b'R' as u64, b'M' as u64],
-            silencer: None,
+            warning: None,
         },
-        Agreement { tag: HALF_FORMAT, what: "format of 16-bit floats", rivals: &[1, 2], silencer: None },
+        Agreement { tag: HALF_FORMAT, what: "format of 16-bit floats", rivals: &[1, 2], warning: None },
         Agreement {
             tag: WCHAR_SIZE,
             what: "size of wchar_t",
             rivals: &[2, 4],
-            silencer: Some("--no-wchar-size-warning"),
+            warning: Some(SizeWarning::WideCharacters),
         },
-        Agreement { tag: ENUM_SIZE, what: "size of enums", rivals: &[1, 2], silencer: Some("--no-enum-size-warning") },
+        Agreement { tag: ENUM_SIZE, what: "size of enums", rivals: &[1, 2], warning: Some(SizeWarning::Enums) },
     ],
     convention,
     flags: |_, convention, is_relocatable| match convention {

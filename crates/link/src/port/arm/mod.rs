@@ -7,9 +7,10 @@
 //! points at two reserved words, and the program's thread-local variables follow them.
 
 mod abi;
+mod groups;
 
 use super::Operand::*;
-use super::field::write_instructions;
+use super::field::{Coding, write_instructions};
 use super::{Branch, Slot, *};
 use crate::elf::*;
 
@@ -44,6 +45,7 @@ pub static PORT: Port = Port {
     extras: Extras {
         script: &[("unwind index", UNWIND_TABLES)],
         resolves_indirect_eagerly: true,
+        mode_bit: 1,
         code_marker: Some("$a"),
         has_unwind_index: true,
         thunks: Some(Thunks { size: 16, least_span: 0, write: write_thunk, switches: is_blx }),
@@ -56,6 +58,7 @@ const UNWIND_TABLES: &str = ".ARM.extab : { *(.ARM.extab*) }
   .ARM.exidx : { PROVIDE_HIDDEN(__exidx_start = .); *(.ARM.exidx*) PROVIDE_HIDDEN(__exidx_end = .); }";
 
 // The ABI's present names for these.
+const R_ARM_LDR_PC_G0: RelocationType = R_ARM_PC13;
 const R_ARM_THM_CALL: RelocationType = R_ARM_THM_PC22;
 const R_ARM_THM_JUMP11: RelocationType = R_ARM_THM_PC11;
 const R_ARM_THM_JUMP8: RelocationType = R_ARM_THM_PC9;
@@ -80,10 +83,9 @@ const THUMB_JUMP8: Field = Field::bits(2, &[(8, 1, 0)]).signed(9);
 const THUMB_JUMP11: Field = Field::bits(2, &[(11, 1, 0)]).signed(12);
 const THUMB_JUMP19: Field =
     Field::bits(4, &[(20, 20, 10), (19, 19, 27), (18, 18, 29), (17, 12, 0), (11, 1, 16)]).signed(21);
-/// Two bits were added to this form late. They are inverted going forwards, so that old code keeps its meaning.
 const THUMB_JUMP: Field = Field::bits(4, &[(24, 24, 10), (23, 23, 29), (22, 22, 27), (21, 12, 0), (11, 1, 16)])
     .within(-1 << 24, (1 << 24) - 4)
-    .scrambled(|distance| if distance & 1 << 24 == 0 { distance ^ 3 << 22 } else { distance });
+    .coded(&Coding { encode: |distance| Some(invert_late_bits(distance)), decode: invert_late_bits });
 const THUMB_CALL: Field = THUMB_JUMP.adapted(|place, distance| {
     // `blx` counts from its own address rounded down to a whole word.
     let stays = distance & 1 == 1;
@@ -91,6 +93,11 @@ const THUMB_CALL: Field = THUMB_JUMP.adapted(|place, distance| {
     if stays { distance } else { distance.wrapping_add(2) & !3 }
 });
 const STAYS_IN_THUMB: u8 = 0x10;
+
+/// Two bits were added to the long jump late. They are inverted going forwards, so that old code keeps its meaning.
+fn invert_late_bits(distance: i64) -> i64 {
+    if distance & 1 << 24 == 0 { distance ^ 3 << 22 } else { distance }
+}
 
 fn is_blx(code: &[u8], is_thumb: bool) -> bool {
     if is_thumb { code[3] & STAYS_IN_THUMB == 0 } else { code[3] >> 4 == 0xf }
@@ -118,6 +125,20 @@ const RECIPES: Recipes = recipes! {
     R_ARM_THM_MOVT_ABS:     Symbol,                      Zero,  THUMB_MOVT;
     R_ARM_THM_MOVW_PREL_NC: Symbol,                      Place, THUMB_MOVW;
     R_ARM_THM_MOVT_PREL:    Symbol,                      Place, THUMB_MOVT;
+    R_ARM_ALU_PC_G0_NC:     Symbol,                      Place, groups::part::<0>();
+    R_ARM_ALU_PC_G1_NC:     Symbol,                      Place, groups::part::<1>();
+    R_ARM_ALU_PC_G0:        Symbol,                      Place, groups::rest::<0>(groups::IMMEDIATE);
+    R_ARM_ALU_PC_G1:        Symbol,                      Place, groups::rest::<1>(groups::IMMEDIATE);
+    R_ARM_ALU_PC_G2:        Symbol,                      Place, groups::rest::<2>(groups::IMMEDIATE);
+    R_ARM_LDR_PC_G0:        Symbol,                      Place, groups::rest::<0>(groups::WORD_OFFSET);
+    R_ARM_LDR_PC_G1:        Symbol,                      Place, groups::rest::<1>(groups::WORD_OFFSET);
+    R_ARM_LDR_PC_G2:        Symbol,                      Place, groups::rest::<2>(groups::WORD_OFFSET);
+    R_ARM_LDRS_PC_G0:       Symbol,                      Place, groups::rest::<0>(groups::HALF_OFFSET);
+    R_ARM_LDRS_PC_G1:       Symbol,                      Place, groups::rest::<1>(groups::HALF_OFFSET);
+    R_ARM_LDRS_PC_G2:       Symbol,                      Place, groups::rest::<2>(groups::HALF_OFFSET);
+    R_ARM_LDC_PC_G0:        Symbol,                      Place, groups::rest::<0>(groups::FLOAT_OFFSET);
+    R_ARM_LDC_PC_G1:        Symbol,                      Place, groups::rest::<1>(groups::FLOAT_OFFSET);
+    R_ARM_LDC_PC_G2:        Symbol,                      Place, groups::rest::<2>(groups::FLOAT_OFFSET);
     R_ARM_PREL31:           Callee,                      Place, Field::bits(4, &[(30, 0, 0)]).signed(31);
     R_ARM_CALL:             Branch(BL),                  Place, CALL;
     R_ARM_JUMP24:           Branch(B),                   Place, JUMP;

@@ -23,7 +23,7 @@ pub const ABI: Abi = Abi {
         }
         _ => left.max(right).cloned(),
     },
-    agreements: &[Agreement { tag: STACK_ALIGNMENT, what: "stack alignment", rivals: &[4, 8, 16], silencer: None }],
+    agreements: &[Agreement { tag: STACK_ALIGNMENT, what: "stack alignment", rivals: &[4, 8, 16], warning: None }],
     convention: |flags, _| Some(CONVENTIONS[(flags as usize >> 1 & 7).min(4)]),
     flags: |any, _, _| any,
 };
