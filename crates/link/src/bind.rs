@@ -6,7 +6,7 @@
 
 use crate::elf::*;
 use crate::input::library::{Query, Role};
-use crate::input::object::{Home, Object};
+use crate::input::object::{Home, Object, ObjectId};
 use crate::options::{OutputKind, Symbolic};
 use crate::report::text;
 use crate::script::pattern::Pattern;
@@ -34,6 +34,8 @@ bitflags::bitflags! {
         /// It becomes a local symbol of the output.
         const HIDDEN = 1 << 7;
         const THREAD_LOCAL = 1 << 8;
+        /// It may be out of reach of a 32-bit distance.
+        const DISTANT = 1 << 9;
     }
 }
 
@@ -229,14 +231,16 @@ impl Policy<'_> {
             traits |= Traits::HIDDEN;
         }
         traits.set(Traits::INDIRECT, symbol.kind == STT_GNU_IFUNC && !traits.contains(Traits::PREEMPTIBLE));
+        let is_large = |(object, index): (ObjectId, u32)| self.link.objects[object].is_large_data(index);
+        traits.set(Traits::DISTANT, symbol.definition.in_object().is_some_and(is_large));
         Binding { traits, version: version.unwrap_or(UNVERSIONED) }
     }
 
     fn is_excluded(&self, symbol: &Symbol) -> bool {
-        let (Definition::Object(object, _) | Definition::Common(object, _)) = symbol.definition else { return false };
+        let Some((object, _)) = symbol.definition.in_object() else { return false };
         self.link.options.excluded_archives.iter().any(|excluded| {
             let name = self.link.objects[object].name;
-            let archive = name.path.rsplit(|byte| *byte == b'/').next().unwrap_or_default();
+            let archive = name.last_component();
             name.member.is_some()
                 && [b"ALL", archive, archive.strip_suffix(b".a").unwrap_or(archive)].contains(excluded)
         })

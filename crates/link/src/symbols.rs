@@ -99,6 +99,13 @@ impl Definition {
         matches!(self, Definition::Undefined | Definition::Common(..))
     }
 
+    /// The object that has it, and its index there.
+    #[inline]
+    pub fn in_object(self) -> Option<(ObjectId, u32)> {
+        let (Definition::Object(object, index) | Definition::Common(object, index)) = self else { return None };
+        Some((object, index))
+    }
+
     /// Whether the symbol is in the output.
     #[inline]
     pub fn is_own(self) -> bool {

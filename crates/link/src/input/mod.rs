@@ -28,6 +28,13 @@ pub struct FileName {
     pub member: Option<Bytes>,
 }
 
+impl FileName {
+    /// The path without its folders.
+    pub fn last_component(self) -> Bytes {
+        self.path.rsplit(|byte| *byte == b'/').next().unwrap_or_default()
+    }
+}
+
 impl fmt::Display for FileName {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self.member {

@@ -37,6 +37,8 @@ pub struct Object {
     pub globals: Vec<SymbolId>,
     /// Whether any name has an `@` in it.
     pub has_versioned_names: bool,
+    /// Whether anything in it may be more than 2 GiB from the code, as in x86-64's medium model.
+    has_large_data: bool,
     pub groups: Vec<Group>,
     /// What the linker has cut out of each section of code, by the section's number.
     pub cuts: Vec<(u32, crate::relocate::shrink::Cuts)>,
@@ -174,6 +176,7 @@ pub enum Home {
 
 /// x86-64's medium code model has a second kind of common symbol.
 const SHN_LARGE_COMMON: SymbolSection = SymbolSection(0xff02);
+const SHF_X86_64_LARGE: SectionFlags = SectionFlags(0x1000_0000);
 
 #[inline(always)]
 fn excess(size: u64, alignment: u64) -> Option<&'static str> {
@@ -213,6 +216,7 @@ impl Object {
             first_global: 0,
             globals: Vec::new(),
             has_versioned_names: false,
+            has_large_data: false,
             groups: Vec::new(),
             cuts: Vec::new(),
             pieces: Vec::new(),
@@ -240,6 +244,7 @@ impl Object {
                 SHT_REL | SHT_RELA => self.sections.get_mut(header.info as usize)?.relocations = index,
                 _ if excess(header.size, header.alignment).is_some() => return None,
                 _ => {
+                    self.has_large_data |= header.flags.contains(SHF_X86_64_LARGE);
                     let section = &mut self.sections[index as usize];
                     *section = Section { relocations: section.relocations, ..Section::new(&header) };
                 }
@@ -258,6 +263,7 @@ impl Object {
         let mut names = Vec::with_capacity(self.symbols.len().checked_sub(self.first_global as usize)?);
         self.has_versioned_names = memchr::memchr(b'@', self.symbol_names).is_some();
         for (index, symbol) in (0..).zip(self.symbols.iter()) {
+            self.has_large_data |= symbol.section == SHN_LARGE_COMMON;
             match self.home_of(index, &symbol) {
                 Home::Section(section) if section as usize >= self.sections.len() => return None,
                 Home::Common if excess(symbol.size, symbol.value).is_some() => return None,
@@ -405,6 +411,21 @@ impl Object {
             SHN_XINDEX => Home::Section(u32_at(self.large_section_numbers, 4 * index as usize).unwrap_or(u32::MAX)),
             section => Home::Section(section.0.into()),
         }
+    }
+
+    /// Whether the symbol at `index` may be out of reach of a 32-bit distance.
+    #[inline]
+    pub fn is_large_data(&self, index: u32) -> bool {
+        self.has_large_data
+            && match self.home_of(index, &self.symbol(index)) {
+                Home::Section(section) => self.header(section).flags.contains(SHF_X86_64_LARGE),
+                _ => self.symbol(index).section == SHN_LARGE_COMMON,
+            }
+    }
+
+    /// Before there were groups, a section's name said that other objects may have a copy of it.
+    pub fn is_link_once(&self, home: Home) -> bool {
+        matches!(home, Home::Section(section) if self.section_name(section).starts_with(b".gnu.linkonce."))
     }
 
     /// The global symbols: each one's index in the object, and its identity in the link.

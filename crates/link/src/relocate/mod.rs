@@ -100,7 +100,8 @@ fn shortcut(link: &Link, recipe: &Recipe, traits: Traits) -> Option<Shortcut> {
             (!is_preemptible || link.options.kind == OutputKind::Fixed).then_some(Shortcut::Zero)
         }
         Operand::Slot(Slot::Address) => {
-            let is_near = !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE) && !link.options.no_relax;
+            let is_near =
+                !traits.intersects(Traits::PREEMPTIBLE | Traits::ABSOLUTE | Traits::DISTANT) && !link.options.no_relax;
             if is_near { Some(Shortcut::Direct) } else { (recipe.origin == Origin::Got).then_some(Shortcut::None) }
         }
         Operand::Slot(Slot::ThreadOffset) if is_preemptible => None,

@@ -117,10 +117,12 @@ impl Resolver<'_> {
         let is_same_place =
             (old_home, old.value) == (new_home, new.value) && (first.0 == second.0 || old_home == Home::Absolute);
         let has_version = split_version(self.link.objects[second.0].symbol_name(&new)).1.is_some();
+        let is_copy = self.link.objects[second.0].is_link_once(new_home);
+        let may_repeat = is_copy || self.link.options.allow_multiple_definitions || new.binding != STB_GLOBAL;
         if is_same_place && has_version {
             // `.symver f, f@@V` leaves both names in the object.
             self.link.symbols[id].definition = Definition::Object(second.0, second.1);
-        } else if !is_same_place && !self.link.options.allow_multiple_definitions && new.binding == STB_GLOBAL {
+        } else if !is_same_place && !may_repeat {
             self.link.report_duplicate(id, first, second);
         }
     }

@@ -163,8 +163,7 @@ impl Resolver<'_> {
 
     fn library_option(&mut self, name: Bytes, mode: InputMode) -> Result<()> {
         let source = self.link.find_library(name, mode)?;
-        let file_name = source.name.path.rsplit(|byte| *byte == b'/').next().unwrap_or_default();
-        self.file(source, file_name, mode)
+        self.file(source, source.name.last_component(), mode)
     }
 
     /// A shared library that has no soname is recorded as `default_soname`.

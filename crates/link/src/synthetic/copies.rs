@@ -66,9 +66,11 @@ impl Storage {
         let mut storage = Storage::default();
         if link.allocates_commons() {
             let is_common = |id: SymbolId| matches!(link.symbols[id].definition, Definition::Common(..));
-            let mut commons: Vec<_> = link.commons.iter_mut().filter(|(id, _)| is_common(**id)).collect();
-            commons.sort_unstable_by_key(|(id, _)| **id);
-            for (_, common) in commons {
+            let mut commons: Vec<SymbolId> = link.commons.keys().copied().filter(|id| is_common(*id)).collect();
+            // Large data comes last, so that it pushes nothing out of the code's reach.
+            commons.sort_unstable_by_key(|id| (link.bindings[*id].traits.contains(Traits::DISTANT), *id));
+            for id in commons {
+                let common = link.commons.entry(id).or_default();
                 common.offset = storage.commons.allocate(common.size, common.alignment);
             }
         }
