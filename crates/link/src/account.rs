@@ -5,7 +5,7 @@ use crate::Link;
 use crate::elf::{Relocation, RelocationType, STT_SECTION};
 use crate::image::Image;
 use crate::input::object::{Form, Home, ObjectId, SectionId};
-use crate::layout::Content;
+use crate::layout::Part;
 use crate::port::Port;
 use crate::report::text;
 use crate::symbols::{Definition, Marks, SymbolId, SymbolRef};
@@ -181,12 +181,8 @@ impl<'a> Account<'a> {
         let Some(layout) = self.image.map(|image| image.layout) else { return Vec::new() };
         let outputs = layout.order.iter().filter(|id| layout.outputs[**id].index == section);
         let parts = outputs.flat_map(|id| layout.parts_of(*id)).filter(|(_, part)| part.size > 0);
-        let contribution = |(address, part): (u64, &crate::layout::Part)| {
-            let input = if let Content::Input(id) = part.content {
-                Some((&self.link.objects[id.object], id.index))
-            } else {
-                None
-            };
+        let contribution = |(address, part): (u64, &Part)| {
+            let input = part.content.input().map(|id| (&self.link.objects[id.object], id.index));
             let (file, section) =
                 input.map(|(object, index)| (object.name.to_string(), text(object.section_name(index)).into())).unzip();
             Contribution { file, section: section.unwrap_or_default(), address, size: part.size }

@@ -4,10 +4,9 @@
 //! the inputs decide which listing counts: one writable input makes the whole section writable.
 
 use crate::Link;
-use crate::classify::Matcher;
 use crate::elf::SHF_WRITE;
 use crate::input::object::{Form, Object};
-use crate::script::{Command, Constraint, OutputId, Script};
+use crate::script::{Command, Constraint, Matcher, OutputId, Script};
 
 /// Withdraws the output sections whose constraint does not hold. Their inputs fall to later rules.
 pub fn apply(link: &mut Link) {

@@ -35,6 +35,11 @@ impl Class {
     pub fn size_of<T: Record>(self) -> u64 {
         T::SIZES[self as usize] as u64
     }
+
+    /// That of the file header and the program headers that follow it.
+    pub fn headers_size(self, segment_count: usize) -> u64 {
+        self.size_of::<FileHeader>() + segment_count as u64 * self.size_of::<ProgramHeader>()
+    }
 }
 
 /// A record of fixed size.

@@ -2,13 +2,12 @@
 //! is in it.
 
 use super::{Content, Layout, Location, Output, Part, Run};
-use crate::classify::Matcher;
 use crate::elf::*;
 use crate::input::FileName;
 use crate::input::object::{Form, SectionId};
 use crate::options::SectionOrder;
 use crate::report::text;
-use crate::script::{Command, Rule, RuleId};
+use crate::script::{Command, Matcher, Rule, RuleId};
 use crate::synthetic::{Synthetic, Tables};
 use crate::{Bytes, Link};
 use base::{Result, bail};

@@ -11,16 +11,18 @@ mod check;
 mod evaluate;
 mod gather;
 mod link_order;
+mod locate;
 mod offsets;
 mod orphans;
+mod regions;
 mod segments;
 mod trailer;
 
 use crate::elf::*;
-use crate::input::object::{Form, GroupId, Home, ObjectId, Section, SectionId};
+use crate::input::object::{GroupId, SectionId};
 use crate::relocate::shrink;
 use crate::script::{OutputId, RuleId};
-use crate::symbols::{Definition, Landmark, SymbolId};
+use crate::symbols::SymbolId;
 use crate::synthetic::{Synthetic, Tables};
 use crate::{Bytes, Link};
 use base::{HashMap, IdVec, Result, bail};
@@ -119,6 +121,13 @@ pub enum Content {
     Group(GroupId),
 }
 
+impl Content {
+    #[inline]
+    pub fn input(self) -> Option<SectionId> {
+        if let Content::Input(id) = self { Some(id) } else { None }
+    }
+}
+
 /// An entry of `MEMORY`.
 #[derive(Clone, Copy)]
 pub struct Region {
@@ -206,82 +215,10 @@ impl Layout {
     }
 
     fn make_room_for_headers(&mut self, link: &Link, segment_count: usize) -> bool {
-        let class = link.port.class();
-        let size = class.size_of::<FileHeader>() + segment_count as u64 * class.size_of::<ProgramHeader>();
+        let size = link.port.class().headers_size(segment_count);
         let is_larger = size > self.header_size;
         self.header_size = self.header_size.max(size);
         is_larger
-    }
-
-    #[inline(always)]
-    pub fn start_of(&self, section: &Section) -> Option<Location> {
-        Some(self.runs[section.rule?].start.offset(section.offset))
-    }
-
-    /// Where the symbol at `index` in an object is; `None` if its section was dropped.
-    ///
-    /// A relocation may name a string by its section and an `addend`. The strings have moved apart,
-    /// so the result is then the location that gives the right string once the addend is added.
-    #[inline(always)]
-    pub fn locate(&self, link: &Link, id: ObjectId, index: u32, addend: i64) -> Option<Location> {
-        let (object, symbol) = (&link.objects[id], link.objects[id].symbol(index));
-        let Home::Section(section) = object.home_of(index, &symbol) else {
-            return Some(Location { output: None, address: symbol.value });
-        };
-        let section = &object.sections[section as usize];
-        if section.form != Form::Merged {
-            return Some(self.start_of(section)?.offset(symbol.value));
-        }
-        let bias = if symbol.kind == STT_SECTION { addend as u64 } else { 0 };
-        let (keeper, offset) = object.pieces[section.extra as usize].find(symbol.value.wrapping_add(bias));
-        Some(self.start_of(link.section(keeper))?.offset(offset.wrapping_sub(bias)))
-    }
-
-    #[inline]
-    pub fn locate_global(&self, link: &Link, id: SymbolId) -> Option<Location> {
-        self.locate_definition(link, id, link.symbols[id].definition)
-    }
-
-    #[inline]
-    fn locate_definition(&self, link: &Link, id: SymbolId, definition: Definition) -> Option<Location> {
-        let within = |section, offset| self.find(section).unwrap_or_default().offset(offset);
-        Some(match definition {
-            Definition::Object(object, index) => self.locate(link, object, index, 0)?,
-            Definition::Common(..) => within(Synthetic::Commons, link.commons[&id].offset),
-            Definition::Library(..) => {
-                link.copies.get(&id).map(|copy| within(copy.section, copy.offset)).unwrap_or_default()
-            }
-            Definition::Script => self.values.get(&id).copied().unwrap_or_default(),
-            Definition::Landmark(landmark) => self.locate_landmark(landmark, link.symbols[id].name).unwrap_or_default(),
-            Definition::Undefined => Location::default(),
-        })
-    }
-
-    fn locate_landmark(&self, landmark: Landmark, name: Bytes) -> Option<Location> {
-        let start = |id| Location { output: Some(id), address: self.outputs[id].header.address };
-        match landmark {
-            Landmark::Synthetic(section) => self.find(section),
-            Landmark::FileHeader => {
-                Some(Location { output: self.order.first().copied(), address: self.header_address? })
-            }
-            Landmark::ThreadLocalBlock => {
-                self.order.iter().copied().find(|id| self.outputs[*id].header.flags.contains(SHF_TLS)).map(start)
-            }
-            Landmark::SectionStart => self.output_named(name.strip_prefix(b"__start_")?).map(start),
-            Landmark::SectionEnd => self
-                .output_named(name.strip_prefix(b"__stop_")?)
-                .map(|id| start(id).offset(self.outputs[id].header.size)),
-        }
-    }
-
-    pub fn find(&self, section: Synthetic) -> Option<Location> {
-        let &(rule, position) = self.synthetic.get(&section)?;
-        Some(self.runs[rule].start.offset(self.runs[rule].parts[position].offset))
-    }
-
-    /// 0 if the output has no such section.
-    pub fn address_of(&self, section: Synthetic) -> u64 {
-        self.find(section).unwrap_or_default().address
     }
 
     fn output_of(&self, section: Synthetic) -> Option<OutputId> {
@@ -311,7 +248,6 @@ impl Layout {
     }
 
     pub fn inputs_of(&self, output: OutputId) -> impl Iterator<Item = SectionId> {
-        self.parts_of(output)
-            .filter_map(|(_, part)| if let Content::Input(id) = part.content { Some(id) } else { None })
+        self.parts_of(output).filter_map(|(_, part)| part.content.input())
     }
 }

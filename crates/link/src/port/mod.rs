@@ -5,6 +5,8 @@
 //! addend, measure from an *origin* (zero, the place itself, the GOT), and store the result in a
 //! *field*. A port lists its relocations in those terms, and the shared code does the rest: it
 //! decides what needs a slot, a stub or the loader's help, and does the arithmetic.
+//!
+//! Each port's folder has that list in `mod.rs`, its shortcuts in `relax.rs` and its stubs in `plt.rs`.
 
 /// A port's relocations, a line for each: its operand, its origin and its field.
 macro_rules! recipes {
@@ -22,14 +24,20 @@ mod arm;
 mod extras;
 mod field;
 mod i686;
+mod plt;
+mod recipe;
+mod rewrite;
 mod riscv64;
 mod x86;
 mod x86_64;
 
 pub use extras::{Abi, Agreement, Branch, Erratum, Extras, Thunks};
 pub use field::Field;
+pub use plt::{PltEntry, PltStyle};
+pub use recipe::{Operand, Origin, Recipe, Slot};
+pub use rewrite::{Rewrite, Shortcut};
 
-use crate::elf::{self, Class, DynamicTag, Relocation, RelocationFormat, RelocationType};
+use crate::elf::{self, Class, Relocation, RelocationFormat, RelocationType};
 use crate::options::OutputKind;
 use target::{Architecture, Target};
 
@@ -138,92 +146,6 @@ impl Port {
     }
 }
 
-/// How to compute and store one kind of relocation.
-#[derive(Clone, Copy)]
-pub struct Recipe {
-    pub name: &'static str,
-    pub operand: Operand,
-    pub origin: Origin,
-    pub field: Field,
-}
-
-impl Recipe {
-    /// For an instruction that a shortcut has left with nothing to fill in.
-    const REMOVED: Recipe = Recipe::new("none", Operand::Nothing, Origin::Zero, Field::NONE);
-
-    const fn new(name: &'static str, operand: Operand, origin: Origin, field: Field) -> Recipe {
-        Recipe { name, operand, origin, field }
-    }
-
-    /// Whether it is a whole word that counts from `origin`, which a loader could fill in.
-    #[inline(always)]
-    pub fn is_word_from(&self, origin: Origin, port: &Port) -> bool {
-        self.origin == origin && self.field.is_plain && u64::from(self.field.size) == port.word_size()
-    }
-}
-
-// Each relocation is matched on this several times, and a plain tag is the quickest to read.
-#[derive(Clone, Copy, PartialEq, Eq)]
-#[repr(u8)]
-pub enum Operand {
-    Nothing,
-    /// The symbol's address.
-    Symbol,
-    /// Somewhere that a call reaches the symbol through: itself, or its stub in the PLT.
-    Callee,
-    /// The same, or a thunk that leads there.
-    Branch(Branch),
-    /// The address of the symbol's own definition, as one term of a difference.
-    Term,
-    /// The value of the relocation at the place that the symbol labels.
-    Partner,
-    /// The address of a slot in the GOT.
-    Slot(Slot),
-    /// The address of the GOT.
-    Got,
-    /// The symbol's size.
-    Size,
-    /// A thread-local symbol's offset from the thread pointer.
-    ThreadOffset,
-    /// A thread-local symbol's offset in its module's block.
-    BlockOffset,
-    /// The offset of that block from the thread pointer.
-    BlockThreadOffset,
-    /// No value: it marks the call through a TLS descriptor, so that a shortcut can remove it.
-    DescriptorCall,
-}
-
-/// What a slot in the GOT holds.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Slot {
-    Address,
-    /// For the initial-exec model of TLS.
-    ThreadOffset,
-    /// The same, for code that subtracts it.
-    NegatedThreadOffset,
-    /// For the general-dynamic model: a module's number, and an offset in its block.
-    ModuleAndOffset,
-    /// For the local-dynamic model: this module's number, and zero.
-    Module,
-    /// A function that finds a thread-local variable, and its argument.
-    Descriptor,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
-    Zero,
-    Place,
-    Got,
-    /// From the page of the place to the page of the operand.
-    Page,
-    /// The start of the operand's own page.
-    OwnPage,
-    /// The start of the page that the GOT starts in.
-    GotPage,
-    /// The address in the register that RISC-V keeps near small variables.
-    GlobalPointer,
-}
-
 /// The relocations that the linker leaves for the dynamic loader.
 pub struct LoaderRelocations {
     pub word: RelocationType,
@@ -236,85 +158,6 @@ pub struct LoaderRelocations {
     pub block_offset: RelocationType,
     pub thread_offset: RelocationType,
     pub descriptor: RelocationType,
-}
-
-/// A cheaper way to reach a symbol, which the compiler could not know to be possible.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shortcut {
-    /// There is none, but what the relocation means may depend on its instruction.
-    None,
-    /// The symbol is weak and undefined, so its address is zero wherever the code is.
-    Zero,
-    /// The symbol is in this module, so its address need not be loaded from the GOT.
-    Direct,
-    /// The variable is in a library that is loaded at start-up, so the GOT can hold its offset.
-    InitialExec,
-    /// The variable is in the program, so its offset is a constant.
-    LocalExec,
-}
-
-/// New instructions, and the relocation that they need in place of the old one.
-pub struct Rewrite {
-    pub start: u64,
-    pub code: [u8; 24],
-    pub length: u8,
-    pub recipe: &'static Recipe,
-    pub offset: u64,
-    pub addend: i64,
-    /// The instructions replaced held the next relocation too.
-    pub covers_next: bool,
-}
-
-impl Rewrite {
-    /// New code and a new recipe at the relocation's own place.
-    fn in_place(relocation: &Relocation, instructions: &[u8], recipe: &'static Recipe) -> Rewrite {
-        let (&Relocation { offset, addend, .. }, mut code) = (relocation, [0; 24]);
-        code[..instructions.len()].copy_from_slice(instructions);
-        Rewrite { start: offset, code, length: instructions.len() as u8, recipe, offset, addend, covers_next: false }
-    }
-}
-
-/// The code of the PLT.
-pub struct PltStyle {
-    pub header_size: u64,
-    pub write_header: fn(code: &mut [u8], address: u64, got_plt: u64),
-    pub entry_size: u64,
-    pub write_entry: fn(code: &mut [u8], &PltEntry),
-    /// Where an entry's slot points before the loader has bound it, from the start of the entry.
-    /// Without one, it points at the header.
-    pub unbound_offset: Option<u64>,
-    /// Where a pointer to an IFUNC points, from the start of its entry, which is where calls go.
-    pub pointer_offset: u64,
-    /// The words at the start of `.got.plt` that are for the loader.
-    pub reserved_slots: u64,
-    /// What tells other tools that the PLT has this form.
-    pub tag: Option<DynamicTag>,
-    /// If there is one, calls go to a second table, and the first serves only for lazy binding.
-    pub write_second_entry: Option<fn(code: &mut [u8], &PltEntry)>,
-}
-
-impl PltStyle {
-    const USUAL: PltStyle = PltStyle {
-        header_size: 0,
-        write_header: |_, _, _| {},
-        entry_size: 0,
-        write_entry: |_, _| {},
-        unbound_offset: None,
-        pointer_offset: 0,
-        reserved_slots: 3,
-        tag: None,
-        write_second_entry: None,
-    };
-}
-
-pub struct PltEntry {
-    pub index: u32,
-    pub address: u64,
-    pub header: u64,
-    pub slot: u64,
-    pub got_plt: u64,
-    /// Whether it is for an IFUNC of this module, and so is never bound lazily.
-    pub is_indirect: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

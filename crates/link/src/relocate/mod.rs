@@ -5,11 +5,13 @@
 pub mod apply;
 pub mod arithmetic;
 pub mod emit;
+mod needs;
 mod scan;
 pub mod shrink;
 pub mod thunks;
 
-pub use scan::{Fixup, Need, Needs, Patch, scan};
+pub use needs::{Fixup, Need, Needs, Patch};
+pub use scan::scan;
 
 use crate::Link;
 use crate::bind::Traits;

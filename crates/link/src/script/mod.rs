@@ -5,12 +5,14 @@
 
 mod expression;
 mod lexer;
+mod matcher;
 mod parse;
 pub mod pattern;
 mod sections;
 pub mod version;
 
 pub use expression::{BinaryOperator, Expression, Function, UnaryOperator};
+pub use matcher::Matcher;
 
 use crate::Bytes;
 use crate::elf::{ProgramType, SectionFlags, SectionType};

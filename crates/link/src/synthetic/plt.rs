@@ -71,15 +71,12 @@ impl Plt {
 
     fn entry(&self, image: &Image, table: Synthetic, index: u32) -> PltEntry {
         let header_size = if table == Synthetic::Plt { self.style.header_size } else { 0 };
-        let got_plt = image.layout.address_of(Synthetic::GotPlt);
+        let (start, got_plt) = (image.layout.address_of(table), image.layout.address_of(Synthetic::GotPlt));
         PltEntry {
             index,
             got_plt,
             is_indirect: index as usize >= self.named,
-            address: image
-                .layout
-                .address_of(table)
-                .wrapping_add(header_size + u64::from(index) * self.style.entry_size),
+            address: start.wrapping_add(header_size + u64::from(index) * self.style.entry_size),
             header: image.layout.address_of(Synthetic::Plt),
             slot: got_plt.wrapping_add((self.style.reserved_slots + u64::from(index)) * image.link.port.word_size()),
         }

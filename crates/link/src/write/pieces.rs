@@ -1,7 +1,7 @@
 //! The file as a list of pieces, each of which can be made without the others.
 
 use super::headers;
-use crate::elf::{FileHeader, ProgramHeader, SHT_NOBITS, Writer};
+use crate::elf::{SHT_NOBITS, Writer};
 use crate::image::Image;
 use crate::layout::{Content, Output};
 use crate::relocate::{apply, emit};
@@ -30,7 +30,7 @@ pub fn of_file<'a>(image: &Image<'a>) -> Vec<Piece<'a>> {
     let (layout, class) = (image.layout, image.link.port.class());
     let mut pieces = Vec::with_capacity(layout.runs.iter().map(|run| 2 * run.parts.len()).sum());
     if !image.link.options.flat_binary {
-        let size = class.size_of::<FileHeader>() + layout.segments.len() as u64 * class.size_of::<ProgramHeader>();
+        let size = class.headers_size(layout.segments.len());
         pieces.push(Piece { offset: 0, size, source: Source::FileHeader });
     }
     let mut stored: Vec<_> = layout.order.iter().filter_map(|id| Some((offset_of(image, *id)?, *id))).collect();
@@ -109,24 +109,29 @@ pub fn render(image: &Image, pieces: &[Piece]) -> Vec<u8> {
     let mut bytes = vec![0; (last.offset + last.size - first.offset) as usize];
     for piece in pieces {
         let place = &mut bytes[(piece.offset - first.offset) as usize..][..piece.size as usize];
-        let class = image.link.port.class();
-        match piece.source {
+        piece.source.write(image, place);
+    }
+    bytes
+}
+
+impl Source<'_> {
+    #[inline]
+    fn write(&self, image: &Image, place: &mut [u8]) {
+        let fields = |place| Writer::new(place, image.link.port.class());
+        match *self {
             Source::Part(Content::Input(id)) => apply::write_section(image, id, place),
             Source::Part(Content::Synthetic(section, slice)) => {
-                section.write(image, slice as usize, &mut Writer::new(place, class))
+                section.write(image, slice as usize, &mut fields(place))
             }
-            Source::Part(Content::Relocations(id)) => {
-                emit::write_relocations(image, id, &mut Writer::new(place, class))
-            }
-            Source::Part(Content::Group(id)) => emit::write_group(image, id, &mut Writer::new(place, class)),
+            Source::Part(Content::Relocations(id)) => emit::write_relocations(image, id, &mut fields(place)),
+            Source::Part(Content::Group(id)) => emit::write_group(image, id, &mut fields(place)),
             Source::Bytes(given) => place.copy_from_slice(given),
             Source::Fill(&[byte]) => place.fill(byte),
             Source::Fill(pattern) => {
                 place.iter_mut().zip(pattern.iter().cycle()).for_each(|(byte, value)| *byte = *value)
             }
-            Source::FileHeader => headers::write_file_header(image, &mut Writer::new(place, class)),
-            Source::SectionHeaders => headers::write_section_headers(image, &mut Writer::new(place, class)),
+            Source::FileHeader => headers::write_file_header(image, &mut fields(place)),
+            Source::SectionHeaders => headers::write_section_headers(image, &mut fields(place)),
         }
     }
-    bytes
 }

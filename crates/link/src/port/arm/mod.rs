@@ -8,9 +8,12 @@
 
 mod abi;
 mod groups;
+mod plt;
+mod relax;
+mod thunks;
 
 use super::Operand::*;
-use super::field::{Coding, write_instructions};
+use super::field::Coding;
 use super::{Branch, Slot, *};
 use crate::elf::*;
 
@@ -37,9 +40,9 @@ pub static PORT: Port = Port {
         thread_offset: R_ARM_TLS_TPOFF32,
         descriptor: R_ARM_TLS_DESC,
     },
-    relax,
+    relax: relax::relax,
     thread_pointer: |block| block.address.wrapping_sub(block.align.max(8)),
-    plt: |_, _| &PLT,
+    plt: |_, _| &plt::PLT,
     features_property: None,
     property_rule: |_| None,
     extras: Extras {
@@ -48,7 +51,7 @@ pub static PORT: Port = Port {
         mode_bit: 1,
         code_marker: Some("$a"),
         has_unwind_index: true,
-        thunks: Some(Thunks { size: 16, least_span: 0, write: write_thunk, switches: is_blx }),
+        thunks: Some(thunks::THUNKS),
         abi: Some(abi::ABI),
         ..Extras::NONE
     },
@@ -97,10 +100,6 @@ const STAYS_IN_THUMB: u8 = 0x10;
 /// Two bits were added to the long jump late. They are inverted going forwards, so that old code keeps its meaning.
 fn invert_late_bits(distance: i64) -> i64 {
     if distance & 1 << 24 == 0 { distance ^ 3 << 22 } else { distance }
-}
-
-fn is_blx(code: &[u8], is_thumb: bool) -> bool {
-    if is_thumb { code[3] & STAYS_IN_THUMB == 0 } else { code[3] >> 4 == 0xf }
 }
 
 const B: Branch = Branch { is_thumb: false, can_switch: false, lead: 8, calls_descriptor: false };
@@ -162,79 +161,4 @@ const RECIPES: Recipes = recipes! {
     R_ARM_THM_TLS_CALL:     DescriptorCall,              Zero,  Field::NONE;
     R_ARM_TLS_LDO32:        BlockOffset,                 Zero,  WORD;
     R_ARM_TLS_LE32:         ThreadOffset,                Zero,  WORD;
-};
-
-const fn descriptor_call(name: &'static str, branch: Branch, field: Field) -> Recipe {
-    Recipe::new(name, Branch(Branch { calls_descriptor: true, ..branch }), Origin::Place, field)
-}
-
-static DESCRIPTOR_CALL: Recipe = descriptor_call("R_ARM_TLS_CALL", BL, CALL);
-static THUMB_DESCRIPTOR_CALL: Recipe = descriptor_call("R_ARM_THM_TLS_CALL", THUMB_BL, THUMB_CALL);
-
-/// Code loads the distance to a descriptor from a constant, and calls a helper that the linker
-/// supplies. In a program the call gives way to a load, or to nothing.
-fn relax(relocation: &Relocation, _: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
-    let (instruction, recipe, addend) = match (relocation.kind, shortcut) {
-        (R_ARM_TLS_GOTDESC, _) => return Some(relax_descriptor_distance(relocation, shortcut)),
-        (R_ARM_TLS_CALL, Shortcut::None) => (0xeb00_0000, &DESCRIPTOR_CALL, -8),
-        (R_ARM_THM_TLS_CALL, Shortcut::None) => (0xf800_f000, &THUMB_DESCRIPTOR_CALL, -4),
-        // ldr r0, [pc, r0]
-        (R_ARM_TLS_CALL, Shortcut::InitialExec) => (0xe79f_0000, &Recipe::REMOVED, 0),
-        // add r0, pc; ldr r0, [r0]
-        (R_ARM_THM_TLS_CALL, Shortcut::InitialExec) => (0x6800_4478, &Recipe::REMOVED, 0),
-        // nop
-        (R_ARM_TLS_CALL, _) => (0xe320_f000, &Recipe::REMOVED, 0),
-        (R_ARM_THM_TLS_CALL, _) => (0x8000_f3af, &Recipe::REMOVED, 0),
-        _ => return None,
-    };
-    Some(Rewrite { addend, ..Rewrite::in_place(relocation, &u32::to_le_bytes(instruction), recipe) })
-}
-
-/// The addend makes the distance count from the call, and is one more in Thumb code. It has to count
-/// from the return address for the helper, and from `pc` for a load.
-fn relax_descriptor_distance(relocation: &Relocation, shortcut: Shortcut) -> Rewrite {
-    let (from_call, thumb) = (relocation.addend & !1, relocation.addend & 1);
-    let (kind, addend) = match shortcut {
-        Shortcut::LocalExec => (R_ARM_TLS_LE32, 0),
-        Shortcut::InitialExec => (R_ARM_TLS_IE32, from_call - 8 + 4 * thumb),
-        _ => (R_ARM_TLS_GOTDESC, from_call - 4 - thumb),
-    };
-    Rewrite { addend, ..Rewrite::in_place(relocation, &[], PORT.known(kind)) }
-}
-
-fn write_thunk(code: &mut [u8], is_thumb: bool, address: u64, destination: Option<u64>) {
-    const THUMB_NOPS: u32 = 0xbf00_bf00;
-    // The distance from what `pc` reads as in the third instruction.
-    let distance = destination.map(|to| to.wrapping_sub(address).wrapping_sub(if is_thumb { 12 } else { 16 }));
-    let instructions = match (distance, is_thumb) {
-        // movw ip, #low; movt ip, #high; add ip, pc; bx ip
-        (Some(far), false) => [MOVW.fill(0xe300_c000, far), MOVT.fill(0xe340_c000, far), 0xe08c_c00f, 0xe12f_ff1c],
-        (Some(far), true) => {
-            [THUMB_MOVW.fill(0x0c00_f240, far), THUMB_MOVT.fill(0x0c00_f2c0, far), 0x4760_44fc, THUMB_NOPS]
-        }
-        // add r0, lr; ldr r1, [r0, #4]; bx r1
-        (None, false) => [0xe08e_0000, 0xe590_1004, 0xe12f_ff11, 0],
-        (None, true) => [0x6841_4470, 0xbf00_4708, THUMB_NOPS, THUMB_NOPS],
-    };
-    write_instructions(code, &instructions);
-}
-
-/// The PLT is A32 code. The loader wants the address of the slot in `ip`, and that of its own in `lr`.
-const PLT: PltStyle = PltStyle {
-    header_size: 20,
-    write_header: |code, address, got_plt| {
-        // push {lr}; movw lr, #low; movt lr, #high; add lr, pc, lr; ldr pc, [lr, #8]!
-        let distance = got_plt.wrapping_sub(address).wrapping_sub(20);
-        let (low, high) = (MOVW.fill(0xe300_e000, distance), MOVT.fill(0xe340_e000, distance));
-        write_instructions(code, &[0xe52d_e004, low, high, 0xe08f_e00e, 0xe5be_f008]);
-    },
-    entry_size: 16,
-    write_entry: |code, entry| {
-        // add ip, pc, #0xN0000000; add ip, ip, #0xNN00000; add ip, ip, #0xNN000; ldr pc, [ip, #0xNNN]!
-        let distance = entry.slot.wrapping_sub(entry.address).wrapping_sub(8) as u32;
-        let parts = [distance >> 28, distance >> 20 & 0xff, distance >> 12 & 0xff, distance & 0xfff];
-        let opcodes = [0xe28f_c200, 0xe28c_c600, 0xe28c_ca00, 0xe5bc_f000];
-        write_instructions(code, &std::array::from_fn::<_, 4, _>(|index| opcodes[index] | parts[index]));
-    },
-    ..PltStyle::USUAL
 };

@@ -7,10 +7,12 @@
 //! relocations. The thread pointer points at the program's thread-local variables.
 
 mod abi;
+mod plt;
+mod relax;
 mod shorten;
 
 use super::Operand::*;
-use super::field::{read_number, write_instructions};
+use super::field::read_number;
 use super::{Slot, *};
 use crate::elf::*;
 
@@ -36,9 +38,9 @@ pub static PORT: Port = Port {
         thread_offset: R_RISCV_TLS_TPREL64,
         descriptor: R_RISCV_TLSDESC,
     },
-    relax,
+    relax: relax::relax,
     thread_pointer: |block| block.address,
-    plt: |_, _| &PLT,
+    plt: |_, _| &plt::PLT,
     features_property: None,
     property_rule: |_| None,
     extras: Extras {
@@ -154,49 +156,4 @@ const RECIPES: Recipes = recipes! {
     R_RISCV_SUB32:             Term,                        Zero,          subtract::<4>();
     R_RISCV_SUB64:             Term,                        Zero,          subtract::<8>();
     R_RISCV_SUB_ULEB128:       Term,                        Zero,          SUBTRACT_LEB128;
-};
-
-/// In a program, the call through a TLS descriptor becomes a load of the offset from the GOT.
-fn relax(relocation: &Relocation, code: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
-    let old = u32_at(code, relocation.offset as usize).filter(|_| shortcut != Shortcut::None)?;
-    let (instruction, kind) = match relocation.kind {
-        // auipc → lui
-        R_RISCV_PCREL_HI20 if shortcut == Shortcut::Zero => (old & !0x7f | 0x37, R_RISCV_HI20),
-        R_RISCV_TLSDESC_HI20 => (old, R_RISCV_TLS_GOT_HI20),
-        // addi a0, base, low → ld a0, low(base)
-        R_RISCV_TLSDESC_ADD_LO12 => (old & !0x707f | 0x3003, R_RISCV_PCREL_LO12_I),
-        R_RISCV_TLSDESC_LOAD_LO12 | R_RISCV_TLSDESC_CALL => (NOP, R_RISCV_NONE),
-        _ => return None,
-    };
-    Some(Rewrite::in_place(relocation, &instruction.to_le_bytes(), PORT.known(kind)))
-}
-
-/// An entry leaves its own address in `t1`, from which the header works out which slot is meant.
-const PLT: PltStyle = PltStyle {
-    header_size: 32,
-    write_header: |code, address, got_plt| {
-        let distance = got_plt.wrapping_sub(address);
-        let instructions = [
-            HIGH.fill(0x0000_0397, distance), // auipc t2, high
-            0x41c3_0333,                      // sub t1, t1, t3
-            LOW.fill(0x0003_be03, distance),  // ld t3, low(t2)
-            0xfd43_0313,                      // addi t1, t1, -44
-            LOW.fill(0x0003_8293, distance),  // addi t0, t2, low
-            0x0013_5313,                      // srli t1, t1, 1
-            0x0082_b283,                      // ld t0, 8(t0)
-            0x000e_0067,                      // jr t3
-        ];
-        write_instructions(code, &instructions);
-    },
-    entry_size: 16,
-    write_entry: |code, entry| {
-        // auipc t3, high; ld t3, low(t3); jalr t1, t3
-        let distance = entry.slot.wrapping_sub(entry.address);
-        write_instructions(
-            code,
-            &[HIGH.fill(0x0000_0e17, distance), LOW.fill(0x000e_3e03, distance), 0x000e_0367, NOP],
-        );
-    },
-    reserved_slots: 2,
-    ..PltStyle::USUAL
 };

@@ -3,12 +3,15 @@
 //! Such additions must lie near a certain section, wherever the script has put it. As part of that
 //! section they need no place of their own: it only grows, and the layout is done again.
 
+mod detours;
+mod unwind_index;
+
 use super::{Content, Layout, Location};
 use crate::Link;
-use crate::elf::{SHF_EXECINSTR, SHT_ARM_EXIDX};
+use crate::elf::SHF_EXECINSTR;
 use crate::image::Image;
-use crate::input::object::{Form, SectionId};
-use crate::port::{Erratum, PAGE};
+use crate::input::object::SectionId;
+use crate::port::PAGE;
 use crate::relocate::thunks::{Stranded, Thunk};
 use crate::symbols::Marks;
 use crate::synthetic::Tables;
@@ -135,44 +138,6 @@ impl Layout {
         parts.sort_by_key(|(address, _)| *address);
         parts
     }
-
-    /// Ends each stretch of code that the unwind index describes.
-    fn close_unwind_ranges(&mut self, link: &Link) -> bool {
-        let indices = self.order.iter().filter(|id| self.outputs[**id].header.kind == SHT_ARM_EXIDX);
-        let with_code = |id: SectionId| (SectionId { index: link.objects[id.object].header(id.index).link, ..id }, id);
-        let tables: HashMap<SectionId, SectionId> = indices.flat_map(|id| self.inputs_of(*id)).map(with_code).collect();
-        let table_of = |(_, content)| if let Content::Input(id) = content { tables.get(&id).copied() } else { None };
-        let described: Vec<_> = self.code_parts().into_iter().map(table_of).collect();
-        let last_tables = described.split(Option::is_none).filter_map(|stretch| *stretch.last()?);
-        last_tables.fold(false, |has_grown, table| self.append_once(link, table, Addition::CannotUnwind) | has_grown)
-    }
-
-    fn add_detours(&mut self, link: &Link, erratum: &Erratum) -> bool {
-        let mut has_grown = false;
-        for (address, content) in self.code_parts() {
-            let Content::Input(id) = content else { continue };
-            for offset in afflicted(link, erratum, id, address) {
-                has_grown |= self.append_once(link, id, Addition::Detour(offset));
-            }
-        }
-        has_grown
-    }
-}
-
-/// The offsets of the instructions that must leave a section, if it is at `address`.
-fn afflicted(link: &Link, erratum: &Erratum, id: SectionId, address: u64) -> Vec<u64> {
-    let (object, section) = (&link.objects[id.object], link.section(id));
-    let code = object.contents(id.index);
-    let find = |start: u64| Some(start + (erratum.find)(code.get(start as usize..)?)?);
-    let page_ends = [8, 4]
-        .map(|before| (address.wrapping_add(before).wrapping_neg() % PAGE..code.len() as u64).step_by(PAGE as usize));
-    let suspects: HashMap<u64, u64> =
-        page_ends.into_iter().flatten().filter_map(|start| Some((start, find(start)?))).collect();
-    if suspects.is_empty() || section.form != Form::Plain || link.runs_on(id) {
-        return Vec::new();
-    }
-    // Data among the code may look the same, but has no relocation where the sequence does.
-    object.relocations(id.index).iter().filter_map(|relocation| suspects.get(&relocation.offset).copied()).collect()
 }
 
 impl Link {
@@ -198,30 +163,9 @@ pub fn write(image: &Image, host: SectionId, output: &mut [u8]) {
                 thunk.write(image, address, &mut output[at..]);
                 continue;
             }
-            Addition::CannotUnwind => cannot_unwind(image, host, address),
-            Addition::Detour(from) => detour(link, host, from, offset, output),
+            Addition::CannotUnwind => unwind_index::cannot_unwind(image, host, address),
+            Addition::Detour(from) => detours::detour(link, host, from, offset, output),
         };
         output[at..at + 8].copy_from_slice(words.map(u32::to_le_bytes).as_flattened());
     }
-}
-
-/// An entry is the 31-bit distance to some code, and then how to unwind from there on.
-fn cannot_unwind(image: &Image, table: SectionId, address: u64) -> [u32; 2] {
-    const EXIDX_CANTUNWIND: u32 = 1;
-    let code = image.link.objects[table.object].described_by(table.index).copied().unwrap_or_default();
-    let end = image.layout.start_of(&code).unwrap_or_default().offset(code.size).address;
-    [end.wrapping_sub(address) as u32 & 0x7fff_ffff, EXIDX_CANTUNWIND]
-}
-
-/// Puts a jump in place of the instruction at `from`. Returns that instruction, and the jump back.
-fn detour(link: &Link, host: SectionId, from: u64, to: u64, output: &mut [u8]) -> [u32; 2] {
-    let jump = |distance| link.port.extras.erratum.as_ref().and_then(|erratum| (erratum.jump)(distance));
-    let distance = (to - from) as i64;
-    let (Some(out), Some(back), Some(place)) =
-        (jump(distance), jump(-distance), output[from as usize..].first_chunk_mut())
-    else {
-        link.report.error(format_args!("{}: the section is too long to avoid an erratum", link.place(host, from)));
-        return [0; 2];
-    };
-    [u32::from_le_bytes(std::mem::replace(place, out.to_le_bytes())), back]
 }

@@ -6,8 +6,12 @@
 //! ABI leaves `x16` free. The thread pointer points at two reserved words, and the program's
 //! thread-local variables follow them.
 
+mod erratum;
+mod plt;
+mod relax;
+mod thunks;
+
 use super::Operand::*;
-use super::field::write_instructions;
 use super::{Branch, Slot, *};
 use crate::elf::*;
 
@@ -33,9 +37,9 @@ pub static PORT: Port = Port {
         thread_offset: R_AARCH64_TLS_TPREL,
         descriptor: R_AARCH64_TLSDESC,
     },
-    relax,
+    relax: relax::relax,
     thread_pointer: |block| block.address.wrapping_sub(block.align.max(16)),
-    plt: |features, _| if features & GNU_PROPERTY_AARCH64_FEATURE_1_BTI == 0 { &PLT } else { &GUARDED_PLT },
+    plt: |features, _| if features & GNU_PROPERTY_AARCH64_FEATURE_1_BTI == 0 { &plt::PLT } else { &plt::GUARDED_PLT },
     features_property: Some(GNU_PROPERTY_AARCH64_FEATURE_1_AND.0),
     property_rule: |property| (property == GNU_PROPERTY_AARCH64_FEATURE_1_AND.0).then_some(PropertyRule::All),
     extras: Extras {
@@ -43,18 +47,13 @@ pub static PORT: Port = Port {
         slots_hold_addends: true,
         variant_call_tag: Some(DT_AARCH64_VARIANT_PCS),
         code_marker: Some("$x"),
-        thunks: Some(Thunks { size: 20, least_span: 1 << 27, write: write_thunk, switches: |_, _| false }),
-        erratum: Some(Erratum {
-            find: find_erratum_843419,
-            jump: |distance| JUMP26.range().contains(&distance).then(|| JUMP26.fill(B, distance as u64)),
-        }),
+        thunks: Some(thunks::THUNKS),
+        erratum: Some(erratum::ERRATUM),
         ..Extras::NONE
     },
 };
 
 const NOP: u32 = 0xd503_201f;
-const BTI_C: u32 = 0xd503_245f;
-const B: u32 = 0x1400_0000;
 
 const ADR: Field = Field::bits(4, &[(1, 0, 29), (20, 2, 5)]).signed(21);
 const ADRP_UNCHECKED: Field = Field::bits(4, &[(13, 12, 29), (32, 14, 5)]);
@@ -182,114 +181,9 @@ const RECIPES: Recipes = recipes! {
     R_AARCH64_TLSDESC_CALL:                 DescriptorCall,              Zero,    Field::NONE;
 };
 
-fn relax(relocation: &Relocation, code: &[u8], shortcut: Shortcut) -> Option<Rewrite> {
-    if shortcut == Shortcut::Zero { load_zero(relocation, code) } else { relax_descriptor(relocation, shortcut) }
-}
-
-/// `adrp` or `adr` of an undefined weak symbol → `mov` of the addend.
-fn load_zero(relocation: &Relocation, code: &[u8]) -> Option<Rewrite> {
-    let addend = match relocation.kind {
-        R_AARCH64_ADR_PREL_PG_HI21 | R_AARCH64_ADR_PREL_PG_HI21_NC => page_of(relocation.addend as u64) as i64,
-        R_AARCH64_ADR_PREL_LO21 => relocation.addend,
-        _ => return None,
-    };
-    let instruction = 0xd280_0000 | u32_at(code, relocation.offset as usize)? & 31;
-    let rewrite = Rewrite::in_place(relocation, &instruction.to_le_bytes(), PORT.known(R_AARCH64_MOVW_SABS_G0));
-    rewrite.recipe.field.range().contains(&addend).then_some(Rewrite { addend, ..rewrite })
-}
-
-/// The call through a descriptor leaves an offset from the thread pointer in `x0`. In a program,
-/// its first two instructions can do that by themselves.
-fn relax_descriptor(relocation: &Relocation, shortcut: Shortcut) -> Option<Rewrite> {
-    use Shortcut::{InitialExec, LocalExec};
-    let (instruction, kind) = match (relocation.kind, shortcut) {
-        // movz x0, #high, lsl #16; movk x0, #low
-        (R_AARCH64_TLSDESC_ADR_PAGE21 | R_AARCH64_TLSDESC_LD_PREL19, LocalExec) => {
-            (0xd2a0_0000, R_AARCH64_TLSLE_MOVW_TPREL_G1)
-        }
-        (R_AARCH64_TLSDESC_LD64_LO12 | R_AARCH64_TLSDESC_ADR_PREL21, LocalExec) => {
-            (0xf280_0000, R_AARCH64_TLSLE_MOVW_TPREL_G0_NC)
-        }
-        // adrp x0, slot; ldr x0, [x0, :lo12:slot]
-        (R_AARCH64_TLSDESC_ADR_PAGE21, InitialExec) => (0x9000_0000, R_AARCH64_TLSIE_ADR_GOTTPREL_PAGE21),
-        (R_AARCH64_TLSDESC_LD64_LO12, InitialExec) => (0xf940_0000, R_AARCH64_TLSIE_LD64_GOTTPREL_LO12_NC),
-        // ldr x0, slot
-        (R_AARCH64_TLSDESC_LD_PREL19, InitialExec) => (0x5800_0000, R_AARCH64_TLSIE_LD_GOTTPREL_PREL19),
-        (
-            R_AARCH64_TLSDESC_ADR_PREL21 | R_AARCH64_TLSDESC_ADD_LO12 | R_AARCH64_TLSDESC_CALL,
-            InitialExec | LocalExec,
-        ) => (NOP, R_AARCH64_NONE),
-        _ => return None,
-    };
-    Some(Rewrite::in_place(relocation, &u32::to_le_bytes(instruction), PORT.known(kind)))
-}
-
 /// `adrp x16, destination` at `address`.
 fn page_into_x16(address: u64, destination: u64) -> u32 {
     ADRP.fill(0x9000_0010, page_of(destination).wrapping_sub(page_of(address)))
 }
 
 const ADD_TO_X16: u32 = 0x9100_0210;
-const BR_X16: u32 = 0xd61f_0200;
-
-fn write_thunk(code: &mut [u8], _: bool, address: u64, destination: Option<u64>) {
-    let destination = destination.unwrap_or_default();
-    let distance = destination.wrapping_sub(address);
-    if ADRP.range().contains(&(page_of(destination).wrapping_sub(page_of(address)) as i64)) {
-        let offset = low12(1).fill(ADD_TO_X16, destination);
-        return write_instructions(code, &[page_into_x16(address, destination), offset, BR_X16, NOP, NOP]);
-    }
-    // adrp x16, near; add x16, x16, :lo12:near; mov x17, #rest; add x16, x16, x17, lsl #32; br x16
-    let near = address.wrapping_add_signed((distance as i32).into());
-    let rest = extend(0).fill(0xd280_0011, (destination.wrapping_sub(near) as i64 >> 32) as u64);
-    write_instructions(
-        code,
-        &[page_into_x16(address, near), low12(1).fill(ADD_TO_X16, near), rest, 0x8b11_8210, BR_X16],
-    );
-}
-
-/// The Cortex-A53 may use a stale address in: `adrp`; a load or a store; perhaps one instruction
-/// that is not a branch; a load or a store through the register of the `adrp`.
-fn find_erratum_843419(code: &[u8]) -> Option<u64> {
-    let adrp = u32_at(code, 0).filter(|first| first & 0x9f00_0000 == 0x9000_0000)?;
-    u32_at(code, 4).filter(|second| second & 0x0a00_0000 == 0x0800_0000)?;
-    let uses_page = |access: u32| access & 0x3b00_0000 == 0x3900_0000 && access >> 5 & 31 == adrp & 31;
-    match u32_at(code, 8)? {
-        third if uses_page(third) => Some(8),
-        third if third & 0x1c00_0000 == 0x1400_0000 => None,
-        _ => uses_page(u32_at(code, 12)?).then_some(12),
-    }
-}
-
-/// Jumps through `slot`, leaving its address in `x16` for the loader, after the instructions of `start`.
-fn jump_through(code: &mut [u8], address: u64, start: &[u32], slot: u64) {
-    const BR_X17: u32 = 0xd61f_0220;
-    let page = page_into_x16(address.wrapping_add(4 * start.len() as u64), slot);
-    let (load, add) = (low12(8).fill(0xf940_0211, slot), low12(1).fill(ADD_TO_X16, slot));
-    write_instructions(code, start);
-    write_instructions(&mut code[4 * start.len()..], &[page, load, add, BR_X17, NOP, NOP, NOP]);
-}
-
-/// `stp x16, x30, [sp, #-16]!`
-const SAVE_SLOT_AND_RETURN: u32 = 0xa9bf_7bf0;
-
-const PLT: PltStyle = PltStyle {
-    header_size: 32,
-    write_header: |code, address, got_plt| {
-        jump_through(code, address, &[SAVE_SLOT_AND_RETURN], got_plt.wrapping_add(16))
-    },
-    entry_size: 16,
-    write_entry: |code, entry| jump_through(code, entry.address, &[], entry.slot),
-    ..PltStyle::USUAL
-};
-
-/// With branch target identification, each place that an indirect jump reaches starts with `bti`.
-const GUARDED_PLT: PltStyle = PltStyle {
-    write_header: |code, address, got_plt| {
-        jump_through(code, address, &[BTI_C, SAVE_SLOT_AND_RETURN], got_plt.wrapping_add(16))
-    },
-    entry_size: 24,
-    write_entry: |code, entry| jump_through(code, entry.address, &[BTI_C], entry.slot),
-    tag: Some(DT_AARCH64_BTI_PLT),
-    ..PLT
-};
