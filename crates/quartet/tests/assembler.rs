@@ -4,11 +4,13 @@
 //! `error: TEXT` must draw an error with that text, and no other line may. A first line `# options: ...` applies
 //! to either. The folders named after other targets have the same two in them.
 
+mod runner;
+
 use libtest_mimic::{Arguments, Failed, Trial};
 use std::collections::BTreeSet;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 
 const CROSS_TARGETS: [&str; 3] = ["aarch64-linux-gnu", "arm-linux-gnueabihf", "riscv64-linux-gnu"];
 
@@ -16,16 +18,15 @@ const CROSS_TARGETS: [&str; 3] = ["aarch64-linux-gnu", "arm-linux-gnueabihf", "r
 type Check = fn(&str, &Path, &Path) -> Result<(), Failed>;
 
 fn main() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assembler");
+    let root = runner::folder("assembler");
     let mut trials = Vec::new();
     for target in std::iter::once("").chain(CROSS_TARGETS) {
         for (folder, check) in [("like-gnu", is_like_gnu as Check), ("errors", has_errors)] {
-            for entry in std::fs::read_dir(root.join(target).join(folder)).unwrap().map(Result::unwrap) {
-                let name = entry.path().strip_prefix(&root).unwrap().display().to_string();
+            for source in runner::entries(&root.join(target).join(folder)) {
+                let name = source.strip_prefix(&root).unwrap().display().to_string();
                 let prefix = if target.is_empty() { String::new() } else { format!("{target}-") };
-                trials.push(Trial::test(name, move || {
-                    check(&prefix, &entry.path(), &tempfile::tempdir()?.path().join("t.o"))
-                }));
+                trials
+                    .push(Trial::test(name, move || check(&prefix, &source, &tempfile::tempdir()?.path().join("t.o"))));
             }
         }
     }
@@ -33,25 +34,23 @@ fn main() {
 }
 
 fn ours(prefix: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_quartet"));
+    let mut command = Command::new(runner::QUARTET);
     command.arg0(format!("{prefix}as"));
     command
 }
 
-fn assemble(mut assembler: Command, source: &Path, object: &Path) -> Result<Output, Failed> {
+fn assembling(mut assembler: Command, source: &Path, object: &Path) -> Result<Command, Failed> {
     let text = std::fs::read_to_string(source)?;
     let options = text.lines().next().and_then(|line| line.strip_prefix("# options:")).unwrap_or("");
     assembler.args(options.split_whitespace()).current_dir(source.parent().unwrap());
-    Ok(assembler.arg(source.file_name().unwrap()).arg("-o").arg(object).output()?)
+    assembler.arg(source.file_name().unwrap()).arg("-o").arg(object);
+    Ok(assembler)
 }
 
 /// The facts about an object, each with the heading that it stands under. Their order does not matter, nor how the
 /// line table is encoded.
 fn facts(prefix: &str, assembler: Command, source: &Path, object: &Path) -> Result<BTreeSet<String>, Failed> {
-    let run = assemble(assembler, source, object)?;
-    if !run.status.success() {
-        return Err(String::from_utf8_lossy(&run.stderr).into());
-    }
+    runner::run(&mut assembling(assembler, source, object)?)?;
     let listing = if prefix.is_empty() {
         run_tool("objdump -whsrt --dwarf=decodedline", object)?
     } else {
@@ -76,18 +75,13 @@ fn facts(prefix: &str, assembler: Command, source: &Path, object: &Path) -> Resu
 
 fn run_tool(command: &str, file: &Path) -> Result<String, Failed> {
     let words: Vec<&str> = command.split(' ').collect();
-    let run = Command::new(words[0]).args(&words[1..]).arg(file).current_dir(file.parent().unwrap()).output()?;
-    if run.status.success() {
-        Ok(String::from_utf8(run.stdout)?)
-    } else {
-        Err(String::from_utf8_lossy(&run.stderr).into())
-    }
+    Ok(runner::run(Command::new(words[0]).args(&words[1..]).arg(file).current_dir(file.parent().unwrap()))?.output)
 }
 
 /// On the other targets there is more than one right choice of relocations, so it is the linked files that must agree.
 /// What the source leaves undefined is defined in `elsewhere.s`.
 fn linked_listing(prefix: &str, object: &Path) -> Result<String, Failed> {
-    let others = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/assembler/elsewhere.s");
+    let others = runner::folder("assembler/elsewhere.s");
     std::fs::copy(others, object.with_file_name("elsewhere.s"))?;
     run_tool(&format!("{prefix}as -o elsewhere.o"), &object.with_file_name("elsewhere.s"))?;
     run_tool(&format!("{prefix}ld -e0 -Ttext=0x100000 -Tdata=0x200000 elsewhere.o"), object)?;
@@ -114,7 +108,7 @@ fn is_like_gnu(prefix: &str, source: &Path, object: &Path) -> Result<(), Failed>
 }
 
 fn has_errors(prefix: &str, source: &Path, object: &Path) -> Result<(), Failed> {
-    let (run, text) = (assemble(ours(prefix), source, object)?, std::fs::read_to_string(source)?);
+    let (run, text) = (assembling(ours(prefix), source, object)?.output()?, std::fs::read_to_string(source)?);
     let (messages, name) = (String::from_utf8(run.stderr)?, source.file_name().unwrap().display());
     let expected: Vec<_> =
         (1..).zip(text.lines()).filter_map(|(number, line)| Some((number, line.split_once(" error: ")?.1))).collect();

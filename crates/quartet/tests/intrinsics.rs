@@ -4,9 +4,11 @@
 
 #[path = "intrinsics/neon.rs"]
 mod neon;
+mod runner;
 
 use intrinsics::{Intrinsic, Kind};
 use libtest_mimic::{Arguments, Failed, Trial};
+use runner::{QUARTET, run};
 use std::path::Path;
 use std::process::Command;
 use target::{Cpu, X86_64};
@@ -51,7 +53,7 @@ fn compare(source: &str, machine: &Machine) -> Result<(), Failed> {
     let expected = output_of(&mut Command::new(machine.gcc), "-O0", machine, folder.path())?;
     assert!(!expected.is_empty());
     for level in ["-O0", "-O2"] {
-        let mut quartet = Command::new(env!("CARGO_BIN_EXE_quartet"));
+        let mut quartet = Command::new(QUARTET);
         let actual = output_of(quartet.arg(format!("--target={}", machine.triple)), level, machine, folder.path())?;
         if actual != expected {
             let wrong: Vec<_> = expected.lines().filter(|&line| !actual.lines().any(|ours| ours == line)).collect();
@@ -64,15 +66,7 @@ fn compare(source: &str, machine: &Machine) -> Result<(), Failed> {
 fn output_of(compiler: &mut Command, level: &str, machine: &Machine, folder: &Path) -> Result<String, Failed> {
     let options = [level, "-Werror=implicit-function-declaration", "-I", FOLDER, "test.c", "-o", "test"];
     run(compiler.args(options).args(&machine.switches).current_dir(folder))?;
-    run(Command::new("env").args(machine.emulator).arg(folder.join("test")))
-}
-
-fn run(command: &mut Command) -> Result<String, Failed> {
-    let output = command.output()?;
-    if !output.status.success() {
-        return Err(format!("{command:?}: {}\n{}", output.status, String::from_utf8_lossy(&output.stderr)).into());
-    }
-    Ok(String::from_utf8(output.stdout)?)
+    Ok(run(Command::new("env").args(machine.emulator).arg(folder.join("test")))?.output)
 }
 
 fn table_program(cpu: Cpu) -> String {

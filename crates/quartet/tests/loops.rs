@@ -1,13 +1,13 @@
 //! Random loops over arrays, which must give the same results vectorized as at -O0. They have odd lengths, mixed
 //! widths and arrays that overlap. `QUARTET_SEEDS=100..200` runs other seeds.
 
-mod seeds;
+mod runner;
 
 use fastrand::Rng;
 use libtest_mimic::{Arguments, Failed, Trial};
+use runner::{QUARTET, run};
 use std::process::Command;
 
-const QUARTET: &str = env!("CARGO_BIN_EXE_quartet");
 const KERNELS: usize = 24;
 const HOST: &[&str] = &[];
 const AARCH64: &[&str] = &["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"];
@@ -22,7 +22,7 @@ const BUILDS: &[(&str, &[&str])] = &[
 ];
 
 fn main() {
-    let trials = seeds::chosen_or(0..4).map(|seed| Trial::test(format!("seed {seed}"), move || test(seed)));
+    let trials = runner::seeds_or(0..4).map(|seed| Trial::test(format!("seed {seed}"), move || test(seed)));
     libtest_mimic::run(&Arguments::from_args(), trials.collect()).exit();
 }
 
@@ -36,8 +36,9 @@ fn test(seed: u64) -> Result<(), Failed> {
     let output_of = |options: &str, runner: &[&str]| -> Result<(String, String), Failed> {
         let mut build = Command::new(QUARTET);
         let remarks =
-            run(build.args(options.split(' ')).args(["-w", "-fopt-info-vec", "-o"]).args([&program, &source]))?.1;
-        Ok((run(Command::new("env").args(runner).arg(&program))?.0, remarks))
+            run(build.args(options.split(' ')).args(["-w", "-fopt-info-vec", "-o"]).args([&program, &source]))?
+                .messages;
+        Ok((run(Command::new("env").args(runner).arg(&program))?.output, remarks))
     };
     let expected = output_of("-O0", HOST)?.0;
     for (options, runner) in BUILDS {
@@ -55,12 +56,6 @@ fn test(seed: u64) -> Result<(), Failed> {
         }
     }
     Ok(())
-}
-
-fn run(command: &mut Command) -> Result<(String, String), Failed> {
-    let output = command.output()?;
-    let [printed, remarks] = [output.stdout, output.stderr].map(|text| String::from_utf8_lossy(&text).into_owned());
-    if output.status.success() { Ok((printed, remarks)) } else { Err(format!("{}\n{remarks}", output.status).into()) }
 }
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,15 +1,14 @@
 //! Runs `-E -P` on each file in `preprocessor/`. Its comments give the diagnostics, as [`messages`] describes, and
 //! the output: each `//= TEXT` is the next piece of it, in which any run of white space matches any other.
 
-mod cases;
-#[path = "cases/messages.rs"]
-mod messages;
+mod runner;
 
 use libtest_mimic::Failed;
+use runner::messages;
 use std::path::Path;
 
 fn main() {
-    cases::run_all("preprocessor", "c", check)
+    runner::run_all("preprocessor", "c", check)
 }
 
 fn check(path: &Path) -> Result<(), Failed> {

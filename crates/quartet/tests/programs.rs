@@ -9,13 +9,14 @@
 //!   about another target's.
 //! - `// needs: optimizer` is not built at -O0, and `// needs: quartet` is not built with gcc.
 
+mod runner;
+
 use libtest_mimic::{Arguments, Failed, Trial};
+use runner::{Printed, QUARTET};
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
-
-const QUARTET: &str = env!("CARGO_BIN_EXE_quartet");
+use std::process::Command;
 
 struct Target {
     name: &'static str,
@@ -42,9 +43,9 @@ static TARGETS: [Target; 5] = [
 ];
 
 fn main() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs");
+    let root = runner::folder("programs");
     let mut trials = Vec::new();
-    for path in entries(&root).filter(|entry| entry.is_dir()).flat_map(|feature| entries(&feature)) {
+    for path in runner::cases(&root, "c") {
         let program = Program { text: fs::read_to_string(&path).unwrap(), path };
         for build in program.builds() {
             let (program, by) = (program.clone(), if build.is_by_gcc { "gcc" } else { build.level });
@@ -53,12 +54,6 @@ fn main() {
         }
     }
     libtest_mimic::run(&Arguments::from_args(), trials).exit();
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let mut paths: Vec<PathBuf> = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
-    paths.sort();
-    paths.into_iter()
 }
 
 #[derive(Clone, Copy)]
@@ -110,15 +105,13 @@ impl Program {
         ours.chain(theirs).filter(|&build| self.said("needs").all(|need| is_met(build, need))).collect()
     }
 
-    fn build(&self, build: Build, last: &[&str]) -> Result<Output, Failed> {
+    fn build(&self, build: Build, last: &[&str]) -> Result<Printed, Failed> {
         let flags = self
             .said("flags")
             .chain(self.said(&format!("{} flags", build.target.name)))
             .flat_map(str::split_whitespace);
         let include = concat!("-I", env!("CARGO_MANIFEST_DIR"), "/tests/programs");
-        let output =
-            build.compiler().args([build.level, "-w", include]).arg(&self.path).args(flags).args(last).output()?;
-        if output.status.success() { Ok(output) } else { Err(String::from_utf8_lossy(&output.stderr).into()) }
+        runner::run(build.compiler().args([build.level, "-w", include]).arg(&self.path).args(flags).args(last))
     }
 
     fn test(&self, build: Build) -> Result<(), Failed> {
@@ -144,7 +137,7 @@ impl Program {
         let rules = [("has", true), ("lacks", false)]
             .map(|(word, is_wanted)| (word, self.said(&format!("{scope} {word}")).collect::<Vec<_>>(), is_wanted));
         for (word, texts, is_wanted) in rules.iter().filter(|(_, texts, _)| !texts.is_empty()) {
-            let assembly = String::from_utf8(self.build(build, &["-S", "-o", "-"])?.stdout)?;
+            let assembly = self.build(build, &["-S", "-o", "-"])?.output;
             if let Some(text) = texts.iter().find(|text| assembly.contains(**text) != *is_wanted) {
                 return Err(format!("'{word}: {text}' is untrue of\n{assembly}").into());
             }

@@ -6,23 +6,22 @@
 //! TOOL` is the tool under test for that target's files.
 
 mod damage;
+#[path = "../runner/mod.rs"]
+mod runner;
 
 use libtest_mimic::{Arguments, Failed, Trial};
+use runner::QUARTET;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitCode};
 use std::sync::LazyLock;
 use std::{env, fs};
 
-const QUARTET: &str = env!("CARGO_BIN_EXE_quartet");
 const TOOLS: &[&str] = &["ar", "ranlib", "strip", "objcopy", "nm", "size", "readelf", "objdump", "file", "ldd"];
-
-fn source_folder(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/tools").join(name)
-}
 
 /// The folder of built samples.
 static SAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
-    let (folder, sources) = (Path::new(env!("CARGO_TARGET_TMPDIR")).join("tool-samples"), source_folder("samples"));
+    let (folder, sources) =
+        (Path::new(env!("CARGO_TARGET_TMPDIR")).join("tool-samples"), runner::folder("tools/samples"));
     _ = fs::remove_dir_all(&folder);
     fs::create_dir_all(&folder).unwrap();
     let built = Command::new("sh").arg(sources.join("build.sh")).arg(&sources).current_dir(&folder).status();
@@ -32,8 +31,7 @@ static SAMPLES: LazyLock<PathBuf> = LazyLock::new(|| {
 
 fn main() -> ExitCode {
     let mut trials = vec![Trial::test("damage", damage::no_tool_crashes)];
-    for entry in fs::read_dir(source_folder("cases")).unwrap() {
-        let path = entry.unwrap().path();
+    for path in runner::entries(&runner::folder("tools/cases")) {
         let (text, topic) = (fs::read_to_string(&path).unwrap(), path.file_stem().unwrap().display());
         for case in text.lines().filter(|line| !line.is_empty() && !line.starts_with('#')).map(String::from) {
             trials.push(Trial::test(format!("{topic}: {case}"), move || compare(&case)));

@@ -18,7 +18,7 @@ pub fn marked<'a>(source: &'a str, mark: &'a str) -> impl Iterator<Item = (usize
 pub fn check(path: &Path, arguments: &[&str]) -> Result<Option<String>, Failed> {
     let (source, name) = (std::fs::read_to_string(path)?, path.file_name().unwrap().to_str().unwrap());
     let options = marked(&source, "// options:").flat_map(|(_, words)| words.split(' '));
-    let output = Command::new(crate::cases::QUARTET)
+    let output = Command::new(super::QUARTET)
         .current_dir(path.parent().unwrap())
         .args(arguments)
         .arg(name)
