@@ -1,11 +1,10 @@
-//! The manners that all the tools share: `--help`, `--version`, and going on after a bad file.
+//! What the command lines of all the tools share: `--help`, `--version`, files and numbers.
 
 use crate::Text;
 use base::options::{Dialect, Row, Table};
-use base::{Error, Result, error};
+use base::{Result, error};
 use std::ffi::{OsStr, OsString};
-use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// The settings of a tool whose operands are files.
 pub trait Settings: Default {
@@ -24,6 +23,11 @@ pub struct Command<T: 'static> {
 }
 
 impl<T: Settings> Command<T> {
+    /// One with the usual `-h` and `-V`.
+    pub const fn new(name: &'static str, usage: &'static str, options: &'static [&[Row<T>]]) -> Command<T> {
+        Command { name, usage, help: &["-h"], version: &["-V"], options }
+    }
+
     /// Gives `work` the settings that `arguments` ask for, unless they ask for help or the version.
     pub fn run(&self, arguments: &[OsString], work: impl FnOnce(T, &mut Text) -> Result<()>) -> Result<()> {
         let asks = |long: &str, short: &[&str]| {
@@ -54,47 +58,6 @@ impl<T: Settings> Command<T> {
 fn add_file(settings: &mut impl Settings, file: &OsStr) -> Result<()> {
     settings.files().push(file.into());
     Ok(())
-}
-
-/// Reports errors as they happen, so that one bad file does not hide the others.
-pub struct Failures {
-    tool: &'static str,
-    any: bool,
-}
-
-impl Failures {
-    pub fn new(tool: &'static str) -> Failures {
-        Failures { tool, any: false }
-    }
-
-    /// Prints the error in `result`, if there is one, after what `out` holds.
-    pub fn check(&mut self, out: &mut Text, result: Result<()>) {
-        self.any |= result.is_err();
-        if let Err(Error::Message(message)) = result {
-            out.remark(self.tool, format_args!("error: {message}"));
-        }
-    }
-
-    pub fn finish(self) -> Result<()> {
-        if self.any { Err(Error::Reported) } else { Ok(()) }
-    }
-}
-
-impl Text {
-    /// Prints a line on standard error, in its place among the lines of output.
-    pub fn remark(&mut self, tool: &str, message: std::fmt::Arguments) {
-        self.flush();
-        // There is nowhere left to report a failure to write this.
-        _ = std::io::stderr().write_all(format!("{tool}: {message}\n").as_bytes());
-    }
-}
-
-/// Puts a file's name in front of an error.
-pub fn in_file(path: &Path) -> impl Fn(Error) -> Error {
-    move |cause| match cause {
-        Error::Message(message) => error!("{}: {message}", path.display()),
-        Error::Reported => cause,
-    }
 }
 
 /// Reads an option's value as C would: decimal, octal after `0`, or hexadecimal after `0x`. A

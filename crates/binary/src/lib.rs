@@ -8,9 +8,11 @@
 pub mod archive;
 mod command;
 pub mod elf;
+mod failures;
 mod input;
 mod text;
 
-pub use command::{Command, Failures, Settings, in_file, number};
+pub use command::{Command, Settings, number};
+pub use failures::{Failures, in_file, in_member};
 pub use input::Input;
 pub use text::Text;

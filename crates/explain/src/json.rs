@@ -1,13 +1,16 @@
 //! The page's data, turned into text piece by piece. As a tree of values, that of a large file would take gigabytes.
 
 use serde_core::Serialize;
+use std::borrow::Borrow;
 
 /// Finished JSON.
 pub struct Json(pub Vec<u8>);
 
 /// `[a, b]` or `{ "name": a }`, of [`Piece`]s.
 macro_rules! json {
-    ([$($item:expr),* $(,)?]) => { Json::enclosed(*b"[]", [$(&$item as &dyn $crate::json::Piece),*], |item, text| item.write(text)) };
+    ([$($item:expr),* $(,)?]) => {
+        Json::array::<dyn $crate::json::Piece>([$(&$item as &dyn $crate::json::Piece),*])
+    };
     ({$($name:literal: $value:expr),* $(,)?}) => { Json::object(&[$(($name, &$value)),*]) };
 }
 
@@ -30,15 +33,13 @@ impl Piece for Json {
     }
 }
 
-impl Piece for &Json {
-    fn write(&self, text: &mut Vec<u8>) {
-        text.extend_from_slice(&self.0);
-    }
-}
-
 impl Json {
     pub fn or_null(json: Option<Json>) -> Json {
         json.unwrap_or_else(|| Json(b"null".into()))
+    }
+
+    pub fn array<P: Piece + ?Sized>(items: impl IntoIterator<Item: Borrow<P>>) -> Json {
+        Json::enclosed(*b"[]", items, |item, text| item.borrow().write(text))
     }
 
     pub fn object(members: &[(&str, &dyn Piece)]) -> Json {
@@ -49,7 +50,7 @@ impl Json {
         })
     }
 
-    pub fn enclosed<T>(
+    fn enclosed<T>(
         [open, close]: [u8; 2],
         items: impl IntoIterator<Item = T>,
         write: impl Fn(T, &mut Vec<u8>),
@@ -68,6 +69,6 @@ impl Json {
 
 impl<T: Piece> FromIterator<T> for Json {
     fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Json {
-        Json::enclosed(*b"[]", items, |item, text| item.write(text))
+        Json::array::<T>(items)
     }
 }

@@ -1,9 +1,9 @@
 //! The walk over a tool's operands, and over the members of those that are archives.
 
-use base::{Result, error};
+use base::Result;
 use binary::archive::{Archive, Member, is_archive};
 use binary::elf::Elf;
-use binary::{Failures, Input, Text, in_file};
+use binary::{Failures, Input, Text, in_file, in_member};
 use std::path::{Path, PathBuf};
 
 /// One ELF file, alone or in an archive.
@@ -58,7 +58,7 @@ fn inspect_file<I: Inspector>(inspector: &mut I, path: &Path, data: &[u8], out: 
             }
             inspector.object(&Object { elf: Elf::parse(&contents)?, path, member: Some(member) }, out)
         });
-        failures.check(out, result.map_err(|cause| error!("{}({}): {cause}", path.display(), member.name.display())));
+        failures.check(out, result.map_err(in_member(path, &member.name)));
     }
     failures.finish()
 }

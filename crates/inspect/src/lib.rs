@@ -10,6 +10,7 @@ mod inputs;
 mod ldd;
 mod names;
 mod nm;
+mod notation;
 mod objdump;
 mod radix;
 mod readelf;

@@ -1,7 +1,7 @@
 //! What binutils calls ELF's constants. For the most part that is the name in `<elf.h>`, less its
 //! prefix.
 
-use binary::Text;
+use crate::notation::c_hex;
 use binary::elf::*;
 use std::borrow::Cow;
 
@@ -85,33 +85,6 @@ pub fn set_bits(flags: u64, names: &'static str) -> Vec<&'static str> {
     names.split(' ').zip(0..).filter(|(_, bit)| flags >> bit & 1 != 0).map(|(name, _)| name).collect()
 }
 
-/// C's `%#x`, which gives zero no prefix.
-pub fn c_hex(value: u64) -> String {
-    if value == 0 { "0".into() } else { format!("{value:#x}") }
-}
-
-/// `+0x8` or `-0x4`, with at least `width` digits; nothing for zero.
-pub fn print_displacement(distance: i64, width: usize, out: &mut Text) {
-    if distance != 0 {
-        out.put(if distance < 0 { "-0x" } else { "+0x" }).hex(distance.unsigned_abs(), width);
-    }
-}
-
-/// A row of a dump: up to sixteen bytes from `offset` in their section, in aligned groups of four,
-/// then `gap`, then the same as text.
-pub fn print_dump_row<'t>(bytes: &[u8], offset: usize, gap: usize, out: &'t mut Text) -> &'t mut Text {
-    let (start, (ragged, aligned)) = (out.bytes().len(), bytes.split_at(bytes.len().min(offset.wrapping_neg() % 4)));
-    let (groups, rest) = aligned.as_chunks::<4>();
-    if !ragged.is_empty() {
-        out.hex_bytes(ragged).byte(b' ');
-    }
-    for &group in groups {
-        out.hex(u32::from_be_bytes(group).into(), 8).byte(b' ');
-    }
-    let taken = out.hex_bytes(rest).bytes().len() - start;
-    out.spaces(36 + gap - taken).printable(bytes)
-}
-
 /// `is_gnu` tells whether the file claims the GNU extensions.
 pub fn symbol_type(kind: SymbolType, is_gnu: bool) -> Name {
     const STANDARD: [&str; 7] = ["NOTYPE", "OBJECT", "FUNC", "SECTION", "FILE", "COMMON", "TLS"];
@@ -145,19 +118,4 @@ pub fn dynamic_string_label(tag: DynamicTag) -> Option<&'static str> {
         DT_DEPAUDIT => "Dependency audit library",
         _ => return None,
     })
-}
-
-/// Prints control characters as `^A`, so that a file cannot send commands to the terminal.
-pub fn print_visibly(text: &[u8], out: &mut Text) {
-    if !text.iter().fold(false, |any, byte| any | byte.is_ascii_control()) {
-        out.put(text);
-        return;
-    }
-    for &byte in text {
-        if byte.is_ascii_control() {
-            out.put([b'^', byte + 0x40])
-        } else {
-            out.byte(byte)
-        };
-    }
 }

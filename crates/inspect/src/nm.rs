@@ -91,8 +91,7 @@ const ROWS: &[Row<Nm>] = &[
     value(&["--plugin", "--target"], "NAME", "", |_, _| Ok(())),
 ];
 
-const NM: Command<Nm> =
-    Command { name: "nm", usage: "[OPTIONS] [FILE...]", help: &["-h"], version: &["-V"], options: &[ROWS] };
+const NM: Command<Nm> = Command::new("nm", "[OPTIONS] [FILE...]", &[ROWS]);
 
 pub fn nm(_: &'static Target, arguments: &[OsString]) -> Result<()> {
     NM.run(arguments, |mut nm, out| {

@@ -7,12 +7,8 @@ use binary::elf::*;
 
 /// The sections that hold code or data, rather than ELF's own tables.
 pub fn sections<'e, 'a>(elf: &'e Elf<'a>) -> impl Iterator<Item = &'e Section<'a>> {
-    let symbol_names = elf.section_of_kind(SHT_SYMTAB).map(|table| table.link);
-    elf.sections.iter().filter(move |section| match section.kind {
-        SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX => false,
-        SHT_STRTAB => section.index != elf.header.names_index && Some(section.index) != symbol_names,
-        _ => !elf.holds_static_relocations(section),
-    })
+    let is_table = elf.table_test();
+    elf.sections.iter().filter(move |section| !is_table(section) && !elf.holds_static_relocations(section))
 }
 
 /// For each section, the one that holds its relocations.

@@ -4,6 +4,8 @@ use crate::Modifier;
 use crate::register_number;
 use crate::risc::{self, Context, Encoding, Instruction, Kind, Register, architecture_table};
 
+pub use crate::risc::is_float_immediate;
+
 architecture_table!("aarch64");
 
 // An instruction has one code for both, but as operands they need to be told apart.
@@ -74,10 +76,6 @@ pub fn is_logical_immediate(number: i64, bits: u32) -> bool {
 /// Whether one `mov` can make it.
 pub fn is_move_immediate(number: i64, bits: u32) -> bool {
     risc::halfword(number, bits).or(risc::halfword(!number, bits)).is_some() || is_logical_immediate(number, bits)
-}
-
-pub fn is_float_immediate(number: f64) -> bool {
-    risc::float8(number).is_some()
 }
 
 pub(crate) fn register_named(name: &[u8]) -> Option<Register> {

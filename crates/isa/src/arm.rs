@@ -9,6 +9,8 @@ use crate::risc::{
     self, Condition, Context, Encoding, Instruction, Kind, Reference, Register, Row, Width, architecture_table,
 };
 
+pub use crate::risc::is_float_immediate;
+
 architecture_table!("arm");
 
 pub const SP: Register = r(13);
@@ -160,10 +162,6 @@ pub fn is_arm_immediate(number: u32) -> bool {
 /// Whether Thumb's wide ones do.
 pub fn is_thumb_immediate(number: u32) -> bool {
     risc::modified(number).is_some()
-}
-
-pub fn is_float_immediate(number: f64) -> bool {
-    risc::float8(number).is_some()
 }
 
 pub(crate) fn register_named(name: &[u8]) -> Option<Register> {

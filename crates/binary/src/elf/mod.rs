@@ -158,6 +158,16 @@ impl<'a> Elf<'a> {
         self.sections.iter().find(|section| section.kind == kind)
     }
 
+    /// A test for the sections that are ELF's own bookkeeping: the null one, `.symtab`, and the names of
+    /// symbols and sections.
+    pub fn table_test(&self) -> impl Fn(&Section) -> bool + use<> {
+        let names = [Some(self.header.names_index), self.section_of_kind(SHT_SYMTAB).map(|table| table.link)];
+        move |section| match section.kind {
+            SHT_STRTAB => names.contains(&Some(section.index)),
+            kind => matches!(kind, SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX),
+        }
+    }
+
     /// A section's bytes as they lie in the file.
     pub fn contents(&self, section: &Section) -> Result<&'a [u8]> {
         if !section.has_contents() || section.size == 0 {

@@ -1,7 +1,9 @@
 //! ar and ranlib. An archive is a list of members; each operation reads that list or edits it.
 
 mod change;
+mod index;
 mod options;
+mod paths;
 mod script;
 mod view;
 pub(crate) mod write;
@@ -90,7 +92,7 @@ impl Request {
 
     /// What two names share if they mean the same member.
     fn key(&self, name: &Path) -> PathBuf {
-        if self.settings.thin { write::resolved(name) } else { self.member_name(name).into() }
+        if self.settings.thin { paths::resolved(name) } else { self.member_name(name).into() }
     }
 
     /// For each name in the request, the position of the member that it means. A name given twice

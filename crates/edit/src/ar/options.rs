@@ -102,16 +102,12 @@ const SHARED: &[Row<Settings>] = &[
     value(&["--plugin"], "FILE", "", |_, _| Ok(())),
 ];
 
-const fn command(name: &'static str, usage: &'static str, options: &'static [&[Row<Settings>]]) -> Command<Settings> {
-    Command { name, usage, help: &["-h"], version: &["-V"], options }
-}
-
 pub const AR: Command<Settings> =
-    command("ar", "[-]OPERATION[MODIFIERS] [ANCHOR] [COUNT] ARCHIVE [FILE...]", &[OPERATIONS, MODIFIERS, SHARED]);
+    Command::new("ar", "[-]OPERATION[MODIFIERS] [ANCHOR] [COUNT] ARCHIVE [FILE...]", &[OPERATIONS, MODIFIERS, SHARED]);
 
 pub const RANLIB: Command<Settings> = Command {
     version: &["-v", "-V"],
-    ..command("ranlib", "[OPTIONS] ARCHIVE...", &[SHARED, &[flag(&["-t", "-c"], "", |_| {})]])
+    ..Command::new("ranlib", "[OPTIONS] ARCHIVE...", &[SHARED, &[flag(&["-t", "-c"], "", |_| {})]])
 };
 
 /// Gives the letters their dash. Long options may come before them.

@@ -1,18 +1,18 @@
 //! Writing an archive, in the GNU format.
 //!
 //! The index comes first but holds the members' offsets, so everything is sized before anything is
-//! written. It is a count, an offset for each symbol, then the symbols' names; the numbers are
-//! big-endian on every machine.
+//! written.
 
+use super::index::Index;
+use super::paths::{path_from, resolved};
 use crate::save::save_with;
-use base::{Result, bail, error};
+use base::{Result, bail};
 use binary::archive::{Member, Stamp};
-use binary::elf::{Elf, SHT_SYMTAB, is_elf};
 use object::archive::{MAGIC, THIN_MAGIC};
 use std::fs::Metadata;
 use std::io::{self, Write};
 use std::os::unix::ffi::OsStringExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 const HEADER_SIZE: u64 = 60;
 const NAME_WIDTH: usize = 16;
@@ -21,14 +21,6 @@ const NAME_WIDTH: usize = 16;
 pub struct Format {
     pub thin: bool,
     pub indexed: bool,
-}
-
-#[derive(Default)]
-struct Index {
-    /// For each symbol, the position of its member.
-    owners: Vec<usize>,
-    names: Vec<u8>,
-    has_objects: bool,
 }
 
 /// Writes the archive at `path`, with the permissions of the `original` file if there is one.
@@ -102,59 +94,4 @@ fn encode_names(archive: &Path, members: &[Member], format: Format) -> (Vec<Vec<
     let fields = members.iter().map(encode).collect();
     table.resize(table.len().next_multiple_of(2), b'\n');
     (fields, table)
-}
-
-/// An absolute path with no links or dots among its folders. The file itself need not exist.
-pub fn resolved(path: &Path) -> PathBuf {
-    let folder = path.file_name().and_then(|_| path.with_file_name(".").canonicalize().ok());
-    match folder.zip(path.file_name()) {
-        Some((folder, name)) => folder.join(name),
-        None => path.canonicalize().unwrap_or_else(|_| path.into()),
-    }
-}
-
-/// The way from `folder` to `file`, both resolved.
-fn path_from(folder: &Path, file: &Path) -> PathBuf {
-    let shared = folder.components().zip(file.components()).take_while(|(a, b)| a == b).count();
-    let upward = folder.components().skip(shared).map(|_| Component::ParentDir);
-    upward.chain(file.components().skip(shared)).collect()
-}
-
-impl Index {
-    fn of(archive: &Path, members: &[Member]) -> Result<Index> {
-        let mut index = Index::default();
-        for (position, member) in members.iter().enumerate() {
-            let contents = member.read()?;
-            if is_elf(&contents) {
-                let named = |cause| error!("{}({}): {cause}", archive.display(), member.name.display());
-                index.add_object(position, &contents).map_err(named)?;
-            }
-        }
-        Ok(index)
-    }
-
-    fn add_object(&mut self, position: usize, contents: &[u8]) -> Result<()> {
-        let elf = Elf::parse(contents)?;
-        self.has_objects = true;
-        let symbols = elf.symbols_of_kind(SHT_SYMTAB)?;
-        let exported = symbols.iter().filter(|symbol| symbol.is_defined() && !symbol.is_local());
-        for name in exported.map(|symbol| symbol.name) {
-            self.owners.push(position);
-            self.names.extend_from_slice(name);
-            self.names.push(0);
-        }
-        Ok(())
-    }
-
-    fn size(&self) -> usize {
-        if self.has_objects { (4 + 4 * self.owners.len() + self.names.len()).next_multiple_of(2) } else { 0 }
-    }
-
-    fn encode(&self, offsets: &[u32]) -> Vec<u8> {
-        let numbers = [self.owners.len() as u32].into_iter().chain(self.owners.iter().map(|&owner| offsets[owner]));
-        let mut bytes: Vec<u8> = numbers.flat_map(u32::to_be_bytes).collect();
-        bytes.extend_from_slice(&self.names);
-        bytes.resize(self.size(), 0);
-        bytes
-    }
 }

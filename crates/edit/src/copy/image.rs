@@ -40,13 +40,10 @@ pub struct Entry<'a> {
 
 impl<'a> Image<'a> {
     pub fn read(elf: &'a Elf<'a>) -> Result<Image<'a>> {
-        let symbol_names = elf.section_of_kind(SHT_SYMTAB).map(|table| table.link);
+        let is_table = elf.table_test();
         let part = |section: &Section<'a>| {
             let role = match section.kind {
-                SHT_NULL | SHT_SYMTAB | SHT_SYMTAB_SHNDX => Role::Table,
-                SHT_STRTAB if section.index == elf.header.names_index || Some(section.index) == symbol_names => {
-                    Role::Table
-                }
+                _ if is_table(section) => Role::Table,
                 SHT_GROUP => Role::Group,
                 _ if elf.holds_static_relocations(section) => Role::Relocations,
                 _ => Role::Plain,

@@ -3,9 +3,14 @@
 //! An ELF file becomes an [`Image`], whose sections and symbols keep their original numbers while
 //! they are edited. Only the writer renumbers them.
 
+mod compression;
+mod embed;
 mod image;
+mod intel_hex;
 mod layout;
+mod names;
 mod options;
+mod pieces;
 mod plan;
 mod raw;
 mod sections;
@@ -14,10 +19,10 @@ mod tables;
 
 use crate::ar::write::{self, Format as ArchiveFormat};
 use crate::save::save_with;
-use base::{Error, Result, bail, error};
+use base::{Error, Result, bail};
 use binary::archive::{Archive, Contents, Stamp, is_archive};
 use binary::elf::{Elf, is_elf};
-use binary::{Failures, Input, in_file};
+use binary::{Failures, Input, in_file, in_member};
 use image::Image;
 use plan::{Format, Plan, Strip};
 use std::ffi::OsString;
@@ -53,7 +58,7 @@ impl Plan {
     fn copy(&self, from: &Path, to: &Path) -> Result<()> {
         let input = Input::open(from)?;
         if self.input_format == Some(Format::Binary) {
-            let object = raw::wrap(from, &input, self.output_format)?;
+            let object = embed::wrap(from, &input, self.output_format)?;
             self.copy_object(&object, from, to, &input.metadata)?;
         } else if self.input_format == Some(Format::IntelHex) {
             bail!("{}: reading Intel hex is not supported", from.display());
@@ -91,8 +96,8 @@ impl Plan {
         let mut members = archive.members().map_err(in_file(from))?;
         for member in &mut members {
             if is_elf(&member.contents) {
-                let named = |cause| error!("{}({}): {cause}", from.display(), member.name.display());
-                member.contents = Contents::Bytes(self.copy_member(&member.contents).map_err(named)?.into());
+                let copy = self.copy_member(&member.contents).map_err(in_member(from, &member.name))?;
+                member.contents = Contents::Bytes(copy.into());
             }
             if !self.real_stamps {
                 member.stamp = Stamp::BLANK;

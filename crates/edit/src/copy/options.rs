@@ -1,6 +1,7 @@
 //! The command lines of strip and objcopy.
 
-use super::plan::{DebugSections, Discard, Format, Names, PerSection, Plan, SectionProperties, Strip};
+use super::names::Names;
+use super::plan::{DebugSections, Discard, Format, PerSection, Plan, SectionProperties, Strip};
 use base::input::Contents;
 use base::options::{Row, flag, joined, value};
 use base::{Result, as_path, bail, error};
@@ -99,12 +100,8 @@ const SYMBOLS: &[Row<Plan>] = &[
     value(&["--redefine-syms"], "FILE", "--redefine-sym for each pair", add_renamings),
 ];
 
-const fn command(name: &'static str, usage: &'static str, options: &'static [&[Row<Plan>]]) -> Command<Plan> {
-    Command { name, usage, help: &["-h"], version: &["-V"], options }
-}
-
-pub const STRIP: Command<Plan> = command("strip", "[OPTIONS] FILE...", &[STRIP_ONLY, SHARED]);
-pub const OBJCOPY: Command<Plan> = command("objcopy", "[OPTIONS] INPUT [OUTPUT]", &[SECTIONS, SHARED, SYMBOLS]);
+pub const STRIP: Command<Plan> = Command::new("strip", "[OPTIONS] FILE...", &[STRIP_ONLY, SHARED]);
+pub const OBJCOPY: Command<Plan> = Command::new("objcopy", "[OPTIONS] INPUT [OUTPUT]", &[SECTIONS, SHARED, SYMBOLS]);
 
 fn add(names: &mut Names, name: &OsStr) -> Result<()> {
     names.add(name.as_bytes());

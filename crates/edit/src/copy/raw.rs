@@ -1,13 +1,12 @@
 //! The formats with no structure: a memory image, as bytes or as Intel's hexadecimal records.
 
-use super::image::{Entry, Image, Part};
-use super::layout::{Pieces, checked_size};
-use super::plan::{Format, Plan};
-use super::sections::lookup;
+use super::image::{Image, Part};
+use super::intel_hex::Records;
+use super::names::lookup;
+use super::pieces::{Pieces, checked_size};
+use super::plan::Plan;
 use base::{Result, bail};
-use binary::elf::*;
 use std::borrow::Cow;
-use std::path::Path;
 
 /// The contents that are stored in memory before the program starts, by load address.
 fn stored<'a>(image: &Image<'a>, plan: &Plan) -> Result<Vec<(u64, Cow<'a, [u8]>)>> {
@@ -50,99 +49,6 @@ pub fn intel_hex<'a>(image: &Image<'a>, plan: &Plan) -> Result<Pieces<'a>> {
         }
         records.data(address as u32, &bytes);
     }
-    records.finish(image.elf.header.entry as u32);
-    Ok(Pieces { pieces: vec![(0, records.text.into_bytes().into())], filler: 0 })
-}
-
-/// A record has a 16-bit address. The rest comes from an earlier record: an 8086 segment within the
-/// first mebibyte, and the upper half of the address beyond it.
-#[derive(Default)]
-struct Records {
-    text: String,
-    base: u32,
-}
-
-enum Record {
-    Data = 0,
-    End = 1,
-    Segment = 2,
-    SegmentedStart = 3,
-    UpperHalf = 4,
-    Start = 5,
-}
-
-const SEGMENTED_LIMIT: u32 = 1 << 20;
-
-impl Records {
-    fn push(&mut self, kind: Record, address: u16, data: &[u8]) {
-        let mut bytes = [&[data.len() as u8][..], &address.to_be_bytes(), &[kind as u8], data].concat();
-        bytes.push(bytes.iter().fold(0, |checksum: u8, &byte| checksum.wrapping_sub(byte)));
-        self.text.push(':');
-        self.text.extend(
-            bytes
-                .iter()
-                .flat_map(|byte| [byte >> 4, byte & 15])
-                .map(|digit| char::from(b"0123456789ABCDEF"[usize::from(digit)])),
-        );
-        self.text.push_str("\r\n");
-    }
-
-    fn data(&mut self, mut address: u32, mut bytes: &[u8]) {
-        while !bytes.is_empty() {
-            self.set_base(address & !0xffff);
-            let (line, rest) = bytes.split_at(bytes.len().min(16).min(0x10000 - (address as usize & 0xffff)));
-            self.push(Record::Data, address as u16, line);
-            (address, bytes) = (address.wrapping_add(line.len() as u32), rest);
-        }
-    }
-
-    fn set_base(&mut self, base: u32) {
-        match std::mem::replace(&mut self.base, base) {
-            old if old == base => {}
-            _ if base < SEGMENTED_LIMIT => self.push(Record::Segment, 0, &[(base >> 12) as u8, 0]),
-            old => {
-                if (1..SEGMENTED_LIMIT).contains(&old) {
-                    self.push(Record::Segment, 0, &[0, 0]);
-                }
-                self.push(Record::UpperHalf, 0, &base.to_be_bytes()[..2]);
-            }
-        }
-    }
-
-    fn finish(&mut self, entry: u32) {
-        match entry {
-            0 => {}
-            1..SEGMENTED_LIMIT => {
-                self.push(Record::SegmentedStart, 0, &(entry >> 16 << 28 | entry & 0xffff).to_be_bytes())
-            }
-            _ => self.push(Record::Start, 0, &entry.to_be_bytes()),
-        }
-        self.push(Record::End, 0, &[]);
-    }
-}
-
-/// An object whose `.data` holds `bytes`, with the symbols `_binary_NAME_start`, `_end` and `_size`.
-pub fn wrap(path: &Path, bytes: &[u8], format: Option<Format>) -> Result<Vec<u8>> {
-    let elf = match format {
-        Some(Format::Elf { machine, is_64 }) => Elf::blank(machine, is_64),
-        _ => Elf::blank(EM_NONE, true),
-    };
-    let mut image = Image::read(&elf)?;
-    image.add(
-        b".data",
-        Section { kind: SHT_PROGBITS, flags: SHF_ALLOC | SHF_WRITE, align: 1, ..Section::default() },
-        bytes.to_vec(),
-    );
-    let legal = |byte: &u8| if byte.is_ascii_alphanumeric() { char::from(*byte) } else { '_' };
-    let (stem, size): (String, _) =
-        (path.as_os_str().as_encoded_bytes().iter().map(legal).collect(), bytes.len() as u64);
-    image.symbols.push(None);
-    for (suffix, place, value) in
-        [("start", Place::Section(1), 0), ("end", Place::Section(1), size), ("size", Place::Absolute, size)]
-    {
-        let symbol =
-            Symbol { name: b"", value, size: 0, kind: STT_NOTYPE, binding: STB_GLOBAL, other: SymbolOther(0), place };
-        image.symbols.push(Some(Entry { symbol, name: format!("_binary_{stem}_{suffix}").into_bytes().into() }));
-    }
-    super::layout::write(image).map(Pieces::into_bytes)
+    let text = records.finish(image.elf.header.entry as u32);
+    Ok(Pieces { pieces: vec![(0, text.into_bytes().into())], filler: 0 })
 }

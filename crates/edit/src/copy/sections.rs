@@ -1,18 +1,16 @@
 //! The edits to sections: removing, changing, compressing and adding them.
 
+use super::compression::{compress, decompress};
 use super::image::{Image, Part, Role};
-use super::plan::{DebugSections, Discard, Names, Plan, SectionProperties, Strip};
+use super::names::lookup;
+use super::pieces::checked_size;
+use super::plan::{DebugSections, Discard, Plan, SectionProperties, Strip};
 use base::output::{self, Kind};
 use base::{Result, bail, error};
 use binary::Input;
 use binary::elf::*;
 use object::Endian;
 use std::path::Path;
-
-/// What the first option that matches a section's name says about it.
-pub fn lookup<'p, T>(options: &'p [(Names, T)], name: &[u8]) -> Option<&'p T> {
-    options.iter().find(|(names, _)| names.matches(name)).map(|(_, value)| value)
-}
 
 fn read(path: &Path) -> Result<Vec<u8>> {
     Ok(base::input::Contents::of(path)?.to_vec())
@@ -142,34 +140,8 @@ fn rename_relocations(image: &mut Image) {
 fn set_properties(part: &mut Part, properties: &SectionProperties) -> Result<()> {
     part.header.flags = part.header.flags.without(SectionProperties::CHANGEABLE) | properties.flags;
     if properties.has_contents && part.header.kind == SHT_NOBITS {
-        let size = super::layout::checked_size(part.header.size)?;
+        let size = checked_size(part.header.size)?;
         (part.header.kind, part.contents) = (SHT_PROGBITS, vec![0; size as usize].into());
     }
     Ok(())
-}
-
-fn decompress<'a>(part: &mut Part<'a>, elf: &Elf<'a>) -> Result<()> {
-    if let Some(compression) = elf.compression(&part.header) {
-        part.contents = elf.decompressed(&part.header)?;
-        (part.header.flags, part.header.align) = (part.header.flags.without(SHF_COMPRESSED), compression.align);
-    }
-    Ok(())
-}
-
-/// A section that would not shrink is left as it is.
-fn compress(part: &mut Part, kind: CompressionType, elf: &Elf) {
-    let mut header = elf.endian.write_u32(kind.0).to_vec();
-    header.resize(elf.word_size(), 0);
-    for word in [part.contents.len() as u64, part.header.align] {
-        if elf.is_64 {
-            header.extend(elf.endian.write_u64(word))
-        } else {
-            header.extend(elf.endian.write_u32(word as u32))
-        }
-    }
-    let compressed = compression::compress(kind, compression::Effort::Thorough, header, &part.contents);
-    if compressed.len() < part.contents.len() {
-        (part.contents, part.header.align) = (compressed.into(), elf.word_size() as u64);
-        part.header.flags |= SHF_COMPRESSED;
-    }
 }

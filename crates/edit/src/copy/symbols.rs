@@ -2,7 +2,8 @@
 //! running program, and are never touched.
 
 use super::image::{Entry, Image, Role};
-use super::plan::{Discard, Names, Plan, Strip};
+use super::names::Names;
+use super::plan::{Discard, Plan, Strip};
 use base::{Result, bail};
 use binary::elf::*;
 

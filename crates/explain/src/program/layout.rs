@@ -9,7 +9,14 @@ use link::account::Contribution;
 /// Offsets count from the start of whatever holds the thing.
 pub fn json(elf: &Elf, segments: &[Segment], account: &Account) -> Json {
     let section_json = |segment: &Segment, section: &Section| {
-        let part = |Contribution { file, section: name, address, size }| json!({ "file": file, "name": name, "offset": address.wrapping_sub(section.address), "size": size });
+        let part = |Contribution { file, section: name, address, size }| {
+            json!({
+                "file": file,
+                "name": name,
+                "offset": address.wrapping_sub(section.address),
+                "size": size,
+            })
+        };
         json!({
             "name": text(section.name),
             "address": hex(section.address),
@@ -21,12 +28,13 @@ pub fn json(elf: &Elf, segments: &[Segment], account: &Account) -> Json {
     let segment_json = |segment: &Segment| {
         let sections = elf.sections.iter().filter(|section| section.size > 0 && segment.contains(section));
         let rights = [(PF_R, "read"), (PF_W, "write"), (PF_X, "execute")];
+        let granted = rights.iter().filter(|(flag, _)| segment.flags.contains(*flag));
         json!({
             "address": hex(segment.address),
             "offset": segment.address.wrapping_sub(segments[0].address),
             "size": segment.memory_size,
             "hasHeaders": segment.offset == 0,
-            "rights": rights.iter().filter(|(flag, _)| segment.flags.contains(*flag)).map(|right| right.1).collect::<Json>(),
+            "rights": granted.map(|right| right.1).collect::<Json>(),
             "sections": sections.map(|section| section_json(segment, section)).collect::<Json>(),
         })
     };

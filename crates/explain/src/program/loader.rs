@@ -63,7 +63,15 @@ impl Loader {
     }
 
     pub fn json(&self) -> Json {
-        let lookup = |Lookup { symbol, relocation, address, section, stub }: &Lookup| json!({ "symbol": symbol, "relocation": relocation, "address": hex(*address), "section": section, "stub": stub.map(hex) });
+        let lookup = |Lookup { symbol, relocation, address, section, stub }: &Lookup| {
+            json!({
+                "symbol": symbol,
+                "relocation": relocation,
+                "address": hex(*address),
+                "section": section,
+                "stub": stub.map(hex),
+            })
+        };
         json!({
             "interpreter": self.interpreter,
             "libraries": self.libraries,

@@ -60,7 +60,15 @@ impl Program {
     }
 
     pub fn json(&self) -> Json {
-        let symbol = |BoundSymbol { name, supplier, file, users, address }: &BoundSymbol| json!({ "name": name, "supplier": supplier.name(), "file": file, "users": users, "address": address.map(hex) });
+        let symbol = |BoundSymbol { name, supplier, file, users, address }: &BoundSymbol| {
+            json!({
+                "name": name,
+                "supplier": supplier.name(),
+                "file": file,
+                "users": users,
+                "address": address.map(hex),
+            })
+        };
         let member = |Member { name, reason }: &Member| {
             let (symbol, user) = reason.clone().unzip();
             json!({ "name": name, "symbol": symbol, "user": user.flatten() })
@@ -84,7 +92,14 @@ impl Image {
     }
 
     fn json(&self) -> Json {
-        let step = |Step { symbol, file, address, references }: &Step| json!({ "symbol": symbol, "file": file, "address": hex(*address), "references": references });
+        let step = |Step { symbol, file, address, references }: &Step| {
+            json!({
+                "symbol": symbol,
+                "file": file,
+                "address": hex(*address),
+                "references": references,
+            })
+        };
         json!({
             "segments": self.layout,
             "loader": self.loader.json(),

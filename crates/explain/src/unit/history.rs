@@ -125,7 +125,7 @@ impl History {
                 "isKept": versions.is_kept,
                 "passesRun": versions.passes_run,
                 "rows": (0..versions.rows.num_tokens()).map(|id| row(&versions.rows[Token(id)])).collect::<Json>(),
-                "changes": versions.changes.iter().collect::<Json>(),
+                "changes": Json::array::<Json>(&versions.changes),
             })
         };
         self.shown(source).map(function).collect()

@@ -67,12 +67,15 @@ impl Preprocessed {
 
     pub fn json(&self) -> Json {
         let row = |row: &Row| match row {
-            Row::Own { place, last, tokens } => json!({ "place": place.0, "last": last.0, "tokens": tokens }),
+            Row::Own { place, last, tokens } => json!({ "place": place.0, "last": last.0, "tokens": *tokens }),
             Row::Folded { place, header, lines, token_count } => {
                 json!({ "place": place.0, "header": header, "lines": lines, "tokenCount": token_count })
             }
         };
-        json!({ "rows": self.rows.iter().map(row).collect::<Json>(), "replacements": self.replacements.iter().collect::<Json>() })
+        json!({
+            "rows": self.rows.iter().map(row).collect::<Json>(),
+            "replacements": Json::array::<Json>(&self.replacements),
+        })
     }
 }
 
@@ -150,7 +153,12 @@ impl Reader<'_, '_> {
         };
         let definition = definition.as_ref().map(&mut describe);
         let [before, after] = [before, after].map(|spelling| abridged(&text(spelling), LONGEST_TOKEN));
-        json!({ "place": self.locator.remember(*position).0, "before": before, "after": after, "definition": Json::or_null(definition) })
+        json!({
+            "place": self.locator.remember(*position).0,
+            "before": before,
+            "after": after,
+            "definition": Json::or_null(definition),
+        })
     }
 }
 

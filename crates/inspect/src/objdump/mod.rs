@@ -133,7 +133,7 @@ impl<'a> Dump<'a> {
 
     /// A symbol's name, and its version if it is the dynamic symbol at `dynamic_index`.
     fn print_name(&self, name: &[u8], dynamic_index: Option<usize>, out: &mut Text) {
-        crate::names::print_visibly(&self.settings.spelling.of(name), out);
+        crate::notation::print_visibly(&self.settings.spelling.of(name), out);
         if let Some((index, version)) = dynamic_index.and_then(|index| Some((index, self.version(index)?))) {
             out.put(if self.dynamic_symbols[index].is_defined() { version.separator() } else { "@" }).put(version.name);
         }

@@ -1,7 +1,8 @@
 //! `objdump -t`, `-T`, `-r`, `-R` and `-s`: symbols, relocations and contents.
 
 use super::Dump;
-use crate::names::{self, print_displacement, print_dump_row};
+use crate::names;
+use crate::notation::{print_displacement, print_dump_row};
 use crate::view;
 use base::{Result, bail};
 use binary::Text;

@@ -1,7 +1,7 @@
 //! `readelf -x` and `-p`: a section's contents, as bytes or as strings.
 
 use super::Report;
-use crate::names::{print_dump_row, print_visibly};
+use crate::notation::{print_dump_row, print_visibly};
 use base::Result;
 use binary::Text;
 use binary::elf::Section;

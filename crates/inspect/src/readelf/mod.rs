@@ -13,7 +13,7 @@ mod versions;
 
 use crate::demangle::Spelling;
 use crate::inputs::{Inspector, Object, inspect};
-use crate::names::print_visibly;
+use crate::notation::print_visibly;
 use base::options::{Row, flag, joined, value};
 use base::{Result, bail};
 use binary::archive::Archive;

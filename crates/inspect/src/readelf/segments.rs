@@ -1,7 +1,8 @@
 //! `readelf -l`: the segments, and the sections in each.
 
 use super::{Part, Report, there_are};
-use crate::names::{self, c_hex};
+use crate::names;
+use crate::notation::c_hex;
 use binary::Text;
 use binary::elf::*;
 

@@ -177,10 +177,15 @@ pub fn halfword(number: i64, bits: u32) -> Option<u32> {
 }
 
 /// A sign, three bits of exponent and four of fraction: from 0.125 to 31.
-pub fn float8(number: f64) -> Option<u8> {
+fn float8(number: f64) -> Option<u8> {
     let bits = number.to_bits();
     let code = (bits >> 56 & 0x80 | bits >> 48 & 0x7f) as u8;
     (expand_float8(code) == number).then_some(code)
+}
+
+/// Whether AArch64's `fmov` and ARM's `vmov` take this number.
+pub fn is_float_immediate(number: f64) -> bool {
+    float8(number).is_some()
 }
 
 fn expand_float8(code: u8) -> f64 {

@@ -11,8 +11,8 @@ mod print;
 mod row;
 mod table;
 
-pub use codec::NEGATIVE_ZERO;
-pub(crate) use codec::{bit_mask, float8, halfword, modified, rotated};
+pub use codec::{NEGATIVE_ZERO, is_float_immediate};
+pub(crate) use codec::{bit_mask, halfword, modified, rotated};
 pub use instruction::{
     Brackets, Condition, Instruction, Lane, Literal, MnemonicId, Negated, Operand, Operands, Register, RegisterSet,
     Run, Width, WriteBack,

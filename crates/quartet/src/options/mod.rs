@@ -80,51 +80,39 @@ pub enum TempsPlace {
 
 type Rows = &'static [Row<Options>];
 
-/// The options that `cc1` would be given.
-pub const FOR_COMPILER: &[Rows] = &[
-    general::SHARED,
-    preprocessor::ROWS,
-    preprocessor::DEPENDENCIES,
-    language::ROWS,
-    warnings::ROWS,
-    generation::ROWS,
-    optimizer::ROWS,
-    dumps::ROWS,
-    long::SHARED,
-    other::ROWS,
-];
-
-/// The groups that the driver and `cc1` share, with places for those that only one has. The order is that of `--help`,
-/// and where two rows have one name, the first counts.
-macro_rules! table {
-    (overriding: [$($overriding:path),*], linking: [$($linking:path),*]) => {
-        Table {
-            dialect: Dialect::Gcc,
-            groups: &[
-                $($overriding,)*
-                general::ROWS,
-                general::SHARED,
-                preprocessor::ROWS,
-                preprocessor::DEPENDENCIES,
-                language::ROWS,
-                warnings::ROWS,
-                generation::ROWS,
-                optimizer::ROWS,
-                dumps::ROWS,
-                $($linking,)*
-                long::SHARED,
-                general::QUERIES,
-                other::ROWS,
-            ],
-            operand: add_file,
-        }
+/// The groups that are the compiler's business, with places for others. The order is that of `--help`, and where two
+/// rows have one name, the first counts.
+macro_rules! groups {
+    ($(first: $($first:path),*; later: $($later:path),*)?) => {
+        &[
+            $($($first,)*)?
+            general::SHARED,
+            preprocessor::ROWS,
+            preprocessor::DEPENDENCIES,
+            language::ROWS,
+            warnings::ROWS,
+            generation::ROWS,
+            optimizer::ROWS,
+            dumps::ROWS,
+            $($($later,)*)?
+            long::SHARED,
+            other::ROWS,
+        ]
     };
 }
 
-pub static DRIVER: Table<Options> = table!(overriding: [], linking: [linker::ROWS, long::FOR_DRIVER]);
+/// The options that `cc1` would be given.
+pub const FOR_COMPILER: &[Rows] = groups!();
+
+pub static DRIVER: Table<Options> =
+    table(groups!(first: general::ROWS; later: linker::ROWS, long::FOR_DRIVER, general::QUERIES));
 
 /// For `cc1`, and for the words in `-Wp`.
-pub const COMPILER: Table<Options> = table!(overriding: [general::COMPILER], linking: []);
+pub const COMPILER: Table<Options> = table(groups!(first: general::COMPILER, general::ROWS; later: general::QUERIES));
+
+const fn table(groups: &'static [Rows]) -> Table<Options> {
+    Table { dialect: Dialect::Gcc, groups, operand: add_file }
+}
 
 fn add_file(options: &mut Options, path: &OsStr) -> Result<()> {
     options.operands.push(Operand::File { path: path.into(), file_type: options.file_type });

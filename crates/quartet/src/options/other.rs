@@ -36,11 +36,13 @@ const AARCH64_DEFAULTS: &str = "abi=lp64 branch-protection=none cmodel=small cmo
     stack-protector-guard=global tls-dialect=desc tls-size=24";
 const AARCH64_TUNING: &str =
     "fix-cortex-a53-835769 omit-leaf-frame-pointer outline-atomics override pc-relative-literal-loads tune";
-const I686_DEFAULTS: &str = "32 96bit-long-double 80387 asm=att fp-ret-in-387 fpmath=387 fpmath=sse function-return=keep glibc \
-    hard-float incoming-stack-boundary=4 indirect-branch=keep long-double-80 no-3dnow no-align-double no-fma4 no-ms-bitfields \
-    no-rtd no-sse4a no-stackrealign no-tbm no-xop preferred-stack-boundary=4 regparm=0 tls-dialect=gnu tls-direct-seg-refs";
-const ARM_DEFAULTS: &str = "abi=aapcs-linux asm-syntax-unified float-abi=hard glibc hard-float little-endian no-apcs-frame no-long-calls \
-    stack-protector-guard=global thumb-interwork tls-dialect=gnu tp=auto tp=cp15 unaligned-access";
+const I686_DEFAULTS: &str = "32 96bit-long-double 80387 asm=att fp-ret-in-387 fpmath=387 fpmath=sse \
+    function-return=keep glibc hard-float incoming-stack-boundary=4 indirect-branch=keep long-double-80 no-3dnow \
+    no-align-double no-fma4 no-ms-bitfields no-rtd no-sse4a no-stackrealign no-tbm no-xop preferred-stack-boundary=4 \
+    regparm=0 tls-dialect=gnu tls-direct-seg-refs";
+const ARM_DEFAULTS: &str = "abi=aapcs-linux asm-syntax-unified float-abi=hard glibc hard-float little-endian \
+    no-apcs-frame no-long-calls stack-protector-guard=global thumb-interwork tls-dialect=gnu tp=auto tp=cp15 \
+    unaligned-access";
 const ARM_TUNING: &str =
     "branch-cost restrict-it sched-prolog slow-flash-data tune vectorize-with-neon-double vectorize-with-neon-quad";
 /// Code for any address serves as code for a low one too.

@@ -2,7 +2,7 @@
 //! and constants with `$`.
 
 use super::{Encoded, Syntax, X86};
-use crate::names::print_displacement;
+use crate::notation::print_displacement;
 use binary::Text;
 use iced_x86::{Instruction, Mnemonic, OpKind, Register, RoundingControl};
 
