@@ -1,4 +1,4 @@
-//! Writing an edited file in the likeness of its original.
+//! Writing an edited file, with the right owner and permissions.
 
 use base::output::{Kind, Output};
 use base::{Error, Result};
@@ -7,13 +7,17 @@ use std::io::{self, BufWriter, Write};
 use std::os::unix::fs::{MetadataExt, PermissionsExt, fchown};
 use std::path::Path;
 
-/// Writes the file at `path` through `write`, with the owner and permissions of `original`.
+/// Writes the file at `path` through `write`. If it replaces the `original` that it was made from, it keeps that
+/// file's owner and permissions. Otherwise it is a new file of this `kind`.
 pub fn save_with(
     path: &Path,
+    kind: Kind,
     original: Option<&Metadata>,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> Result<()> {
-    let output = Output::create(path, Kind::Data)?;
+    let identity = |file: &Metadata| (file.dev(), file.ino());
+    let original = original.filter(|original| path.metadata().is_ok_and(|old| identity(&old) == identity(original)));
+    let output = Output::create(path, kind)?;
     let fill = || {
         let mut writer = BufWriter::with_capacity(256 << 10, output.file());
         write(&mut writer)?;

@@ -67,11 +67,8 @@ impl Request {
     }
 
     pub(super) fn move_members(&self, members: &mut Vec<Member>, out: &mut Text) -> Result<()> {
-        let mut positions = Vec::new();
-        for (name, position) in self.names.iter().zip(self.find(members, self.names.iter())) {
-            positions.push(position.ok_or_else(|| self.no_entry(name))?);
-            self.narrate(out, b'm', name);
-        }
+        let positions = self.require(members)?;
+        self.names.iter().for_each(|name| self.narrate(out, b'm', name));
         let moved = positions.iter().map(|&position| members[position].clone()).collect();
         self.rearrange(members, positions, moved);
         Ok(())

@@ -5,9 +5,12 @@
 
 use base::Result;
 use binary::archive::Member;
-use binary::elf::{Elf, SHT_SYMTAB, is_elf};
+use binary::elf::{Elf, SHT_SYMTAB, is_elf, malformed, string_at};
 use binary::in_member;
 use std::path::Path;
+
+/// The only ELF symbol of an object from `gcc -flto`, which holds no machine code.
+const LTO_MARK: &[u8] = b"__gnu_lto_slim";
 
 #[derive(Default)]
 pub struct Index {
@@ -34,12 +37,20 @@ impl Index {
         self.has_objects = true;
         let symbols = elf.symbols_of_kind(SHT_SYMTAB)?;
         let exported = symbols.iter().filter(|symbol| symbol.is_defined() && !symbol.is_local());
-        for name in exported.map(|symbol| symbol.name) {
-            self.owners.push(position);
-            self.names.extend_from_slice(name);
-            self.names.push(0);
+        for symbol in exported {
+            if symbol.name == LTO_MARK {
+                lto_definitions(&elf)?.into_iter().for_each(|name| self.add(position, name));
+            } else {
+                self.add(position, symbol.name);
+            }
         }
         Ok(())
+    }
+
+    fn add(&mut self, position: usize, name: &[u8]) {
+        self.owners.push(position);
+        self.names.extend_from_slice(name);
+        self.names.push(0);
     }
 
     pub fn size(&self) -> usize {
@@ -53,4 +64,24 @@ impl Index {
         bytes.resize(self.size(), 0);
         bytes
     }
+}
+
+/// The names that gcc's own table of symbols defines. Each entry is a name and a group's name, both ending in a zero,
+/// then a kind, a visibility, a size and a slot.
+fn lto_definitions<'a>(elf: &Elf<'a>) -> Result<Vec<&'a [u8]>> {
+    const FIELDS_SIZE: usize = 1 + 1 + 8 + 4;
+    const UNDEFINED_KINDS: [u8; 2] = [2, 3];
+    let mut names = Vec::new();
+    for table in elf.sections.iter().filter(|section| section.name.starts_with(b".gnu.lto_.symtab")) {
+        let mut rest = elf.contents(table)?;
+        while !rest.is_empty() {
+            let name = string_at(rest, 0);
+            let group = string_at(rest, name.len() as u64 + 1);
+            let entry = rest.get(name.len() + group.len() + 2..).and_then(<[u8]>::split_first_chunk::<FIELDS_SIZE>);
+            let ([kind, ..], next) = entry.ok_or_else(|| malformed("gcc's table of symbols is cut short"))?;
+            names.extend((!UNDEFINED_KINDS.contains(kind)).then_some(name));
+            rest = next;
+        }
+    }
+    Ok(names)
 }

@@ -109,6 +109,12 @@ impl Request {
         names.map(|name| take(name.as_ref())).collect()
     }
 
+    /// The position of each member that the request names. All must be there.
+    fn require(&self, members: &[Member]) -> Result<Vec<usize>> {
+        let positions = self.names.iter().zip(self.find(members, self.names.iter()));
+        positions.map(|(name, position)| position.ok_or_else(|| self.no_entry(name))).collect()
+    }
+
     /// Says what is done to a member, if asked to.
     fn narrate(&self, out: &mut Text, letter: u8, name: &Path) {
         if self.settings.verbose {

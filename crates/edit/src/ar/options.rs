@@ -131,7 +131,9 @@ impl Settings {
     pub fn into_request(mut self) -> Result<Request> {
         self.operations.dedup();
         let operation = match self.operations[..] {
-            [] if self.index == Some(true) => Operation::Index,
+            [] | [Operation::List] if self.index == Some(true) => Operation::Index,
+            // GNU ar appends only if the command says nothing of the index.
+            [Operation::Append] if self.index.is_some() => Operation::Replace,
             [] => bail!("no operation specified"),
             [operation] => operation,
             _ => bail!("two different operations specified"),

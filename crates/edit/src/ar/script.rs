@@ -37,16 +37,25 @@ impl Session {
             (b"CREATE", [path]) => *self = Session { archive: Some(path.clone()), members: Vec::new() },
             (b"OPEN", [path]) => *self = Session { archive: Some(path.clone()), members: members_of(path)? },
             (b"ADDLIB", [path, wanted @ ..]) => {
+                let offered = members_of(path)?;
+                Request::new(Operation::List, path.clone(), wanted.into()).require(&offered)?;
                 let is_wanted = |member: &Member| wanted.is_empty() || wanted.iter().any(|name| *name == member.name);
-                self.members.extend(members_of(path)?.into_iter().filter(is_wanted));
+                self.members.extend(offered.into_iter().filter(is_wanted));
             }
             (b"ADDMOD", _) => Request::new(Operation::Append, archive?, names).add(&mut self.members, out)?,
             (b"REPLACE", _) => Request::new(Operation::Replace, archive?, names).add(&mut self.members, out)?,
-            (b"DELETE", _) => Request::new(Operation::Delete, archive?, names).delete(&mut self.members, out),
+            (b"DELETE", _) => {
+                let request = Request::new(Operation::Delete, archive?, names);
+                request.require(&self.members)?;
+                request.delete(&mut self.members, out);
+            }
             (b"EXTRACT", _) => Request::new(Operation::Extract, archive?, names).view(&self.members, out)?,
             (b"LIST", []) => Request::new(Operation::List, archive?, names).view(&self.members, out)?,
             (b"CLEAR", []) => self.members.clear(),
-            (b"SAVE", []) => write::save(&archive?, &self.members, Format { thin: false, indexed: true }, None)?,
+            (b"SAVE", []) => {
+                let (path, format) = (archive?, Format { thin: false, indexed: true });
+                write::save(&path, &self.members, format, path.metadata().ok().as_ref())?;
+            }
             _ => bail!("unknown or malformed command '{}'", verb.escape_ascii()),
         }
         Ok(())

@@ -6,6 +6,7 @@
 use super::index::Index;
 use super::paths::{path_from, resolved};
 use crate::save::save_with;
+use base::output::Kind;
 use base::{Result, bail};
 use binary::archive::{Member, Stamp};
 use object::archive::{MAGIC, THIN_MAGIC};
@@ -23,8 +24,11 @@ pub struct Format {
     pub indexed: bool,
 }
 
-/// Writes the archive at `path`, with the permissions of the `original` file if there is one.
+/// Writes the archive at `path`. `original` is the file that it was made from, if any.
 pub fn save(path: &Path, members: &[Member], format: Format, original: Option<&Metadata>) -> Result<()> {
+    if let Some(member) = members.iter().find(|member| member.name.as_os_str().as_encoded_bytes().contains(&b'\n')) {
+        bail!("{}: a member's name cannot have a newline in it: {:?}", path.display(), member.name);
+    }
     let (name_fields, long_names) = encode_names(path, members, format);
     let index = if format.indexed { Index::of(path, members)? } else { Index::default() };
     let mut offset = MAGIC.len() as u64 + stored_size(index.size()) + stored_size(long_names.len());
@@ -36,7 +40,7 @@ pub fn save(path: &Path, members: &[Member], format: Format, original: Option<&M
     if offset > u32::MAX.into() {
         bail!("{}: archives of 4 GiB or more are not supported", path.display());
     }
-    save_with(path, original, |out| {
+    save_with(path, Kind::Data, original, |out| {
         out.write_all(if format.thin { &THIN_MAGIC } else { &MAGIC })?;
         if index.has_objects {
             write_member(

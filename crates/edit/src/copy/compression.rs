@@ -9,6 +9,13 @@ pub fn decompress<'a>(part: &mut Part<'a>, elf: &Elf<'a>) -> Result<()> {
     if let Some(compression) = elf.compression(&part.header) {
         part.contents = elf.decompressed(&part.header)?;
         (part.header.flags, part.header.align) = (part.header.flags.without(SHF_COMPRESSED), compression.align);
+    } else if let Some(topic) = part.header.name.strip_prefix(b".zdebug")
+        && let Some((size, stream)) = part.contents.strip_prefix(b"ZLIB").and_then(<[u8]>::split_first_chunk)
+    {
+        // GNU's older format is marked by the name, and its header is the same on every machine.
+        let plain = compression::decompress(ELFCOMPRESS_ZLIB, stream, u64::from_be_bytes(*size));
+        part.contents = plain.ok_or_else(|| malformed("a section cannot be decompressed"))?.into();
+        part.name = [b".debug", topic].concat().into();
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! An ELF file in a form that can be edited.
 
-use base::Result;
+use base::{Result, bail};
 use binary::elf::*;
 use std::borrow::Cow;
 
@@ -44,6 +44,7 @@ impl<'a> Image<'a> {
         let part = |section: &Section<'a>| {
             let role = match section.kind {
                 _ if is_table(section) => Role::Table,
+                SHT_CREL => bail!("compact relocations (SHT_CREL) are not supported"),
                 SHT_GROUP => Role::Group,
                 _ if elf.holds_static_relocations(section) => Role::Relocations,
                 _ => Role::Plain,

@@ -19,9 +19,10 @@ mod tables;
 
 use crate::ar::write::{self, Format as ArchiveFormat};
 use crate::save::save_with;
+use base::output::Kind;
 use base::{Error, Result, bail};
 use binary::archive::{Archive, Contents, Stamp, is_archive};
-use binary::elf::{Elf, is_elf};
+use binary::elf::{ET_DYN, ET_EXEC, Elf, is_elf};
 use binary::{Failures, Input, in_file, in_member};
 use image::Image;
 use plan::{Format, Plan, Strip};
@@ -76,7 +77,7 @@ impl Plan {
     fn copy_object(&self, data: &[u8], from: &Path, to: &Path, original: &Metadata) -> Result<()> {
         let elf = Elf::parse(data).map_err(in_file(from))?;
         let image = self.edit(&elf).map_err(in_file(from))?;
-        let pieces = match self.output_format.or(self.input_format) {
+        let pieces = match self.raw_output() {
             Some(Format::Binary) => raw::binary(&image, self),
             Some(Format::IntelHex) => raw::intel_hex(&image, self),
             _ if self.gap_fill.is_some() || self.pad_to != 0 => {
@@ -85,12 +86,13 @@ impl Plan {
             _ => layout::write(image),
         };
         let pieces = pieces.map_err(in_file(from))?;
-        save_with(to, Some(original), |out| pieces.write_to(out))
+        let is_program = self.raw_output().is_none() && matches!(elf.header.kind, ET_EXEC | ET_DYN);
+        save_with(to, if is_program { Kind::Program } else { Kind::Data }, Some(original), |out| pieces.write_to(out))
     }
 
     fn copy_archive(&self, input: &Input, from: &Path, to: &Path) -> Result<()> {
         let archive = Archive::parse(from, input).map_err(in_file(from))?;
-        if archive.is_thin() || matches!(self.output_format, Some(Format::Binary | Format::IntelHex)) {
+        if archive.is_thin() || self.raw_output().is_some() {
             bail!("{}: only an ordinary archive can be copied, and only to another", from.display());
         }
         let mut members = archive.members().map_err(in_file(from))?;
@@ -118,8 +120,15 @@ impl Plan {
         }
         let mut image = Image::read(elf)?;
         self.edit_sections(&mut image)?;
-        self.edit_symbols(&mut image)?;
+        if self.raw_output().is_none() {
+            self.edit_symbols(&mut image)?;
+        }
         Ok(image)
+    }
+
+    /// The format to write, if it is one that has no sections or symbols.
+    fn raw_output(&self) -> Option<Format> {
+        self.output_format.or(self.input_format).filter(|format| matches!(format, Format::Binary | Format::IntelHex))
     }
 }
 

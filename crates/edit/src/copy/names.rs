@@ -21,9 +21,9 @@ impl Names {
         self.literals.insert(name.to_vec());
         let text = String::from_utf8_lossy(name);
         if let Some(exception) = text.strip_prefix('!') {
-            self.exceptions.extend(glob::Pattern::new(exception));
-        } else if text.contains(['*', '?', '[']) {
-            self.patterns.extend(glob::Pattern::new(&text));
+            self.exceptions.extend(pattern(exception));
+        } else if text.contains(['*', '?', '[', '\\']) {
+            self.patterns.extend(pattern(&text));
         }
     }
 
@@ -42,7 +42,21 @@ impl Names {
     }
 }
 
-/// What the first option that matches a section's name says about it.
+/// `glob` knows neither `\` nor `[^`, and has its own meaning for `**`. A malformed pattern matches only itself.
+fn pattern(text: &str) -> Option<glob::Pattern> {
+    let (mut respelt, mut characters) = (String::new(), text.chars());
+    while let Some(character) = characters.next() {
+        match character {
+            '\\' => respelt += &glob::Pattern::escape(&characters.next()?.to_string()),
+            '^' if respelt.ends_with('[') => respelt.push('!'),
+            '*' if respelt.ends_with('*') => {}
+            _ => respelt.push(character),
+        }
+    }
+    glob::Pattern::new(&respelt).ok()
+}
+
+/// What the last option that matches a section's name says about it.
 pub fn lookup<'p, T>(options: &'p [(Names, T)], name: &[u8]) -> Option<&'p T> {
-    options.iter().find(|(names, _)| names.matches(name)).map(|(_, value)| value)
+    options.iter().rfind(|(names, _)| names.matches(name)).map(|(_, value)| value)
 }

@@ -28,8 +28,11 @@ const SHARED: &[Row<Plan>] = &[
     value(&["-I", "--input-target"], "FORMAT", "Read this format", |p, v| {
         Format::named(v).map(|f| p.input_format = Some(f))
     }),
-    value(&["-O", "--output-target", "-F", "--target"], "FORMAT", "Write binary, ihex or ELF", |p, v| {
+    value(&["-O", "--output-target"], "FORMAT", "Write binary, ihex or ELF", |p, v| {
         Format::named(v).map(|format| p.output_format = Some(format))
+    }),
+    value(&["-F", "--target"], "FORMAT", "Read and write this format", |p, v| {
+        Format::named(v).map(|format| (p.input_format, p.output_format) = (Some(format), Some(format)))
     }),
     flag(&["-p", "--preserve-dates"], "Keep the file's times", |p| p.preserve_times = true),
     flag(&["-D", "--enable-deterministic-archives"], "Blank members' stamps (the default)", |p| p.real_stamps = false),
@@ -83,7 +86,7 @@ const SYMBOLS: &[Row<Plan>] = &[
     flag(&["--weaken"], "Make all global symbols weak", |p| p.weaken_all = true),
     flag(&["--localize-hidden"], "Make hidden symbols local", |p| p.localize_hidden = true),
     value(&["--redefine-sym"], "OLD=NEW", "Rename a symbol", |p, v| {
-        assignment(v).map(|(old, new)| _ = p.rename_symbols.insert(old, new.to_vec()))
+        assignment(v).and_then(|(old, new)| rename_symbol(p, &old, new))
     }),
     value(&["--prefix-symbols"], "PREFIX", "Rename every symbol", |p, v| {
         p.symbol_prefix = v.as_bytes().to_vec();
@@ -115,7 +118,13 @@ fn add_list(names: &mut Names, file: &OsStr) -> Result<()> {
 fn add_renamings(plan: &mut Plan, file: &OsStr) -> Result<()> {
     let words = read_words(file)?;
     let (pairs, []) = words.as_chunks() else { bail!("{}: a name has no new name after it", file.display()) };
-    plan.rename_symbols.extend(pairs.iter().cloned().map(|[old, new]| (old, new)));
+    pairs.iter().try_for_each(|[old, new]| rename_symbol(plan, old, new))
+}
+
+fn rename_symbol(plan: &mut Plan, old: &[u8], new: &[u8]) -> Result<()> {
+    if plan.rename_symbols.insert(old.into(), new.into()).is_some_and(|earlier| earlier != new) {
+        bail!("symbol '{}' is given two new names", old.escape_ascii());
+    }
     Ok(())
 }
 

@@ -114,7 +114,9 @@ pub struct SectionProperties {
 }
 
 impl SectionProperties {
-    pub const CHANGEABLE: SectionFlags = SHF_WRITE.with(SHF_ALLOC).with(SHF_EXECINSTR).with(SHF_EXCLUDE);
+    /// The flags that a section loses unless they are given again.
+    pub const CHANGEABLE: SectionFlags =
+        SHF_WRITE.with(SHF_ALLOC).with(SHF_EXECINSTR).with(SHF_EXCLUDE).with(SHF_MERGE).with(SHF_STRINGS);
 
     pub fn parse(words: &[u8]) -> Result<SectionProperties> {
         let mut properties = SectionProperties { flags: SHF_WRITE, has_contents: false, is_withheld: false };

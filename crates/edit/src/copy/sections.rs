@@ -18,6 +18,10 @@ fn read(path: &Path) -> Result<Vec<u8>> {
 
 impl Plan {
     pub(super) fn edit_sections<'a>(&'a self, image: &mut Image<'a>) -> Result<()> {
+        if self.debug_sections.is_some() {
+            let mut debugging = image.parts.iter_mut().filter(|part| part.header.is_debugging());
+            debugging.try_for_each(|part| decompress(part, image.elf))?;
+        }
         self.exchange_contents(image)?;
         for part in image.parts.iter_mut().filter(|part| part.is_kept) {
             part.is_kept = self.keeps(part);
@@ -33,15 +37,15 @@ impl Plan {
     }
 
     fn exchange_contents(&self, image: &mut Image) -> Result<()> {
-        let position = |name: &[u8]| match image.elf.section_named(name).filter(|section| section.has_contents()) {
-            Some(section) => Ok(section.index as usize),
-            None => Err(error!("there is no section '{}' with contents", name.escape_ascii())),
-        };
         for (name, file) in &self.dump_sections {
-            output::write(file, Kind::Data, &image.parts[position(name)?].contents)?;
+            output::write(file, Kind::Data, &with_contents(image, name)?.contents)?;
         }
         for (name, file) in &self.update_sections {
-            image.parts[position(name)?].contents = read(file)?.into();
+            let part = with_contents(image, name)?;
+            if part.role != Role::Plain || !self.keeps(part) {
+                bail!("section '{}' cannot be updated, as it is rebuilt or removed", name.escape_ascii());
+            }
+            part.contents = read(file)?.into();
         }
         Ok(())
     }
@@ -51,22 +55,20 @@ impl Plan {
             matches!(self.strip, Strip::Debug | Strip::Unneeded | Strip::All) || self.discard == Some(Discard::All);
         let is_chosen =
             part.role != Role::Plain || self.only_sections.is_empty() || self.only_sections.matches(&part.name);
-        let is_stripped = if part.role == Role::Plain {
-            strips_debug && part.header.is_debugging()
-        } else {
-            self.strip == Strip::All
-        };
+        let is_stripped = strips_debug && part.header.is_debugging();
         self.keep_sections.matches(&part.name) || is_chosen && !is_stripped && !self.remove_sections.matches(&part.name)
     }
 
-    /// Relocations and unwind tables go with the section they describe, and a group with its last member.
+    /// Relocations and unwind tables go with the contents they describe, and a group with its last member.
     fn remove_dependents(&self, image: &mut Image) {
         for role in [Role::Plain, Role::Relocations, Role::Group] {
             let is_orphan = |part: &&Part| match part.header {
                 _ if part.role != role => false,
                 _ if role == Role::Group => image.members(part).is_empty(),
                 Section { info, .. } if role == Role::Relocations => {
-                    !image.keeps(info) || self.remove_relocations.matches(&image.parts[info as usize].name)
+                    let patched = &image.parts[info as usize].name;
+                    let is_replaced = self.update_sections.iter().any(|(name, _)| name[..] == patched[..]);
+                    !image.keeps(info) || is_replaced || self.remove_relocations.matches(patched)
                 }
                 Section { flags, link, .. } => flags.contains(SHF_LINK_ORDER) && link != 0 && !image.keeps(link),
             };
@@ -97,13 +99,11 @@ impl Plan {
             set_properties(part, properties)?;
         }
         part.header.align = lookup(&self.section_alignments, &part.name).copied().unwrap_or(part.header.align);
-        match self.debug_sections.filter(|_| part.header.is_debugging() && part.name.starts_with(b".debug")) {
-            Some(DebugSections::Plain) => decompress(part, elf)?,
-            Some(DebugSections::Compressed(kind)) => {
-                decompress(part, elf)?;
-                compress(part, kind, elf);
-            }
-            None => {}
+        if let Some(DebugSections::Compressed(kind)) = self.debug_sections
+            && part.header.is_debugging()
+            && part.name.starts_with(b".debug")
+        {
+            compress(part, kind, elf);
         }
         // Notes stay, since the build ID is how a debugger finds the file.
         if self.strip == Strip::AllButDebug && part.header.is_allocated() && part.header.kind != SHT_NOTE {
@@ -114,6 +114,11 @@ impl Plan {
         }
         Ok(())
     }
+}
+
+fn with_contents<'i, 'a>(image: &'i mut Image<'a>, name: &[u8]) -> Result<&'i mut Part<'a>> {
+    let part = image.parts.iter_mut().find(|part| part.name == name).filter(|part| part.header.has_contents());
+    part.ok_or_else(|| error!("there is no section '{}' with contents", name.escape_ascii()))
 }
 
 fn add_new<'a>(image: &mut Image<'a>, name: &'a [u8], kind: SectionType, align: u64, contents: Vec<u8>) -> Result<()> {

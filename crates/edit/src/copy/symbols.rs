@@ -9,9 +9,9 @@ use binary::elf::*;
 
 impl Plan {
     pub(super) fn edit_symbols<'a>(&'a self, image: &mut Image<'a>) -> Result<()> {
-        for (index, is_used) in used_symbols(image)?.into_iter().enumerate().skip(1) {
+        image.symbols.iter_mut().skip(1).flatten().for_each(|entry| self.rename(entry));
+        for (index, is_used) in self.settle_references(image)?.into_iter().enumerate().skip(1) {
             let Some(mut entry) = image.symbols[index].take() else { continue };
-            self.rename(&mut entry);
             let is_homeless = matches!(entry.symbol.place, Place::Section(home) if !image.keeps(home));
             if is_used && (is_homeless || self.names(&self.strip_symbols, &entry)) {
                 bail!(
@@ -25,6 +25,28 @@ impl Plan {
             }
         }
         Ok(())
+    }
+
+    /// For each symbol, whether a relocation or a group that remains refers to it. `--strip-all` leaves only the
+    /// references to symbols that are kept by name, and removes each section that has none.
+    fn settle_references(&self, image: &mut Image) -> Result<Vec<bool>> {
+        let mut used = vec![false; image.symbols.len()];
+        for part in image.parts.iter_mut().filter(|part| part.is_kept) {
+            let referents = match part.role {
+                Role::Group => vec![part.header.info],
+                Role::Relocations => image.elf.relocations(&part.header)?.into_iter().map(|it| it.symbol).collect(),
+                Role::Plain | Role::Table => continue,
+            };
+            let is_stripped = self.strip == Strip::All && !self.keep_sections.matches(&part.name);
+            part.is_kept = !is_stripped;
+            for index in referents {
+                let entry = image.symbols.get(index as usize).ok_or_else(|| malformed("a symbol is missing"))?;
+                if !is_stripped || entry.as_ref().is_some_and(|entry| self.names(&self.keep_symbols, entry)) {
+                    (used[index as usize], part.is_kept) = (true, true);
+                }
+            }
+        }
+        Ok(used)
     }
 
     fn names(&self, names: &Names, entry: &Entry) -> bool {
@@ -75,22 +97,4 @@ impl Plan {
             _ => symbol.binding,
         }
     }
-}
-
-/// For each symbol, whether a relocation or a group that remains refers to it.
-fn used_symbols(image: &Image) -> Result<Vec<bool>> {
-    let mut used = vec![false; image.symbols.len()];
-    let mut mark = |index: u32| {
-        used.get_mut(index as usize).map(|used| *used = true).ok_or_else(|| malformed("a symbol is missing"))
-    };
-    for part in image.kept() {
-        match part.role {
-            Role::Group => mark(part.header.info)?,
-            Role::Relocations => {
-                image.elf.relocations(&part.header)?.iter().try_for_each(|relocation| mark(relocation.symbol))?
-            }
-            Role::Plain | Role::Table => {}
-        }
-    }
-    Ok(used)
 }

@@ -93,7 +93,10 @@ impl Numbering {
         let mut bytes = Vec::with_capacity(section.size as usize);
         for Relocation { offset, kind, symbol, addend } in elf.relocations(section)? {
             let record = Rel { r_offset: offset, r_sym: self.symbols[symbol as usize], r_type: kind, r_addend: addend };
-            self.encoder.relocation(&mut bytes, section.kind == SHT_RELA, &record);
+            // Only `--strip-all` takes a relocation's symbol away, and the relocation goes with it.
+            if symbol == 0 || record.r_sym != 0 {
+                self.encoder.relocation(&mut bytes, section.kind == SHT_RELA, &record);
+            }
         }
         Ok(bytes)
     }
