@@ -5,12 +5,6 @@ use base::Context;
 use ir::{Item, Reference, Storage, Variable};
 use syntax::tree::{AddressBase, Data, DataAddress, StringId, SymbolId, Type, TypeKind, Types, Unit};
 
-/// A narrow string literal's text, without the terminator.
-pub fn string_contents(unit: &Unit, id: StringId) -> &[u8] {
-    let bytes = &unit.bytes[unit.strings[id]];
-    bytes.strip_suffix(b"\0").unwrap_or(bytes)
-}
-
 fn is_read_only(types: &Types, ty: Type) -> bool {
     match types.kind(ty) {
         TypeKind::Array { element, .. } if !ty.is_const() => is_read_only(types, element),
@@ -57,7 +51,7 @@ impl Lowerer {
         }
         let (symbol, bytes) = (self.declare(None), &unit.bytes[unit.strings[id]]);
         // Any other literal may be of wide characters, which are at most four bytes.
-        let is_plain = bytes.last() == Some(&0) && !string_contents(unit, id).contains(&0);
+        let is_plain = bytes.last() == Some(&0) && !unit.text(id).contains(&0);
         let (storage, align) = if is_plain { (Storage::String, 1) } else { (Storage::ReadOnly, 4) };
         let (definition, size) = (ir::Definition::local(symbol, align), bytes.len() as u64);
         let variable = Variable { definition, storage, size, bytes: bytes.to_vec(), references: Vec::new() };

@@ -65,6 +65,8 @@ pub struct Options {
     /// `-fstrict-aliasing`: accesses carry their types.
     pub strict_aliasing: bool,
     pub debug: Detail,
+    /// DWARF can say `_Atomic` only from version 5 on.
+    pub describes_atomics: bool,
     /// `-fdebug-prefix-map`.
     pub debug_paths: PrefixMap,
 }
@@ -85,7 +87,8 @@ pub struct Lowerer {
 
 impl Lowerer {
     pub fn new(target: &'static Target, options: Options) -> Lowerer {
-        let (items, symbols, files, notes, objections, homes, labels) = Default::default();
+        let (items, symbols, files, objections, homes, labels) = Default::default();
+        let notes = debug::Notes::new(&options);
         Lowerer { target, options, items, symbols, files, notes, objections, homes, labels }
     }
 
@@ -96,7 +99,7 @@ impl Lowerer {
             Definition::Function(function) => self.offer(unit, context, unit.functions[function].symbol),
             Definition::Variable(symbol) => self.offer(unit, context, symbol),
             Definition::Assembly(text, position) => {
-                let text = data::string_contents(unit, text).into();
+                let text = unit.text(text).into();
                 let origin = lines::origin(context, position);
                 self.items.push(Item::Assembly(Box::new(ir::FileAssembly { text, origin })));
             }
@@ -114,9 +117,7 @@ impl Lowerer {
         }
         self.define_needed(unit, context);
         self.annotate_symbols(unit, context);
-        if self.options.debug != Detail::None {
-            self.describe_unit(unit, context);
-        }
+        self.describe_globals(unit, context);
     }
 
     /// Hands over the items made so far.

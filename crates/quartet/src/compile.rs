@@ -3,7 +3,7 @@
 //! Unoptimized code is generated a batch at a time while parsing goes on, on a second thread once there
 //! is enough of it. The optimizer needs the whole unit, so with it everything waits for the end.
 
-use crate::front_end::{FrontEnd, linter, lowerer};
+use crate::front_end::{FrontEnd, Memory, linter, lowerer};
 use crate::options::Options;
 use crate::plan::Stage;
 use asm::stream::{Directive, Section, SectionKind, Stream};
@@ -83,13 +83,12 @@ fn generate(front_end: &mut FrontEnd, source: &Path, stream: &mut (dyn Stream + 
             }
             size += front_end.lower(&mut lowerer, definition, &mut batch);
         }
-        // What the front end frees serves the later stages. For a short unoptimized file, that is not worth the time.
-        let frees = generation.level > Level::None || size + front_end.parser.parts().1.names.all().len() >= LARGE_UNIT;
-        declarations = front_end.finish(&mut lowerer, &mut batch, frees)?;
+        let is_large = size + front_end.parser.parts().1.names.all().len() >= LARGE_UNIT;
+        let memory = if is_large || generation.level > Level::None { Memory::Freed } else { Memory::Kept };
+        declarations = front_end.finish(&mut lowerer, &mut batch, memory)?;
         let mut objections = std::mem::take(&mut lowerer.objections);
-        if frees {
+        if memory == Memory::Freed {
             drop((lowerer, linter));
-            front_end.parser.release_unit();
         }
         if generation.level > Level::None {
             batch = optimize(batch, options, &front_end.optimizer_options())?;

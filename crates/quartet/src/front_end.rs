@@ -30,7 +30,14 @@ pub struct FrontEnd<'a, 'source> {
     pub audience: &'a mut Audience,
 }
 
-impl FrontEnd<'_, '_> {
+/// What the front end frees serves the later stages. For a short unoptimized file, that is not worth the time.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Memory {
+    Kept,
+    Freed,
+}
+
+impl<'source> FrontEnd<'_, 'source> {
     pub fn next_definition(&mut self, linter: &mut Linter) -> Option<Definition> {
         let definition = timer::time(Phase::Parse, || self.parser.next_definition());
         let (unit, context) = self.parser.parts();
@@ -59,13 +66,11 @@ impl FrontEnd<'_, '_> {
     }
 
     /// Lowers the rest. Returns the records by which the linker checks types across files.
-    pub fn finish(&mut self, lowerer: &mut Lowerer, batch: &mut Vec<Item>, frees_scopes: bool) -> Result<Vec<u8>> {
+    pub fn finish(&mut self, lowerer: &mut Lowerer, batch: &mut Vec<Item>, memory: Memory) -> Result<Vec<u8>> {
         if self.options.generation.debug_level >= 3 {
             lowerer.describe_macros(self.parser.preprocessor());
         }
-        if frees_scopes {
-            self.parser.release_scopes();
-        }
+        self.release(memory, Parser::release_scopes);
         let (unit, context) = self.parser.parts();
         if !context.diagnostics.has_errors() {
             timer::time(Phase::Lower, || lowerer.finish(unit, context));
@@ -75,8 +80,18 @@ impl FrontEnd<'_, '_> {
         }
         let declarations = (!self.options.warnings.is_refused(Warning::LtoTypeMismatch))
             .then(|| timer::time(Phase::Lower, || lowerer.declaration_records(unit, context)));
+        self.release(memory, Parser::release_symbols);
+        let (unit, context) = self.parser.parts();
+        timer::time(Phase::Lower, || lowerer.describe_unit(&unit.types, context));
+        self.release(memory, Parser::release_unit);
         self.collect(lowerer, batch);
         Ok(declarations.unwrap_or_default())
+    }
+
+    fn release(&mut self, memory: Memory, part: fn(&mut Parser<'source>)) {
+        if memory == Memory::Freed {
+            part(self.parser);
+        }
     }
 
     /// In an unoptimized unit, a function may still ask for the optimizer.

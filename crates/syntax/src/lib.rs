@@ -145,6 +145,11 @@ impl<'a> Parser<'a> {
         (self.scopes, self.stacks) = Default::default();
     }
 
+    /// Frees the symbols, when only the types are still to be read.
+    pub fn release_symbols(&mut self) {
+        self.unit.symbols = Default::default();
+    }
+
     /// Frees the tree, when all of it has been lowered.
     pub fn release_unit(&mut self) {
         self.unit = Unit::new(self.target, &self.context().language);

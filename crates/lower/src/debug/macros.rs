@@ -36,6 +36,6 @@ impl Lowerer {
             }
         }
         events.extend((0..=depth).map(|_| MacroEvent::Leave));
-        self.notes.macros = events;
+        self.notes.unit.macros = events;
     }
 }

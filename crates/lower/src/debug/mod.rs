@@ -8,14 +8,14 @@ mod types;
 
 pub use scopes::Scopes;
 
-use crate::Lowerer;
+use crate::{Lowerer, Options};
 use base::name::Name;
 use base::source::Position;
-use base::{Context, HashMap, ListPool};
+use base::{Context, HashMap};
 use ir::Item;
-use ir::debug::{self, Global, Home, MacroEvent, Origin, Subprogram};
+use ir::debug::{self, Global, Home, Origin, Subprogram};
 use std::sync::Arc;
-use syntax::tree::{Function, Linkage, Symbol, SymbolId, Unit};
+use syntax::tree::{Function, Linkage, Qualifiers, Symbol, SymbolId, Types, Unit};
 
 /// How much is described.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -28,11 +28,17 @@ pub enum Detail {
 }
 
 /// What is gathered for the end of the unit.
-#[derive(Default)]
 pub struct Notes {
     types: types::Wanted,
     subprograms: HashMap<SymbolId, Arc<Subprogram>>,
-    macros: Vec<MacroEvent>,
+    unit: debug::Unit,
+}
+
+impl Notes {
+    pub fn new(options: &Options) -> Notes {
+        let omitted = if options.describes_atomics { Qualifiers::NONE } else { Qualifiers::ATOMIC };
+        Notes { types: types::Wanted::without(omitted), subprograms: HashMap::default(), unit: debug::Unit::default() }
+    }
 }
 
 fn spelling(context: &Context, name: Name) -> debug::Name {
@@ -44,25 +50,31 @@ fn static_home(symbol: &Symbol, lowered: ir::Symbol) -> Home {
 }
 
 impl Lowerer {
-    pub(crate) fn describe_unit(&mut self, unit: &Unit, context: &Context) {
-        let mut description = debug::Unit { macros: std::mem::take(&mut self.notes.macros), ..Default::default() };
+    pub(crate) fn describe_globals(&mut self, unit: &Unit, context: &Context) {
         if self.options.debug == Detail::Variables {
-            let spellings = &mut description.spellings;
-            description.globals =
-                unit.symbols.ids().filter_map(|id| self.global(unit, context, id, spellings)).collect();
-            self.describe_types(&unit.types, context, &mut description);
+            self.notes.unit.globals = unit.symbols.ids().filter_map(|id| self.global(unit, context, id)).collect();
+        }
+    }
+
+    /// The last step of all, and one that needs nothing of the tree but its types.
+    pub fn describe_unit(&mut self, types: &Types, context: &Context) {
+        let mut description = std::mem::take(&mut self.notes.unit);
+        match self.options.debug {
+            Detail::None => return,
+            Detail::Lines => {}
+            Detail::Variables => self.describe_types(types, context, &mut description),
         }
         self.items.push(Item::Debug(Box::new(description)));
     }
 
     /// A variable that another unit defines is described if this one uses it, since that unit may have no types.
-    fn global(&mut self, unit: &Unit, context: &Context, id: SymbolId, spellings: &mut ListPool<u8>) -> Option<Global> {
+    fn global(&mut self, unit: &Unit, context: &Context, id: SymbolId) -> Option<Global> {
         let (symbol, state) = (&unit.symbols[id], *self.symbols.state(id));
         let is_defined = state.emitted_as.is_some();
         let is_wanted = (is_defined || state.is_needed) && symbol.linkage != Linkage::None;
         let name = symbol.name.filter(|_| is_wanted && !unit.types.is_function(symbol.ty))?;
         Some(Global {
-            name: spellings.add(context.names.bytes(name).iter().copied()),
+            name: self.notes.unit.spellings.add(context.names.bytes(name).iter().copied()),
             origin: self.origin(context, symbol.position),
             ty: self.notes.types.id(&unit.types, symbol.ty),
             is_external: symbol.linkage == Linkage::External,

@@ -21,11 +21,17 @@ pub struct Wanted {
     latest: Vec<Option<TypeId>>,
     /// Each with the form before it.
     types: IdVec<TypeId, (Type, Option<TypeId>)>,
+    omitted: Qualifiers,
 }
 
 impl Wanted {
+    pub fn without(omitted: Qualifiers) -> Wanted {
+        Wanted { omitted, ..Wanted::default() }
+    }
+
     pub fn id(&mut self, types: &Types, ty: Type) -> Option<TypeId> {
-        let ty = if types.typedef(ty).is_some() { ty } else { types.plain(ty).qualified(ty.qualifiers()) };
+        let bare = if types.typedef(ty).is_some() { ty.unqualified() } else { types.plain(ty) };
+        let ty = bare.qualified(ty.qualifiers().without(self.omitted));
         (ty != Type::VOID).then(|| self.find(ty).unwrap_or_else(|| self.add(ty)))
     }
 

@@ -3,9 +3,9 @@
 
 use crate::abi::Allowed;
 use crate::body::Body;
+use crate::lines;
 use crate::lvalue::Lvalue;
 use crate::operand::{Operand, float_type};
-use crate::{data, lines};
 use base::diagnostic::Message;
 use base::source::Position;
 use ir::{Argument, Condition, Hint, Op, Place, Type, Value};
@@ -190,7 +190,7 @@ impl Body<'_> {
             ExpressionKind::Register(variable) => return Some(self.register_constraint(variable)),
             _ => return None,
         };
-        let name = data::string_contents(self.unit, self.tree.locals[local].register?);
+        let name = self.unit.text(self.tree.locals[local].register?);
         Some(format!("{{{}}}", String::from_utf8_lossy(name)))
     }
 }

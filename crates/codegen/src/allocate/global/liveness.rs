@@ -1,9 +1,9 @@
 //! Live ranges: the points at which a register holds a value that is still to be read.
 
-use super::program::Program;
+use super::program::{self, Program};
 use crate::code::{Code, Role};
 use crate::machine::Machine;
-use crate::register::{Class, Register, Registers};
+use crate::register::{Register, Registers};
 use base::{Id, IdVec};
 use smallvec::SmallVec;
 
@@ -201,7 +201,7 @@ impl Fixed {
 pub fn of_machine_registers<M: Machine>(program: &Program<M>, code: &Code<M>) -> Fixed {
     let (mut spans, mut needed_until) = (vec![Vec::new(); Register::PHYSICAL], [0; Register::PHYSICAL]);
     let (mut calls, mut needed) = (Vec::new(), Registers::EMPTY);
-    let clobbered = (M::registers(Class::Integer) | M::registers(Class::Float)) & !M::PRESERVED;
+    let clobbered = program::clobbered::<M>();
     for (index, instruction) in program.instructions.iter().enumerate().rev() {
         let (fixed, point) = (code.fixed_by(instruction), 2 * index as u32 + 1);
         let is_call = fixed.writes & clobbered == clobbered;

@@ -8,7 +8,7 @@ use super::Shared;
 use super::liveness::{Live, Span};
 use crate::code::{Action, Code, CodeBlock, Ending, Instruction, Role};
 use crate::machine::Machine;
-use crate::register::Register;
+use crate::register::{Class, Register, Registers};
 use base::{Id, IdVec};
 use ir::{Frequencies, Function};
 use smallvec::SmallVec;
@@ -59,10 +59,15 @@ fn take_with_markers<M: Machine>(code: &mut Code<M>) -> Vec<Instruction<M::Opera
     instructions
 }
 
+/// The registers that a call may change. Whatever changes them all counts as one.
+pub fn clobbered<M: Machine>() -> Registers {
+    (M::registers(Class::Integer) | M::registers(Class::Float)) & !M::PRESERVED
+}
+
 fn count_calls<M: Machine>(instructions: &[Instruction<M::Operation>], code: &Code<M>) -> Vec<u32> {
     let mut count = 0;
     let counts = instructions.iter().map(|instruction| {
-        count += u32::from(code.implicit_of(instruction).writes.0.count_ones() > 8);
+        count += u32::from(code.implicit_of(instruction).writes & clobbered::<M>() == clobbered::<M>());
         count
     });
     [0].into_iter().chain(counts).collect()

@@ -60,6 +60,7 @@ impl Generation {
                 0 | 1 => lower::Detail::Lines,
                 _ => lower::Detail::Variables,
             },
+            describes_atomics: !self.dwarf_4,
             debug_paths: self.prefix_map.clone(),
         }
     }
