@@ -2,7 +2,7 @@
 
 use crate::Options;
 use crate::risc::PendingId;
-use base::{Result, bail};
+use base::{Result, error};
 use isa::Modifier;
 use isa::risc::{Family, SlotId};
 use isa::x86::FieldKind;
@@ -20,6 +20,8 @@ pub struct Machine {
     /// Whether addends are in the relocations (RELA) or in the bytes that they patch (REL).
     pub has_addends: bool,
     pub relocation: fn(Request) -> Option<RelocationType>,
+    /// The bits of a constant that a modifier asks for, if it can be applied to one.
+    pub constant_part: fn(Modifier, i64) -> Option<i64>,
     pub unwinding: Unwinding,
 }
 
@@ -119,20 +121,11 @@ impl Machine {
         }
     }
 
-    /// The part of a constant that a modifier asks for.
-    pub fn part_of(&self, modifier: Modifier, number: i64) -> Result<i64> {
-        let (low, high) = isa::riscv::split(number);
-        Ok(match (self.family, modifier) {
-            (_, Modifier::None) => number,
-            (Some(Family::Aarch64), Modifier::Low) => number & 0xfff,
-            (Some(Family::Riscv), Modifier::Low) => low,
-            (Some(Family::Riscv), Modifier::High) => high >> 12 & 0xfffff,
-            (Some(Family::Arm), Modifier::Low) => number & 0xffff,
-            (Some(Family::Arm), Modifier::High) => number >> 16 & 0xffff,
-            _ => match crate::aarch64::group(modifier).filter(|_| modifier.is_address()) {
-                Some(shift) => number >> shift & 0xffff,
-                None => bail!("this relocation needs a symbol that is not a constant"),
-            },
-        })
+    pub fn apply_modifier(&self, modifier: Modifier, number: i64) -> Result<i64> {
+        if modifier == Modifier::None {
+            return Ok(number);
+        }
+        (self.constant_part)(modifier, number)
+            .ok_or_else(|| error!("this relocation needs a symbol that is not a constant"))
     }
 }

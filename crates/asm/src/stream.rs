@@ -21,9 +21,16 @@ pub trait Stream {
     fn directive(&mut self, directive: Directive);
 }
 
+/// What starts the name of a label that stays out of the object's symbol table.
+pub(crate) const PRIVATE_PREFIX: &str = ".L";
+
+pub(crate) fn is_private_name(name: &[u8]) -> bool {
+    name.starts_with(PRIVATE_PREFIX.as_bytes())
+}
+
 /// The name by which assembly text, inline or not, refers to a temporary.
 pub fn temporary_name(symbol: Symbol) -> String {
-    format!(".L{}", symbol.index())
+    format!("{PRIVATE_PREFIX}{}", symbol.index())
 }
 
 #[derive(Clone, Copy, Debug)]

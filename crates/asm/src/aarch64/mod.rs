@@ -19,6 +19,7 @@ pub static MACHINE: Machine = Machine {
     has_addends: true,
     comments: Comments::Slashes,
     relocation: relocation::choose,
+    constant_part: relocation::constant_part,
     unwinding: Unwinding {
         code_alignment: 4,
         data_alignment: -8,
@@ -68,7 +69,7 @@ impl ObjectWriter {
         };
         let value = match last.symbol {
             Some(_) => last.value(),
-            None => Value::number(self.machine.part_of(last.modifier, last.number)?),
+            None => Value::number(self.machine.apply_modifier(last.modifier, last.number)?),
         };
         let mut shifted = instruction.replacing((others, value, Word::Lsl, i64::from(shift)));
         if shifted.is(Mnemonic::Mov) {

@@ -82,3 +82,10 @@ fn in_instruction(slot: &Slot, modifier: Modifier) -> Option<RelocationType> {
         _ => return None,
     })
 }
+
+pub fn constant_part(modifier: Modifier, number: i64) -> Option<i64> {
+    match modifier {
+        Modifier::Low => Some(number & 0xfff),
+        _ => super::group(modifier).filter(|_| modifier.is_address()).map(|shift| number >> shift & 0xffff),
+    }
+}

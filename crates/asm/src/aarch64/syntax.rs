@@ -8,9 +8,6 @@ use base::Result;
 use isa::aarch64::Mnemonic;
 use isa::risc::{Condition, Family, Instruction};
 
-/// `STO_AARCH64_VARIANT_PCS`: calls to the function keep more registers than usual, even through the PLT.
-const VARIANT_CONVENTION: u8 = 0x80;
-
 /// A conditional branch is `b.ne` or `bne`.
 pub fn readings(name: &[u8]) -> Readings {
     let mut readings = plain_reading(Family::Aarch64, name);
@@ -26,9 +23,6 @@ impl Parser<'_> {
         Some(match name {
             b"tlsdesccall" => (self.named_symbol(cursor))
                 .and_then(|symbol| self.out.machine_directive(MachineDirective::DescriptorCall(symbol))),
-            b"variant_pcs" => {
-                self.named_symbol(cursor).map(|symbol| self.out.symbols.attributes(symbol).other |= VARIANT_CONVENTION)
-            }
             // Every instruction is always available.
             b"arch" | b"arch_extension" | b"cpu" => {
                 cursor.take_rest();

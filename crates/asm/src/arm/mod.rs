@@ -1,5 +1,6 @@
 //! ARM: A32 and Thumb instructions into the object, and the EABI's relocations.
 
+pub mod fixup;
 mod processor;
 mod relocation;
 pub mod syntax;
@@ -8,11 +9,11 @@ mod unwind;
 use crate::machine::{Comments, Machine, Unwinding};
 use crate::object::{Choice, Definition, Fill, ObjectWriter};
 use crate::risc::{Form, InstructionSet, mismatch};
-use crate::stream::Frame;
+use crate::stream::{Frame, is_private_name};
 use base::{Result, bail};
-use isa::Symbol;
 use isa::arm::{self, Block, Mnemonic::*, Mode};
 use isa::risc::{Condition, Encoding, Family, Instruction, Kind, Operand, Width};
+use isa::{Symbol, Value};
 use object::elf;
 
 pub static MACHINE: Machine = Machine {
@@ -22,6 +23,7 @@ pub static MACHINE: Machine = Machine {
     has_addends: false,
     comments: Comments::At,
     relocation: relocation::choose,
+    constant_part: relocation::constant_part,
     unwinding: Unwinding {
         code_alignment: 2,
         data_alignment: -4,
@@ -74,7 +76,7 @@ impl ObjectWriter {
     pub(crate) fn note_thumb_label(&mut self, label: Symbol) {
         self.symbols.entries[label].is_thumb = true;
         let is_private =
-            self.symbols.entries[label].name.is_none_or(|name| self.symbols.names.bytes(name).starts_with(b".L"));
+            self.symbols.entries[label].name.is_none_or(|name| is_private_name(self.symbols.names.bytes(name)));
         if !is_private && std::mem::take(&mut self.risc.arm.expects_function) {
             self.make_function(label);
         }
@@ -89,16 +91,14 @@ impl ObjectWriter {
 
     /// Whether a function is in Thumb code, which the lowest bit of its address must then say. `None` for what is
     /// not known to be a function.
-    pub(crate) fn is_thumb_function(&self, mut symbol: Symbol) -> Option<bool> {
+    pub(crate) fn is_thumb_function(&self, symbol: Symbol) -> Option<bool> {
         let (mut is_function, mut is_thumb) = (false, false);
-        for _ in 0..crate::object::MOST_STEPS {
+        for (symbol, _) in self.symbols.aliases(Value::symbol(symbol)) {
             let kind = self.symbols.attributes_if_named(symbol).map(|attributes| attributes.kind);
             is_function |= matches!(kind, Some(elf::STT_FUNC | elf::STT_GNU_IFUNC));
             is_thumb |= self.symbols.entries[symbol].is_thumb;
-            match self.symbols.definition(symbol) {
-                Definition::Alias(Some(target), _) => symbol = target,
-                Definition::Label(_) => return is_function.then_some(is_thumb),
-                _ => break,
+            if let Definition::Label(_) = self.symbols.definition(symbol) {
+                return is_function.then_some(is_thumb);
             }
         }
         None

@@ -50,3 +50,11 @@ fn in_instruction(reference: Reference, modifier: Modifier, is_relative: bool) -
         _ => return None,
     })
 }
+
+pub fn constant_part(modifier: Modifier, number: i64) -> Option<i64> {
+    match modifier {
+        Modifier::Low => Some(number & 0xffff),
+        Modifier::High => Some(number >> 16 & 0xffff),
+        _ => None,
+    }
+}

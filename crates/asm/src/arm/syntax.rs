@@ -125,7 +125,12 @@ impl Parser<'_> {
             b"cantunwind" => Ok(Unwind::Impossible),
             b"handlerdata" => Ok(Unwind::HandlerData),
             b"personality" => self.named_symbol(cursor).map(Unwind::Personality),
-            b"save" | b"vsave" => self.saved_registers(cursor),
+            b"save" | b"vsave" => match self.saved_registers(cursor) {
+                Ok(Unwind::SaveDoubles { first, count }) if name == b"save" => {
+                    return Some(self.out.save_padded_doubles(first, count));
+                }
+                saved => saved,
+            },
             b"pad" => self.unwind_offset(cursor).map(Unwind::Pad),
             b"setfp" => self.frame_pointer_rule(cursor),
             b"movsp" => return Some(self.stack_pointer_copy(cursor)),
@@ -170,8 +175,7 @@ impl Parser<'_> {
     fn stack_pointer_copy(&mut self, cursor: &mut Cursor) -> Result<()> {
         let register = self.expect_risc_register(Family::Arm, Kind::R, cursor)?;
         let offset = self.optional_offset(cursor)?;
-        self.out.unwind(Unwind::Pad(offset.wrapping_neg()))?;
-        self.out.unwind_raw(&[0x90 | register], 0)
+        self.out.copy_stack_pointer(register, offset)
     }
 
     /// `.unwind_raw size, byte...`

@@ -26,12 +26,14 @@ pub struct Function {
     pending: i64,
     /// The frame pointer, and the depth that it points at.
     frame: Option<(u8, i64)>,
+    /// The same for the register that `.movsp` named.
+    copy: Option<(u8, i64)>,
     routine: Option<Routine>,
     /// The entry in `.ARM.extab`, once it is written.
     entry: Option<Symbol>,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 enum Routine {
     Impossible,
     /// `__aeabi_unwind_cpp_pr0` and its two fellows.
@@ -82,6 +84,20 @@ impl Function {
         }
     }
 
+    /// The depth that a register points at.
+    fn depth_of(&self, register: u8) -> Result<i64> {
+        let known =
+            [Some((SP, self.depth)), self.frame, self.copy].into_iter().flatten().find(|known| known.0 == register);
+        known.map(|(_, depth)| depth).ok_or_else(|| error!("the base must be sp, or be set by .movsp or .setfp"))
+    }
+
+    fn choose(&mut self, routine: Routine) -> Result<()> {
+        if *self.routine.get_or_insert(routine) != routine {
+            bail!("the function has a different .personality or a .cantunwind already");
+        }
+        Ok(())
+    }
+
     fn program(&mut self) -> Vec<u8> {
         if let Some((register, depth)) = self.frame.take() {
             self.pending += depth - self.depth;
@@ -90,6 +106,13 @@ impl Function {
         self.flush();
         self.steps.iter().rev().flatten().copied().collect()
     }
+}
+
+fn checked_offset(bytes: i64) -> Result<i64> {
+    if bytes % 4 != 0 || bytes.unsigned_abs() >> 31 != 0 {
+        bail!("the offset {bytes} is too large, or not a multiple of 4");
+    }
+    Ok(bytes)
 }
 
 /// The bytes go into words from the top down.
@@ -111,6 +134,7 @@ impl ObjectWriter {
                 depth: 0,
                 pending: 0,
                 frame: None,
+                copy: None,
                 routine: None,
                 entry: None,
             };
@@ -125,21 +149,16 @@ impl ObjectWriter {
         match directive {
             Unwind::Start => {}
             Unwind::End => return self.end_function(),
-            Unwind::Impossible => function.routine = Some(Routine::Impossible),
-            Unwind::Personality(symbol) => function.routine = Some(Routine::Custom(symbol)),
+            Unwind::Impossible => function.choose(Routine::Impossible)?,
+            Unwind::Personality(symbol) => function.choose(Routine::Custom(symbol))?,
             Unwind::Save(mask) => function.save(mask),
             Unwind::SaveDoubles { first, count } => function.save_doubles(first, count),
-            Unwind::Pad(bytes) | Unwind::FramePointer { offset: bytes, .. }
-                if bytes % 4 != 0 || bytes.unsigned_abs() >> 31 != 0 =>
-            {
-                bail!("the offset {bytes} is too large, or not a multiple of 4")
-            }
             Unwind::Pad(bytes) => {
-                (function.depth, function.pending) = (function.depth + bytes, function.pending + bytes)
+                function.depth += checked_offset(bytes)?;
+                function.pending += bytes;
             }
             Unwind::FramePointer { register, base, offset } => {
-                let from = function.frame.filter(|_| base != SP).map_or(function.depth, |(_, depth)| depth);
-                function.frame = Some((register, from - offset));
+                function.frame = Some((register, function.depth_of(base)? - checked_offset(offset)?));
             }
             Unwind::HandlerData => {
                 let program = function.program();
@@ -157,8 +176,27 @@ impl ObjectWriter {
         self.unwound_function().map(|function| function.step(bytes, pushed))
     }
 
+    /// `.movsp`: `register` is the stack pointer plus `offset`, and the unwinder is to go by it.
+    pub(super) fn copy_stack_pointer(&mut self, register: u8, offset: i64) -> Result<()> {
+        let function = self.unwound_function()?;
+        function.pending -= checked_offset(offset)?;
+        function.step(&[0x90 | register], 0);
+        function.copy = Some((register, function.depth - offset));
+        Ok(())
+    }
+
+    /// `.save` of double registers stands for `fstmx`, which stores a word of padding too.
+    pub(super) fn save_padded_doubles(&mut self, first: u8, count: u8) -> Result<()> {
+        let pushed = 8 * u32::from(count) + 4;
+        match first {
+            _ if first + count > 16 => bail!("only .vsave can name the registers from d16 on"),
+            8 => self.unwind_raw(&[0xb8 | (count - 1)], pushed),
+            _ => self.unwind_raw(&[0xb3, first << 4 | (count - 1)], pushed),
+        }
+    }
+
     pub(super) fn choose_standard_routine(&mut self, number: u8) -> Result<()> {
-        self.unwound_function().map(|function| function.routine = Some(Routine::Standard(number)))
+        self.unwound_function()?.choose(Routine::Standard(number))
     }
 
     /// A table's section is named after the code's, and shares its group.

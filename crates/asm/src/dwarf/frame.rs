@@ -35,19 +35,27 @@ pub enum Rule {
     SameValue(u16),
     ReturnColumn(u16),
     SignalFrame,
+    /// On AArch64, the return address is signed with the B key.
+    BKey,
     /// A byte of the program, as it is.
     Escape(u8),
 }
 
+/// What `.cfi_sections` asks for.
+#[derive(Clone, Copy, Default)]
+pub struct Tables {
+    pub eh_frame: bool,
+    pub debug_frame: bool,
+}
+
 pub struct Frames {
-    pub wants_eh_frame: bool,
-    pub wants_debug_frame: bool,
+    pub chosen: Tables,
     pub(super) functions: Vec<Function>,
 }
 
 impl Default for Frames {
     fn default() -> Frames {
-        Frames { wants_eh_frame: true, wants_debug_frame: false, functions: Vec::new() }
+        Frames { chosen: Tables { eh_frame: true, debug_frame: false }, functions: Vec::new() }
     }
 }
 
@@ -60,6 +68,7 @@ pub(super) struct Common {
     pub program: Program,
     pub return_address: u16,
     pub is_signal_frame: bool,
+    pub uses_b_key: bool,
     pub personality: Option<Pointer>,
     pub language_data_encoding: Option<u8>,
 }
@@ -68,7 +77,13 @@ impl Common {
     /// Whether a function that wants `other` can use this, and say the rest of its first rules itself.
     pub fn suits(&self, other: &Common) -> bool {
         let facts = |common: &Common| {
-            (common.return_address, common.is_signal_frame, common.personality, common.language_data_encoding)
+            (
+                common.return_address,
+                common.is_signal_frame,
+                common.uses_b_key,
+                common.personality,
+                common.language_data_encoding,
+            )
         };
         facts(self) == facts(other) && other.program.starts_with(&self.program)
     }
@@ -76,6 +91,8 @@ impl Common {
 
 pub(super) struct Function {
     pub common: Common,
+    /// As in GNU as, a table that has one function has all the later ones.
+    pub tables: Tables,
     pub start: Place,
     pub end: Option<Place>,
     /// Without the steps forward, whose sizes are not known yet.
@@ -174,6 +191,7 @@ impl Function {
             Rule::ReturnColumn(register @ 256..) => bail!("return column {register} does not fit in a byte"),
             Rule::ReturnColumn(register) => self.common.return_address = register,
             Rule::SignalFrame => self.common.is_signal_frame = true,
+            Rule::BKey => self.common.uses_b_key = true,
             Rule::Escape(byte) => self.program.push(byte),
         }
         Ok(())
@@ -238,13 +256,21 @@ impl ObjectWriter {
             program: Program::new(),
             return_address,
             is_signal_frame: false,
+            uses_b_key: false,
             personality: None,
             language_data_encoding: None,
         };
         let (start, origin) = (self.place(), self.report.origin);
         let (end, program, steps, language_data, cfa_offset, remembered_offsets) = Default::default();
-        self.frames.functions.push(Function {
+        let Frames { chosen, functions } = &mut self.frames;
+        let begun = functions.last().map_or(*chosen, |previous| previous.tables);
+        let tables = Tables {
+            eh_frame: chosen.eh_frame || begun.eh_frame,
+            debug_frame: chosen.debug_frame || begun.debug_frame,
+        };
+        functions.push(Function {
             common,
+            tables,
             start,
             end,
             program,

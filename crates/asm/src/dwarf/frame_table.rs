@@ -1,8 +1,7 @@
 //! `.eh_frame` and `.debug_frame`: each function's rules as an FDE, after the CIE that it shares with others.
 
 use super::frame::{Common, Function, Pointer};
-use crate::machine::FixupKind;
-use crate::object::{Definition, ObjectWriter, Operator, Place};
+use crate::object::{ObjectWriter, Operator, Place};
 use gimli::constants::*;
 use isa::Value;
 use object::elf;
@@ -19,13 +18,13 @@ impl ObjectWriter {
         for function in functions.iter().filter(|function| function.end.is_none()) {
             self.report.error_at(function.origin, ".cfi_startproc has no .cfi_endproc");
         }
-        if self.frames.wants_eh_frame && !functions.is_empty() {
+        if let Some(first) = functions.iter().position(|function| function.tables.eh_frame) {
             self.start_table(".eh_frame", elf::SHF_ALLOC, self.machine.word_size);
-            self.write_entries(&functions, Table::Exceptions);
+            self.write_entries(&functions[first..], Table::Exceptions);
         }
-        if self.frames.wants_debug_frame && !functions.is_empty() {
+        if let Some(first) = functions.iter().position(|function| function.tables.debug_frame) {
             self.start_table(".debug_frame", elf::SectionFlags(0), self.machine.word_size);
-            self.write_entries(&functions, Table::Debug);
+            self.write_entries(&functions[first..], Table::Debug);
         }
     }
 
@@ -65,6 +64,7 @@ impl ObjectWriter {
             (common.personality.is_some(), b'P'),
             (common.language_data_encoding.is_some(), b'L'),
             (true, b'R'),
+            (common.uses_b_key, b'B'),
         ];
         self.part()
             .data
@@ -90,7 +90,7 @@ impl ObjectWriter {
         let end = function.end.unwrap_or(function.start);
         if table == Table::Exceptions {
             self.put_integer(4, self.place().offset - common_place.offset);
-            let label = self.symbols.unnamed(Definition::Label(function.start));
+            let label = self.label_for(function.start);
             self.put_pointer((RELATIVE, label));
             self.put_distance(4, function.start, end);
             self.put(&[function.language_data.map_or(0, |(encoding, _)| self.pointer_size(encoding))]);
@@ -122,16 +122,7 @@ impl ObjectWriter {
         };
         self.put_integer(1 + size, distance << 8 | u64::from(opcode));
         if self.is_distance_open(from, to) {
-            let kinds = match size {
-                0 => [elf::R_RISCV_SET6, elf::R_RISCV_SUB6],
-                1 => [elf::R_RISCV_SET8, elf::R_RISCV_SUB8],
-                2 => [elf::R_RISCV_SET16, elf::R_RISCV_SUB16],
-                _ => [elf::R_RISCV_SET32, elf::R_RISCV_SUB32],
-            };
-            for (kind, place) in kinds.into_iter().zip([to, from]) {
-                let label = self.label_for(place);
-                self.fixup(size.max(1), 0, FixupKind::Explicit(kind), label);
-            }
+            self.leave_distance_to_linker(size, from, to);
         }
     }
 

@@ -142,8 +142,7 @@ impl ObjectWriter {
             let known = self.lines.last_view.filter(|&(place, row, _)| (place, row) == (earlier, index));
             view = known.map_or(view, |(.., view)| view).plus(1);
             if earlier != place {
-                let [earlier, here] =
-                    [earlier, place].map(|place| Value::symbol(self.symbols.unnamed(Definition::Label(place))));
+                let [earlier, here] = [earlier, place].map(|place| Value::symbol(self.label_for(place)));
                 let is_same_address = self.combine(Operator::Equal, earlier, here)?;
                 view = self.combine(Operator::And, is_same_address, view)?;
             }
@@ -165,9 +164,14 @@ impl ObjectWriter {
             .filter(has_rows)
             .filter(|&section| self.sections[section].has(elf::SHF_EXECINSTR))
             .collect();
-        let is_written = |name: &[u8]| self.sections.named(name).is_some_and(|section| self.size_of(section) != 0);
-        let has_unit = is_written(b".debug_info");
-        if is_written(b".debug_line") || sections.is_empty() && !has_unit {
+        let written = |name: &[u8]| self.sections.named(name).filter(|&section| self.size_of(section) != 0);
+        let has_unit = written(b".debug_info").is_some();
+        if let Some(table) = written(b".debug_line") {
+            if self.lines.is_declared && !sections.is_empty() {
+                self.report.error_at(self.sections[table].origin, "a source with .loc cannot write its own line table");
+            }
+            return;
+        } else if sections.is_empty() && !has_unit {
             return;
         }
         let has_file_zero = matches!(self.lines.files.first(), Some(Some(_)));

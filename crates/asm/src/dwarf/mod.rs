@@ -6,11 +6,11 @@ mod frame_table;
 mod line;
 mod unit;
 
-pub use frame::{Frames, Rule};
+pub use frame::{Frames, Rule, Tables};
 pub use line::{Lines, Position, Row};
 
 use crate::machine::FixupKind;
-use crate::object::{Definition, ObjectWriter, Operator, Place, SectionId, SectionSpecification, write_leb128};
+use crate::object::{ObjectWriter, Operator, Place, SectionId, SectionSpecification, write_leb128};
 use isa::Value;
 use object::elf;
 
@@ -56,12 +56,8 @@ impl ObjectWriter {
     }
 
     fn put_place(&mut self, size: u8, place: Place) {
-        let label = self.label_for(place);
+        let label = Value::symbol(self.label_for(place));
         self.put_value(size, label);
-    }
-
-    fn label_for(&mut self, place: Place) -> Value {
-        Value::symbol(self.symbols.unnamed(Definition::Label(place)))
     }
 
     /// On RISC-V, the linker may have the last word.
@@ -69,7 +65,7 @@ impl ObjectWriter {
         if !self.is_distance_open(from, to) {
             return self.put_integer(size, self.address(to).wrapping_sub(self.address(from)));
         }
-        let (from, to) = (self.label_for(from), self.label_for(to));
+        let [from, to] = [from, to].map(|place| Value::symbol(self.label_for(place)));
         let distance = self.combine(Operator::Subtract, to, from).expect("labels can be subtracted");
         self.put_value(size, distance);
     }

@@ -27,7 +27,7 @@ pub enum Target {
 }
 
 /// One section, as it is appended to the file.
-pub(super) struct Contents<'a> {
+pub(crate) struct Contents<'a> {
     pub writer: &'a mut ObjectWriter,
     pub section: SectionId,
     pub file: &'a mut Vec<u8>,
@@ -59,6 +59,8 @@ impl ObjectWriter {
             bail!("section `{name}' is larger than {LARGEST_SECTION} bytes");
         } else if section.kind != elf::SHT_NOBITS && offset + self.size_of(id) > LARGEST_OBJECT {
             bail!("with section `{name}', the object would be larger than {LARGEST_OBJECT} bytes");
+        } else if !fits(self.size_of(id) as i64, self.machine.word_size) {
+            bail!("section `{name}' is larger than the address space");
         } else if section.kind == elf::SHT_NOBITS && parts.any(|part| !part.data.is_empty() || !part.fixups.is_empty())
         {
             bail!("attempt to store a non-zero value in section `{name}'");
@@ -91,10 +93,17 @@ impl Contents<'_> {
         }
         self.writer.sections.parts[id].gaps = gaps;
         for (place, fixup) in std::mem::take(&mut self.writer.sections.parts[id].explicit_relocations) {
-            let result =
-                self.writer.offset_in(self.section, place).and_then(|address| self.fixup(&fixup, address as u64));
+            let result = self.explicit_relocation(place, &fixup);
             self.check(result, fixup.origin);
         }
+    }
+
+    fn explicit_relocation(&mut self, place: Value, fixup: &Fixup) -> Result<()> {
+        let address = self.writer.offset_in(self.section, place)? as u64;
+        if address > self.writer.size_of(self.section) {
+            bail!("the relocation is outside its section");
+        }
+        self.fixup(fixup, address)
     }
 
     #[inline]
@@ -143,12 +152,13 @@ impl Contents<'_> {
 
     pub fn fixup(&mut self, fixup: &Fixup, address: u64) -> Result<()> {
         let &Fixup { size, kind, value, .. } = fixup;
-        let has_differences = matches!(self.writer.machine.family, Some(Family::Riscv | Family::Arm));
-        if has_differences
-            && kind == FixupKind::Data
-            && value.modifier == Modifier::None
-            && self.difference(fixup, address)?
-        {
+        let is_plain_data = kind == FixupKind::Data && value.modifier == Modifier::None;
+        let is_done = match self.writer.machine.family {
+            Some(Family::Riscv) => is_plain_data && self.open_difference(fixup, address)?,
+            Some(Family::Arm) => is_plain_data && self.thumb_difference(fixup, address)?,
+            _ => false,
+        };
+        if is_done {
             return Ok(());
         }
         let mut resolved = self.writer.resolve(value)?;
@@ -195,8 +205,8 @@ impl Contents<'_> {
             FixupKind::Field(_) => error!("the operand is not a constant, and no relocation can fill it in"),
             _ => error!("no relocation can fill this field of {size} bytes"),
         })?;
-        if self.is_conditional_call(kind, address) {
-            kind = elf::R_ARM_JUMP24;
+        if self.writer.machine.family == Some(Family::Arm) && matches!(fixup.kind, FixupKind::Field(_)) {
+            kind = self.allow_for_condition(kind, address);
         } else if !modifier.is_address() && modifier != Modifier::Size && self.writer.machine.family.is_none() {
             let table = self.writer.symbols.named(OFFSET_TABLE);
             self.writer.symbols.attributes(table).is_needed = true;
@@ -238,6 +248,12 @@ impl Contents<'_> {
                     writer.sections[section].has(elf::SHF_MERGE) && (addend != 0 || is_relative && !is_field);
                 let is_plain = modifier.is_address() && !writer.sections[section].has(elf::SHF_TLS);
                 let needs_symbol = match writer.machine.family {
+                    // `.reloc` has no field to keep an addend in.
+                    _ if !writer.machine.has_addends
+                        && matches!(fixup.kind, FixupKind::Explicit(kind) if kind.0 != 0) =>
+                    {
+                        true
+                    }
                     // Relaxation moves symbols, but leaves addends as they are.
                     Some(Family::Riscv) => writer.sections[section].has(elf::SHF_ALLOC),
                     // A field has little room for an addend, and only a function's symbol says whether it is Thumb.

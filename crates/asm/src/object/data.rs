@@ -164,6 +164,9 @@ impl ObjectWriter {
 
     /// Adds `count` copies of a pattern, or `count` bytes of no-ops.
     pub(crate) fn fill(&mut self, count: Value, fill: Fill) -> Result<()> {
+        if self.would_lose(fill) {
+            self.report.warn("the fill value is ignored in a section that holds only zeros");
+        }
         let Some(count) = count.as_number() else {
             let count = self.symbol_for(count);
             self.gap(GapKind::Repeat { count, fill });
@@ -181,6 +184,10 @@ impl ObjectWriter {
             None => fill.write(&mut part.data, length),
         }
         Ok(())
+    }
+
+    pub(crate) fn would_lose(&mut self, fill: Fill) -> bool {
+        matches!(fill, Fill::Pattern { bytes, .. } if bytes != [0; 4]) && self.part().zeros.is_some()
     }
 
     /// Comes before adding bytes that take no room in the source, of which a few lines could ask for any number.

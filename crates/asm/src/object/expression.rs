@@ -181,17 +181,19 @@ impl ObjectWriter {
 
     /// The label that `value` counts from, moved by as much.
     #[inline]
-    pub(crate) fn place_of(&self, mut value: Value) -> Option<Place> {
-        for _ in 0..MOST_STEPS {
-            match self.symbols.definition(value.symbol?) {
-                Definition::Label(place) => {
-                    return Some(Place { offset: place.offset.wrapping_add_signed(value.addend), ..place });
-                }
-                Definition::Alias(symbol, addend) => value = Value { symbol, ..value.plus(addend) },
-                _ => break,
-            }
-        }
-        None
+    pub(crate) fn place_of(&self, value: Value) -> Option<Place> {
+        self.symbols.aliases(value).find_map(|(symbol, offset)| match self.symbols.definition(symbol) {
+            Definition::Label(place) => Some(Place { offset: place.offset.wrapping_add_signed(offset), ..place }),
+            _ => None,
+        })
+    }
+
+    /// The two sides of a value that is a difference, with its addend on the first.
+    pub(crate) fn as_difference(&self, value: Value) -> Option<(Value, Value)> {
+        let (symbol, offset) = self.symbols.aliases(value).last()?;
+        let Definition::Expression(expression) = self.symbols.definition(symbol) else { return None };
+        let (operator, left, right) = self.symbols.expressions[expression];
+        (operator == Operator::Subtract).then_some((left.plus(offset), right))
     }
 
     /// The value, under the present layout.

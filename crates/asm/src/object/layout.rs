@@ -168,7 +168,7 @@ impl ObjectWriter {
     #[inline]
     fn local_target(&self, section: SectionId, target: Symbol, modifier: Modifier) -> Option<Place> {
         let place = self.place_of(Value::symbol(target))?;
-        let is_certain = self.symbols.attributes_if_named(target).is_none_or(|attributes| {
+        let is_certain = self.symbols.attributes_along_aliases(target).next().is_none_or(|attributes| {
             let may_be_replaced = attributes.is_exported() && attributes.visibility == Visibility::Default;
             let is_weak = attributes.binding == Some(Binding::Weak);
             !is_weak && attributes.kind != elf::STT_GNU_IFUNC && !(may_be_replaced && modifier != Modifier::None)

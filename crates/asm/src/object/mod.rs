@@ -19,9 +19,10 @@ mod symbol;
 mod symbol_table;
 
 pub(crate) use choice::{Choice, ChoiceId};
+pub(crate) use contents::{Contents, Relocation};
 pub use data::write_leb128;
-pub(crate) use data::{Fill, GapKind, LARGEST_SECTION, fits};
-pub(crate) use expression::{MOST_STEPS, Operator};
+pub(crate) use data::{Fill, Fixup, GapKind, LARGEST_SECTION, fits};
+pub(crate) use expression::{Base, Operator, Resolved};
 pub use listing::{Listed, assemble_and_list};
 pub(crate) use report::Origin;
 pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};
@@ -51,7 +52,7 @@ pub struct ObjectWriter {
     pub(crate) report: report::Report,
     pub(crate) parser_state: Option<Box<crate::parse::State>>,
     pub(crate) listing: Option<listing::Listing>,
-    layout: layout::Layout,
+    pub(crate) layout: layout::Layout,
     /// How many bytes have come from `.fill`, `.incbin` and their kin.
     bulk: u64,
 }
@@ -91,6 +92,7 @@ impl ObjectWriter {
             self.for_risc(ObjectWriter::finish_risc);
             self.mark_stack();
             self.define_section_symbols();
+            self.symbols.inherit_types();
             self.report.status()?;
             self.lay_out();
             self.write_frames();

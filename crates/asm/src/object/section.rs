@@ -207,6 +207,10 @@ impl Sections {
             is_retained,
         };
         if let Some(&section) = self.by_key.get(&key) {
+            // The three sections that every object has are blamed on the line that first names them.
+            if self.all[section].origin.file.is_none() {
+                self.all[section].origin = origin;
+            }
             return section;
         }
         let (usual_kind, usual_letters) = conventions(name);

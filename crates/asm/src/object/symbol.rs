@@ -1,6 +1,6 @@
 //! Symbols: what each stands for, and what the symbol table is to say about those that have names.
 
-use super::expression::ExpressionId;
+use super::expression::{ExpressionId, MOST_STEPS};
 use super::section::SectionSpecification;
 use super::{Fill, ObjectWriter, Operator, Origin, Place};
 use crate::stream::{Binding, temporary_name};
@@ -213,6 +213,35 @@ impl Symbols {
         self.entries[symbol].definition
     }
 
+    /// The value's symbol, and then each one that it is an alias of, with the value's offset from it.
+    #[inline]
+    pub fn aliases(&self, value: Value) -> impl Iterator<Item = (Symbol, i64)> {
+        let next = |&(symbol, offset): &(Symbol, i64)| match self.definition(symbol) {
+            Definition::Alias(target, addend) => Some((target?, offset.wrapping_add(addend))),
+            _ => None,
+        };
+        std::iter::successors(value.symbol.map(|symbol| (symbol, value.addend)), next).take(MOST_STEPS as usize)
+    }
+
+    /// The attributes of those [`aliases`](Self::aliases) that have names.
+    #[inline]
+    pub fn attributes_along_aliases(&self, symbol: Symbol) -> impl Iterator<Item = &Attributes> {
+        self.aliases(Value::symbol(symbol)).filter_map(|(symbol, _)| self.attributes_if_named(symbol))
+    }
+
+    /// An alias with no type has its target's. One of an indirect function is indirect even if it is called a function.
+    pub(super) fn inherit_types(&mut self) {
+        for name in self.by_name.ids() {
+            let Attributes { symbol, kind, .. } = self.by_name[name];
+            let Definition::Alias(Some(target), _) = self.definition(symbol) else { continue };
+            let kinds = self.attributes_along_aliases(target).map(|attributes| attributes.kind);
+            self.by_name[name].kind = kinds.fold(kind, |own, inherited| match (own, inherited) {
+                (elf::STT_NOTYPE, _) | (elf::STT_FUNC, elf::STT_GNU_IFUNC) => inherited,
+                _ => own,
+            });
+        }
+    }
+
     pub fn show(&self, symbol: Symbol) -> Cow<'_, str> {
         self.entries[symbol].name.map_or_else(|| temporary_name(symbol).into(), |name| self.names.show(name))
     }
@@ -251,10 +280,16 @@ impl ObjectWriter {
         self.define(symbol, Definition::Label(self.place()))
     }
 
+    /// A new label for any place.
+    #[inline]
+    pub(crate) fn label_for(&mut self, place: Place) -> Symbol {
+        self.symbols.unnamed(Definition::Label(place))
+    }
+
     /// A new label for the current place.
     #[inline]
     pub(crate) fn here(&mut self) -> Symbol {
-        self.symbols.unnamed(Definition::Label(self.place()))
+        self.label_for(self.place())
     }
 
     /// A symbol that stands for `value`.
@@ -325,10 +360,20 @@ impl ObjectWriter {
         let (Ok(align), true) = (u32::try_from(align), align.is_power_of_two()) else {
             bail!("alignment {align} is not a power of 2")
         };
-        match self.symbols.definition(symbol) {
-            Definition::Common { .. } => Ok(()),
-            _ => self.define(symbol, Definition::Common { size, align, distance }),
+        if self.machine.word_size == 4 && size > u32::MAX.into() {
+            bail!("`{}' is larger than the address space", self.symbols.show(symbol));
         }
+        let Definition::Common { size: old_size, align: old_align, .. } = &mut self.symbols.entries[symbol].definition
+        else {
+            return self.define(symbol, Definition::Common { size, align, distance });
+        };
+        *old_align = align.max(*old_align);
+        let kept = *old_size;
+        if kept != size {
+            self.report
+                .warn(format_args!("the size of `{}' is already {kept}, and stays so", self.symbols.show(symbol)));
+        }
+        Ok(())
     }
 
     fn reserve(&mut self, symbol: Symbol, size: Value, align: u64) -> Result<()> {

@@ -4,7 +4,7 @@ use super::contents::Target;
 use super::expression::{Base, Resolved};
 use super::symbol::{Attributes, Original, Size, Version};
 use super::{Definition, Distance, ObjectWriter, SectionId};
-use crate::stream::Binding;
+use crate::stream::{Binding, is_private_name};
 use base::name::Name;
 use base::{HashMap, IdVec, Result, bail};
 use isa::{Symbol, Value};
@@ -141,7 +141,7 @@ impl ObjectWriter {
                 break;
             }
             let group = numbers.groups.get(&attributes.symbol).copied();
-            let is_private_label = self.symbols.names.bytes(name).starts_with(b".L") && !self.options.keep_local_labels;
+            let is_private_label = is_private_name(self.symbols.names.bytes(name)) && !self.options.keep_local_labels;
             if (is_private_label || attributes.is_section)
                 && !attributes.is_needed
                 && !attributes.is_exported()
@@ -165,7 +165,7 @@ impl ObjectWriter {
 
     fn describe_symbol(&self, attributes: &Attributes, numbers: &SectionNumbers) -> Result<Option<Sym>> {
         let resolved = self.resolve(Value::symbol(attributes.symbol))?;
-        let (mut kind, size) = self.type_and_size(attributes)?;
+        let (mut kind, size) = (attributes.kind, self.symbol_size(attributes.symbol)?);
         let mut symbol = Sym { st_value: resolved.offset as u64, st_size: size, ..local(kind, None) };
         let mut binding = attributes.binding.unwrap_or(Binding::Local);
         match resolved {
@@ -222,19 +222,13 @@ impl ObjectWriter {
         }
     }
 
-    /// An alias takes from its target whatever was not said of itself. It is known to end, having been resolved.
-    fn type_and_size(&self, attributes: &Attributes) -> Result<(elf::SymbolType, u64)> {
-        let target = match self.symbols.definition(attributes.symbol) {
-            Definition::Alias(Some(target), _) => self.symbols.attributes_if_named(target),
-            _ => None,
-        };
-        let (kind, size) = target.map_or(Ok((elf::STT_NOTYPE, 0)), |target| self.type_and_size(target))?;
-        let size = match attributes.size {
-            None => size,
-            Some(Size::Number(number)) => number.into(),
-            Some(Size::ValueOf(symbol)) if let Ok(number) = self.resolve_number(symbol) => number as u64,
-            Some(_) => bail!("the size of `{}' is not a constant", self.symbols.show(attributes.symbol)),
-        };
-        Ok((if attributes.kind == elf::STT_NOTYPE { kind } else { attributes.kind }, size))
+    /// An alias with no size has its target's.
+    fn symbol_size(&self, symbol: Symbol) -> Result<u64> {
+        match self.symbols.attributes_along_aliases(symbol).find_map(|attributes| attributes.size) {
+            None => Ok(0),
+            Some(Size::Number(number)) => Ok(number.into()),
+            Some(Size::ValueOf(size)) if let Ok(number) = self.resolve_number(size) => Ok(number as u64),
+            Some(_) => bail!("the size of `{}' is not a constant", self.symbols.show(symbol)),
+        }
     }
 }

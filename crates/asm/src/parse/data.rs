@@ -4,7 +4,7 @@ use super::Parser;
 use super::cursor::{Cursor, parse_integer, show};
 use crate::object::{Fill, GapKind, LARGEST_SECTION};
 use base::{Result, bail, error};
-use isa::Value;
+use isa::{Modifier, Value};
 use rustc_apfloat::{Float, Round, Status};
 
 /// How an alignment is written.
@@ -85,6 +85,9 @@ impl Parser<'_> {
         let count = self.expression(cursor)?;
         let size = self.optional_number::<u64>(cursor)?.unwrap_or(1).min(8) as u8;
         let value = self.optional_number(cursor)?.unwrap_or(0);
+        if count.as_number() != Some(0) && self.out.would_lose(Fill::pattern(size, value)) {
+            bail!("attempt to store a non-zero value in a section that holds only zeros");
+        }
         if size == 0 { Ok(()) } else { self.out.fill(count, Fill::pattern(size, value)) }
     }
 
@@ -135,6 +138,9 @@ impl Parser<'_> {
             .relocation_named(name)
             .ok_or_else(|| error!("unrecognized relocation type `{}'", show(name)))?;
         let value = if cursor.eat(b',') { self.expression(cursor)? } else { Value::number(0) };
+        if value.modifier != Modifier::None {
+            bail!("the relocation has its type already, so @{} is not allowed", value.modifier.name());
+        }
         self.out.explicit_relocation(place, kind, value);
         Ok(())
     }

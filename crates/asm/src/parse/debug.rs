@@ -2,11 +2,12 @@
 
 use super::Parser;
 use super::cursor::{Cursor, show};
-use crate::dwarf::{Position, Rule};
+use crate::dwarf::{Position, Rule, Tables};
 use crate::stream::{Directive, Frame};
 use base::{Result, bail, error};
 use gimli::constants::DW_EH_PE_omit;
 use isa::Symbol;
+use isa::risc::Family;
 
 impl Parser<'_> {
     /// `.file "name"`, or `.file number "folder" "name" md5 checksum` with the folder and checksum optional.
@@ -104,6 +105,7 @@ impl Parser<'_> {
             b"return_column" => Rule::ReturnColumn(self.frame_register(cursor)?),
             b"window_save" | b"negate_ra_state" => Rule::Escape(gimli::constants::DW_CFA_GNU_window_save.0),
             b"signal_frame" => Rule::SignalFrame,
+            b"b_key_frame" if self.out.machine.family == Some(Family::Aarch64) => Rule::BKey,
             b"undefined" => {
                 return self.list(cursor, |parser, cursor| {
                     parser.frame_register(cursor).and_then(|register| parser.out.frame_rule(Rule::Undefined(register)))
@@ -148,11 +150,11 @@ impl Parser<'_> {
     }
 
     fn frame_sections(&mut self, cursor: &mut Cursor) -> Result<()> {
-        (self.out.frames.wants_eh_frame, self.out.frames.wants_debug_frame) = (false, false);
+        self.out.frames.chosen = Tables::default();
         self.list(cursor, |parser, cursor| {
             match cursor.word() {
-                b".eh_frame" => parser.out.frames.wants_eh_frame = true,
-                b".debug_frame" => parser.out.frames.wants_debug_frame = true,
+                b".eh_frame" => parser.out.frames.chosen.eh_frame = true,
+                b".debug_frame" => parser.out.frames.chosen.debug_frame = true,
                 other => bail!("cannot write unwind tables in `{}'", show(other)),
             }
             Ok(())

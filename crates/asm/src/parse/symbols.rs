@@ -3,7 +3,7 @@
 use super::Parser;
 use super::cursor::{Cursor, parse_digits, show};
 use crate::object::{Definition, Distance, GapKind, Origin, Version};
-use crate::stream::{Binding, Directive, Stream};
+use crate::stream::{Binding, Directive, PRIVATE_PREFIX, Stream};
 use base::{Id, Result, bail, error};
 use isa::Symbol;
 use object::elf;
@@ -30,7 +30,7 @@ impl Parser<'_> {
     }
 
     fn temporary_named(&self, name: &[u8]) -> Option<Symbol> {
-        let index = usize::try_from(parse_digits(name.strip_prefix(b".L")?, 10)?).ok()?;
+        let index = usize::try_from(parse_digits(name.strip_prefix(PRIVATE_PREFIX.as_bytes())?, 10)?).ok()?;
         let symbols = &self.out.symbols;
         (index < symbols.entries.len() && symbols.find(name).is_none())
             .then(|| Symbol::new(index))

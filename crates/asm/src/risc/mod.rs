@@ -1,7 +1,7 @@
-//! What AArch64, RISC-V and ARM share: instructions from the table engine into the object, and the directives
-//! that only these targets have.
+//! What AArch64, RISC-V and ARM share: instructions from the table engine into the object.
 
 mod attributes;
+mod directive;
 mod mapping;
 mod operands;
 mod padding;
@@ -12,8 +12,7 @@ pub use attributes::{Attribute, Attributes};
 pub use mapping::InstructionSet;
 
 use crate::machine::{Field, FixupKind};
-use crate::object::{Choice, ChoiceId, Fill, GapKind, ObjectWriter, Operator, PartId};
-use crate::stream::MachineDirective;
+use crate::object::{Choice, ChoiceId, Fill, GapKind, ObjectWriter, PartId};
 use base::{Error, IdVec, Result, bail, define_id, error};
 use isa::arm::Mode;
 use isa::risc::{Encoding, Family, Instruction, Operand, SlotId};
@@ -139,42 +138,6 @@ impl ObjectWriter {
     pub(crate) fn symbolic_operand(&mut self, instruction: &Instruction, encoding: Encoding) -> Result<Value> {
         let value = instruction.operands()[usize::from(encoding.symbolic.unwrap_or(0))].value();
         self.difference(value, instruction.minus)
-    }
-
-    pub(crate) fn machine_directive(&mut self, directive: MachineDirective) -> Result<()> {
-        match directive {
-            MachineDirective::Architecture(name) => match self.machine.family {
-                Some(Family::Riscv) => self.choose_riscv(name)?,
-                Some(Family::Arm) => self.risc.arm.processor.choose_architecture(name)?,
-                _ => {}
-            },
-            MachineDirective::FloatUnit(name) => self.risc.arm.processor.choose_float_unit(name)?,
-            MachineDirective::Attribute { tag, value } => self.risc.attributes.set(tag, Attribute::Number(value)),
-            MachineDirective::Thumb | MachineDirective::Arm => {
-                self.risc.arm.is_unified = true;
-                self.switch_set(matches!(directive, MachineDirective::Thumb))?;
-            }
-            MachineDirective::ThumbFunction => self.expect_thumb_function()?,
-            MachineDirective::LiteralPool => self.flush_pool()?,
-            MachineDirective::Unwind(unwind) => self.unwind(unwind)?,
-            MachineDirective::Setting(setting) => self.riscv_setting(setting)?,
-            MachineDirective::DescriptorCall(symbol) => {
-                let value = Value { modifier: Modifier::TlsCall, ..Value::symbol(symbol) };
-                self.fixup(0, 0, FixupKind::Data, value);
-            }
-            MachineDirective::DebugFramesOnly => {
-                (self.frames.wants_eh_frame, self.frames.wants_debug_frame) = (false, true)
-            }
-            MachineDirective::TableEntry { size, target, base, shift } => {
-                let distance = self.difference(Value::symbol(target), Some(base))?;
-                let entry = match shift {
-                    0 => distance,
-                    _ => self.combine(Operator::Divide, distance, Value::number(1 << shift))?,
-                };
-                self.integer(size, entry)?;
-            }
-        }
-        Ok(())
     }
 
     /// Writes what waits for the end of the source.

@@ -143,7 +143,7 @@ impl Parser<'_> {
         }
         let value = self.expression(cursor)?;
         Ok(match value.as_number().filter(|_| crate::aarch64::group(modifier).is_none()) {
-            Some(number) => Value::number(self.out.machine.part_of(modifier, number)?),
+            Some(number) => Value::number(self.out.machine.apply_modifier(modifier, number)?),
             None => Value { modifier, ..value },
         })
     }

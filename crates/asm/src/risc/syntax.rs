@@ -8,6 +8,10 @@ use base::{HashMap, Result, bail, error};
 use isa::risc::{Family, Instruction, Kind, Register};
 use smallvec::{SmallVec, smallvec};
 
+/// `STO_AARCH64_VARIANT_PCS` and `STO_RISCV_VARIANT_CC`: calls to the function need registers that the PLT would not
+/// keep.
+const VARIANT_CONVENTION: u8 = 0x80;
+
 /// The ways to read a mnemonic, the best first, as instructions that have no operands yet.
 pub type Readings = SmallVec<[Instruction; 1]>;
 
@@ -107,6 +111,9 @@ impl Parser<'_> {
             b"inst" | b"inst.n" | b"inst.w" => self.list(cursor, |parser, cursor| parser.raw_instruction(name, cursor)),
             b"ltorg" | b"pool" => self.out.machine_directive(MachineDirective::LiteralPool),
             b"unreq" => cursor.name().map(|name| _ = self.state.risc.aliases.remove(&name.to_ascii_lowercase())),
+            _ if matches!((family, name), (Family::Aarch64, b"variant_pcs") | (Family::Riscv, b"variant_cc")) => {
+                self.named_symbol(cursor).map(|symbol| self.out.symbols.attributes(symbol).other |= VARIANT_CONVENTION)
+            }
             _ => match family {
                 Family::Aarch64 => self.aarch64_directive(name, cursor)?,
                 Family::Riscv => self.riscv_directive(name, cursor)?,

@@ -5,10 +5,9 @@
 //! whatever spans it is left to the linker: branches, alignment, and differences between labels.
 
 mod extensions;
+mod fixup;
 mod relocation;
 pub mod syntax;
-
-pub use relocation::difference as difference_relocations;
 
 use crate::machine::{Comments, FixupKind, Machine, Unwinding};
 use crate::object::{Choice, Fill, GapKind, ObjectWriter};
@@ -28,6 +27,7 @@ pub static MACHINE: Machine = Machine {
     has_addends: true,
     comments: Comments::Hash,
     relocation: relocation::choose,
+    constant_part: relocation::constant_part,
     unwinding: Unwinding {
         code_alignment: 1,
         data_alignment: -4,

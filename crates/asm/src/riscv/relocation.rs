@@ -55,3 +55,22 @@ pub fn difference(size: u8) -> Option<[RelocationType; 2]> {
         _ => return None,
     })
 }
+
+/// The pair by which the linker sets a field of this size to one address, and subtracts another. Size 0 is six bits.
+pub fn distance(size: u8) -> [RelocationType; 2] {
+    match size {
+        0 => [R_RISCV_SET6, R_RISCV_SUB6],
+        1 => [R_RISCV_SET8, R_RISCV_SUB8],
+        2 => [R_RISCV_SET16, R_RISCV_SUB16],
+        _ => [R_RISCV_SET32, R_RISCV_SUB32],
+    }
+}
+
+pub fn constant_part(modifier: Modifier, number: i64) -> Option<i64> {
+    let (low, high) = isa::riscv::split(number);
+    match modifier {
+        Modifier::Low => Some(low),
+        Modifier::High => Some(high >> 12 & 0xfffff),
+        _ => None,
+    }
+}

@@ -20,9 +20,6 @@ const TAGS: [(&str, u32); 6] = [
     ("priv_spec_revision", 12),
 ];
 
-/// `STO_RISCV_VARIANT_CC`: the function takes arguments in registers that the PLT would not keep.
-const VARIANT_CONVENTION: u8 = 0x80;
-
 /// The position and width of each field that is given as a number.
 type Fields = &'static [(u8, u8)];
 
@@ -53,9 +50,6 @@ impl Parser<'_> {
                 self.out
                     .integer(if name == b"dtprelword" { 4 } else { 8 }, Value { modifier: Modifier::DtpOff, ..value })
             }),
-            b"variant_cc" => {
-                self.named_symbol(cursor).map(|symbol| self.out.symbols.attributes(symbol).other |= VARIANT_CONVENTION)
-            }
             _ => return None,
         })
     }

@@ -3,7 +3,8 @@
 mod risc;
 
 use crate::machine::Machine;
-use crate::stream::{Binding, Directive, Frame, Section, SectionKind, Stream, SymbolType};
+use crate::parse::cursor::is_in_name;
+use crate::stream::{Binding, Directive, Frame, PRIVATE_PREFIX, Section, SectionKind, Stream, SymbolType};
 use base::name::{Name, Names};
 use base::{Id, IdVec, Result};
 use isa::risc::Family;
@@ -102,9 +103,7 @@ fn write_number(text: &mut Vec<u8>, before: &str, number: impl std::fmt::Display
 
 /// Writes a symbol's or section's name, in quotes if it would not be read as a name without them.
 fn write_name(text: &mut Vec<u8>, name: &[u8], also_plain: &[u8]) {
-    let is_plain = |byte: &u8| {
-        byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'$' | 0x80..) || also_plain.contains(byte)
-    };
+    let is_plain = |byte: &u8| is_in_name(*byte) || also_plain.contains(byte);
     if name.iter().all(is_plain) && name.first().is_some_and(|first| !first.is_ascii_digit()) {
         return text.extend_from_slice(name);
     }
@@ -119,7 +118,7 @@ impl SymbolNames {
     fn write_symbol(&self, text: &mut Vec<u8>, symbol: Symbol) {
         match self.by_symbol[symbol] {
             Some(name) => write_name(text, self.names.bytes(name), b""),
-            None => write_number(text, ".L", symbol.index()),
+            None => write_number(text, PRIVATE_PREFIX, symbol.index()),
         }
     }
 

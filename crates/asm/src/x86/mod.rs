@@ -19,6 +19,7 @@ static X86_64: Machine = Machine {
     word_size: 8,
     has_addends: true,
     relocation: relocation::x86_64,
+    constant_part: |_, _| None,
     unwinding: Unwinding {
         code_alignment: 1,
         data_alignment: -8,
@@ -34,6 +35,7 @@ static I386: Machine = Machine {
     word_size: 4,
     has_addends: false,
     relocation: relocation::i386,
+    constant_part: |_, _| None,
     unwinding: Unwinding {
         code_alignment: 1,
         data_alignment: -4,

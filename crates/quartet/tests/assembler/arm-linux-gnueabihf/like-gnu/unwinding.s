@@ -30,3 +30,18 @@ handled: .fnstart
 	.handlerdata
 	.word	7
 	.fnend
+
+copied:	.fnstart
+	.movsp	r4
+	.save	{r4, fp, lr}
+	.setfp	fp, r4, #-4
+	bx	lr
+	.fnend
+
+padded:	.fnstart
+	.save	{d8-d9}
+	.save	{d1-d3}
+	.setfp	fp, sp
+	.save	{d8}
+	bx	lr
+	.fnend

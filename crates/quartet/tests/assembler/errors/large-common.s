@@ -1,0 +1,2 @@
+# options: --32
+	.comm	a, 0x100000004, 4 # error: larger than the address space
