@@ -7,7 +7,7 @@
 
 use crate::name::Name;
 use crate::{Id, IdVec, define_id};
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -134,6 +134,8 @@ pub struct SourceMap {
     text: Vec<u8>,
     files: IdVec<FileId, SourceFile>,
     expansions: Vec<Expansion>,
+    /// For each expansion, its [`outermost`](Self::outermost) position. Filled only when macros nest deeply.
+    outermost: RefCell<Vec<Position>>,
     next_expanded: u32,
 }
 
@@ -142,7 +144,8 @@ impl Default for SourceMap {
         // Room for a source file and the usual system headers, so that the text seldom has to move.
         let mut text = Vec::with_capacity(768 << 10);
         text.push(0);
-        SourceMap { text, files: IdVec::default(), expansions: Vec::new(), next_expanded: FIRST_EXPANDED }
+        let (files, expansions, outermost) = Default::default();
+        SourceMap { text, files, expansions, outermost, next_expanded: FIRST_EXPANDED }
     }
 }
 
@@ -264,10 +267,27 @@ impl SourceMap {
     /// Where the token is for a reader of the file: at the outermost macro's name, if it came from one.
     #[inline]
     pub fn outermost(&self, mut position: Position) -> Position {
-        while let Some(expansion) = self.expansion(position) {
+        const LONGEST_WALK: usize = 32;
+        for _ in 0..LONGEST_WALK {
+            let Some(expansion) = self.expansion(position) else { return position };
             position = expansion.invocation;
         }
-        position
+        self.look_up_outermost(position)
+    }
+
+    /// Brings the table of answers up to date. An expansion comes after the one that its macro's name is in.
+    #[cold]
+    fn look_up_outermost(&self, position: Position) -> Position {
+        let look_up = |known: &[Position], position: Position| {
+            let after = self.expansions.partition_point(|expansion| expansion.first <= position.0);
+            after.checked_sub(1).map_or(position, |index| known[index])
+        };
+        let mut known = self.outermost.borrow_mut();
+        while let Some(expansion) = self.expansions.get(known.len()) {
+            let outermost = look_up(&known, expansion.invocation);
+            known.push(outermost);
+        }
+        look_up(&known, position)
     }
 
     /// The way to `position` from the main file, through each `#include` and macro use. Positions

@@ -4,48 +4,56 @@
 use crate::token::{Kind, Token};
 use crate::{Preprocessor, message};
 use base::source::Position;
+use base::{HashMap, HashSet};
 use target::{Architecture, Target};
 
 /// A predicate, and an answer as text.
-pub type Assertion = (Vec<u8>, Vec<u8>);
+type Assertion = (Vec<u8>, Vec<u8>);
 
-fn predefined(target: &Target) -> Vec<Assertion> {
-    let system = [("system", "linux"), ("system", "unix"), ("system", "posix")];
+/// Each predicate's answers.
+pub type Assertions = HashMap<Vec<u8>, HashSet<Vec<u8>>>;
+
+fn predefined(target: &Target) -> Assertions {
     let processor = match target.architecture {
         Architecture::X86_64 => Some("x86_64"),
         Architecture::I686 => Some("i386"),
         Architecture::Arm => Some("arm"),
         Architecture::Aarch64 | Architecture::Riscv64 => None,
     };
-    let machine = processor.into_iter().flat_map(|name| [("cpu", name), ("machine", name)]);
-    system.into_iter().chain(machine).map(|(predicate, answer)| (predicate.into(), answer.into())).collect()
-}
-
-fn matches((predicate, answer): &Assertion, pattern: &Assertion) -> bool {
-    *predicate == pattern.0 && (pattern.1.is_empty() || *answer == pattern.1)
+    let answers = |names: &[&str]| names.iter().map(|&name| name.into()).collect();
+    let known =
+        [("system", &["linux", "unix", "posix"][..]), ("cpu", processor.as_slice()), ("machine", processor.as_slice())];
+    known.into_iter().map(|(predicate, names)| (predicate.into(), answers(names))).collect()
 }
 
 impl Preprocessor<'_> {
     /// `#assert` or `#unassert`.
     #[cold]
     pub(crate) fn change_assertions(&mut self, position: Position, holds: bool) {
-        let Some(assertion) = self.assertion(position) else { return };
-        if holds && assertion.1.is_empty() {
+        let Some((predicate, answer)) = self.assertion(position) else { return };
+        if holds && answer.is_empty() {
             return self.report(position, message::MALFORMED_ASSERTION, &[]);
         }
-        self.assertions().retain(|known| !matches(known, &assertion));
-        self.assertions().extend(holds.then_some(assertion));
+        let answers = self.assertions().entry(predicate).or_default();
+        if holds {
+            answers.insert(answer);
+        } else if answer.is_empty() {
+            *answers = HashSet::default();
+        } else {
+            answers.remove(&answer);
+        }
         self.expect_end(if holds { "assert" } else { "unassert" });
     }
 
     /// What follows a `#` in a condition.
     #[cold]
     pub(crate) fn test_assertion(&mut self, position: Position) -> Option<bool> {
-        let pattern = self.assertion(position)?;
-        Some(self.assertions().iter().any(|known| matches(known, &pattern)))
+        let (predicate, answer) = self.assertion(position)?;
+        let answers = self.assertions().entry(predicate).or_default();
+        Some(if answer.is_empty() { !answers.is_empty() } else { answers.contains(&answer) })
     }
 
-    fn assertions(&mut self) -> &mut Vec<Assertion> {
+    fn assertions(&mut self) -> &mut Assertions {
         self.precompiled.is_volatile = true;
         self.assertions.get_or_insert_with(|| predefined(self.target))
     }

@@ -3,7 +3,7 @@
 use crate::clock::Moment;
 use crate::macros::Form;
 use crate::search::Start;
-use crate::substitute::escape;
+use crate::spelling::escape;
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, message};
 use base::source::Position;
@@ -168,15 +168,5 @@ impl Preprocessor<'_> {
             }
             spelling.extend(b"::");
         }
-    }
-
-    /// Takes the next token after expansion, if it is of this kind.
-    pub(crate) fn take_expanded(&mut self, kind: Kind) -> Option<Token> {
-        // Queries nest through here, with no argument list to count them.
-        let token = self.nested(Self::expanded)?;
-        if token.kind != kind {
-            self.pending.push(token);
-        }
-        (token.kind == kind).then_some(token)
     }
 }

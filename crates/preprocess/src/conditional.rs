@@ -50,6 +50,9 @@ impl Preprocessor<'_> {
                 directive @ (Directive::ElseIf(_) | Directive::Else | Directive::EndIf) if depth == 0 => {
                     return Some((directive, position));
                 }
+                Directive::Include | Directive::IncludeNext | Directive::Import | Directive::Embed => {
+                    self.skip_header_name()
+                }
                 _ => {}
             }
         }
@@ -96,11 +99,13 @@ impl Preprocessor<'_> {
 
     #[inline]
     pub(crate) fn is_defined(&mut self, name: crate::Token) -> bool {
-        let found = self
-            .macros
-            .find(name)
-            .filter(|&id| !matches!(self.macros.all[id].form, Form::Builtin(Builtin::VariadicName)));
-        found.inspect(|&id| self.macros.all[id].is_used = true).is_some()
+        let Some(id) = self.macros.find(name) else { return false };
+        match self.macros.all[id].form {
+            Form::Builtin(Builtin::VariadicName) => return false,
+            Form::Poisoned => self.report_token(name, message::POISONED),
+            _ => self.macros.all[id].is_used = true,
+        }
+        true
     }
 
     /// The innermost conditional, unless it was opened in another file.

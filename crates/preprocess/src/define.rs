@@ -5,7 +5,7 @@ use crate::macros::{Body, Form, Macro, MacroId};
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, Syntax, message, scan};
 use base::List;
-use base::diagnostic::{Message, Warning};
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::name::Name;
 
@@ -13,7 +13,7 @@ impl Preprocessor<'_> {
     pub(crate) fn define(&mut self) {
         let Some(name) = self.definable_name("define") else { return };
         let start = self.cursor.at as u32;
-        let end = scan::directive_end(self.context.sources.text(), self.cursor.at, self.cursor.end);
+        let end = scan::directive_end(self.context.sources.text(), self.cursor.at, self.cursor.end, self.dialect);
         let form = if self.in_system_file() || self.is_plainly_valid(end) {
             self.cursor.at = end;
             Form::Unread
@@ -85,12 +85,6 @@ impl Preprocessor<'_> {
         }
         self.check_variadic_name(name);
         Some(name)
-    }
-
-    #[cold]
-    pub(crate) fn refuse<T>(&mut self, token: Token, message: Message) -> Option<T> {
-        self.report_token(token, message);
-        None
     }
 
     /// A macro's body, which is read now if it has not been kept. Built-in macros have none.

@@ -1,8 +1,8 @@
 //! Lines that start with `#`: telling them apart, and the small ones.
 
 use crate::event::Event;
-use crate::token::{Kind, Token, flag};
-use crate::{Preprocessor, Syntax, literal, message, scan};
+use crate::token::{Kind, Token};
+use crate::{Preprocessor, Syntax, message, scan};
 use base::diagnostic::{Message, Warning};
 use base::language::Standard;
 use base::source::Position;
@@ -129,16 +129,13 @@ impl Preprocessor<'_> {
     #[cold]
     fn check_spacing(&mut self, hash: Position) {
         let (text, mut at) = (self.context.sources.text(), hash.0 as usize);
-        let Some(end) = (at < self.cursor.end).then(|| scan::directive_end(text, self.cursor.at, self.cursor.end))
+        let Some(end) =
+            (at < self.cursor.end).then(|| scan::directive_end(text, self.cursor.at, self.cursor.end, self.dialect))
         else {
             return;
         };
         while at < end && !matches!(text[at], 0x0b | 0x0c) {
-            at = match text[at] {
-                b'"' | b'\'' => scan::quoted_end(text, at).unwrap_or(end),
-                b'/' if let Some(comment) = scan::comment(text, at, end) => comment.end_or(end),
-                _ => at + 1,
-            };
+            at = scan::step(text, at, end, self.dialect);
         }
         if at < end {
             self.report(Position(at as u32), message::VERTICAL_SPACE, &[]);
@@ -170,7 +167,7 @@ impl Preprocessor<'_> {
         }
         let (text, cursor) = (self.context.sources.text(), &mut self.cursor);
         if text[cursor.at] != b'\n' {
-            cursor.at = scan::directive_end(text, cursor.at, cursor.end);
+            cursor.at = scan::directive_end(text, cursor.at, cursor.end, self.dialect);
         }
         cursor.in_directive = false;
     }
@@ -197,31 +194,10 @@ impl Preprocessor<'_> {
         std::iter::repeat_with(|| self.lex()).take_while(|token| !token.is_end()).collect()
     }
 
-    /// Tokens as text, with one space wherever they have any.
-    pub(crate) fn text_of(&self, tokens: &[Token]) -> Vec<u8> {
-        let mut text = Vec::new();
-        for &token in tokens {
-            if token.has(flag::SPACE) && !text.is_empty() {
-                text.push(b' ');
-            }
-            self.write_token(token, &mut text);
-        }
-        text
-    }
-
-    /// The contents of a plain string literal, with its escapes decoded.
-    pub(crate) fn string_value(&self, token: Token) -> Option<Vec<u8>> {
-        let spelling = self.spelling(token);
-        (token.kind == Kind::String && spelling[0] == b'"').then(|| {
-            let mut value = Vec::new();
-            literal::string(spelling, 1, &mut value, &mut Vec::new());
-            value
-        })
-    }
-
     fn user_message(&mut self, position: Position, message: Message) {
         let (text, start) = (self.context.sources.text(), self.cursor.at);
-        let line = String::from_utf8_lossy(&text[start..scan::directive_end(text, start, self.cursor.end)]);
+        let line =
+            String::from_utf8_lossy(&text[start..scan::directive_end(text, start, self.cursor.end, self.dialect)]);
         let words: Vec<&str> = line.split_whitespace().filter(|&word| word != "\\").collect();
         let text = words.join(" ");
         self.report(position, message, &[&text]);

@@ -32,8 +32,8 @@ pub struct Workspace {
     pub depth: usize,
     active_macros: usize,
     tokens_moved: usize,
-    /// The furthest position in a file of any token in the batches before this one.
-    pub furthest: Position,
+    /// The furthest position in a file of the output so far, and how many tokens of this batch that takes in.
+    pub furthest: (Position, usize),
 }
 
 #[derive(Clone)]
@@ -97,6 +97,22 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Takes the next token after expansion, if it is of this kind.
+    pub(crate) fn take_expanded(&mut self, kind: Kind) -> Option<Token> {
+        // Queries nest through here, with no argument list to count them.
+        let token = self.nested(Self::expanded)?;
+        if token.kind != kind {
+            self.pending.push(token);
+        }
+        (token.kind == kind).then_some(token)
+    }
+
+    /// Fails, leaving `token` to be read again.
+    pub(crate) fn give_back<T>(&mut self, token: Token) -> Option<T> {
+        self.pending.push(token);
+        None
+    }
+
     #[inline]
     pub(crate) fn end_expansion(&mut self, mark: Token) {
         self.macros.all[MacroId::new(mark.data as usize)].is_active = false;
@@ -118,6 +134,7 @@ impl Preprocessor<'_> {
             return Some(name.with_flags(name.flags | flag::PAINTED));
         }
         let is_first_use = !std::mem::replace(&mut definition.is_used, true) && matches!(definition.form, Form::Unread);
+        let reports_before_reading = is_first_use.then_some(self.reports);
         if self.expansion.active_macros == 0 && self.expansion.depth == 0 {
             self.expansion.tokens_moved = 0;
         }
@@ -134,7 +151,10 @@ impl Preprocessor<'_> {
         }
         self.expansion.collected.truncate(first_token);
         self.expansion.arguments.truncate(first_argument);
-        if is_first_use && self.macros.tokens.remove_if_last(body.tokens) {
+        // A body that drew a message is kept, so as not to draw it again.
+        if reports_before_reading.is_some_and(|before| before == self.reports)
+            && self.macros.tokens.remove_if_last(body.tokens)
+        {
             self.macros.all[id].form = Form::Unread;
         }
         omits_variadic.is_none().then_some(name.with_flags(name.flags | flag::PAINTED))
@@ -318,7 +338,7 @@ impl Preprocessor<'_> {
         }
         self.charge(name, self.pending.len() - mark + 1);
         match self.pending[mark..].last_mut() {
-            Some(first) => *first = first.spaced_like(name),
+            Some(first) => *first = first.with_flags(first.flags | name.flags & flag::SPACING),
             None => self.pass_spacing_on(name),
         }
     }
@@ -341,8 +361,11 @@ impl Preprocessor<'_> {
     }
 
     /// The furthest position in a file of the tokens output since none were pending.
-    pub(crate) fn furthest_output(&self) -> Position {
-        let in_files = self.ready.iter().map(|token| token.position).filter(|position| !position.is_in_macro());
-        in_files.fold(self.expansion.furthest, Position::max)
+    pub(crate) fn furthest_output(&mut self) -> Position {
+        let (known, counted) = self.expansion.furthest;
+        let positions = self.ready.iter().skip(counted).map(|token| token.position);
+        let furthest = positions.filter(|position| !position.is_in_macro()).fold(known, Position::max);
+        self.expansion.furthest = (furthest, self.ready.len());
+        furthest
     }
 }

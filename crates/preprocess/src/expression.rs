@@ -272,7 +272,14 @@ impl Evaluator<'_, '_> {
         let (spelling, language) = (preprocessor.spelling(token), &preprocessor.context.language);
         let bits = literal::character(spelling, language, preprocessor.target, &mut problems) as u64;
         let encoding = Encoding::of(spelling);
-        let is_unsigned = encoding != Encoding::Plain && !encoding.is_signed(language, preprocessor.target);
+        // As in gcc, one plain character has the sign of `char`, and several that of `int`.
+        let is_single = || {
+            let mut bytes = Vec::new();
+            literal::string(spelling, 1, &mut bytes, &mut Vec::new());
+            bytes.len() == 1
+        };
+        let is_unsigned =
+            !encoding.is_signed(language, preprocessor.target) && (encoding != Encoding::Plain || is_single());
         problems.iter().for_each(|problem| problem.report(preprocessor.context, token.position));
         Value { bits, is_unsigned }
     }

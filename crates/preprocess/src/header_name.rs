@@ -19,18 +19,18 @@ impl Preprocessor<'_> {
     /// A name that is written out is not made of tokens: `//` and `\` are just characters in it.
     fn plain_header_name(&mut self) -> Option<HeaderName> {
         let text = self.context.sources.text();
-        let open = scan::indentation_end(text, self.cursor.at);
-        let closer = match text[open] {
-            _ if !self.pending.is_empty() => return None,
-            b'<' => b'>',
-            b'"' => b'"',
-            _ => return None,
-        };
-        let close = open + 1 + memchr::memchr2(closer, b'\n', &text[open + 1..])?;
-        (text[close] == closer).then(|| {
-            self.cursor.at = close + 1;
-            HeaderName { path: text[open + 1..close].to_vec(), is_angled: closer == b'>' }
-        })
+        let open =
+            scan::header_name_start(text, self.cursor.at, self.cursor.end).filter(|_| self.pending.is_empty())?;
+        let mut path = Vec::new();
+        self.cursor.at = scan::header_name_end(text, open, |piece| path.extend_from_slice(piece))?;
+        Some(HeaderName { path, is_angled: text[open] == b'<' })
+    }
+
+    /// In a group that is being skipped, `<a/*b>` opens no comment either.
+    pub(crate) fn skip_header_name(&mut self) {
+        let (text, cursor) = (self.context.sources.text(), &mut self.cursor);
+        let open = scan::header_name_start(text, cursor.at, cursor.end);
+        cursor.at = open.and_then(|open| scan::header_name_end(text, open, |_| {})).unwrap_or(cursor.at);
     }
 
     fn computed_header_name(&mut self) -> Option<HeaderName> {
@@ -48,11 +48,5 @@ impl Preprocessor<'_> {
             }
         }
         Some(HeaderName { path: self.text_of(&tokens), is_angled: true })
-    }
-
-    /// Fails, leaving `token` to be read again.
-    pub(crate) fn give_back<T>(&mut self, token: Token) -> Option<T> {
-        self.pending.push(token);
-        None
     }
 }

@@ -9,6 +9,7 @@ use crate::search::{Found, Start};
 use crate::token::{Kind, Token};
 use crate::{Definition, Forced, Input, Options, Preprocessor, Syntax, message, scan};
 use base::diagnostic::Warning;
+use base::language::Standard;
 use base::name::Name;
 use base::source::{FileId, LineMarker, Position};
 use base::{Dependency, Error, as_path};
@@ -109,6 +110,12 @@ impl Preprocessor<'_> {
         self.files.open.last().is_some_and(|open| open.found.is_system)
     }
 
+    /// Follows every change of [`in_system_file`](Self::in_system_file).
+    fn adapt_dialect(&mut self) {
+        let language = &self.context.language;
+        self.dialect.line_comments = language.gnu || language.standard >= Standard::C99 || self.in_system_file();
+    }
+
     pub(crate) fn current_path(&self) -> &Path {
         self.files.open.last().map_or(Path::new(""), |open| &self.context.sources.file(open.file).path)
     }
@@ -161,6 +168,7 @@ impl Preprocessor<'_> {
         let to = marker.start;
         open.found.is_system = marker.is_system;
         self.context.sources.add_marker(open.file, marker);
+        self.adapt_dialect();
         self.record(Event::Move { step, from, to });
     }
 
@@ -244,6 +252,7 @@ impl Preprocessor<'_> {
         let first_token = Position(scan::next_significant(self.context.sources.text(), cursor.at, cursor.end) as u32);
         let (resume, outer_conditionals) = (std::mem::replace(&mut self.cursor, cursor), self.conditionals.len());
         self.files.open.push(OpenFile { file, found, step, resume, outer_conditionals, first_token });
+        self.adapt_dialect();
         self.record(Event::Move { step, from: from.unwrap_or_default(), to: cursor.position() });
     }
 
@@ -263,6 +272,7 @@ impl Preprocessor<'_> {
         let left = self.files.open.pop();
         if let Some(left) = left.as_ref().filter(|_| !self.files.open.is_empty()) {
             let from = std::mem::replace(&mut self.cursor, left.resume).position();
+            self.adapt_dialect();
             self.record(Event::Move { step: Step::Return, from, to: Position(self.cursor.at as u32 + 1) });
             return true;
         }

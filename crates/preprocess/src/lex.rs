@@ -6,7 +6,7 @@
 
 use crate::scan::{self, Comment};
 use crate::token::{Kind, LONG, Token, flag};
-use crate::{BATCH, Preprocessor, Syntax, literal, message};
+use crate::{BATCH, Preprocessor, Syntax, message};
 use base::Id;
 use base::diagnostic::Warning;
 use base::language::Standard;
@@ -20,7 +20,7 @@ pub struct Cursor {
     pub at: usize,
     pub end: usize,
     /// What has been passed since the last token.
-    flags: u8,
+    pub flags: u8,
     /// A newline ends the directive, and is not passed.
     pub in_directive: bool,
 }
@@ -242,7 +242,8 @@ impl Preprocessor<'_> {
         let language = &self.context.language;
         match comment {
             Comment::Unterminated => self.report(position, message::UNTERMINATED_COMMENT, &[]),
-            Comment::Line(_) if language.standard < Standard::C99 && !self.in_system_file() => {
+            // A macro's body may be read long after its file was left.
+            Comment::Line(_) if language.standard < Standard::C99 && !self.context.sources.is_system(position) => {
                 // In strict C89 this is a division, and a comment may well follow it.
                 let may_divide = self.context.sources.text()[start + 2] == b'*' || self.cursor.in_directive;
                 if may_divide && !language.gnu {
@@ -326,82 +327,6 @@ impl Preprocessor<'_> {
             }
             copy.truncate(copied);
             wanted *= 4;
-        }
-    }
-
-    /// A token whose spelling is in no file, or not in one piece.
-    pub(crate) fn make_token(&mut self, kind: Kind, position: Position, spelling: &[u8]) -> Token {
-        if let Some(usual) = kind.punctuation() {
-            let flags = if usual.as_bytes() == spelling { 0 } else { flag::DIGRAPH };
-            return Token { flags, ..Token::new(kind, position, 0) };
-        } else if kind == Kind::Identifier {
-            let name = match spelling.contains(&b'\\') {
-                true => self.decode_identifier(spelling, position),
-                false => self.context.names.intern(spelling),
-            };
-            return Token::new(kind, position, name.index() as u32);
-        }
-        let range = self.store(position, &[spelling]);
-        self.spelt_at(kind, position, range)
-    }
-
-    /// Adds text that belongs to no file to the source map.
-    pub(crate) fn store(&mut self, position: Position, pieces: &[&[u8]]) -> Range<u32> {
-        let stored = self.context.sources.add_text_with(|text| {
-            pieces.iter().for_each(|piece| text.extend_from_slice(piece));
-            Ok(())
-        });
-        stored.unwrap_or_else(|cause| {
-            self.stop(position, message::OUT_OF_ROOM, &[&cause]);
-            0..0
-        })
-    }
-
-    /// Universal character names become UTF-8, so that either spelling gives the same name.
-    fn decode_identifier(&mut self, mut rest: &[u8], position: Position) -> base::name::Name {
-        let mut decoded = Vec::new();
-        while let [first, after @ ..] = rest {
-            let Some((code, length)) = literal::universal_name(after).filter(|_| *first == b'\\') else {
-                decoded.push(*first);
-                rest = after;
-                continue;
-            };
-            match literal::universal_character(code).filter(|&character| scan::may_be_in_identifier(character)) {
-                Some(
-                    '\u{300}'..='\u{36f}' | '\u{1dc0}'..='\u{1dff}' | '\u{20d0}'..='\u{20ff}' | '\u{fe20}'..='\u{fe2f}',
-                ) if decoded.is_empty() => {
-                    self.report(position, message::NOT_AT_START, &[&after[..length].escape_ascii()]);
-                    decoded.push(b'_');
-                }
-                Some(character) => decoded.extend(character.encode_utf8(&mut [0; 4]).bytes()),
-                None => self.report(position, message::NOT_IN_IDENTIFIER, &[&after[..length].escape_ascii()]),
-            }
-            rest = &after[length..];
-        }
-        self.context.names.intern(&decoded)
-    }
-
-    pub(crate) fn spelt_at(&mut self, kind: Kind, position: Position, range: Range<u32>) -> Token {
-        if range.len() < usize::from(LONG) {
-            return Token { length: range.len() as u16, ..Token::new(kind, position, range.start) };
-        }
-        self.long_spellings.push(range);
-        Token { length: LONG, ..Token::new(kind, position, self.long_spellings.len() as u32 - 1) }
-    }
-
-    /// How the token is written, without splices. For [`Kind::Embedded`], the bytes themselves.
-    #[inline]
-    pub fn spelling(&self, token: Token) -> &[u8] {
-        match token.kind {
-            Kind::Identifier => self.context.names.bytes(token.name()),
-            Kind::Number | Kind::Character | Kind::String | Kind::Embedded | Kind::Stray | Kind::Comment => {
-                let range = match token.length {
-                    LONG => self.long_spellings[token.data as usize].clone(),
-                    length => token.data..token.data + u32::from(length),
-                };
-                &self.context.sources.text()[range.start as usize..range.end as usize]
-            }
-            _ => token.punctuation().as_bytes(),
         }
     }
 

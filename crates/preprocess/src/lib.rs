@@ -31,6 +31,7 @@ mod precompiled;
 mod print;
 mod scan;
 mod search;
+mod spelling;
 mod substitute;
 mod target_macros;
 mod token;
@@ -77,7 +78,7 @@ pub struct Preprocessor<'a> {
     conditionals: Vec<conditional::Conditional>,
     builtins: builtin::State,
     /// `None` until they are first needed.
-    assertions: Option<Vec<assertion::Assertion>>,
+    assertions: Option<assertion::Assertions>,
     precompiled: precompiled::Notes,
     trace: Option<Box<Trace>>,
     long_spellings: Vec<Range<u32>>,
@@ -87,6 +88,8 @@ pub struct Preprocessor<'a> {
     keeps_comments: bool,
     /// C89 has none, and only the first is reported.
     has_met_line_comment: bool,
+    /// How many messages there have been, shown or not.
+    reports: usize,
 }
 
 impl<'a> Preprocessor<'a> {
@@ -123,6 +126,7 @@ impl<'a> Preprocessor<'a> {
             is_printing: false,
             keeps_comments: false,
             has_met_line_comment: false,
+            reports: 0,
         };
         if options.syntax != Syntax::Preprocessed {
             preprocessor.define_builtins();
@@ -165,7 +169,7 @@ impl<'a> Preprocessor<'a> {
 
     #[inline(never)]
     fn refill(&mut self) {
-        self.expansion.furthest = if self.pending.len() > 1 { self.furthest_output() } else { Position::NOWHERE };
+        self.expansion.furthest = (if self.pending.len() > 1 { self.furthest_output() } else { Position::NOWHERE }, 0);
         self.ready.clear();
         self.delivered = 0;
         let earlier_errors = self.context.diagnostics.rejections();
@@ -205,6 +209,7 @@ impl<'a> Preprocessor<'a> {
 
     #[cold]
     fn report(&mut self, position: Position, message: Message, arguments: &[&dyn Display]) {
+        self.reports += 1;
         self.context.report(position, message, arguments);
     }
 
@@ -215,14 +220,17 @@ impl<'a> Preprocessor<'a> {
         self.report(token.position, message, &[&shown]);
     }
 
+    /// The same, and fails.
+    #[cold]
+    fn refuse<T>(&mut self, token: Token, message: Message) -> Option<T> {
+        self.report_token(token, message);
+        None
+    }
+
     /// Reports a fatal error, and gives up on the rest of the file.
     #[cold]
     fn stop(&mut self, position: Position, message: Message, arguments: &[&dyn Display]) {
         self.report(position, message, arguments);
         self.cursor.at = self.cursor.at.max(self.cursor.end);
-    }
-
-    fn show(&self, token: Token) -> String {
-        String::from_utf8_lossy(self.spelling(token)).into_owned()
     }
 }

@@ -169,7 +169,7 @@ impl Preprocessor<'_> {
         }
         // A macro's arguments stand after its name, so a pragma in its body that comes after one of
         // them has to be placed by that.
-        let (sources, furthest) = (&self.context.sources, self.furthest_output());
+        let (furthest, sources) = (self.furthest_output(), &self.context.sources);
         let after_arguments = (furthest > sources.outermost(position) && furthest < self.cursor.position())
             .then_some(Position(furthest.0 + 1));
         let place = after_arguments.unwrap_or(position);

@@ -6,7 +6,7 @@
 
 use crate::event::{Event, Step};
 use crate::macros::Form;
-use crate::substitute::escape;
+use crate::spelling::escape;
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, Syntax, scan};
 use base::source::{Position, SourceMap};
@@ -88,20 +88,6 @@ impl Preprocessor<'_> {
             }
         }
         text
-    }
-
-    /// Appends a token as source text.
-    #[inline]
-    pub(crate) fn write_token(&self, token: Token, out: &mut Vec<u8>) {
-        if token.kind != Kind::Embedded {
-            return out.extend_from_slice(self.spelling(token));
-        }
-        for byte in self.spelling(token) {
-            let digits = [byte / 100, byte / 10 % 10, byte % 10].map(|digit| b'0' + digit);
-            out.extend_from_slice(&digits[usize::from(*byte < 100) + usize::from(*byte < 10)..]);
-            out.push(b',');
-        }
-        out.pop();
     }
 }
 
@@ -211,11 +197,15 @@ impl Printer {
         match self.previous {
             Kind::Identifier => is_word || matches!((last, first), (b'L' | b'u' | b'U' | b'8', b'"' | b'\'')),
             Kind::Number | Kind::Embedded => {
-                is_word || first == b'.' || matches!((last | 0x20, first), (b'e' | b'p', b'+' | b'-'))
+                is_word
+                    || first == b'.'
+                    || kind == Kind::Character
+                    || matches!((last | 0x20, first), (b'e' | b'p', b'+' | b'-'))
             }
             Kind::Dot => first == b'.' || first.is_ascii_digit(),
             Kind::Slash => matches!(first, b'/' | b'*' | b'='),
             Kind::Less | Kind::Percent | Kind::Colon if scan::digraph(&[last, first]).is_some() => true,
+            Kind::Hash if (last, first) == (b':', b'%') => true,
             Kind::Pragma => true,
             kind => kind.punctuation().is_some_and(|before| match *before.as_bytes() {
                 [only] => scan::punctuator([only, first, 0]).1 > 1,

@@ -18,6 +18,10 @@ pub struct Dialect {
     pub scope_operator: bool,
     /// In assembly, `$` marks a constant and is no part of a name.
     pub dollars: bool,
+    /// In assembly, `\ucafe` is a macro's argument.
+    pub universal_names: bool,
+    /// For text that is passed over without being made into tokens. Strict C89 has them only in system headers.
+    pub line_comments: bool,
 }
 
 impl Dialect {
@@ -29,6 +33,8 @@ impl Dialect {
             c23: since(Standard::C23),
             scope_operator: language.gnu || since(Standard::C23),
             dollars: !assembly,
+            universal_names: !assembly,
+            line_comments: true,
         }
     }
 }
@@ -222,25 +228,78 @@ fn logical_line_end(text: &[u8], mut at: usize) -> usize {
     }
 }
 
-/// Steps over the comment or literal that starts at `at`, or else over one byte.
+/// Steps over the comment or literal that starts at `at`, or the number that it is in, or else over one byte.
 #[inline]
-fn step(text: &[u8], at: usize, end: usize) -> usize {
+pub fn step(text: &[u8], at: usize, end: usize, dialect: Dialect) -> usize {
     match text[at] {
-        b'/' => comment(text, at, end).map_or(at + 1, |comment| comment.end_or(end)),
+        b'/' => match comment(text, at, end) {
+            Some(Comment::Line(_)) if !dialect.line_comments => at + 1,
+            found => found.map_or(at + 1, |comment| comment.end_or(end)),
+        },
+        b'\''
+            if dialect.c23
+                && let Some(end) = number_around(text, at, dialect) =>
+        {
+            end
+        }
         b'"' | b'\'' => spliced_quote_end(text, at),
         _ => at + 1,
     }
 }
 
+/// If the quote is the first digit separator in a number, the end of that number.
+#[cold]
+fn number_around(text: &[u8], quote: usize, dialect: Dialect) -> Option<usize> {
+    let may_be_in_number = |byte: &&u8| is_word_byte(**byte) || matches!(byte, b'.' | b'+' | b'-');
+    let mut at = quote - text[..quote].iter().rev().take_while(may_be_in_number).count();
+    while at < quote {
+        at = match text[at] {
+            b'0'..=b'9' => number_end(text, at, dialect),
+            _ => at + text[at..quote].iter().take_while(|&&byte| is_word_byte(byte)).count().max(1),
+        };
+    }
+    (at > quote).then_some(at)
+}
+
+/// Where the `<` or `"` is, if a header's name comes next in the directive.
+#[inline]
+pub fn header_name_start(text: &[u8], at: usize, end: usize) -> Option<usize> {
+    let mut at = indentation_end(text, at);
+    loop {
+        at = match text[at] {
+            b'<' | b'"' => return Some(at),
+            b'/' if let Some(Comment::Block(after)) = comment(text, at, end) => after,
+            b'\\' => Some(after_splices(text, at)).filter(|&after| after > at)?,
+            byte if is_blank(byte) => at + 1,
+            _ => return None,
+        };
+    }
+}
+
+/// The end of the header's name at `open`, if it is closed. `take` is given each piece of it between the splices.
+#[inline]
+pub fn header_name_end(text: &[u8], open: usize, mut take: impl FnMut(&[u8])) -> Option<usize> {
+    let (closer, mut at) = (if text[open] == b'<' { b'>' } else { b'"' }, open + 1);
+    loop {
+        let stop = find_any(text, at, [closer, b'\n']);
+        if text[stop] == closer {
+            take(&text[at..stop]);
+            return Some(stop + 1);
+        }
+        take(&text[at..splice_start(text, stop)?]);
+        at = stop + 1;
+    }
+}
+
 /// The newline that ends the directive that `at` is in.
 #[inline]
-pub fn directive_end(text: &[u8], mut at: usize, end: usize) -> usize {
+pub fn directive_end(text: &[u8], mut at: usize, end: usize, dialect: Dialect) -> usize {
     loop {
         at = find_any(text, at, *b"\n/\"'");
         if text[at] == b'\n' && splice_start(text, at).is_none() {
             return at;
         }
-        at = step(text, at, end);
+        at = step(text, at, end, dialect);
     }
 }
 
@@ -295,7 +354,7 @@ pub fn next_directive(text: &[u8], mut at: usize, end: usize, dialect: Dialect) 
     let mut leading_comment_end = 0;
     while at < end {
         let found = find_any(text, at, *b"#/\"'%\0");
-        at = step(text, found, end);
+        at = step(text, found, end, dialect);
         match text[found] {
             b'#' if starts_line(text, found, leading_comment_end) => return Some(at),
             b'%' if dialect.digraphs && text[at] == b':' && starts_line(text, found, leading_comment_end) => {
@@ -412,7 +471,9 @@ fn identifier_end(text: &[u8], dialect: Dialect) -> usize {
         at = word_end(text, at);
         let extra = match text[at] {
             b'$' if dialect.dollars => Some(1),
-            b'\\' => crate::literal::universal_name(&text[at + 1..]).map(|(_, length)| length + 1),
+            b'\\' if dialect.universal_names => {
+                crate::literal::universal_name(&text[at + 1..]).map(|(_, length)| length + 1)
+            }
             0x80.. => first_character(&text[at..at + 4]).filter(|&c| may_be_in_identifier(c)).map(char::len_utf8),
             _ => None,
         };

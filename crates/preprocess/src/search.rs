@@ -38,8 +38,10 @@ pub struct Headers {
     by_path: HashMap<Vec<u8>, Option<HeaderId>>,
     /// Whether each subfolder exists where a search has once failed.
     subfolders: HashMap<Vec<u8>, bool>,
-    /// The headers that have said `#pragma once`, by their length.
+    /// The headers that have said `#pragma once`, by their length, until a header of that length is included.
     once: HashMap<usize, Vec<HeaderId>>,
+    /// From then on: by the hash of their text, and their time.
+    once_by_contents: HashMap<(u64, Option<i64>), Vec<FileId>>,
 }
 
 impl Headers {
@@ -61,12 +63,16 @@ impl Headers {
     }
 
     /// As in gcc, two paths lead to one file if its text and its time are the same.
-    pub fn is_once(&self, sources: &SourceMap, header: HeaderId) -> bool {
+    pub fn is_once(&mut self, sources: &SourceMap, header: HeaderId) -> bool {
         let Header { file, is_once, .. } = self.all[header];
-        let candidates = self.once.get(&sources.file_text(file).len()).into_iter().flatten();
+        let text = sources.file_text(file);
+        let Some(waiting) = self.once.get_mut(&text.len()).filter(|_| !is_once) else { return is_once };
         let time = |file| sources.file(file).path.metadata().map(|found| found.mtime()).ok();
-        let is_alias = |other| sources.file_text(other) == sources.file_text(file) && time(other) == time(file);
-        is_once || candidates.map(|&other| self.all[other].file).any(is_alias)
+        let key = |file| (base::hash_of(sources.file_text(file)), time(file));
+        for other in waiting.drain(..).map(|other| self.all[other].file) {
+            self.once_by_contents.entry(key(other)).or_default().push(other);
+        }
+        self.once_by_contents.get(&key(file)).into_iter().flatten().any(|&other| sources.file_text(other) == text)
     }
 }
 
@@ -224,16 +230,15 @@ fn read_to_limit(reader: impl Read, text: &mut Vec<u8>) -> io::Result<()> {
     reader.take(source::room_after(text.len()) as u64).read_to_end(text).map(drop)
 }
 
-/// A file whose first line ends in a carriage return alone has them for all its newlines. Anywhere
-/// else a carriage return is a blank.
+/// In a file whose first line ends in CR or CRLF, a carriage return alone is a newline. Other files are spared the
+/// search, and there it is a blank.
 fn replace_lone_returns(text: &mut [u8]) {
-    let is_lone = |text: &[u8], at: usize| text[at] == b'\r' && text.get(at + 1) != Some(&b'\n');
-    if memchr::memchr2(b'\n', b'\r', text).is_some_and(|first| is_lone(text, first)) {
-        for at in 0..text.len() {
-            if is_lone(text, at) {
-                text[at] = b'\n';
-            }
+    let mut found = memchr::memchr2(b'\n', b'\r', text).filter(|&first| text[first] == b'\r');
+    while let Some(at) = found {
+        if text.get(at + 1) != Some(&b'\n') {
+            text[at] = b'\n';
         }
+        found = memchr::memchr(b'\r', &text[at + 1..]).map(|distance| at + 1 + distance);
     }
 }
 

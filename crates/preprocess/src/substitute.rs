@@ -1,6 +1,7 @@
 //! Filling in a macro's body: arguments, `#`, `##` and `__VA_OPT__`.
 
 use crate::expand::Call;
+use crate::spelling::escape;
 use crate::token::{Kind, Token, flag};
 use crate::{Preprocessor, Syntax, message, scan};
 use base::source::PADDING;
@@ -13,8 +14,8 @@ impl Preprocessor<'_> {
     /// Adds the replacement for `call` to the filled-in bodies.
     pub(crate) fn substitute(&mut self, call: &Call) {
         let start = self.expansion.filled.len();
-        if self.substitute_operands(call, 0..call.body.tokens.len()) {
-            self.remove_placemarkers(start);
+        if self.substitute_operands(call, 0..call.body.tokens.len()) && self.remove_placemarkers(start) {
+            self.put_space_after_call();
         }
     }
 
@@ -103,8 +104,8 @@ impl Preprocessor<'_> {
         is_empty
     }
 
-    /// The white space before a placemarker goes to the token after it.
-    fn remove_placemarkers(&mut self, start: usize) {
+    /// The white space before a placemarker goes to the token after it. Returns whether some is left over.
+    fn remove_placemarkers(&mut self, start: usize) -> bool {
         let (filled, mut kept, mut space) = (&mut self.expansion.filled, start, 0);
         for index in start..filled.len() {
             let token = filled[index].with_flags(filled[index].flags | space);
@@ -115,6 +116,20 @@ impl Preprocessor<'_> {
             }
         }
         filled.truncate(kept);
+        space != 0
+    }
+
+    /// The next token must not be read yet, as that would end the expansions that the call is in. Their marks are
+    /// given the space too, so that no later call has to pass them again.
+    fn put_space_after_call(&mut self) {
+        for token in self.pending.iter_mut().rev() {
+            let is_done = token.kind != Kind::EndOfMacro || token.has(flag::SPACE);
+            token.flags |= flag::SPACE;
+            if is_done {
+                return;
+            }
+        }
+        self.cursor.flags |= flag::SPACE;
     }
 
     /// Replaces the tokens from `start` on with a string literal that spells them (C17 6.10.3.2).
@@ -177,16 +192,5 @@ impl Preprocessor<'_> {
         let joined = is_one_token.then(|| self.make_token(kind, left.position, &text[..length]));
         self.spelling_buffer = text;
         joined
-    }
-}
-
-/// Appends `text` as it must be written between double quotes.
-pub fn escape(text: &[u8], out: &mut Vec<u8>) {
-    for &byte in text {
-        match byte {
-            b'"' | b'\\' => out.extend([b'\\', byte]),
-            b'\n' => out.extend(b"\\n"),
-            _ => out.push(byte),
-        }
     }
 }

@@ -8,3 +8,8 @@ text(  a   +/**/b
 text("a\n" '"' \t) //= "\"a\\n\" '\"' \t"
 text(<: %:%:, ]) //= "<: %:%:, ]"
 value(a NOTHING+b) value(a NOTHING) //= "a +b" "a"
+#define then(x) a x
+#define both(x, y) x y
+#define AGAIN then() AGAIN then()
+value(then()b) value([both(,b)]) value([both(,)]) //= "a b" "[ b]" "[ ]"
+value(AGAIN+) then()b //= "a AGAIN a +" a b

@@ -10,3 +10,5 @@ gets //! error: attempt to use poisoned 'gets'
 #pragma GCC diagnostic pop
 #if MISSING
 #endif
+#if defined gets //! error: attempt to use poisoned 'gets'
+#endif

@@ -7,3 +7,7 @@ movl $SIZE, %eax # don't
 load(r0) __ASSEMBLER__
 END
 prints $'# a comment about 8\nmovl $8, %eax # don\'t\nmov r0, #8 1' $CC -E -P code.S
+
+# A macro's argument is no universal character name.
+printf '%s\n' '.byte \ucafe, \u0001' >argument.S
+prints '.byte \ucafe, \u0001' $CC -E -P argument.S

@@ -6,3 +6,6 @@ printf '\xef\xbb\xbf' | cat - windows.c >marked.c
 for name in plain windows macintosh marked; do
     prints $'1 + 2\n7 "ab"' $CC -E -P $name.c
 done
+
+printf 'a\r\n// remark\rb\r\n' >mixed.c
+prints $'a\nb' $CC -E -P mixed.c

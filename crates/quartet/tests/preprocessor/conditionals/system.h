@@ -1,0 +1,2 @@
+#pragma GCC system_header
+#define ONE 1 // comment /*
