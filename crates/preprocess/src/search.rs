@@ -230,10 +230,9 @@ fn read_to_limit(reader: impl Read, text: &mut Vec<u8>) -> io::Result<()> {
     reader.take(source::room_after(text.len()) as u64).read_to_end(text).map(drop)
 }
 
-/// In a file whose first line ends in CR or CRLF, a carriage return alone is a newline. Other files are spared the
-/// search, and there it is a blank.
+/// A carriage return alone is a newline.
 fn replace_lone_returns(text: &mut [u8]) {
-    let mut found = memchr::memchr2(b'\n', b'\r', text).filter(|&first| text[first] == b'\r');
+    let mut found = memchr::memchr(b'\r', text);
     while let Some(at) = found {
         if text.get(at + 1) != Some(&b'\n') {
             text[at] = b'\n';

@@ -38,6 +38,18 @@ pub enum Operator {
     LogicalOr,
 }
 
+/// An operation that is waiting for its operands.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expression {
+    /// `left + addend - right`. Jump tables and debug information are made of these, so they are kept short.
+    Difference {
+        left: Symbol,
+        addend: i32,
+        right: Symbol,
+    },
+    Other(ExpressionId),
+}
+
 /// What an address is counted from. Only the linker knows where that is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Base {
@@ -134,12 +146,28 @@ impl ObjectWriter {
             _ => match self.distance(left, right).filter(|_| operator.ignores_base()) {
                 Some(distance) => Value::number(operator.apply(distance, 0)?),
                 None => {
-                    let expression = self.symbols.expressions.push((operator, left, right));
+                    let expression = self.postpone(operator, left, right);
                     Value::symbol(self.symbols.unnamed(Definition::Expression(expression)))
                 }
             },
         };
         Ok(Value { modifier, ..value })
+    }
+
+    fn postpone(&mut self, operator: Operator, left: Value, right: Value) -> Expression {
+        match (operator, left.symbol.zip(right.symbol), left.addend.try_into(), right.addend) {
+            (Operator::Subtract, Some((left, right)), Ok(addend), 0) => Expression::Difference { left, addend, right },
+            _ => Expression::Other(self.symbols.expressions.push((operator, left, right))),
+        }
+    }
+
+    fn parts_of(&self, expression: Expression) -> (Operator, Value, Value) {
+        match expression {
+            Expression::Difference { left, addend, right } => {
+                (Operator::Subtract, Value::symbol(left).plus(addend.into()), Value::symbol(right))
+            }
+            Expression::Other(id) => self.symbols.expressions[id],
+        }
     }
 
     /// The value, if the symbols that were missing when it was written have since made it a number.
@@ -154,7 +182,7 @@ impl ObjectWriter {
                 self.recombine(Value { symbol, ..Value::number(addend) }, steps)?
             }
             Some(Definition::Expression(expression)) => {
-                let (operator, left, right) = self.symbols.expressions[expression];
+                let (operator, left, right) = self.parts_of(expression);
                 let (left, right) = (self.recombine(left, steps)?, self.recombine(right, steps)?);
                 self.combine(operator, left, right).ok()?
             }
@@ -192,7 +220,7 @@ impl ObjectWriter {
     pub(crate) fn as_difference(&self, value: Value) -> Option<(Value, Value)> {
         let (symbol, offset) = self.symbols.aliases(value).last()?;
         let Definition::Expression(expression) = self.symbols.definition(symbol) else { return None };
-        let (operator, left, right) = self.symbols.expressions[expression];
+        let (operator, left, right) = self.parts_of(expression);
         (operator == Operator::Subtract).then_some((left.plus(offset), right))
     }
 
@@ -202,7 +230,15 @@ impl ObjectWriter {
         self.resolve_value(value, &Cell::new(MOST_STEPS))
     }
 
+    /// Layout asks for each distance between two labels in every pass, so those are worked out directly.
     pub(crate) fn resolve_number(&self, symbol: Symbol) -> Result<i64> {
+        if let Definition::Expression(Expression::Difference { left, addend, right }) = self.symbols.definition(symbol)
+            && let [Definition::Label(left), Definition::Label(right)] =
+                [left, right].map(|side| self.symbols.definition(side))
+            && left.part == right.part
+        {
+            return Ok((self.address(left).wrapping_sub(self.address(right)) as i64).wrapping_add(addend.into()));
+        }
         self.resolve(Value::symbol(symbol))?.as_number().ok_or_else(|| error!("the expression is not a constant"))
     }
 
@@ -252,7 +288,7 @@ impl ObjectWriter {
                 })
             }
             Definition::Expression(expression) => {
-                let (operator, left, right) = self.symbols.expressions[expression];
+                let (operator, left, right) = self.parts_of(expression);
                 self.operate(operator, self.resolve_value(left, steps)?, self.resolve_value(right, steps)?)
             }
             _ => Ok(Resolved { plus: Some(Base::External(symbol)), via: Some(symbol), ..Resolved::default() }),

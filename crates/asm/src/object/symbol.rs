@@ -1,6 +1,6 @@
 //! Symbols: what each stands for, and what the symbol table is to say about those that have names.
 
-use super::expression::{ExpressionId, MOST_STEPS};
+use super::expression::{Expression, ExpressionId, MOST_STEPS};
 use super::section::SectionSpecification;
 use super::{Fill, ObjectWriter, Operator, Origin, Place};
 use crate::stream::{Binding, temporary_name};
@@ -19,7 +19,7 @@ pub enum Definition {
     Label(Place),
     /// A number, or an offset from another symbol.
     Alias(Option<Symbol>, i64),
-    Expression(ExpressionId),
+    Expression(Expression),
     /// Space that the linker is to set aside, once for all the objects that ask for it.
     Common {
         size: u64,

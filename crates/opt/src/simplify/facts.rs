@@ -3,7 +3,7 @@
 use super::Simplifier;
 use super::bits::ones;
 use super::range::Range;
-use base::HashMap;
+use base::{IdVec, define_id};
 use ir::Condition::{self, *};
 use ir::{Binary, Block, Exit, Function, Op, Type, Unary, Value};
 use smallvec::SmallVec;
@@ -11,11 +11,32 @@ use smallvec::SmallVec;
 /// How many of the latest facts about a value are consulted.
 const MAX_CONSULTED: usize = 6;
 
+define_id! {
+    struct FactId;
+}
+
 /// For each value, how it compares with others throughout the blocks that a given block dominates.
 #[derive(Default)]
-pub struct Facts(HashMap<Value, SmallVec<[Fact; 2]>>);
+pub struct Facts {
+    latest: IdVec<Value, Option<FactId>>,
+    all: IdVec<FactId, Fact>,
+}
 
-type Fact = (Block, Condition, Value);
+#[derive(Clone, Copy)]
+struct Fact {
+    block: Block,
+    condition: Condition,
+    bound: Value,
+    /// About the same value.
+    earlier: Option<FactId>,
+}
+
+impl Facts {
+    /// From the latest back.
+    fn about(&self, value: Value) -> impl Iterator<Item = FactId> {
+        std::iter::successors(self.latest.get(value).copied().flatten(), |&id| self.all[id].earlier)
+    }
+}
 
 /// Two integers are equal, or else lie one way signed and one way unsigned: five cases, a bit for each.
 fn cases(condition: Condition) -> u8 {
@@ -75,11 +96,10 @@ impl Simplifier<'_> {
     fn learn(&mut self, test: Value, holds: bool, depth: u8) {
         let Op::Compare(condition, left, right) = self.op(test) else { return };
         let condition = if holds { condition } else { condition.negated() };
-        let known = self.facts.0.entry(left).or_default();
-        while known.last().is_some_and(|fact| !self.dominators.dominates(fact.0, self.block)) {
-            known.pop();
-        }
-        known.push((self.block, condition, right));
+        let earlier =
+            self.facts.about(left).find(|&id| self.dominators.dominates(self.facts.all[id].block, self.block));
+        let fact = Fact { block: self.block, condition, bound: right, earlier };
+        *self.facts.latest.entry(left) = Some(self.facts.all.push(fact));
         let parts = match (condition, self.number(right)) {
             (NotEqual, Some(0)) => self.operands(left, Binary::And),
             (Equal, Some(0)) => self.operands(left, Binary::Or),
@@ -91,10 +111,8 @@ impl Simplifier<'_> {
     }
 
     fn facts_about(&self, value: Value) -> impl Iterator<Item = (Condition, Value)> {
-        let latest = self.facts.0.get(&value).into_iter().flat_map(|known| known.iter().rev().take(MAX_CONSULTED));
-        latest
-            .filter(|fact| self.dominators.dominates(fact.0, self.block))
-            .map(|&(_, condition, bound)| (condition, bound))
+        let latest = self.facts.about(value).take(MAX_CONSULTED).map(|id| self.facts.all[id]);
+        latest.filter(|fact| self.dominators.dominates(fact.block, self.block)).map(|fact| (fact.condition, fact.bound))
     }
 
     /// The value's number, if it is constant or has been tested equal to one.

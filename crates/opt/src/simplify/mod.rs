@@ -96,7 +96,10 @@ impl Simplifier<'_> {
             }
             self.states[block] = if is_reached { State::Reached } else { State::Unreachable };
         }
-        self.function.sort_blocks();
+        // Only settling a branch changes the order, and that counts as progress.
+        if self.has_progressed {
+            self.function.sort_blocks();
+        }
         self.settle_loop_parameters();
         self.replacements.apply(self.function);
     }

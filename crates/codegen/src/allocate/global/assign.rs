@@ -127,7 +127,7 @@ impl<M: Machine> Allocator<'_, M> {
             let (index, other) = (mention.instruction as usize, usize::from(1 - mention.operand));
             let named = self.program.instructions[index].registers[other];
             let (partner, frequency) = (
-                if named.is_virtual() { self.given[index][other] } else { named },
+                if named.is_virtual() { Register(self.given[index][other].into()) } else { named },
                 self.program.frequency(mention.instruction),
             );
             match hints.iter_mut().find(|(known, _)| *known == partner) {
@@ -173,7 +173,7 @@ impl<M: Machine> Allocator<'_, M> {
         self.occupancy.give(register, &piece.live.spans, id);
         self.shared[piece.register].latest = Some(register);
         for mention in piece.live.uses.iter().filter(|mention| mention.operand < 2) {
-            self.given[mention.instruction as usize][usize::from(mention.operand)] = register;
+            self.given[mention.instruction as usize][usize::from(mention.operand)] = register.0 as u8;
         }
     }
 

@@ -81,7 +81,7 @@ struct Allocator<'a, M: Machine> {
     queue: BinaryHeap<(u64, PieceId)>,
     usable: Registers,
     /// The machine register given so far to each of the first two operands of each instruction.
-    given: Vec<[Register; 2]>,
+    given: Vec<[u8; 2]>,
     /// Spill slots, each with the hulls of the registers that use it.
     slots: Vec<(Slot, Vec<Span>)>,
     /// Work that splitting by region may still do. It keeps huge functions from taking quadratic time.
@@ -96,7 +96,7 @@ pub fn allocate<M: Machine>(function: &Function, frequencies: &Frequencies, code
     coalesce::coalesce(&mut program, &mut ranges, code);
     let mut allocator = Allocator {
         occupancy: Occupancy::new(liveness::of_machine_registers(&program, code)),
-        given: vec![[Register::NONE; 2]; program.instructions.len()],
+        given: vec![[Register::NONE.0 as u8; 2]; program.instructions.len()],
         fuel: 200_000 + 400 * program.instructions.len(),
         shared: ranges.iter().map(|live| program.shared_by(live)).collect(),
         pieces: IdVec::with_capacity(ranges.len()),

@@ -5,4 +5,4 @@ readelf --debug-dump=info atomic.o | has DW_TAG_atomic_type
 $CC -gdwarf-4 -c atomic.c
 readelf --debug-dump=info atomic.o >info
 has DW_TAG_const_type info
-test "$(grep -c DW_TAG_atomic_type info)" = 0
+lacks DW_TAG_atomic_type info

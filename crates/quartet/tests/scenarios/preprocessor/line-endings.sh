@@ -9,3 +9,5 @@ done
 
 printf 'a\r\n// remark\rb\r\n' >mixed.c
 prints $'a\nb' $CC -E -P mixed.c
+printf 'a\n// remark\rb\n' >mixed.c
+prints $'a\nb' $CC -E -P mixed.c
