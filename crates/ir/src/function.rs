@@ -23,6 +23,8 @@ pub struct Function {
     /// The blocks in use, the entry first. A value's block comes before any other that uses it.
     pub order: Vec<Block>,
     pub slots: IdVec<Slot, SlotData>,
+    /// For each slot that has taken over a [`Room`](crate::Room), the first slot that was in it.
+    pub rooms: IdVec<Slot, Option<Slot>>,
     pub arguments: ListPool<Argument>,
     pub tables: ListPool<u32>,
     /// The low half of each, then the high half, which only a `v256` has.
@@ -196,6 +198,7 @@ impl Function {
             blocks: IdVec::default(),
             order: Vec::new(),
             slots: IdVec::default(),
+            rooms: IdVec::default(),
             arguments: ListPool::default(),
             tables: ListPool::default(),
             wide_constants: IdVec::default(),
@@ -293,6 +296,12 @@ impl Function {
         if !op.arguments().is_empty() {
             self.arguments[op.arguments()].iter().for_each(|argument| visit(argument.value));
         }
+    }
+
+    #[inline]
+    pub fn any_operand(&self, value: Value, mut test: impl FnMut(Value) -> bool) -> bool {
+        let op = &self.values[value].op;
+        op.any_operand(&mut test) || self.arguments[op.arguments()].iter().any(|argument| test(argument.value))
     }
 
     /// Visits what the block's exit uses, the arguments on its edges included.

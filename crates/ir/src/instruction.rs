@@ -208,6 +208,11 @@ impl CallTraits {
     /// The number of the [`Op::Result`] that holds what a [catching](Return::Catching) call has caught.
     pub const EXCEPTION: u8 = u8::MAX;
 
+    /// Whether the call is needed even if its results are not.
+    pub fn must_run(self) -> bool {
+        self.effect == Effect::Writes || self.returns == Return::Doubtful
+    }
+
     pub fn catches(self) -> bool {
         self.returns == Return::Catching
     }
@@ -306,6 +311,11 @@ impl Op {
         Op::Binary { operator, left, right, no_overflow: false }
     }
 
+    /// A copy of an integer, for an instruction whose users must go on naming it. Simplifying removes it.
+    pub fn same_as(value: Value) -> Op {
+        Op::binary(Binary::Or, value, value)
+    }
+
     #[inline]
     pub fn is_volatile(&self) -> bool {
         match *self {
@@ -319,6 +329,13 @@ impl Op {
     #[inline]
     pub fn each_operand(&self, mut visit: impl FnMut(Value)) {
         each_operand!(*self, visit);
+    }
+
+    #[inline]
+    pub fn any_operand(&self, mut test: impl FnMut(Value) -> bool) -> bool {
+        let mut found = false;
+        self.each_operand(|operand| found = found || test(operand));
+        found
     }
 
     #[inline]

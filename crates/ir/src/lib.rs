@@ -19,6 +19,7 @@ mod item;
 mod loops;
 mod operator;
 mod recipes;
+mod rooms;
 pub mod text;
 mod verify;
 
@@ -30,4 +31,5 @@ pub use instruction::*;
 pub use item::*;
 pub use loops::{Flow, Loop, LoopData, Loops};
 pub use operator::*;
+pub use rooms::{Epoch, Room, Vacancies};
 pub use verify::verify;

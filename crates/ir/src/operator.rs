@@ -188,6 +188,8 @@ named_enums! {
         /// If an exception passes through the call, it returns all the same, with the exception in
         /// result number [`CallTraits::EXCEPTION`](crate::CallTraits::EXCEPTION), which is otherwise zero.
         Catching = "catching",
+        /// It may loop for ever, so it has to be made even though it writes nothing.
+        Doubtful = "doubtful",
         /// It need not: the block returns its results unchanged, and it needs nothing in this frame.
         Tail = "tail",
     }

@@ -4,7 +4,7 @@ use crate::Lowerer;
 use crate::abi::{Abi, Cursor, Passing};
 use crate::debug::Scopes;
 use crate::expansion::Expansion;
-use crate::home::{Frame, Home};
+use crate::home::{Frame, Home, Lifetimes};
 use crate::lvalue::Lvalue;
 use crate::nested::Closure;
 use crate::operand::Operand;
@@ -54,6 +54,7 @@ pub struct Body<'a> {
     /// The variables that have been described, all but where they live.
     pub homeless: Vec<(ir::debug::LocalId, LocalId)>,
     pub frame: Frame,
+    pub lifetimes: Lifetimes,
     /// How many expressions are around the one being lowered.
     depth: u32,
 }
@@ -91,6 +92,7 @@ impl<'a> Body<'a> {
             scopes: Scopes::default(),
             homeless: Vec::new(),
             frame: Frame::default(),
+            lifetimes: Lifetimes::default(),
             depth: 0,
         };
         body.builder.function.traits = body.traits();
@@ -122,7 +124,7 @@ impl<'a> Body<'a> {
             is_inline_only: symbol.is_inline_only,
             is_naked: attributes.naked,
             is_unprotected: attributes.no_stack_protector,
-            has_strict_floats: self.lowerer.options.strict_floats,
+            has_strict_floats: self.lowerer.options.strict_floats || attributes.strict_floats,
             reserved_registers: self.unit.reserved_registers,
             ..ir::Traits::default()
         }
@@ -280,6 +282,12 @@ impl<'a> Body<'a> {
         let mut function = self.builder.finish();
         let entry = function.entry();
         function.blocks[entry].instructions.splice(0..0, self.frame.allocations);
+        if function.traits.calls_returns_twice {
+            // A `longjmp` can lead back into a block that has ended, and programs expect to find it as they left it.
+            function.rooms = Default::default();
+        } else if function.traits.level == Level::None {
+            function.merge_rooms();
+        }
         let mut reachable = if self.references.is_empty() { Vec::new() } else { function.order.clone() };
         reachable.sort_unstable();
         for (block, symbol) in self.references.into_iter().rev() {

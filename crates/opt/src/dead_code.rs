@@ -3,7 +3,7 @@
 
 use crate::module::Module;
 use base::IdVec;
-use ir::{Block, Effect, Function, Op, Predecessors, Type, Value};
+use ir::{Block, Function, Op, Predecessors, Type, Value};
 
 /// What else becomes live when a value does, besides its operands.
 #[derive(Clone, Copy)]
@@ -37,7 +37,7 @@ pub fn remove(function: &mut Function, _: &Module) -> bool {
 
 fn must_run(op: Op) -> bool {
     match op {
-        Op::Call { traits, .. } => traits.effect == Effect::Writes,
+        Op::Call { traits, .. } => traits.must_run(),
         _ => op.has_effect(),
     }
 }

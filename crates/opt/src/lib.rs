@@ -92,6 +92,11 @@ impl Options {
     }
 }
 
+fn finish(function: &mut Function, module: &Module) {
+    pipeline::finish(function, module);
+    function.merge_rooms();
+}
+
 /// Optimizes a function of a unit that is otherwise not optimized, knowing nothing of the rest.
 pub fn optimize_alone(function: &mut Function, options: &Options) {
     let symbols = function.values.iter().filter_map(|value| {
@@ -99,7 +104,7 @@ pub fn optimize_alone(function: &mut Function, options: &Options) {
     });
     let last = symbols.fold(function.definition.symbol, Ord::max);
     let module = Module::new((0..=last.index()).map(|_| Item::Declare(None)).collect(), options);
-    [pipeline::prepare, pipeline::improve, pipeline::finish].into_iter().for_each(|step| step(function, &module));
+    [pipeline::prepare, pipeline::improve, finish].into_iter().for_each(|step| step(function, &module));
 }
 
 /// Optimizes the items of a unit. Those that nothing needs any more are left out.
@@ -113,7 +118,7 @@ pub fn optimize(items: Vec<Item>, options: &Options) -> Vec<Item> {
         module.transform(&wave, pipeline::improve);
     }
     module.drop_unused();
-    module.transform_all(pipeline::finish);
+    module.transform_all(finish);
     module.drop_unused();
     module.into_items()
 }

@@ -8,7 +8,7 @@ use crate::memory::{Aliases, Location};
 use crate::module::Module;
 use crate::uses;
 use base::{HashMap, IdVec};
-use ir::{Access, Binary, Function, Op, Type, Unary, Value};
+use ir::{Binary, Function, Op, Type, Unary, Value};
 use smallvec::SmallVec;
 use std::cell::LazyCell;
 use target::Pipeline;
@@ -190,7 +190,7 @@ fn conflicts<'a>(
     place: Location,
     is_store: bool,
 ) -> impl Iterator<Item = usize> {
-    let place = if is_store { Location { access: Access::ANY, ..place } } else { place };
+    let place = if is_store { place.untyped() } else { place };
     let is_in_the_way = move |&&(_, other, was_store): &&(usize, Location, bool)| {
         is_store && was_store || (is_store || was_store) && aliases.may_overlap(function, other, place)
     };

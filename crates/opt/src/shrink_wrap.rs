@@ -26,9 +26,7 @@ pub fn place_frame(function: &mut Function, _: &Module) -> bool {
 
 fn needs_frame(function: &Function, block: Block) -> bool {
     function.blocks[block].instructions.iter().any(|&value| {
-        let mut uses_slot = false;
-        function.each_operand(value, |operand| uses_slot |= matches!(function.op(operand), Op::Slot(_)));
-        uses_slot
+        function.any_operand(value, |operand| matches!(function.op(operand), Op::Slot(_)))
             || matches!(function.op(value), Op::Call { traits, .. } if !traits.is_tail())
             || matches!(function.op(value), Op::Assembly { .. })
     })

@@ -36,9 +36,8 @@ fn test_bits(function: &mut Function, mut block: Block, index: Value, entries: L
             .fold(0, |mask, &entry| mask << 1 | i64::from(entry as usize == edges.len()));
         let (mask, one, rest) =
             (function.add_constant(word, mask), function.add_constant(word, 1), function.add_block());
-        let binary = |operator, left, right| Op::binary(operator, left, right);
-        let shifted = function.add_instruction(word, binary(Binary::UnsignedShiftRight, mask, index), line);
-        let condition = function.add_instruction(word, binary(Binary::And, shifted, one), line);
+        let shifted = function.add_instruction(word, Op::binary(Binary::UnsignedShiftRight, mask, index), line);
+        let condition = function.add_instruction(word, Op::binary(Binary::And, shifted, one), line);
         let data = &mut function.blocks[block];
         data.instructions.extend([shifted, condition]);
         (data.exit, data.exit_line, data.edges) =

@@ -46,16 +46,10 @@ fn skip_empty_blocks(function: &mut Function) -> bool {
             continue;
         }
         for edge in 0..function.blocks[block].edges.len() {
-            let Edge { target, arguments } = &function.blocks[block].edges[edge];
+            let inward @ Edge { target, .. } = &function.blocks[block].edges[edge];
             let middle = &function.blocks[*target];
             if is_empty(middle) && is_used_elsewhere.get(*target) != Some(&true) {
-                let passed = |value: &Value| {
-                    middle
-                        .parameters
-                        .iter()
-                        .position(|parameter| parameter == value)
-                        .map_or(*value, |index| arguments[index])
-                };
+                let passed = |&value: &Value| function.before_edge(inward, value);
                 let onward = Edge {
                     target: middle.edges[0].target,
                     arguments: middle.edges[0].arguments.iter().map(passed).collect(),

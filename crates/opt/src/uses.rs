@@ -105,7 +105,5 @@ pub fn is_speculable(function: &Function, op: Op) -> bool {
 
 /// Anything that reads a float may raise an exception.
 pub fn may_raise(function: &Function, op: Op) -> bool {
-    let mut reads_float = false;
-    op.each_operand(|operand| reads_float |= !function.ty(operand).is_integer());
-    reads_float
+    op.any_operand(|operand| !function.ty(operand).is_integer())
 }

@@ -158,12 +158,14 @@ impl Body<'_> {
 
     fn statement_expression(&mut self, statements: List<StatementId>, result: Option<ExpressionId>) -> Operand {
         let (guards, outer) = (self.exits.guards.len(), self.open_block(statements));
+        let block = self.lifetimes.open_block();
         self.statements(statements);
         let operand = result.map_or(Operand::Void, |result| {
             self.at(self.tree.expressions[result].position);
             self.value_that_outlasts(result, guards)
         });
         self.close_scope(guards);
+        self.lifetimes.close_block_with_value(block);
         self.close_block(outer);
         operand
     }

@@ -92,8 +92,9 @@ impl Body<'_> {
                 self.displaced(whole, i64::from(imaginary) * self.types.size(ty) as i64)
             }
             ExpressionKind::CompoundLiteral { local, initializers } => {
+                let home = self.home_in_block(local);
                 self.initialize(local, initializers);
-                Lvalue::typed(self.local_address(local))
+                Lvalue::typed(self.home_address(home))
             }
             _ => {
                 let operand = self.value(id);
@@ -211,7 +212,8 @@ impl Body<'_> {
         if self.types.has_variable_size(ty) {
             return self.variable_temporary(ty);
         }
-        self.scratch(self.types.size(ty), self.types.align(ty))
+        let home = self.home_in_statement(ty);
+        Lvalue::untyped(self.home_address(home))
     }
 
     pub fn scratch(&mut self, size: u64, align: u32) -> Lvalue {

@@ -9,7 +9,7 @@ use syntax::tree::{Initializer, LocalId, SymbolId};
 
 impl Body<'_> {
     pub(super) fn declare(&mut self, id: LocalId, initializers: Option<List<Initializer>>) {
-        let (local, home) = (self.tree.locals[id], self.home(id));
+        let (local, home) = (self.tree.locals[id], self.home_in_block(id));
         self.describe_local(id);
         if let Home::Behind(slot) = home {
             self.at(local.position);

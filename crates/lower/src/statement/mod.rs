@@ -12,8 +12,9 @@ pub use scope::Exits;
 use crate::body::Body;
 use crate::operand::Operand;
 use base::List;
+use base::language::Standard;
 use scope::Exit;
-use syntax::tree::{ExpressionId, Statement, StatementId, StatementKind};
+use syntax::tree::{ExpressionId, Spelling, Statement, StatementId, StatementKind};
 
 impl Body<'_> {
     pub fn statements(&mut self, statements: List<StatementId>) {
@@ -21,20 +22,25 @@ impl Body<'_> {
     }
 
     pub fn statement(&mut self, id: StatementId) {
-        let Statement { kind, position, .. } = self.tree.statements[id];
+        let Statement { kind, position, spelling, .. } = self.tree.statements[id];
         if !matches!(
             kind,
             StatementKind::Block(_) | StatementKind::Label(_) | StatementKind::Declare { initializers: None, .. }
         ) {
             self.at(position);
         }
+        let around = self.lifetimes.open_statement();
         match kind {
             StatementKind::Empty => {}
             StatementKind::Expression(expression) => _ = self.value(expression),
             StatementKind::Block(statements) => {
                 let (guards, outer) = (self.exits.guards.len(), self.open_block(statements));
+                // Before C99, only braces make a scope.
+                let is_scope = spelling != Spelling::Implicit || self.context.language.standard >= Standard::C99;
+                let block = is_scope.then(|| self.lifetimes.open_block());
                 self.statements(statements);
                 self.close_scope(guards);
+                block.into_iter().for_each(|block| self.lifetimes.close_block(block));
                 self.close_block(outer);
             }
             StatementKind::Declare { local, initializers } => self.declare(local, initializers),
@@ -53,6 +59,7 @@ impl Body<'_> {
             StatementKind::Return(value) => self.return_statement(value),
             StatementKind::Assembly(assembly) => self.assembly(&self.tree.assemblies[assembly], position),
         }
+        self.lifetimes.close_statement(around);
     }
 
     /// A loop over `else if`s, which generated code strings together by the thousand.

@@ -18,6 +18,7 @@ use crate::uses::Homes;
 use base::List;
 use ir::debug::{Binding, Body, MAX_BINDINGS, ScopeId};
 use ir::{Block, Function, Line, LineId};
+use std::ops::Range;
 
 /// Gives instructions new lines, with other bindings.
 struct Reviser<'a> {
@@ -72,13 +73,18 @@ impl<'a> Reviser<'a> {
         self.last_list
     }
 
-    /// Makes one edit to the lines of a block's instructions from `first` on, and to that of its exit.
-    fn block(&mut self, block: Block, first: usize, edit: impl Fn(&Body, ScopeId, &mut Vec<Binding>)) {
+    /// Makes one edit to the lines of some of a block's instructions.
+    fn instructions(&mut self, block: Block, indices: Range<usize>, edit: impl Fn(&Body, ScopeId, &mut Vec<Binding>)) {
         self.last = None;
-        for index in first..self.function.blocks[block].instructions.len() {
+        for index in indices {
             let value = self.function.blocks[block].instructions[index];
             self.function.values[value].line = self.line(self.function.values[value].line, &edit);
         }
+    }
+
+    /// Makes one edit to the lines of a block's instructions from `first` on, and to that of its exit.
+    fn block(&mut self, block: Block, first: usize, edit: impl Fn(&Body, ScopeId, &mut Vec<Binding>)) {
+        self.instructions(block, first..self.function.blocks[block].instructions.len(), &edit);
         self.function.blocks[block].exit_line = self.line(self.function.blocks[block].exit_line, &edit);
     }
 }

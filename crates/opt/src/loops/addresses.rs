@@ -93,7 +93,7 @@ pub fn regroup_addresses(function: &mut Function, module: &Module) -> bool {
 }
 
 fn regroup(function: &mut Function, module: &Module, homes: &Homes, shape: &Shape) -> bool {
-    let is_steady = |value| homes.get(value).is_none_or(|home| !shape.contains(home));
+    let is_steady = |value| shape.is_invariant(homes, value);
     let mut sums: HashMap<Value, Sum> = HashMap::default();
     for value in shape.instructions(function) {
         match function.op(value) {

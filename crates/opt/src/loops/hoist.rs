@@ -82,10 +82,9 @@ impl<'a> Hoister<'a> {
     }
 
     fn can_move(&self, function: &Function, module: &Module, homes: &Homes, value: Value) -> bool {
-        let (op, mut is_invariant) = (function.op(value), true);
-        op.each_operand(|operand| is_invariant &= homes.get(operand).is_none_or(|home| !self.shape.contains(home)));
+        let op = function.op(value);
         match op {
-            _ if !is_invariant => false,
+            _ if op.any_operand(|operand| !self.shape.is_invariant(homes, operand)) => false,
             // A branch would have to test the result again, which costs what the comparison did.
             Op::Compare(..) => false,
             Op::Load { access, .. } if !access.is_volatile() && self.writes.len() <= MAX_WRITES => {

@@ -45,10 +45,6 @@ impl<'a> Rewriter<'a> {
         self.changed
     }
 
-    pub fn is_invariant(&self, shape: &Shape, value: Value) -> bool {
-        self.homes.get(value).is_none_or(|home| !shape.contains(home))
-    }
-
     pub fn counter(&self, shape: &Shape, index: usize, parameter: Value) -> Option<Counter> {
         let passed = |edge| self.function.argument(edge, index);
         let next = shape
@@ -59,7 +55,7 @@ impl<'a> Rewriter<'a> {
         let Op::Binary { operator: Binary::Add, left, right, .. } = self.function.op(next) else { return None };
         let step = [(left, right), (right, left)]
             .into_iter()
-            .find(|&(counter, step)| counter == parameter && self.is_invariant(shape, step))?
+            .find(|&(counter, step)| counter == parameter && shape.is_invariant(&self.homes, step))?
             .1;
         Some(Counter { start: passed((shape.preheader, 0)), step, next })
     }
@@ -85,7 +81,7 @@ impl<'a> Rewriter<'a> {
                     if products < MAX_PRODUCTS && shape.data.height == 0 =>
                 {
                     let scaled = |(counted, factor)| {
-                        Some((*counters.get(&counted)?, factor)).filter(|_| self.is_invariant(shape, factor))
+                        Some((*counters.get(&counted)?, factor)).filter(|_| shape.is_invariant(&self.homes, factor))
                     };
                     let Some((counter, factor)) = [(left, right), (right, left)].into_iter().find_map(scaled) else {
                         continue;
@@ -124,7 +120,7 @@ impl<'a> Rewriter<'a> {
             let Op::Compare(condition, left, right) = self.function.op(test) else { continue };
             let (condition, counted, limit) =
                 if twin(left).is_some() { (condition, left, right) } else { (condition.swapped(), right, left) };
-            if let Some(wide) = twin(counted).filter(|_| self.is_invariant(shape, limit)) {
+            if let Some(wide) = twin(counted).filter(|_| shape.is_invariant(&self.homes, limit)) {
                 let limit = self.function.add_value(self.function.ty(wide), Op::Unary(Unary::SignExtend, limit));
                 self.function.blocks[shape.preheader].instructions.push(limit);
                 self.homes.set(limit, shape.preheader);

@@ -25,6 +25,7 @@ pub use unswitch::unswitch;
 
 use crate::clone;
 use crate::module::Module;
+use crate::uses::Homes;
 use base::{Id, IdVec};
 use ir::{Block, Edge, Exit, Flow, Function, LineId, Loop, LoopData, Value};
 
@@ -89,6 +90,11 @@ impl Shape<'_> {
 
     pub fn contains(&self, block: Block) -> bool {
         self.flow.loops.contains(self.id, block)
+    }
+
+    /// Whether the value comes from outside the loop.
+    pub fn is_invariant(&self, homes: &Homes, value: Value) -> bool {
+        homes.get(value).is_none_or(|home| !self.contains(home))
     }
 
     /// The edges that go back to the header.

@@ -68,7 +68,7 @@ impl Rewriter<'_> {
         };
         let position = self.function.blocks[shape.data.header].parameter_index(index)?;
         let counter = self.counter(shape, position, index)?;
-        let is_array = self.is_invariant(shape, base) && (shift > 0 || self.function.constant(base).is_none());
+        let is_array = shape.is_invariant(&self.homes, base) && (shift > 0 || self.function.constant(base).is_none());
         (is_array && address != counter.next && (0..16).contains(&shift)).then_some(Element {
             address,
             base,
@@ -86,8 +86,12 @@ impl Rewriter<'_> {
     /// Works out, before the loop, the offset of an index or the address of its element.
     fn scaled(&mut self, shape: &Shape, element: Element, index: Value, is_address: bool) -> Value {
         let ty = self.function.ty(index);
-        let shift = self.function.add_constant(ty, element.shift);
-        let offset = self.append(shape.preheader, ty, Op::binary(Binary::ShiftLeft, index, shift));
+        let offset = if element.shift == 0 {
+            index
+        } else {
+            let shift = self.function.add_constant(ty, element.shift);
+            self.append(shape.preheader, ty, Op::binary(Binary::ShiftLeft, index, shift))
+        };
         if is_address {
             self.append(shape.preheader, ty, Op::binary(Binary::Add, element.base, offset))
         } else {
@@ -108,8 +112,17 @@ impl Rewriter<'_> {
         self.changed = true;
     }
 
+    /// Whether the loop can end only when the two sides of its latch's test meet.
+    fn runs_until_equal(&self, shape: &Shape, latch: Block, condition: Condition) -> bool {
+        let if_different = self.function.blocks[latch].edges[usize::from(condition == Condition::Equal)].target;
+        let may_leave = |value| matches!(self.function.op(value), Op::Call { .. } | Op::Assembly { .. });
+        if_different == shape.data.header
+            && shape.data.blocks.iter().all(|&block| block == latch || !shape.can_leave_from(self.function, block))
+            && !shape.instructions(self.function).any(may_leave)
+    }
+
     /// The element has just been accessed, so its address is far from where a word overflows. So is that of the limit,
-    /// if the numbers are small; and a limit that must be met exactly is met before the addresses could wrap round.
+    /// if the numbers are small; and a limit that is sure to be met is met before the addresses could wrap round.
     fn test_pointer(&mut self, shape: &Shape, latch: Block, element: Element, next: Value) {
         let Exit::Branch { condition: test, hint } = self.function.blocks[latch].exit else { return };
         let Op::Compare(condition, left, right) = self.function.op(test) else { return };
@@ -118,9 +131,14 @@ impl Rewriter<'_> {
         let Counter { start, step, .. } = element.counter;
         let are_small =
             self.function.ty(limit) == Type::I64 && [start, limit].iter().all(|&value| is_small(self.function, value));
-        let keeps_meaning = condition <= Condition::NotEqual || condition <= Condition::LessOrEqual && are_small;
+        let keeps_meaning = match condition {
+            Condition::Equal | Condition::NotEqual => {
+                are_small || element.shift == 0 || self.runs_until_equal(shape, latch, condition)
+            }
+            _ => condition <= Condition::LessOrEqual && are_small,
+        };
         if counted == element.counter.next
-            && self.is_invariant(shape, limit)
+            && shape.is_invariant(&self.homes, limit)
             && keeps_meaning
             && self.function.constant(step).is_some()
             && is_small(self.function, step)

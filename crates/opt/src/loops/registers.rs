@@ -1,5 +1,8 @@
 //! Keeps in a register, for the length of a loop, a variable in memory that the loop keeps changing.
 //! It is loaded before the loop and stored at each way out.
+//!
+//! Types cannot show that a store may be put off past another. Where only they keep the two apart, the variable is read
+//! from its register but still stored on every round.
 
 use super::{Shape, shapes, with_preheaders};
 use crate::clone;
@@ -12,6 +15,13 @@ use ir::{Access, Block, Exit, Function, Op, Type, Value};
 const MAX_ACCESSES: usize = 200;
 const MAX_VARIABLES: usize = 6;
 
+struct Variable {
+    /// Its loads and stores, a store first.
+    accesses: Vec<Value>,
+    /// Its stores can wait for the loop to end.
+    is_delayed: bool,
+}
+
 pub fn keep_in_registers(function: &mut Function, module: &Module) -> bool {
     let Some(flow) = with_preheaders(function) else { return false };
     let (aliases, homes) = (Aliases::of(function, module), Homes::of(function));
@@ -23,20 +33,20 @@ pub fn keep_in_registers(function: &mut Function, module: &Module) -> bool {
     for (shape, variables) in &plans {
         let slots = variables
             .iter()
-            .filter_map(|accesses| aliases.slot(function, Location::written_by(function, accesses[0])?));
+            .filter(|variable| variable.is_delayed)
+            .filter_map(|variable| aliases.slot(function, Location::written_by(function, variable.accesses[0])?));
         let stale: Vec<_> = slots.map(|slot| Stale::AtEnd { slot, instructions: usize::MAX }).collect();
         shape.data.blocks.iter().for_each(|&block| debug::hide_slots(function, block, &stale));
         let exits = split_exits(function, shape);
-        variables
-            .iter()
-            .for_each(|accesses| move_to_slot(function, shape.preheader, &exits, accesses, module.options.word));
+        variables.iter().for_each(|variable| {
+            move_to_slot(function, &homes, shape.preheader, &exits, variable, module.options.word)
+        });
     }
     function.sort_blocks();
     !plans.is_empty()
 }
 
-/// The loads and stores of each variable that can be kept, a store first.
-fn find_variables(function: &Function, shape: &Shape, aliases: &Aliases, homes: &Homes) -> Vec<Vec<Value>> {
+fn find_variables(function: &Function, shape: &Shape, aliases: &Aliases, homes: &Homes) -> Vec<Variable> {
     let touches_memory = |value: &Value| match function.op(*value) {
         Op::Prefetch { .. } => false,
         op => op.has_effect() || matches!(op, Op::Load { .. }),
@@ -55,8 +65,14 @@ fn find_variables(function: &Function, shape: &Shape, aliases: &Aliases, homes: 
         Op::Store { value: stored, .. } => Some((Location::written_by(function, value)?, function.ty(stored))),
         _ => Some((Location::read_by(function, value)?, function.ty(value))),
     };
-    let mut variables: Vec<Vec<Value>> = Vec::new();
-    for &store in accesses.iter().filter(|&&value| function.ty(value) == Type::Void && is_certain(value)) {
+    let is_store = |value: &Value| function.ty(*value) == Type::Void;
+    // Only what a certain store dominates can come after it in a round.
+    let follows = |value: Value, store: Value| match (homes.get(store), homes.get(value)) {
+        (Some(first), Some(second)) if first != second => shape.flow.dominators.dominates(first, second),
+        _ => accesses.iter().find(|&&either| either == value || either == store) == Some(&store),
+    };
+    let mut variables: Vec<Variable> = Vec::new();
+    for store in accesses.iter().copied().filter(|value| is_store(value) && is_certain(*value)) {
         let Some((location, ty)) = place(store) else { continue };
         let related = || {
             accesses.iter().copied().filter(|&other| {
@@ -68,13 +84,20 @@ fn find_variables(function: &Function, shape: &Shape, aliases: &Aliases, homes: 
                 touched.covers(location) && other_type == ty && touched.access == location.access
             })
         };
-        let is_invariant = homes.get(location.base).is_none_or(|home| !shape.contains(home));
-        if is_invariant
+        if shape.is_invariant(homes, location.base)
             && variables.len() < MAX_VARIABLES
-            && !variables.iter().any(|known| known.contains(&store))
+            && !variables.iter().any(|known| known.accesses.contains(&store))
             && related().all(is_same)
         {
-            variables.push(std::iter::once(store).chain(related().filter(|&other| other != store)).collect());
+            let own: Vec<Value> = std::iter::once(store).chain(related().filter(|&other| other != store)).collect();
+            let latest = own.iter().copied().rfind(|value| is_store(value) && is_certain(*value)).unwrap_or(store);
+            let overwrites = |&other: &Value| {
+                aliases.may_write(function, other, location.untyped()) && !is_same(other) && follows(other, latest)
+            };
+            let is_delayed = !accesses.iter().any(overwrites);
+            if is_delayed || !own.iter().all(is_store) {
+                variables.push(Variable { accesses: own, is_delayed });
+            }
         }
     }
     variables
@@ -93,7 +116,15 @@ fn split_exits(function: &mut Function, shape: &Shape) -> Vec<Block> {
 }
 
 /// A slot stands in for the variable, and promotion then turns the slot into a register.
-fn move_to_slot(function: &mut Function, preheader: Block, exits: &[Block], accesses: &[Value], word: Type) {
+fn move_to_slot(
+    function: &mut Function,
+    homes: &Homes,
+    preheader: Block,
+    exits: &[Block],
+    kept: &Variable,
+    word: Type,
+) {
+    let Variable { accesses, is_delayed } = kept;
     let (Some(Location { base, offset, access, .. }), Op::Store { value, .. }) =
         (Location::written_by(function, accesses[0]), function.op(accesses[0]))
     else {
@@ -107,12 +138,22 @@ fn move_to_slot(function: &mut Function, preheader: Block, exits: &[Block], acce
         function.blocks[block].instructions.extend([value, store]);
     };
     transfer(preheader, slot, variable);
-    exits.iter().for_each(|&exit| transfer(exit, variable, slot));
+    exits.iter().filter(|_| *is_delayed).for_each(|&exit| transfer(exit, variable, slot));
     for &value in accesses {
+        if !is_delayed && function.ty(value) == Type::Void {
+            repeat(function, homes, value);
+        }
         if let Op::Load { address, offset, access } | Op::Store { address, offset, access, .. } =
             &mut function.values[value].op
         {
             (*address, *offset, *access) = slot;
         }
     }
+}
+
+/// Puts a copy of an instruction beside it.
+fn repeat(function: &mut Function, homes: &Homes, value: Value) {
+    let (copy, Some(block)) = (function.values.push(function.values[value]), homes.get(value)) else { return };
+    let instructions = &mut function.blocks[block].instructions;
+    instructions.insert(instructions.iter().position(|&other| other == value).unwrap_or(0), copy);
 }

@@ -42,7 +42,7 @@ pub fn unswitch(function: &mut Function, module: &Module) -> bool {
 
 /// A block that often runs, and that branches on values from outside the loop.
 fn steady_test(function: &Function, homes: &Homes, frequencies: &Frequencies, shape: &Shape) -> Option<Block> {
-    let is_steady = |value| homes.get(value).is_none_or(|home| !shape.contains(home));
+    let is_steady = |value| shape.is_invariant(homes, value);
     shape.data.blocks.iter().copied().find(|&block| {
         let Exit::Branch { condition, hint: Hint::None } = function.blocks[block].exit else { return false };
         matches!(function.op(condition), Op::Compare(test, left, right) if !test.is_float() && is_steady(left) && is_steady(right))

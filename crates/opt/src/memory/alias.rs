@@ -1,63 +1,10 @@
 //! Whether two accesses can touch the same bytes. They cannot if they are at different offsets from one
 //! address, are derived from different objects, or have types that C keeps apart.
 
-use super::split_address;
+use super::{Location, rounded_address};
 use crate::module::Module;
 use base::{HashSet, IdVec};
-use ir::{Access, AliasClass, Binary, Effect, Function, Op, Slot, Symbol, Value};
-
-/// Some bytes of memory.
-#[derive(Clone, Copy)]
-pub struct Location {
-    pub base: Value,
-    pub offset: i64,
-    pub size: u32,
-    pub access: Access,
-}
-
-impl Location {
-    pub fn new(function: &Function, address: Value, offset: i32, size: u32, access: Access) -> Location {
-        let (base, offset) = split_address(function, address, offset.into());
-        Location { base, offset, size, access }
-    }
-
-    /// What an ordinary instruction reads.
-    pub fn read_by(function: &Function, value: Value) -> Option<Location> {
-        match function.op(value) {
-            Op::Load { address, offset, access } => {
-                Some(Location::new(function, address, offset, function.ty(value).size(), access))
-            }
-            Op::Copy { from, size, .. } => Some(Location::new(function, from, 0, size, Access::ANY)),
-            _ => None,
-        }
-    }
-
-    /// What an ordinary instruction writes.
-    pub fn written_by(function: &Function, value: Value) -> Option<Location> {
-        match function.op(value) {
-            Op::Store { address, offset, value, access } => {
-                Some(Location::new(function, address, offset, function.ty(value).size(), access))
-            }
-            Op::Copy { to: address, size, .. } | Op::Clear { address, size, .. } => {
-                Some(Location::new(function, address, 0, size, Access::ANY))
-            }
-            _ => None,
-        }
-    }
-
-    /// What a load reads, or a store writes.
-    pub fn touched_by(function: &Function, value: Value) -> Option<Location> {
-        Location::read_by(function, value).or_else(|| Location::written_by(function, value))
-    }
-
-    pub fn end(self) -> i64 {
-        self.offset + i64::from(self.size)
-    }
-
-    pub fn covers(self, other: Location) -> bool {
-        self.base == other.base && self.offset <= other.offset && other.end() <= self.end()
-    }
-}
+use ir::{Access, AliasClass, Binary, Effect, Function, Op, Slot, Symbol, Unary, Value};
 
 /// The object that an address was derived from.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -68,7 +15,15 @@ enum Root {
     Symbol(Symbol),
     /// What a `restrict` parameter points to.
     Restricted(Value),
+    /// A number that may lead from one object to another, as when pointers are moved along with a copied buffer.
+    Distance,
     Unknown,
+}
+
+impl Root {
+    fn is_known(self) -> bool {
+        !matches!(self, Root::Distance | Root::Unknown)
+    }
 }
 
 pub struct Aliases<'a> {
@@ -91,6 +46,7 @@ impl<'a> Aliases<'a> {
         }
         while aliases.spread(function) {}
         aliases.find_escapes(function);
+        aliases.share_escapes(function);
         // Any call may come back to a `setjmp`, and the code after it may then use any slot.
         aliases.escaped.extend(function.slots.ids().filter(|_| function.traits.calls_returns_twice).map(Root::Slot));
         aliases
@@ -130,7 +86,7 @@ impl<'a> Aliases<'a> {
     fn find_escapes(&mut self, function: &Function) {
         let (roots, escaped) = (&self.roots, &mut self.escaped);
         let mut flows_to = |operand: Value, root: Root| {
-            if roots[operand] != Root::Unknown && roots[operand] != root {
+            if roots[operand].is_known() && roots[operand] != root {
                 escaped.insert(roots[operand]);
             }
         };
@@ -154,6 +110,17 @@ impl<'a> Aliases<'a> {
         }
     }
 
+    /// A stray pointer to one slot reaches the bytes of all those in its room.
+    fn share_escapes(&mut self, function: &Function) {
+        let sharing =
+            || function.rooms.enumerate().filter_map(|(slot, first)| Some((Root::Slot(slot), Root::Slot((*first)?))));
+        for (from, to) in sharing().chain(sharing().map(|(slot, first)| (first, slot))) {
+            if self.escaped.contains(&from) {
+                self.escaped.insert(to);
+            }
+        }
+    }
+
     /// The root of a value, which may have been made since the analysis. `None` if that is too hard.
     fn root(&self, function: &Function, value: Value, depth: u8) -> Option<Root> {
         if let Some(&root) = self.roots.get(value) {
@@ -170,14 +137,14 @@ impl<'a> Aliases<'a> {
         let of = |operand| known.iter().find(|pair| pair.0 == operand).map_or(Root::Unknown, |pair| pair.1);
         let root = derive(function, function.op(value), of).unwrap_or_else(|| self.own_root(function, value));
         // Rewriting may have moved a private address into arithmetic that is not followed here.
-        let is_hidden = root == Root::Unknown
+        let is_hidden = !root.is_known()
             && !matches!(function.op(value), Op::Load { .. })
-            && known.iter().any(|pair| pair.1 != Root::Unknown);
+            && known.iter().any(|pair| pair.1.is_known());
         (!is_lost && !is_hidden && root != Root::Pending).then_some(root)
     }
 
     fn root_of(&self, function: &Function, location: Location) -> Option<Root> {
-        self.root(function, location.base, 4)
+        self.root(function, location.base, 4).map(|root| if root.is_known() { root } else { Root::Unknown })
     }
 
     fn is_private_root(&self, root: Root) -> bool {
@@ -222,12 +189,17 @@ impl<'a> Aliases<'a> {
             return true;
         };
         let is_object = |root| matches!(root, Root::Slot(_) | Root::Symbol(_));
-        let is_unexposed = |root| {
-            self.is_private_root(root) || matches!(root, Root::Symbol(symbol) if self.module.facts[symbol].is_unexposed)
+        let is_unexposed = |root| match root {
+            // Passes may have hidden its address since the unit was studied, though only within this function.
+            Root::Symbol(symbol) => self.module.facts[symbol].is_unexposed && !self.escaped.contains(&root),
+            _ => self.is_private_root(root),
         };
         match () {
             // Programs that pun types nearly always do it on an object that is in plain sight.
             () if one == other && one != Root::Unknown => true,
+            () if let (Root::Slot(one), Root::Slot(other)) = (one, other) => {
+                function.room_of(one) == function.room_of(other)
+            }
             () if is_object(one) && is_object(other) || is_unexposed(one) || is_unexposed(other) => false,
             () => types_may_overlap(first.access, second.access),
         }
@@ -270,6 +242,7 @@ pub fn writes_anything(op: Op) -> bool {
 fn meet(first: Root, second: Root) -> Root {
     match (first, second) {
         (Root::Pending, root) | (root, Root::Pending) => root,
+        (Root::Distance, _) | (_, Root::Distance) => Root::Distance,
         _ if first == second => first,
         _ => Root::Unknown,
     }
@@ -280,19 +253,24 @@ fn meet(first: Root, second: Root) -> Root {
 fn derive(function: &Function, op: Op, root: impl Fn(Value) -> Root) -> Option<Root> {
     Some(match op {
         Op::Binary { operator: Binary::Add, left, right, .. } => match (root(left), root(right)) {
+            (Root::Distance, _) | (_, Root::Distance) => Root::Distance,
             (Root::Unknown, root) | (root, Root::Unknown) => root,
             _ => Root::Unknown,
         },
+        Op::Binary { operator: Binary::Subtract, left, right, .. } => match (root(left), root(right)) {
+            (one, other) if one == other && one != Root::Distance => Root::Unknown,
+            _ => Root::Distance,
+        },
+        Op::Unary(Unary::Negate, operand) => {
+            if root(operand) == Root::Unknown {
+                Root::Unknown
+            } else {
+                Root::Distance
+            }
+        }
         Op::Select { then, otherwise, .. } => meet(root(then), root(otherwise)),
-        _ => root(rounded_address(function, op)?),
+        _ => root(rounded_address(function, op)?.0),
     })
-}
-
-/// The operand of an op that may be aligning an address, as lowering does for a variable that is more
-/// aligned than the stack.
-fn rounded_address(function: &Function, op: Op) -> Option<Value> {
-    let Op::Binary { operator: Binary::And, left, right, .. } = op else { return None };
-    matches!(function.constant(right), Some(-32 | -64)).then_some(left)
 }
 
 fn types_may_overlap(first: Access, second: Access) -> bool {

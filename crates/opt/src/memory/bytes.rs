@@ -98,7 +98,7 @@ pub fn assemble(
         _ if !is_swapped && !steps_by(1) => return None,
         (true, address, offset) => Op::Load { address, offset: offset as i32, access: Access::ANY },
         (false, source, 0) if function.ty(source) > ty => Op::Unary(Unary::Truncate, source),
-        (false, source, 0) => Op::binary(Binary::Or, source, source),
+        (false, source, 0) => Op::same_as(source),
         _ => return None,
     };
     Some(if is_swapped {

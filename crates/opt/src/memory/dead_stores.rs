@@ -47,9 +47,7 @@ fn sweep(function: &mut Function, aliases: &Aliases, is_read: &IdVec<Slot, bool>
             overwritten.insert(0, written);
         }
         if op.has_effect() && !matches!(op, Op::Store { .. } | Op::Clear { .. }) || matches!(op, Op::Load { .. }) {
-            // A read may be of an older type than the store that follows it, so types prove nothing here.
-            overwritten
-                .retain(|&later| !aliases.may_read(function, value, Location { access: ir::Access::ANY, ..later }));
+            overwritten.retain(|&later| !aliases.may_read(function, value, later.untyped()));
             is_frame_dying = false;
         }
         kept += 1;

@@ -1,6 +1,7 @@
 //! Whether memory can have changed between two points of a function.
 
-use super::alias::{self, Aliases, Location};
+use super::Location;
+use super::alias::{self, Aliases};
 use base::IdVec;
 use ir::{Block, Function, Op, Predecessors, Value};
 
@@ -9,7 +10,7 @@ const BUDGET: usize = 400;
 
 /// A point in a block: after this many of its writes.
 #[derive(Clone, Copy)]
-pub struct Moment {
+pub struct Point {
     pub block: Block,
     pub writes: u32,
 }
@@ -60,8 +61,8 @@ impl<'a> History<'a> {
         function: &Function,
         predecessors: &Predecessors,
         location: Option<Location>,
-        earlier: Moment,
-        later: Moment,
+        earlier: Point,
+        later: Point,
     ) -> bool {
         let mut budget = BUDGET;
         let mut is_clear = |writes: &[Value]| {

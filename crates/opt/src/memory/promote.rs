@@ -197,7 +197,7 @@ impl Writer<'_> {
         }
         // The load keeps its name, so that its users need no changing.
         self.function.values[load].op =
-            if access.ty == bits { Op::binary(Binary::Or, whole, whole) } else { Op::Unary(Unary::Reinterpret, whole) };
+            if access.ty == bits { Op::same_as(whole) } else { Op::Unary(Unary::Reinterpret, whole) };
         self.output.push(load);
     }
 

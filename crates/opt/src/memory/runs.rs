@@ -44,7 +44,7 @@ impl Stretch<'_> {
             return false;
         };
         // A later store may give the memory another type.
-        let (untyped, is_store) = (Location { access: Access::ANY, ..place }, function.ty(access) == Type::Void);
+        let (untyped, is_store) = (place.untyped(), function.ty(access) == Type::Void);
         let conflicts = |other: Value| match function.op(other) {
             Op::Store { .. } => {
                 !run.stores.contains(&other) && self.aliases(function).may_write(function, other, untyped)

@@ -1,6 +1,6 @@
 //! Which slots can be kept in registers, and in what pieces.
 
-use super::split_address;
+use super::{rounded_address, split_address};
 use base::IdVec;
 use ir::{Binary, Function, Op, Slot, Type, Value};
 
@@ -29,15 +29,13 @@ pub fn slot_and_offset(function: &Function, address: Value, offset: i32) -> Opti
     let (base, offset) = split_address(function, address, offset.into());
     match function.op(base) {
         Op::Slot(slot) => Some((slot, offset)),
-        // Lowering aligns a variable such as a 32-byte vector by rounding up its slot's address. If
-        // the slot is promoted, it may as well have been aligned to begin with.
-        Op::Binary { operator: Binary::And, left, right, .. } => {
-            let mask = function.constant(right).filter(|&mask| mask == -32 || mask == -64)?;
-            let (room, slack) = split_address(function, left, 0);
+        // If the slot is promoted, it may as well have been aligned to begin with.
+        op => {
+            let (address, mask) = rounded_address(function, op)?;
+            let (room, slack) = split_address(function, address, 0);
             let Op::Slot(slot) = function.op(room) else { return None };
             Some((slot, (slack & mask) + offset))
         }
-        _ => None,
     }
 }
 

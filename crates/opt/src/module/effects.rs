@@ -1,8 +1,8 @@
-//! Works out whether a function writes, or even reads, any memory that its callers can see.
+//! Works out whether a function writes, or even reads, any memory that its callers can see, and whether it is sure to return.
 
 use super::Module;
 use crate::memory::{Aliases, Location};
-use ir::{Effect, Exit, Flow, Function, Level, Op};
+use ir::{Effect, Exit, Function, Level, Op};
 
 pub fn infer(function: &Function, module: &Module) -> Effect {
     let of_op = |value| match function.op(value) {
@@ -17,7 +17,7 @@ pub fn infer(function: &Function, module: &Module) -> Effect {
     if effect == Effect::Writes
         || function.traits.level == Level::None
         || function.traits.inlining == ir::Inlining::Never
-        || may_not_return(function)
+        || function.order.iter().any(|&block| function.blocks[block].exit == Exit::Unreachable)
     {
         return Effect::Writes;
     }
@@ -35,12 +35,10 @@ pub fn infer(function: &Function, module: &Module) -> Effect {
     function.instructions().map(of_access).fold(effect, Effect::max)
 }
 
-/// C lets a loop be assumed to end, unless it is written not to (C17 6.8.5p6).
-fn may_not_return(function: &Function) -> bool {
-    let flow = Flow::of(function);
-    let is_endless = |(id, data): (ir::Loop, &ir::LoopData)| {
-        data.blocks.iter().all(|&block| function.blocks[block].successors().all(|next| flow.loops.contains(id, next)))
-    };
-    function.order.iter().any(|&block| function.blocks[block].exit == Exit::Unreachable)
-        || flow.loops.all.enumerate().any(is_endless)
+/// C lets a loop be assumed to end only if its condition is not a constant (C17 6.8.5p6), and the IR does not say.
+pub fn may_loop(function: &Function) -> bool {
+    function.has_backward_edge()
+        || function
+            .instructions()
+            .any(|value| matches!(function.op(value), Op::Call { traits, .. } if traits.must_run()))
 }

@@ -91,6 +91,7 @@ fn judge<'a>(
         Inlining::Always => return Some(Ok(callee)),
         _ if !module.options.inline => "-fno-inline forbids it",
         _ if caller.traits.level.min(callee.traits.level) == Level::None => "one of the two is not optimized",
+        _ if callee.traits.has_strict_floats && !caller.traits.has_strict_floats => "its floating-point options differ",
         _ if caller_cost >= MAX_CALLER => "the caller has grown too large",
         _ if cost > allowance(caller, module, callee, arguments, frequency) => {
             if frequency < COLD {

@@ -38,6 +38,8 @@ pub struct Facts {
     pub is_unexposed: bool,
     /// What a call to it may do.
     pub effect: Effect,
+    /// A call to it may go on for ever.
+    pub may_loop: bool,
     /// Roughly how many instructions a function has.
     cost: usize,
     /// How many places mention it, the outside world being one.
@@ -69,6 +71,7 @@ impl<'a> Module<'a> {
             is_constant: false,
             is_unexposed: false,
             effect: Effect::Writes,
+            may_loop: true,
             cost: 0,
             mentions: 0,
             mentioned: Box::default(),
@@ -147,15 +150,23 @@ impl<'a> Module<'a> {
         let work = |mut function: Box<Function>| {
             transform(&mut function, self);
             let cost = crate::uses::cost_of_blocks(&function, &function.order);
-            (cost, effects::infer(&function, self), graph::mentioned_by(&function), function)
+            let effect = effects::infer(&function, self);
+            (
+                cost,
+                effect,
+                effect == Effect::Writes || effects::may_loop(&function),
+                graph::mentioned_by(&function),
+                function,
+            )
         };
         let is_small = functions.iter().map(|function| function.values.len()).sum::<usize>() < VALUES_PER_THREAD;
         let results = if is_small { functions.into_iter().map(work).collect() } else { threads::map(functions, work) };
         let mut outdated = Vec::new();
-        for (cost, effect, mentioned, function) in results {
+        for (cost, effect, may_loop, mentioned, function) in results {
             mentioned.iter().for_each(|&other| self.facts[other].mentions += 1);
             let facts = &mut self.facts[function.definition.symbol];
             (facts.cost, facts.effect) = (cost, if facts.is_final { effect } else { Effect::Writes });
+            facts.may_loop = may_loop || !facts.is_final;
             outdated.extend(std::mem::replace(&mut facts.mentioned, mentioned));
             self.items[facts.item.expect("it was taken from there")] = Some(Item::Function(function));
         }

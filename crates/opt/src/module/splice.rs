@@ -4,17 +4,18 @@ use crate::debug::{self, Renaming};
 use crate::uses::Replacements;
 use base::IdVec;
 use ir::{
-    Argument, Block, BlockData, Edge, Exit, Function, Instruction, LineId, Op, Place, Slot, SlotData, Type, Value,
+    Argument, Block, BlockData, Edge, Exit, Function, Instruction, LineId, Op, Place, Room, Slot, SlotData, Type,
+    Vacancies, Value,
 };
 
-/// Inlines each call in `blocks` for which `chosen` gives a callee.
+/// Inlines each call in `blocks` for which `chosen` gives a callee. No two of them run at once, so they share their stack.
 pub fn splice_calls<'a>(
     function: &mut Function,
     blocks: &[Block],
     word: Type,
     chosen: impl Fn(Value) -> Option<&'a Function>,
 ) {
-    let mut replacements = Replacements::default();
+    let (mut replacements, mut vacancies) = (Replacements::default(), Vacancies::default());
     for &first in blocks {
         let BlockData { parameters, instructions, exit, exit_line, edges } =
             std::mem::take(&mut function.blocks[first]);
@@ -28,7 +29,12 @@ pub fn splice_calls<'a>(
             let results = rest
                 .split_off(..rest.iter().take_while(|&&next| matches!(function.op(next), Op::Result(_))).count())
                 .unwrap_or_default();
-            block = Splice::new(function, callee, word).replace_call(block, value, results, &mut replacements);
+            block = Splice::new(function, callee, word, &mut vacancies).replace_call(
+                block,
+                value,
+                results,
+                &mut replacements,
+            );
         }
         let last = &mut function.blocks[block];
         (last.exit, last.exit_line, last.edges) = (exit, exit_line, edges);
@@ -45,10 +51,15 @@ struct Splice<'a> {
     blocks: IdVec<Block, Option<Block>>,
     slots: IdVec<Slot, Option<Slot>>,
     lines: IdVec<LineId, Option<LineId>>,
+    vacancies: &'a mut Vacancies,
+    /// The caller's rooms that this copy has taken.
+    rooms: Vec<Room>,
+    /// Which of the caller's rooms each of the callee's has become.
+    room_names: IdVec<Slot, Option<Slot>>,
 }
 
 impl<'a> Splice<'a> {
-    fn new(caller: &'a mut Function, callee: &'a Function, word: Type) -> Splice<'a> {
+    fn new(caller: &'a mut Function, callee: &'a Function, word: Type, vacancies: &'a mut Vacancies) -> Splice<'a> {
         Splice {
             caller,
             callee,
@@ -57,6 +68,9 @@ impl<'a> Splice<'a> {
             blocks: IdVec::default(),
             slots: IdVec::default(),
             lines: IdVec::default(),
+            vacancies,
+            rooms: Vec::new(),
+            room_names: IdVec::default(),
         }
     }
 
@@ -72,6 +86,8 @@ impl<'a> Splice<'a> {
         self.callee.order.iter().for_each(|&original| self.copy_block(original, after, results));
         let renaming = Renaming { values: &self.values, slots: &self.slots, lines: &self.lines };
         debug::adopt_lines(self.caller, self.callee, self.caller.values[call].line, &renaming);
+        self.vacancies.vacate(self.rooms.into_iter());
+        self.caller.traits.has_strict_floats |= self.callee.traits.has_strict_floats;
         after
     }
 
@@ -79,6 +95,7 @@ impl<'a> Splice<'a> {
     fn pass(&mut self, block: Block, Argument { value, place }: Argument) -> Value {
         let Place::Object { size, .. } = place else { return value };
         let slot = self.caller.slots.push(SlotData { size: size.into(), align: 2 * self.word.size(), is_buffer: true });
+        self.find_room(slot);
         let to = self.caller.add_value(self.word, Op::Slot(slot));
         let copy = self.caller.add_value(Type::Void, Op::Copy { to, from: value, size, is_volatile: false });
         self.caller.blocks[block].instructions.push(copy);
@@ -131,6 +148,23 @@ impl<'a> Splice<'a> {
         *self.blocks.entry(original).get_or_insert_with(|| self.caller.add_block())
     }
 
+    fn slot(&mut self, original: Slot) -> Slot {
+        if let Some(copy) = *self.slots.entry(original) {
+            return copy;
+        }
+        let (copy, room) = (self.caller.slots.push(self.callee.slots[original]), self.callee.room_of(original));
+        match *self.room_names.entry(room) {
+            Some(taken) => *self.caller.rooms.entry(copy) = Some(taken),
+            None => self.room_names[room] = Some(self.find_room(copy)),
+        }
+        *self.slots[original].insert(copy)
+    }
+
+    fn find_room(&mut self, slot: Slot) -> Slot {
+        let now = self.vacancies.now();
+        self.rooms.push_mut(self.vacancies.occupy(self.caller, slot, now)).first
+    }
+
     fn line(&mut self, line: Option<LineId>) -> Option<LineId> {
         line.map(|line| *self.lines.entry(line).get_or_insert_with(|| self.caller.lines.push(self.callee.lines[line])))
     }
@@ -147,9 +181,7 @@ impl<'a> Splice<'a> {
         let (callee, Instruction { mut op, ty, line }) = (self.callee, self.callee.values[original]);
         op.each_operand_mut(|operand| *operand = self.value(*operand));
         match &mut op {
-            Op::Slot(slot) => {
-                *slot = *self.slots.entry(*slot).get_or_insert_with(|| self.caller.slots.push(callee.slots[*slot]))
-            }
+            Op::Slot(slot) => *slot = self.slot(*slot),
             Op::WideConstant(id) => *id = self.caller.wide_constants.push(callee.wide_constants[*id]),
             Op::Assembly { id, .. } => *id = self.caller.assemblies.push(callee.assemblies[*id].clone()),
             _ => {}

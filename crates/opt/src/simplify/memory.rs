@@ -1,43 +1,42 @@
-//! Loads, stores and calls. A load is replaced by what was last stored or loaded there, if nothing on
+//! Loads and stores. A load is replaced by what was last stored or loaded there, if nothing on
 //! the way can have changed it.
 
 use super::Simplifier;
-use crate::memory::{History, Location, Moment};
+use crate::memory::{History, Location, Point};
 use crate::module::Datum;
 use base::HashMap;
-use ir::{Access, Binary, Block, Effect, Op, Place, Reach, Type, Unary, Value};
+use ir::{Access, AliasClass, Binary, Block, Op, Reach, Type, Unary, Value};
 use smallvec::SmallVec;
 
 /// How many writes back to look for a clear that covers a load.
 const MAX_LOOK_BACK: usize = 16;
 
-/// A callee and its arguments.
-type Call = SmallVec<[Value; 4]>;
-
-type Sighting = (Value, Moment);
-
 /// What a load or store showed to be in memory.
 #[derive(Clone, Copy)]
 struct Content {
     value: Value,
-    moment: Moment,
+    point: Point,
     access: Access,
+    is_stored: bool,
+}
+
+impl Content {
+    /// Whether later loads can do without a store of the same bits, which could have given the memory a new type.
+    fn has_type_of(self, store: Access) -> bool {
+        let is_untyped = self.access.class() == AliasClass::Any && self.access.member() == 0;
+        if is_untyped { self.is_stored } else { self.access == store }
+    }
 }
 
 pub struct Known<'a> {
     history: History<'a>,
     /// What was at each base and offset, and when. Later entries are deeper in the dominator tree.
     contents: HashMap<(Value, i64), SmallVec<[Content; 1]>>,
-    /// The first results of calls that write nothing.
-    calls: HashMap<Call, Sighting>,
-    /// What the last call's result turned out to be, if the call has gone.
-    result: Option<Value>,
-    last_call: Option<(Call, Effect)>,
 }
 
 impl<'a> Known<'a> {
     pub fn new(history: History<'a>) -> Known<'a> {
-        Known { history, contents: HashMap::default(), calls: HashMap::default(), result: None, last_call: None }
+        Known { history, contents: HashMap::default() }
     }
 
     pub fn enter(&mut self, block: Block) {
@@ -59,14 +58,14 @@ impl Simplifier<'_> {
             Op::Call { .. } => self.call(value),
             Op::Result(_) => return self.result(value),
             _ => {
-                (self.memory.result, self.memory.last_call) = (None, None);
+                self.calls.forget_last();
                 self.keep(value);
             }
         }
         value
     }
 
-    fn keep(&mut self, value: Value) {
+    pub(super) fn keep(&mut self, value: Value) {
         self.output.push(value);
         if History::is_write(self.op(value)) {
             self.memory.history.writes[self.block].push(value);
@@ -81,30 +80,34 @@ impl Simplifier<'_> {
         value
     }
 
-    fn now(&self) -> Moment {
-        Moment { block: self.block, writes: self.memory.history.writes[self.block].len() as u32 }
+    pub(super) fn now(&self) -> Point {
+        Point { block: self.block, writes: self.memory.history.writes[self.block].len() as u32 }
     }
 
-    fn is_unchanged_since(&mut self, location: Option<Location>, earlier: Moment) -> bool {
+    pub(super) fn always_follows(&self, earlier: Point) -> bool {
+        self.dominators.dominates(earlier.block, self.block)
+    }
+
+    pub(super) fn is_unchanged_since(&mut self, location: Option<Location>, earlier: Point) -> bool {
         let now = self.now();
-        self.dominators.dominates(earlier.block, now.block)
+        self.always_follows(earlier)
             && self.memory.history.is_unchanged(self.function, &self.predecessors, location, earlier, now)
     }
 
     /// The latest value known to start at `location`, if it is at least as large.
     fn contents(&mut self, location: Location) -> Option<Value> {
         let known = self.memory.contents.get_mut(&(location.base, location.offset))?;
-        while !self.dominators.dominates(known.last()?.moment.block, self.block) {
+        while !self.dominators.dominates(known.last()?.point.block, self.block) {
             known.pop();
         }
-        let &Content { value, moment, access } = known.last()?;
+        let &Content { value, point, access, .. } = known.last()?;
         // Memory that is seen under two types, as a union's is, may be written under a third.
-        let location = if access == location.access { location } else { Location { access: Access::ANY, ..location } };
-        (self.ty(value).size() >= location.size && self.is_unchanged_since(Some(location), moment)).then_some(value)
+        let location = if access == location.access { location } else { location.untyped() };
+        (self.ty(value).size() >= location.size && self.is_unchanged_since(Some(location), point)).then_some(value)
     }
 
-    fn remember(&mut self, location: Location, value: Value) {
-        let content = Content { value, moment: self.now(), access: location.access };
+    fn remember(&mut self, location: Location, value: Value, is_stored: bool) {
+        let content = Content { value, point: self.now(), access: location.access, is_stored };
         self.memory.contents.entry((location.base, location.offset)).or_default().push(content);
     }
 
@@ -127,7 +130,7 @@ impl Simplifier<'_> {
             .constant_data(location, ty)
             .or_else(|| self.cleared(location, ty))
             .unwrap_or_else(|| self.write(ty, op, original));
-        self.remember(location, value);
+        self.remember(location, value, false);
         value
     }
 
@@ -171,10 +174,7 @@ impl Simplifier<'_> {
 
     pub(super) fn store(&mut self, address: Value, offset: i32, value: Value, access: Access, original: Option<Value>) {
         let location = Location::new(self.function, address, offset, self.ty(value).size(), access);
-        // A store of the same bits can still change the memory's type, so types prove nothing here.
-        if access.is_volatile()
-            || self.op(value) != Op::Undefined && !self.holds(Location { access: Access::ANY, ..location }, value)
-        {
+        if access.is_volatile() || self.op(value) != Op::Undefined && !self.holds(location, value) {
             self.write(
                 Type::Void,
                 Op::Store { address: location.base, offset: location.offset as i32, value, access },
@@ -182,13 +182,18 @@ impl Simplifier<'_> {
             );
         }
         if !access.is_volatile() {
-            self.remember(location, value);
+            self.remember(location, value, true);
         }
     }
 
     fn holds(&mut self, location: Location, value: Value) -> bool {
         let latest = self.memory.contents.get(&(location.base, location.offset)).and_then(|known| known.last());
-        latest.is_some_and(|known| known.value == value) && self.contents(location) == Some(value)
+        let is_private = || self.memory.history.aliases.is_private(self.function, location);
+        latest.is_some_and(|known| {
+            known.value == value
+                && self.always_follows(known.point)
+                && (known.has_type_of(location.access) || is_private())
+        }) && self.contents(location.untyped()) == Some(value)
     }
 
     /// The integer that is exactly this many bytes, if there is one.
@@ -211,56 +216,6 @@ impl Simplifier<'_> {
             self.store(address, 0, zero, Access::ANY, None);
         } else if size > 0 {
             self.write(Type::Void, Op::Clear { address, size, is_volatile: false }, None);
-        }
-    }
-
-    fn call(&mut self, value: Value) {
-        let Op::Call { callee, arguments, mut traits } = self.op(value) else { return };
-        let list = &self.function.arguments[arguments];
-        let key: Call = std::iter::once(callee).chain(list.iter().map(|argument| argument.value)).collect();
-        if let Op::Address { symbol, .. } = self.op(callee) {
-            let least = if list.iter().any(|argument| matches!(argument.place, Place::Object { .. })) {
-                Effect::Reads
-            } else {
-                Effect::None
-            };
-            traits.effect = traits.effect.min(self.module.facts[symbol].effect.max(least));
-            self.function.values[value].op = Op::Call { callee, arguments, traits };
-        }
-        self.memory.result = if traits.catches() { None } else { self.fold_library_call(callee, traits, &key[1..]) };
-        self.has_progressed |= self.memory.result.is_some();
-        if self.memory.result.is_none() {
-            self.keep(value);
-        }
-        self.memory.last_call = (traits.effect != Effect::Writes && !traits.catches()).then_some((key, traits.effect));
-    }
-
-    /// A repeated call is left in place with its result unused, for dead code removal to take.
-    fn result(&mut self, value: Value) -> Value {
-        if let Some(folded) = self.memory.result {
-            return match (self.ty(folded), self.ty(value)) {
-                (given, wanted) if given == wanted => folded,
-                // The x87 returns every float in its own format.
-                (Type::F32 | Type::F64, Type::F80) => self.unary(Unary::FloatToFloat, Type::F80, folded),
-                (_, wanted) => self.fixed(wanted, Op::Undefined),
-            };
-        }
-        self.output.push(value);
-        let Some((key, effect)) = self.memory.last_call.take() else { return value };
-        let is_alike =
-            |&(result, _): &(Value, Moment)| self.op(result) == self.op(value) && self.ty(result) == self.ty(value);
-        // A callee that only reads could still see this function's slots, so every write counts.
-        match self.memory.calls.get(&key).copied().filter(is_alike) {
-            Some((result, moment))
-                if effect == Effect::None && self.dominators.dominates(moment.block, self.block)
-                    || self.is_unchanged_since(None, moment) =>
-            {
-                result
-            }
-            _ => {
-                self.memory.calls.insert(key, (value, self.now()));
-                value
-            }
         }
     }
 }

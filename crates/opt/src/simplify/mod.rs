@@ -5,6 +5,7 @@
 
 mod arithmetic;
 mod bits;
+mod calls;
 mod compare;
 mod computed;
 mod convert;
@@ -38,6 +39,7 @@ struct Simplifier<'a> {
     replacements: Replacements,
     computed: Computed,
     memory: memory::Known<'a>,
+    calls: calls::Calls,
     facts: facts::Facts,
     /// The bits of each value that are known to be zero.
     zeros: IdVec<Value, u64>,
@@ -68,6 +70,7 @@ pub fn simplify(function: &mut Function, module: &Module) -> bool {
         replacements: Replacements::default(),
         computed: Computed::new(function),
         memory: memory::Known::new(History::new(function, Aliases::of(function, module))),
+        calls: calls::Calls::default(),
         facts: facts::Facts::default(),
         zeros: IdVec::default(),
         uses: uses::count_uses(function),

@@ -12,7 +12,7 @@ use ir::{Function, Op, Type, Value};
 const SCATTERED: &str = "the elements that it touches are not next to one another";
 
 #[derive(Clone, Copy)]
-pub struct Access {
+pub struct LoopAccess {
     pub instruction: Value,
     /// What the original touches, which is what alias analysis knows about.
     pub original: Location,
@@ -28,7 +28,7 @@ pub struct Access {
     pub turn: usize,
 }
 
-impl Access {
+impl LoopAccess {
     /// How many fields a record has.
     pub fn fields(&self) -> u32 {
         self.step.unsigned_abs() as u32 / self.lane.size()
@@ -38,16 +38,16 @@ impl Access {
         self.offset - i64::from(self.field * self.lane.size())
     }
 
-    fn is_like(&self, other: &Access) -> bool {
+    fn is_like(&self, other: &LoopAccess) -> bool {
         self.base == other.base && self.lane == other.lane && self.stored.is_some() == other.stored.is_some()
     }
 
-    pub fn shares_record_with(&self, other: &Access) -> bool {
+    pub fn shares_record_with(&self, other: &LoopAccess) -> bool {
         self.is_like(other) && self.record_offset() == other.record_offset()
     }
 }
 
-pub fn survey(function: &Function, body: &Body, steps: &mut Steps) -> Attempt<Vec<Access>> {
+pub fn survey(function: &Function, body: &Body, steps: &mut Steps) -> Attempt<Vec<LoopAccess>> {
     let mut accesses = Vec::new();
     for (turn, &(instruction, original)) in body.accesses.iter().enumerate() {
         let (address, offset, stored) = match function.op(instruction) {
@@ -61,7 +61,7 @@ pub fn survey(function: &Function, body: &Body, steps: &mut Steps) -> Attempt<Ve
         require(lane < Type::F80, "its elements are too wide")?;
         require(stored.is_none() || step != 0, "it stores to the same place on every round")?;
         require(is_regular || step == 0 && body.uniform.contains(&instruction), SCATTERED)?;
-        accesses.push(Access { instruction, original, base, offset, step, lane, stored, field: 0, turn });
+        accesses.push(LoopAccess { instruction, original, base, offset, step, lane, stored, field: 0, turn });
     }
     let goes = |sign: i64| accesses.iter().any(|access| access.step.signum() == sign);
     require(!(goes(1) && goes(-1)), "it goes up one array and down another")?;
@@ -71,7 +71,7 @@ pub fn survey(function: &Function, body: &Body, steps: &mut Steps) -> Attempt<Ve
     Ok(accesses)
 }
 
-fn find_fields(accesses: &mut [Access]) {
+fn find_fields(accesses: &mut [LoopAccess]) {
     for index in 0..accesses.len() {
         let (access, size) = (accesses[index], i64::from(accesses[index].lane.size()));
         let alike = accesses.iter().filter(|other| access.is_like(other) && (access.offset - other.offset) % size == 0);
@@ -80,7 +80,7 @@ fn find_fields(accesses: &mut [Access]) {
     }
 }
 
-fn complete_records(accesses: &mut [Access]) -> Attempt<()> {
+fn complete_records(accesses: &mut [LoopAccess]) -> Attempt<()> {
     for index in 0..accesses.len() {
         let access = accesses[index];
         if access.stored.is_some() && access.fields() > 1 {
@@ -94,14 +94,14 @@ fn complete_records(accesses: &mut [Access]) -> Attempt<()> {
 }
 
 /// Whether some load of whole records reads past the last field that the program reads.
-pub fn reads_ahead(accesses: &[Access]) -> bool {
-    let reads_last_field = |access: &Access| {
+pub fn reads_ahead(accesses: &[LoopAccess]) -> bool {
+    let reads_last_field = |access: &LoopAccess| {
         accesses.iter().any(|other| access.shares_record_with(other) && other.field + 1 == access.fields())
     };
     accesses.iter().any(|access| access.fields() > 1 && !reads_last_field(access))
 }
 
 /// Going up, one more round vouches for the bytes after the last field. Going down, nothing does.
-fn goes_down_with_gaps(accesses: &[Access]) -> bool {
+fn goes_down_with_gaps(accesses: &[LoopAccess]) -> bool {
     accesses.iter().any(|access| access.step < 0) && reads_ahead(accesses)
 }

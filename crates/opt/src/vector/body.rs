@@ -97,8 +97,8 @@ impl Body {
         self.varying = self.carried.iter().map(|carried| carried.parameter).collect();
         let mut varies: HashSet<Value> = self.varying.iter().copied().collect();
         for value in instructions {
-            let mut does_vary = function.ty(value) == Type::Void;
-            function.each_operand(value, |operand| does_vary |= varies.contains(&operand));
+            let does_vary =
+                function.ty(value) == Type::Void || function.any_operand(value, |operand| varies.contains(&operand));
             varies.extend(does_vary.then_some(value));
             if does_vary { &mut self.varying } else { &mut self.uniform }.push(value);
         }

@@ -9,6 +9,7 @@
 
 mod access;
 mod body;
+mod bounds;
 mod counting;
 mod idioms;
 mod loops;
@@ -17,7 +18,6 @@ mod overlap;
 mod packing;
 mod patterns;
 mod plan;
-mod range;
 mod reduction;
 mod round;
 mod spread;

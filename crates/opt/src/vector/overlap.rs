@@ -2,15 +2,15 @@
 //!
 //! Where that depends on addresses that are known only when the loop starts, it is checked then.
 
-use super::access::Access;
+use super::access::LoopAccess;
 use super::counting::Start;
 use super::{Attempt, require};
-use crate::memory::{Aliases, Location};
+use crate::memory::Aliases;
 use ir::{Binary, Builder, Condition, Function, Op, Value};
 use std::ops::Range;
 
 /// The pairs of accesses that may conflict, the earlier one first.
-pub struct Hazards(Vec<(Access, Access)>);
+pub struct Hazards(Vec<(LoopAccess, LoopAccess)>);
 
 /// Something that must hold of two addresses.
 pub enum Check {
@@ -20,7 +20,7 @@ pub enum Check {
     Apart([(Value, i64, Range<i64>); 2]),
 }
 
-fn bytes(access: &Access) -> Range<i64> {
+fn bytes(access: &LoopAccess) -> Range<i64> {
     access.offset..access.offset + i64::from(access.lane.size())
 }
 
@@ -29,16 +29,12 @@ fn hull(first: &Range<i64>, second: &Range<i64>) -> Range<i64> {
 }
 
 impl Hazards {
-    pub fn of(function: &Function, aliases: &Aliases, accesses: &[Access]) -> Attempt<Hazards> {
+    pub fn of(function: &Function, aliases: &Aliases, accesses: &[LoopAccess]) -> Attempt<Hazards> {
         let mut pairs = Vec::new();
         for (index, &later) in accesses.iter().enumerate() {
-            let conflicts = |earlier: &&Access| {
-                // Types can show that a load does not see a store before it. A store may give memory another type.
+            let conflicts = |earlier: &&LoopAccess| {
                 let is_typed = earlier.stored.is_none() || later.step == 0;
-                let first = Location {
-                    access: if is_typed { earlier.original.access } else { ir::Access::ANY },
-                    ..earlier.original
-                };
+                let first = if is_typed { earlier.original } else { earlier.original.untyped() };
                 (earlier.stored.is_some() || later.stored.is_some())
                     && (earlier.original.base == later.original.base
                         || aliases.may_overlap(function, first, later.original))
@@ -47,7 +43,7 @@ impl Hazards {
         }
         // A load that is the same on every round is done before the checks, so its address must be good by then.
         let is_in_doubt = |load: Value| pairs.iter().any(|(_, later)| later.instruction == load);
-        let is_chained = |access: &Access| access.step == 0 && depends_on(function, access.base, &is_in_doubt, 6);
+        let is_chained = |access: &LoopAccess| access.step == 0 && depends_on(function, access.base, &is_in_doubt, 6);
         require(!accesses.iter().any(is_chained), "it follows a pointer that its stores might change")?;
         Ok(Hazards(pairs))
     }
@@ -77,18 +73,17 @@ impl Hazards {
 
 /// Past `depth` steps, anything computed is taken to.
 fn depends_on(function: &Function, value: Value, is_wanted: &impl Fn(Value) -> bool, depth: u8) -> bool {
-    let mut found = is_wanted(value);
-    if let op @ (Op::Unary(..) | Op::Binary { .. } | Op::Compare(..) | Op::Select { .. }) = function.op(value) {
-        op.each_operand(|operand| found |= depth == 0 || depends_on(function, operand, is_wanted, depth - 1));
-    }
-    found
+    let op = function.op(value);
+    is_wanted(value)
+        || matches!(op, Op::Unary(..) | Op::Binary { .. } | Op::Compare(..) | Op::Select { .. })
+            && op.any_operand(|operand| depth == 0 || depends_on(function, operand, is_wanted, depth - 1))
 }
 
 /// The distances between the two bases at which the order of two touches of one byte would change.
 ///
 /// All the lanes of one access are done before any of the next. So the earlier access overtakes the later one's
 /// previous rounds; unless it is a store that waits, and then it falls behind in the same and following rounds.
-fn forbidden(earlier: &Access, later: &Access, lanes: u32) -> impl Iterator<Item = Range<i64>> {
+fn forbidden(earlier: &LoopAccess, later: &LoopAccess, lanes: u32) -> impl Iterator<Item = Range<i64>> {
     let (first, second, lanes) = (bytes(earlier), bytes(later), i64::from(lanes));
     let rounds_ahead = match earlier.turn.cmp(&later.turn) {
         std::cmp::Ordering::Less => 1..lanes,
@@ -135,7 +130,19 @@ impl Check {
                 });
                 let is_before = builder.compare(Condition::BelowOrEqual, first.end, second.start);
                 let is_after = builder.compare(Condition::BelowOrEqual, second.end, first.start);
-                builder.binary(Binary::Or, is_before, is_after)
+                let is_apart = builder.binary(Binary::Or, is_before, is_after);
+                // What stays in one place may be the loop's bound. If the loop overwrites that, `repeats` is no real
+                // count, and the other side's span can go right round the address space.
+                let (span, step) = match [sides[0].1, sides[1].1] {
+                    [0, step] => (second, step),
+                    [step, 0] => (first, step),
+                    _ => return is_apart,
+                };
+                let most = builder.ty(repeats).unsigned(-1) / 2 / step.unsigned_abs();
+                let is_short = builder.compare_with(Condition::BelowOrEqual, repeats, most as i64);
+                let is_in_order = builder.compare(Condition::BelowOrEqual, span.start, span.end);
+                let is_real = builder.binary(Binary::And, is_short, is_in_order);
+                builder.binary(Binary::And, is_apart, is_real)
             }
         }
     }

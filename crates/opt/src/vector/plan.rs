@@ -1,6 +1,6 @@
 //! Whether a loop can be vectorized, and at what length it had best be.
 
-use super::access::{self, Access};
+use super::access::{self, LoopAccess};
 use super::body::Body;
 use super::counting::{Count, Start, Steps};
 use super::overlap::{Check, Hazards};
@@ -35,7 +35,7 @@ const BOLD: Demands = Demands { speed_up: 1.1, most_checks: 16 };
 pub struct Plan {
     pub body: Body,
     pub steps: Steps,
-    pub accesses: Vec<Access>,
+    pub accesses: Vec<LoopAccess>,
     pub reductions: Vec<Reduction>,
     pub widths: Widths,
     pub goes_down: bool,

@@ -38,7 +38,7 @@ impl Reduction {
                 (Op::Select { condition, .. }, &[_]) if tests.contains(&condition) => {
                     combiners.push(Combiner::Extreme(patterns::extreme(function, value).ok_or(ENTANGLED)?.0));
                 }
-                (op, _) if uses_any(op, &tests) => return Err(ENTANGLED.into()),
+                (op, _) if op.any_operand(|operand| tests.contains(&operand)) => return Err(ENTANGLED.into()),
                 (_, []) => continue,
                 (Op::Compare(_, left, _), [_]) if function.ty(left) == ty => {
                     tests.insert(value);
@@ -86,12 +86,6 @@ impl Reduction {
             Combiner::Extreme(_) => combined,
         })
     }
-}
-
-fn uses_any(op: Op, values: &HashSet<Value>) -> bool {
-    let mut found = false;
-    op.each_operand(|operand| found |= values.contains(&operand));
-    found
 }
 
 fn combiner(operator: Binary, is_on_left: bool) -> Attempt<Combiner> {

@@ -1,6 +1,6 @@
 //! The code for one round of a vector loop, with what sets it up and what gathers its results.
 
-use super::access::Access;
+use super::access::LoopAccess;
 use super::body::Carried;
 use super::counting::Start;
 use super::packing::{Packer, Packing, Registers, Row, bits_of};
@@ -59,9 +59,7 @@ impl Round {
         });
         let mut varying: HashSet<Value> = carried.iter().map(|carried| carried.parameter).collect();
         let (body, setup) = instructions.into_iter().partition(|&value| {
-            let mut varies = false;
-            function.each_operand(value, |operand| varies |= varying.contains(&operand));
-            varies && varying.insert(value)
+            function.any_operand(value, |operand| varying.contains(&operand)) && varying.insert(value)
         });
         Ok(Round { packing, setup, body, ending, carried, progress, results: results? })
     }
@@ -168,18 +166,18 @@ impl Writer<'_> {
     }
 
     /// Where the lowest of the records is. In a loop that goes down, that is the last round's.
-    fn address(&mut self, access: &Access, word: Type) -> (Value, i32) {
+    fn address(&mut self, access: &LoopAccess, word: Type) -> (Value, i32) {
         let (first, moved) = (self.start.of(self.spreader.packer.builder, access.base), self.offset(access.step, word));
         let lowest = access.record_offset() + access.step.min(0) * (self.lanes() - 1);
         (self.builder().binary(Binary::Add, first, moved), lowest as i32)
     }
 
     /// A record's other fields may have other types.
-    fn kind(access: &Access) -> ir::Access {
+    fn kind(access: &LoopAccess) -> ir::Access {
         if access.fields() == 1 { access.original.access } else { ir::Access::ANY }
     }
 
-    fn load(&mut self, access: &Access, word: Type) -> Attempt<()> {
+    fn load(&mut self, access: &LoopAccess, word: Type) -> Attempt<()> {
         let ((address, offset), packer) = (self.address(access, word), &mut self.spreader.packer);
         let mut vector = packer.longer(access.fields()).load(access.lane, address, offset, Writer::kind(access));
         for bit in 0..access.fields().ilog2() {
@@ -190,7 +188,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn store(&mut self, last: &Access, word: Type) -> Attempt<()> {
+    fn store(&mut self, last: &LoopAccess, word: Type) -> Attempt<()> {
         let (mut fields, lane) = (vec![smallvec![]; last.fields() as usize], bits_of(last.lane));
         for access in self.plan.accesses.iter().filter(|access| access.turn == last.turn) {
             fields[access.field as usize] = self.spreader.whole(access.stored.unwrap_or(access.instruction))?;

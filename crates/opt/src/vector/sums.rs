@@ -82,6 +82,6 @@ fn vectorize_sum(function: &mut Function, module: &Module, uses: &IdVec<Value, u
         Ok(others.iter().fold(total, |total, &other| spreader.packer.builder.binary(Binary::Add, total, other)))
     };
     let (instructions, total) = Seed { lanes, ..seed }.grow(function, module, uses, total)?;
-    function.values[sum].op = Op::binary(Binary::Or, total, total);
+    function.values[sum].op = Op::same_as(total);
     Some(instructions)
 }

@@ -3,8 +3,8 @@
 //! C does all its arithmetic on `int`, but a register holds twice as many lanes of half the width. Narrow lanes will
 //! do for a value if its users look only at its low bits, or if it is known to be small.
 
+use super::bounds::Bounds;
 use super::patterns;
-use super::range::Range;
 use base::HashMap;
 use ir::{Binary, Function, Op, Type, Unary, Value};
 
@@ -13,7 +13,7 @@ pub struct Widths(HashMap<Value, Width>);
 
 #[derive(Clone, Copy)]
 struct Width {
-    range: Range,
+    range: Bounds,
     /// The narrowest lanes that any of its sources come in. Narrowing all of those would cost more than it saves.
     /// `None` if it comes only from counters and the like, which can be made in any lanes.
     source: Option<Type>,
@@ -35,7 +35,7 @@ impl Widths {
     pub fn of(function: &Function, varying: &[Value], results: impl IntoIterator<Item = Value>) -> Widths {
         let mut widths = Widths(HashMap::default());
         for &value in varying {
-            let (ty, range) = (function.ty(value), Range::of(function, value, |other| widths.range(function, other)));
+            let (ty, range) = (function.ty(value), Bounds::of(function, value, |other| widths.range(function, other)));
             widths.0.insert(value, Width { range, source: widths.source_of(function, value), needed: 0, lane: ty });
         }
         results.into_iter().for_each(|result| widths.need(result, function.ty(result).bits()));
@@ -61,8 +61,8 @@ impl Widths {
         self.0[&value].lane
     }
 
-    pub fn range(&self, function: &Function, value: Value) -> Range {
-        self.0.get(&value).map_or_else(|| Range::glimpsed(function, value, 2), |width| width.range)
+    pub fn range(&self, function: &Function, value: Value) -> Bounds {
+        self.0.get(&value).map_or_else(|| Bounds::glimpsed(function, value, 2), |width| width.range)
     }
 
     /// Whether lanes of this type need their signs to become wider ones.

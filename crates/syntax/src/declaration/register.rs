@@ -11,7 +11,7 @@ use preprocess::Kind;
 
 messages! {
     INITIALIZED = error("the global register variable '{}' cannot have an initializer");
-    UNSUITABLE = error("'{}' cannot hold a global variable: it must be a register that calls preserve");
+    UNSUITABLE = error("'{}' cannot hold a global variable: it must be a register that calls preserve and that the compiler can spare");
     TOO_LATE = error("the global register variable '{}' follows a function definition");
 }
 

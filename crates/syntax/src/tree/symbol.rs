@@ -225,6 +225,8 @@ pub struct Attributes {
     pub wrapping: bool,
     /// From `optimize("no-strict-aliasing")`.
     pub no_strict_aliasing: bool,
+    /// From `optimize("rounding-math")` or `optimize("signaling-nans")`.
+    pub strict_floats: bool,
     pub cold: bool,
     /// The `const` attribute: the result depends on the arguments alone.
     pub reads_nothing: bool,

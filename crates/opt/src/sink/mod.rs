@@ -1,10 +1,12 @@
 //! Moves computations down to the blocks that use them, so that paths which do not need them skip
 //! them and their results occupy registers for less long.
 
+mod steps;
+
 use crate::module::Module;
 use crate::uses::Homes;
 use base::IdVec;
-use ir::{Binary, Block, Exit, Flow, Frequencies, Function, Op, Unary, Value};
+use ir::{Block, Exit, Flow, Frequencies, Function, Op, Value};
 
 pub fn sink(function: &mut Function, _: &Module) -> bool {
     repeat_tests(function);
@@ -39,7 +41,7 @@ pub fn sink(function: &mut Function, _: &Module) -> bool {
     for (block, arrived) in arrivals.enumerate().filter(|(_, arrived)| !arrived.is_empty()) {
         function.blocks[block].instructions.splice(0..0, arrived.iter().rev().copied());
     }
-    (0..function.order.len()).for_each(|index| delay_steps(function, function.order[index]));
+    (0..function.order.len()).for_each(|index| steps::delay_steps(function, function.order[index]));
     false
 }
 
@@ -59,45 +61,6 @@ fn repeat_tests(function: &mut Function) {
             function.blocks[block].exit = Exit::Branch { condition, hint };
         }
     }
-}
-
-/// Moves `x + 1` down past the other uses of `x`, so that the two can share a register.
-fn delay_steps(function: &mut Function, block: Block) {
-    const MAX_DISTANCE: usize = 60;
-    let mut instructions = std::mem::take(&mut function.blocks[block].instructions);
-    let reads = |user: Value, value: Value| {
-        let mut found = false;
-        function.each_operand(user, |operand| found |= operand == value);
-        found
-    };
-    // An address is worked out by the instruction that uses it.
-    let needs = |user: Value, value: Value| match function.op(user) {
-        Op::Load { address, .. } | Op::Store { address, .. } if function.op(address).is_computation() => {
-            let mut found = reads(user, value) || reads(address, value);
-            function.each_operand(address, |part| found |= function.op(part).is_computation() && reads(part, value));
-            found
-        }
-        _ => reads(user, value),
-    };
-    for position in (0..instructions.len()).rev() {
-        let step = instructions[position];
-        let can_pass = |&&later: &&Value| {
-            !reads(later, step) && !matches!(function.op(later), Op::Call { .. } | Op::Assembly { .. })
-        };
-        let passed = instructions[position + 1..].iter().take(MAX_DISTANCE).take_while(can_pass).zip(1..);
-        let last = match function.op(step) {
-            Op::Binary { operator: Binary::Add, left, right, .. } if function.constant(right).is_some() => {
-                passed.filter(|&(&later, _)| needs(later, left)).last()
-            }
-            // These cost nothing where they stand, and would hold a step back.
-            Op::Unary(Unary::Truncate, _) => passed.last(),
-            Op::Compare(..) if function.blocks[block].exit.operand() == Some(step) => passed.last(),
-            _ => None,
-        };
-        let distance = last.map_or(0, |(_, distance)| distance);
-        instructions[position..=position + distance].rotate_left(1);
-    }
-    function.blocks[block].instructions = instructions;
 }
 
 /// What only one edge passes on can then be computed on that edge.

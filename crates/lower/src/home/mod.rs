@@ -1,6 +1,10 @@
 //! Homes: the memory that locals and temporaries live in. Every one gets some, and it is left to the
 //! optimizer to move them into registers.
 
+mod lifetime;
+
+pub use lifetime::Lifetimes;
+
 use crate::body::Body;
 use ir::{Access, Binary, Op, SlotData, Value};
 use syntax::tree::{LocalId, Shape};
