@@ -169,6 +169,7 @@ pub(crate) struct Optimization {
     pub level: Option<Level>,
     pub wrapping: bool,
     pub no_strict_aliasing: bool,
+    pub strict_floats: bool,
 }
 
 impl Optimization {
@@ -177,6 +178,7 @@ impl Optimization {
             level: other.level.or(self.level),
             wrapping: self.wrapping || other.wrapping,
             no_strict_aliasing: self.no_strict_aliasing || other.no_strict_aliasing,
+            strict_floats: self.strict_floats || other.strict_floats,
         }
     }
 }

@@ -241,6 +241,7 @@ impl Parser<'_> {
                 }
                 b"wrapv" | b"no-strict-overflow" => optimization.wrapping = true,
                 b"no-strict-aliasing" => optimization.no_strict_aliasing = true,
+                b"rounding-math" | b"signaling-nans" => optimization.strict_floats = true,
                 b"trapv" | b"short-enums" | b"pack-struct" | b"stack-protector-all" => {
                     self.report(
                         position,

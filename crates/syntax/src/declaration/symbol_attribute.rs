@@ -187,4 +187,5 @@ pub(super) fn apply_optimization(symbol: &mut Symbol, optimization: Optimization
     symbol.attributes.level = optimization.level.or(symbol.attributes.level);
     symbol.attributes.wrapping |= optimization.wrapping;
     symbol.attributes.no_strict_aliasing |= optimization.no_strict_aliasing;
+    symbol.attributes.strict_floats |= optimization.strict_floats;
 }
