@@ -61,6 +61,8 @@ pub struct Traits {
     pub passes_run: u16,
     /// Bytes at the top of its frame, where it stores arguments from registers next to those on the stack.
     pub argument_room: u8,
+    /// No slot takes the room of one that has died.
+    pub keeps_slots_apart: bool,
     /// It has no prologue or epilogue.
     pub is_naked: bool,
     /// It gets no stack protector.

@@ -41,7 +41,9 @@ impl Vacancies {
         let best = recent
             .filter(|(_, (_, vacated))| *vacated <= since)
             .min_by_key(|(_, (room, _))| (size.saturating_sub(room.size), room.size));
-        let Some((index, _)) = best else { return Room { first: slot, size } };
+        let Some((index, _)) = best.filter(|_| !function.traits.keeps_slots_apart) else {
+            return Room { first: slot, size };
+        };
         let (room, _) = self.rooms.remove(index);
         *function.rooms.entry(slot) = Some(room.first);
         Room { size: size.max(room.size), ..room }

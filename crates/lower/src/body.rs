@@ -122,6 +122,7 @@ impl<'a> Body<'a> {
             inlining,
             cpu: self.cpu_of(self.function.symbol),
             is_inline_only: symbol.is_inline_only,
+            keeps_slots_apart: self.lowerer.options.no_stack_reuse,
             is_naked: attributes.naked,
             is_unprotected: attributes.no_stack_protector,
             has_strict_floats: self.lowerer.options.strict_floats || attributes.strict_floats,

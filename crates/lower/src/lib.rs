@@ -48,6 +48,8 @@ pub struct Options {
     pub keep_variables: bool,
     /// `-fno-zero-initialized-in-bss`.
     pub store_zeros: bool,
+    /// `-fstack-reuse=none`.
+    pub no_stack_reuse: bool,
     /// `-fno-jump-tables`.
     pub no_jump_tables: bool,
     /// `-frounding-math` or `-fsignaling-nans`.

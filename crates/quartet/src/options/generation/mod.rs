@@ -33,6 +33,7 @@ pub struct Generation {
     pub tls_model: TlsModel,
     pub no_plt: bool,
     pub no_jump_tables: bool,
+    no_stack_reuse: bool,
     pub no_semantic_interposition: bool,
     pub no_toplevel_reorder: bool,
     pub instrument_functions: bool,
@@ -96,6 +97,10 @@ pub const ROWS: Rows = &[
     flag(&["-fplt"], "", |options| options.generation.no_plt = false),
     flag(&["-fno-jump-tables"], "", |options| options.generation.no_jump_tables = true),
     flag(&["-fjump-tables"], "", |options| options.generation.no_jump_tables = false),
+    joined(&["-fstack-reuse="], "<what>", "With none, no two variables share stack", |options, what| {
+        let choices = [("all", false), ("named_vars", true), ("none", true)];
+        set(&mut options.generation.no_stack_reuse, choose("-fstack-reuse=", what, &choices)?)
+    }),
     flag(&["-fno-semantic-interposition"], "", |options| options.generation.no_semantic_interposition = true),
     flag(&["-fsemantic-interposition"], "", |options| options.generation.no_semantic_interposition = false),
     flag(&["-fno-toplevel-reorder"], "", |options| options.generation.no_toplevel_reorder = true),

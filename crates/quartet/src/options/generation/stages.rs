@@ -47,6 +47,7 @@ impl Generation {
             trust_definitions: self.no_semantic_interposition,
             keep_variables: self.no_toplevel_reorder,
             store_zeros: self.no_zeros_in_bss,
+            no_stack_reuse: self.no_stack_reuse,
             no_jump_tables: self.no_jump_tables,
             strict_floats: self.rounding_math || self.signaling_nans,
             visibility: self.visibility,
