@@ -185,17 +185,19 @@ impl Preprocessor<'_> {
         self.end_directive();
         let Some(name) = name else { return };
         let is_next = directive == Directive::IncludeNext && self.include_level() > 0;
-        let Some(found) = self.find_header(&name.path, if is_next { Start::Next } else { Start::of(&name) }, position)
-        else {
-            return self.missing_header(&name, position);
+        let is_opening = self.files.open.len() == 1 && self.is_first_in_file(hash.position);
+        let found = match is_next {
+            true => self.find_header(&name.path, Start::Next, position),
+            false if is_opening => self.find_first_header(&name.path, Start::of(&name), position),
+            false => self.find_header(&name.path, Start::of(&name), position),
         };
+        let Some(found) = found else { return self.missing_header(&name, position) };
         if self.files.open.len() >= DEEPEST {
             return self.stop(position, message::INCLUDED_TOO_DEEPLY, &[&DEEPEST]);
         } else if self.context.sources.files().len() > MOST_READINGS {
             return self.stop(position, message::INCLUDED_TOO_OFTEN, &[&MOST_READINGS]);
         }
         let found = Found { is_system: found.is_system || self.in_system_file(), ..found };
-        let is_opening = self.files.open.len() == 1 && self.is_first_in_file(hash.position);
         if is_opening && self.load_precompiled(found, Some(position)) {
             return;
         } else if directive != Directive::Import || !self.headers.all[found.header].was_entered {
@@ -345,8 +347,10 @@ impl Preprocessor<'_> {
         let name =
             HeaderName { path: path.as_os_str().as_bytes().into(), is_angled: matches!(forced, Forced::Implicit(_)) };
         let start = if name.is_angled { Start::Angled } else { Start::WorkingFolder };
-        match self.find_header(&name.path, start, Position::NOWHERE) {
-            Some(found) if matches!(forced, Forced::Text(_)) && self.load_precompiled(found, None) => {}
+        let may_be_precompiled = matches!(forced, Forced::Text(_));
+        let find = if may_be_precompiled { Self::find_first_header } else { Self::find_header };
+        match find(self, &name.path, start, Position::NOWHERE) {
+            Some(found) if may_be_precompiled && self.load_precompiled(found, None) => {}
             Some(found) => {
                 self.files.is_discarding = self.enter_header(found, None) && matches!(forced, Forced::Macros(_))
             }

@@ -5,7 +5,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
-const MAGIC: &[u8] = b"Quartet precompiled header\n\0";
+const MAGIC: &[u8] = b"Quartet precompiled header\n\x01";
+
+/// Why a file that [`Reader`] will not take is not used.
+pub const FOREIGN: &str = "it is damaged, or another compiler made it";
 
 /// What changes whenever a file does: when its contents or attributes last changed, and which file it is.
 pub type Stamp = [i64; 4];

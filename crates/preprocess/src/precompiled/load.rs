@@ -1,6 +1,6 @@
 //! Using a precompiled header: first every check, and only then any change.
 
-use super::format::{Reader, stamp, stamp_bytes};
+use super::format::{FOREIGN, Reader, stamp, stamp_bytes};
 use crate::macros::{Form, MacroId};
 use crate::search::{Found, Header, HeaderId};
 use crate::token::{Kind, LONG, Token};
@@ -57,10 +57,11 @@ impl Preprocessor<'_> {
             return false;
         }
         let header_path = self.context.sources.file(header.file).path.clone();
-        let path = header_path.with_added_extension("gch");
+        let lone = self.precompiled.lone.clone().filter(|(header, _)| *header == found.header);
+        let path = lone.map_or_else(|| header_path.with_added_extension("gch"), |(_, path)| path);
         let Some(Ok(file)) = path.is_file().then(|| std::fs::read(&path)) else { return false };
         let checked = Reader::new(&file)
-            .ok_or("it is damaged, or another compiler made it")
+            .ok_or(FOREIGN)
             .and_then(|mut reader| self.check_conditions(&mut reader, &header_path).map(|text| (reader, text)));
         if self.options.list_includes {
             let sign: &[u8] = if checked.is_ok() { b"! " } else { b"x " };
@@ -81,6 +82,7 @@ impl Preprocessor<'_> {
     /// Gives all the text that the precompiled header was made from, or the reason not to use it.
     fn check_conditions<'f>(&self, reader: &mut Reader<'f>, header: &Path) -> Result<&'f [u8], &'static str> {
         let require = |holds: bool, reason| holds.then_some(()).ok_or(reason);
+        let (_folder, origin) = (reader.path(), reader.path());
         require(reader.count() == Some(1), "its header uses something that changes from one build to the next")?;
         require(
             reader.bytes() == Some(&self.circumstances()),
@@ -93,10 +95,7 @@ impl Preprocessor<'_> {
             .filter(|text| text.starts_with(&sources.text()[..mark.text]))
             .ok_or("it was made with other macros")?;
         let real = |path: &Path| Some((stamp(path)?, stamp(&path.with_file_name("."))?[2]));
-        require(
-            reader.path().is_some_and(|path| path == header || real(path) == real(header)),
-            "it is for another header",
-        )?;
+        require(origin.is_some_and(|path| path == header || real(path) == real(header)), "it is for another header")?;
         reader.list(|reader| is_unchanged(reader, text)).ok_or("a file that it was made from has changed")?;
         let is_still_missing = |reader: &mut Reader| (!reader.path()?.exists()).then_some(());
         reader.list(is_still_missing).ok_or("a header has appeared that it did not find")?;

@@ -13,10 +13,13 @@
 
 mod format;
 mod load;
+mod lone;
 mod save;
 
 use crate::Preprocessor;
+use crate::search::HeaderId;
 use base::source::Position;
+use std::path::PathBuf;
 
 /// How far the preprocessor had got when it came to a file that the command line names.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -36,6 +39,8 @@ pub struct Notes {
     pub is_volatile: bool,
     /// Each `#pragma GCC diagnostic`: its place, its verb and its option.
     pub diagnostic_pragmas: Vec<(Position, Vec<u8>, String)>,
+    /// The header that was found by way of its `.gch` file, and that file.
+    lone: Option<(HeaderId, PathBuf)>,
 }
 
 impl Preprocessor<'_> {

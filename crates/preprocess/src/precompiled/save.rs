@@ -7,6 +7,7 @@ use crate::macros::Form;
 use crate::token::{Kind, Token};
 use base::source::{FileId, Position};
 use base::{Id, as_path};
+use std::path::Path;
 use std::time::SystemTime;
 
 /// A file that changed this recently could change again within one tick of its file system's clock,
@@ -32,6 +33,9 @@ impl Preprocessor<'_> {
             tokens.push(token);
         }
         let mut out = Writer::default();
+        let header = self.context.sources.files().get(FileId::new(mark.files));
+        out.path(&std::env::current_dir().unwrap_or_default());
+        out.path(header.map_or(Path::new(""), |header| &header.path));
         let is_usable = !self.precompiled.is_volatile && self.macros.pushed.values().all(Vec::is_empty);
         out.count(is_usable.into());
         if is_usable && !self.context.diagnostics.has_errors() {
@@ -48,7 +52,6 @@ impl Preprocessor<'_> {
         out.bytes(&self.circumstances());
         out.numbers([mark.text, mark.files, mark.headers, mark.expansions].map(|count| count as u32));
         out.bytes(sources.text());
-        out.path(&sources.file(FileId::new(mark.files)).path);
         let now = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |elapsed| elapsed.as_secs() as i64);
         out.list(self.headers.all.iter().skip(mark.headers).filter(|header| !header.is_built_in), |out, header| {
             let file = sources.file(header.file);
