@@ -17,6 +17,7 @@ pub mod makefile;
 pub mod name;
 pub mod options;
 pub mod output;
+pub mod pattern;
 pub mod prefix_map;
 pub mod response_file;
 pub mod source;

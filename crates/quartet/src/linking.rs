@@ -5,6 +5,7 @@ use crate::options::linker::Linking;
 use crate::plan::{LinkInput, Plan};
 use crate::preprocessing::folders_in;
 use base::diagnostic::Warning;
+use base::input::Contents;
 use base::{Result, error};
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
@@ -55,8 +56,8 @@ impl Product {
         }
     }
 
-    fn libraries(self, linking: &Linking) -> Vec<&'static str> {
-        let libraries: &[&str] = match (self, linking.static_libgcc) {
+    fn libraries(self, linking: &Linking, has_shared_libgcc: bool) -> Vec<&'static str> {
+        let libraries: &[&str] = match (self, linking.static_libgcc.or((!has_shared_libgcc).then_some(true))) {
             (Product::Relocatable, _) => &[],
             (Product::Static | Product::StaticPie, _) => &["--start-group", "-lgcc", "-lgcc_eh", "-lc", "--end-group"],
             (_, Some(true)) => &["-lgcc", "-lgcc_eh", "-lc", "-lgcc", "-lgcc_eh"],
@@ -89,22 +90,37 @@ pub fn linker_arguments(options: &Options, plan: &Plan, objects: &[PathBuf]) -> 
         if linking.no_start_files { Default::default() } else { product.start_and_end_files() };
     let find_all =
         |names: &[&str]| names.iter().map(|name| start_file(options, &folders, name)).collect::<Result<Vec<_>>>();
-    let searched = linking.folders.iter().map(|folder| options.rooted(folder)).chain(folders.iter().cloned());
+    let searched: Vec<PathBuf> =
+        linking.folders.iter().map(|folder| options.rooted(folder)).chain(folders.iter().cloned()).collect();
     let inputs = plan.link_inputs.iter().map(|input| match *input {
         LinkInput::Word(word) => word.into(),
         LinkInput::Job(index) => objects[index].clone().into(),
     });
-    let mut arguments = leading_options(options, product);
+    let mut arguments = leading_options(options, product, &searched);
     arguments.extend(find_all(start_files)?);
-    arguments.extend(searched.map(|folder| prefixed("-L", &folder)));
+    arguments.extend(searched.iter().map(|folder| prefixed("-L", folder)));
     arguments.extend(inputs);
-    arguments.extend(product.libraries(linking).into_iter().map(OsString::from));
+    arguments.extend(product.libraries(linking, has_shared_libgcc(options, &searched)).into_iter().map(OsString::from));
     arguments.extend(find_all(end_files)?);
     Ok(arguments)
 }
 
+/// A sysroot may borrow the host's archives of libgcc, but not its shared library, which would not be there at run time.
+fn has_shared_libgcc(options: &Options, searched: &[PathBuf]) -> bool {
+    let is_in = |folders: &[PathBuf]| find_file(folders, "libgcc_s.so.1".as_ref()).is_some();
+    options.sysroot.is_none() || is_in(searched) || is_in(&options.platform().linker_folders())
+}
+
+/// musl's `libc.so` is its loader too, and says so in the text that it prints when it is run.
+fn loader(options: &Options, searched: &[PathBuf]) -> &'static str {
+    let is_redirected = options.sysroot.is_some() || !options.prefixes.is_empty();
+    let library = is_redirected.then(|| Contents::of(&find_file(searched, "libc.so".as_ref())?).ok()).flatten();
+    let is_musl = library.is_some_and(|library| memchr::memmem::find(&library, b"musl libc").is_some());
+    if is_musl { options.target.musl_loader } else { options.target.loader }
+}
+
 /// Debian's defaults, and the options whose place does not matter.
-fn leading_options(options: &Options, product: Product) -> Vec<OsString> {
+fn leading_options(options: &Options, product: Product, searched: &[PathBuf]) -> Vec<OsString> {
     let mut words = vec!["-m", options.target.emulation];
     words.extend(product.options());
     if product != Product::Relocatable {
@@ -112,7 +128,7 @@ fn leading_options(options: &Options, product: Product) -> Vec<OsString> {
         words.extend((options.target.architecture == Architecture::Aarch64).then_some("--fix-cortex-a53-843419"));
     }
     if matches!(product, Product::Pie | Product::Fixed) {
-        words.extend(["-dynamic-linker", options.target.loader]);
+        words.extend(["-dynamic-linker", loader(options, searched)]);
     } else if product == Product::Shared && options.linker.is_static {
         words.push("-Bstatic");
     }

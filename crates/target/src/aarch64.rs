@@ -6,6 +6,7 @@ pub static AARCH64: Target = Target {
     architecture: Architecture::Aarch64,
     triple: "aarch64-linux-gnu",
     loader: "/lib/ld-linux-aarch64.so.1",
+    musl_loader: "/lib/ld-musl-aarch64.so.1",
     word_size: 8,
     eight_byte_align: 8,
     long_double: Layout { size: 16, align: 16 },

@@ -6,6 +6,7 @@ pub static ARM: Target = Target {
     architecture: Architecture::Arm,
     triple: "arm-linux-gnueabihf",
     loader: "/lib/ld-linux-armhf.so.3",
+    musl_loader: "/lib/ld-musl-armhf.so.1",
     word_size: 4,
     eight_byte_align: 8,
     long_double: Layout { size: 8, align: 8 },

@@ -6,6 +6,7 @@ pub static I686: Target = Target {
     architecture: Architecture::I686,
     triple: "i686-linux-gnu",
     loader: "/lib/ld-linux.so.2",
+    musl_loader: "/lib/ld-musl-i386.so.1",
     word_size: 4,
     eight_byte_align: 4,
     long_double: Layout { size: 12, align: 4 },

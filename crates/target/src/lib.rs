@@ -60,6 +60,7 @@ pub struct Target {
     pub triple: &'static str,
     /// The dynamic loader that programs name.
     pub loader: &'static str,
+    pub musl_loader: &'static str,
     /// The size and alignment of a pointer and of a `long`.
     pub word_size: u8,
     /// The alignment of `long long` and `double` inside a struct.

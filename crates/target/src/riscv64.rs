@@ -6,6 +6,7 @@ pub static RISCV64: Target = Target {
     architecture: Architecture::Riscv64,
     triple: "riscv64-linux-gnu",
     loader: "/lib/ld-linux-riscv64-lp64d.so.1",
+    musl_loader: "/lib/ld-musl-riscv64.so.1",
     word_size: 8,
     eight_byte_align: 8,
     long_double: Layout { size: 16, align: 16 },

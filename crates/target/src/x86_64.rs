@@ -6,6 +6,7 @@ pub static X86_64: Target = Target {
     architecture: Architecture::X86_64,
     triple: "x86_64-linux-gnu",
     loader: "/lib64/ld-linux-x86-64.so.2",
+    musl_loader: "/lib/ld-musl-x86_64.so.1",
     word_size: 8,
     eight_byte_align: 8,
     long_double: Layout { size: 16, align: 16 },

@@ -1,13 +1,14 @@
 //! The sets of sections and symbols that options pick out by name.
 
 use base::HashSet;
+use base::pattern::Pattern;
 
 /// Names given on the command line. As shell patterns, those that start with `!` make exceptions.
 #[derive(Default)]
 pub struct Names {
     literals: HashSet<Vec<u8>>,
-    patterns: Vec<glob::Pattern>,
-    exceptions: Vec<glob::Pattern>,
+    patterns: Vec<Vec<u8>>,
+    exceptions: Vec<Vec<u8>>,
 }
 
 impl Names {
@@ -19,11 +20,10 @@ impl Names {
 
     pub fn add(&mut self, name: &[u8]) {
         self.literals.insert(name.to_vec());
-        let text = String::from_utf8_lossy(name);
-        if let Some(exception) = text.strip_prefix('!') {
-            self.exceptions.extend(pattern(exception));
-        } else if text.contains(['*', '?', '[', '\\']) {
-            self.patterns.extend(pattern(&text));
+        if let Some(exception) = name.strip_prefix(b"!") {
+            self.exceptions.push(exception.into());
+        } else if !Pattern::new(name).is_literal() {
+            self.patterns.push(name.into());
         }
     }
 
@@ -36,24 +36,9 @@ impl Names {
     }
 
     pub fn matches(&self, name: &[u8]) -> bool {
-        let any =
-            |patterns: &[glob::Pattern]| patterns.iter().any(|pattern| pattern.matches(&String::from_utf8_lossy(name)));
+        let any = |patterns: &[Vec<u8>]| patterns.iter().any(|pattern| Pattern::new(pattern).matches(name));
         (self.contains(name) || any(&self.patterns)) && !any(&self.exceptions)
     }
-}
-
-/// `glob` knows neither `\` nor `[^`, and has its own meaning for `**`. A malformed pattern matches only itself.
-fn pattern(text: &str) -> Option<glob::Pattern> {
-    let (mut respelt, mut characters) = (String::new(), text.chars());
-    while let Some(character) = characters.next() {
-        match character {
-            '\\' => respelt += &glob::Pattern::escape(&characters.next()?.to_string()),
-            '^' if respelt.ends_with('[') => respelt.push('!'),
-            '*' if respelt.ends_with('*') => {}
-            _ => respelt.push(character),
-        }
-    }
-    glob::Pattern::new(&respelt).ok()
 }
 
 /// What the last option that matches a section's name says about it.

@@ -112,7 +112,8 @@ fn list(path: &Path, input: &Input, root: Option<&Path>, out: &mut Text) -> Resu
     out.put(if elf.header.machine == EM_386 { "\tlinux-gate.so.1" } else { "\tlinux-vdso.so.1" });
     let address = format!(" (0x{:01$})\n", 0, 2 * elf.word_size());
     out.put(&address);
-    for module in &load(program, &Search::new(&elf, root))[1..] {
+    let search = Search::new(&elf, &program.needs, root);
+    for module in &load(program, &search)[1..] {
         out.byte(b'\t').path(&module.name);
         match &module.path {
             None => out.put(" => not found\n"),

@@ -11,7 +11,7 @@ use crate::input::library::{Query, Role};
 use crate::input::object::{Object, ObjectId};
 use crate::options::{OutputKind, Symbolic};
 use crate::report::text;
-use crate::script::pattern::Pattern;
+use crate::script::Pattern;
 use crate::script::version::{self, Entry, Matcher, Version};
 use crate::symbols::{Definition, Marks, Symbol, SymbolId, SymbolRef, split_version};
 use crate::{Bytes, Link};

@@ -1,6 +1,6 @@
 //! Finding the first rule of a script that matches a section.
 
-use super::pattern::Pattern;
+use super::Pattern;
 use super::{RuleId, Script};
 use crate::Bytes;
 use crate::elf::SectionFlags;

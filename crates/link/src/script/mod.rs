@@ -7,7 +7,6 @@ mod expression;
 mod lexer;
 mod matcher;
 mod parse;
-pub mod pattern;
 mod sections;
 pub mod version;
 
@@ -19,7 +18,6 @@ use crate::elf::{ProgramType, SectionFlags, SectionType};
 use crate::options::{Options, OutputKind, SectionOrder};
 use crate::port::{PAGE, Port};
 use base::{IdVec, define_id};
-use pattern::Pattern;
 
 define_id! {
     pub struct RuleId;
@@ -41,6 +39,8 @@ pub struct Script {
     /// Whether there is a `SECTIONS` that takes the place of the default one.
     pub is_complete: bool,
 }
+
+pub type Pattern = base::pattern::Pattern<'static>;
 
 pub enum Command {
     Assign(Assignment),

@@ -2,8 +2,7 @@
 
 use super::lexer::{Lexer, PARENTHESES, Word};
 use super::parse::Parser;
-use super::pattern::Pattern;
-use super::{Command, Constraint, Expression, Fill, OutputDescription, OutputId, Rule, SectionPattern};
+use super::{Command, Constraint, Expression, Fill, OutputDescription, OutputId, Pattern, Rule, SectionPattern};
 use crate::elf::*;
 use crate::options::SectionOrder;
 use base::Result;

@@ -5,8 +5,8 @@
 //! V2 { global: extern "C++" { ns::*; }; } V1;
 //! ```
 
+use super::Pattern;
 use super::lexer::{BRACES, Lexer, Word};
-use super::pattern::Pattern;
 use crate::Bytes;
 use base::{HashMap, Result};
 use std::path::Path;

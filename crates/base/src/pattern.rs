@@ -1,32 +1,33 @@
-//! The shell-style wildcards of linker scripts and version scripts.
-
-use crate::Bytes;
+//! Shell-style wildcards, as linker scripts and objcopy's options use them.
 
 #[derive(Clone, Copy)]
-pub struct Pattern {
-    pub text: Bytes,
+pub struct Pattern<'a> {
+    pub text: &'a [u8],
     /// The length of the part before the first wildcard. Most patterns are decided there.
     fixed: usize,
 }
 
-impl Pattern {
-    pub fn new(text: Bytes) -> Pattern {
+impl<'a> Pattern<'a> {
+    pub fn new(text: &'a [u8]) -> Self {
         let is_special = |byte: &u8| matches!(byte, b'*' | b'?' | b'[' | b'\\');
         Pattern { text, fixed: text.iter().position(is_special).unwrap_or(text.len()) }
     }
 
-    pub fn literal(text: Bytes) -> Pattern {
+    pub fn literal(text: &'a [u8]) -> Self {
         Pattern { text, fixed: text.len() }
     }
 
-    pub fn prefix(&self) -> Bytes {
+    #[inline]
+    pub fn prefix(&self) -> &'a [u8] {
         &self.text[..self.fixed]
     }
 
+    #[inline]
     pub fn is_literal(&self) -> bool {
         self.fixed == self.text.len()
     }
 
+    #[inline]
     pub fn matches_all(&self) -> bool {
         self.fixed == 0 && self.text == b"*"
     }
