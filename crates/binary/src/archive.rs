@@ -108,7 +108,7 @@ impl<'a> Archive<'a> {
         if !is_archive(data) {
             bail!("file format not recognized");
         }
-        Ok(Archive { path, data, file: ArchiveFile::parse(data).map_err(malformed)? })
+        Ok(Archive { path, data, file: ArchiveFile::parse(data).map_err(|cause| unreadable(data, cause))? })
     }
 
     pub fn is_thin(&self) -> bool {
@@ -116,6 +116,7 @@ impl<'a> Archive<'a> {
     }
 
     pub fn members(&self) -> Result<Vec<Member<'a>>> {
+        let malformed = |cause| unreadable(self.data, cause);
         let members = self.file.members().map(|member| self.member(member.map_err(malformed)?));
         let members = members.collect::<Result<Vec<_>>>()?;
         // A file cut between two members looks whole, but for an index that points past its end.
@@ -127,6 +128,7 @@ impl<'a> Archive<'a> {
 
     /// Each symbol in the index, and the member that defines it.
     pub fn index(&self) -> Result<Vec<(&'a [u8], Member<'a>)>> {
+        let malformed = |cause| unreadable(self.data, cause);
         let symbols = self.file.symbols().map_err(malformed)?.into_iter().flatten();
         let entries = symbols.map(|symbol| {
             let symbol = symbol.map_err(malformed)?;
@@ -142,12 +144,23 @@ impl<'a> Archive<'a> {
         let (name, contents) = if member.is_thin() {
             (self.path.with_file_name(name).into(), Contents::Outside { size: member.size() })
         } else {
-            (name.into(), Contents::Bytes(member.data(self.data).map_err(malformed)?.into()))
+            (name.into(), Contents::Bytes(member.data(self.data).map_err(|cause| unreadable(self.data, cause))?.into()))
         };
         Ok(Member { name, stamp: Stamp { time, user, group, mode }, offset: member.file_range().0, contents })
     }
 }
 
-fn malformed(cause: object::Error) -> base::Error {
-    error!("truncated or malformed archive ({cause})")
+/// If `data` cannot be read because GNU ar has put an ordinary archive in a thin one, the words for that. The
+/// header of such a member starts `/NAME:MEMBER`, with two offsets.
+pub fn nesting_complaint(data: &[u8]) -> Option<&'static str> {
+    let is_nested = |line: &[u8]| {
+        let rest = line.strip_prefix(b"/").unwrap_or_default();
+        rest.iter().position(|byte| !byte.is_ascii_digit()).is_some_and(|end| end > 0 && rest[end] == b':')
+    };
+    let nests = data.starts_with(&THIN_MAGIC) && data.split(|&byte| byte == b'\n').any(is_nested);
+    nests.then_some("a thin archive that refers to the members of an ordinary one is not supported")
+}
+
+fn unreadable(data: &[u8], cause: object::Error) -> base::Error {
+    nesting_complaint(data).map_or_else(|| error!("truncated or malformed archive ({cause})"), |text| error!("{text}"))
 }

@@ -52,6 +52,8 @@ const LARGEST_SIZE: u64 = 1 << 40;
 const LARGEST_ALIGNMENT: u64 = 1 << 32;
 
 const USUAL_ENTRY: Bytes = b"_start";
+/// GNU ld's own default, which shows once a script has replaced the one that names `_start`.
+const SCRIPTED_ENTRY: Bytes = b"start";
 
 /// An object that was never written to disk.
 pub struct MemoryObject {
@@ -186,7 +188,8 @@ impl Link {
     }
 
     fn entry_name(&self) -> Option<Bytes> {
-        self.options.entry.or(self.script.entry).or((!self.options.is_relocatable()).then_some(USUAL_ENTRY))
+        let usual = if self.script.is_complete { SCRIPTED_ENTRY } else { USUAL_ENTRY };
+        self.options.entry.or(self.script.entry).or((!self.options.is_relocatable()).then_some(usual))
     }
 
     #[inline]

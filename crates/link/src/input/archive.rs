@@ -17,8 +17,8 @@ pub struct Archive {
     taken: HashSet<u64>,
 }
 
-fn malformed(name: FileName) -> Error {
-    error!("{name}: the archive is truncated or malformed")
+fn unreadable(Source { name, bytes }: Source) -> Error {
+    error!("{name}: {}", binary::archive::nesting_complaint(bytes).unwrap_or("the archive is truncated or malformed"))
 }
 
 /// The symbols in the index, if `bytes` are an archive.
@@ -35,7 +35,7 @@ pub fn first_member(bytes: &[u8]) -> Option<&[u8]> {
 impl Archive {
     pub fn parse(source: Source) -> Result<Archive> {
         let (name, positions, taken) = (source.name, HashTable::new(), HashSet::default());
-        let file = ArchiveFile::parse(source.bytes).map_err(|_| malformed(name))?;
+        let file = ArchiveFile::parse(source.bytes).map_err(|_| unreadable(source))?;
         Ok(Archive { name, source, file, entries: Vec::new(), positions, taken })
     }
 
@@ -43,12 +43,12 @@ impl Archive {
         if !self.entries.is_empty() {
             return Ok(());
         }
-        let Some(symbols) = self.file.symbols().map_err(|_| malformed(self.name))? else {
+        let Some(symbols) = self.file.symbols().map_err(|_| unreadable(self.source))? else {
             return self.check_without_index();
         };
         self.entries.reserve(symbols.size_hint().0);
         for symbol in symbols {
-            let symbol = symbol.map_err(|_| malformed(self.name))?;
+            let symbol = symbol.map_err(|_| unreadable(self.source))?;
             self.entries.push((Name::of_definition(symbol.name()), symbol.offset().0));
         }
         let entries = &self.entries;
@@ -62,7 +62,7 @@ impl Archive {
     fn check_without_index(&self) -> Result<()> {
         match self.file.members().next() {
             None => Ok(()),
-            Some(Err(_)) => Err(malformed(self.name)),
+            Some(Err(_)) => Err(unreadable(self.source)),
             Some(Ok(_)) => bail!("{}: the archive has no index; run ranlib to add one", self.name),
         }
     }
@@ -91,12 +91,12 @@ impl Archive {
     }
 
     fn source_of(&self, member: object::Result<ArchiveMember<'static>>, files: &mut Files) -> Result<Source> {
-        let member = member.map_err(|_| malformed(self.name))?;
+        let member = member.map_err(|_| unreadable(self.source))?;
         let bytes = if member.is_thin() {
             let folder = as_path(self.name.path).parent().unwrap_or(Path::new(""));
             files.read(&folder.join(as_path(member.name())))?.bytes
         } else {
-            member.data(self.source.bytes).map_err(|_| malformed(self.name))?
+            member.data(self.source.bytes).map_err(|_| unreadable(self.source))?
         };
         Ok(Source { name: FileName { member: Some(member.name()), ..self.name }, bytes })
     }

@@ -21,6 +21,7 @@ pub struct Field {
     bits: &'static [Bits],
     adapt: Option<Adapt>,
     coding: Option<&'static Coding>,
+    variant: Option<Variant>,
 }
 
 /// Turns a value's bits into those that are stored, and back.
@@ -33,6 +34,9 @@ pub(super) struct Coding {
 /// Gives what to store for a value. It may read and change the place, which is the start of its slice.
 type Adapt = fn(place: &mut [u8], value: u64) -> u64;
 
+/// Gives the field that the instruction in a place has, where one relocation serves several.
+type Variant = fn(place: &[u8]) -> &'static Field;
+
 impl Field {
     pub(super) const NONE: Field = Field::bytes(0);
     pub(super) const WORD32: Field = Field::bytes(4);
@@ -41,7 +45,7 @@ impl Field {
     /// Whole bytes, which keep what fits of any value.
     pub(super) const fn bytes(size: u8) -> Field {
         let (least, most) = (i64::MIN, i64::MAX);
-        Field { size, is_plain: true, unstored: 0, least, most, bits: &[], adapt: None, coding: None }
+        Field { size, is_plain: true, unstored: 0, least, most, bits: &[], adapt: None, coding: None, variant: None }
     }
 
     /// Some of the bits of an instruction, which keep what fits of any value.
@@ -78,6 +82,14 @@ impl Field {
         Field { coding: Some(coding), ..self }
     }
 
+    pub(super) const fn varying(self, variant: Variant) -> Field {
+        Field { variant: Some(variant), ..self }
+    }
+
+    fn at(&self, place: &[u8]) -> &Field {
+        self.variant.map_or(self, |variant| variant(place))
+    }
+
     #[inline(always)]
     pub fn range(&self) -> RangeInclusive<i64> {
         self.least..=self.most
@@ -99,31 +111,28 @@ impl Field {
 
     fn encode(&self, place: &mut [u8], value: u64) -> bool {
         let adapted = self.adapt.map_or(value, |adapt| adapt(place, value));
-        self.store_addend(place, adapted as i64) && value as u8 & self.unstored == 0
+        self.store_addend(place, adapted as i64) && value as u8 & self.at(place).unstored == 0
     }
 
     /// The inverse of [`load`](Field::load). Returns whether the field has a code for the addend.
     pub fn store_addend(&self, place: &mut [u8], addend: i64) -> bool {
         let place = &mut place[..self.size.into()];
         let Some(value) = self.coding.map_or(Some(addend), |coding| (coding.encode)(addend)) else { return false };
-        let value = value as u64;
+        let (value, bits) = (value as u64, self.at(place).bits);
         let insert = |instruction: u64, &(high, low, at): &Bits| {
             let mask = (2 << (high - low)) - 1;
             instruction & !(mask << at) | (value >> low & mask) << at
         };
-        write_number(
-            place,
-            if self.bits.is_empty() { value } else { self.bits.iter().fold(read_number(place), insert) },
-        );
+        write_number(place, if bits.is_empty() { value } else { bits.iter().fold(read_number(place), insert) });
         true
     }
 
     /// The addend of a relocation that has no explicit one. It is always signed.
     pub fn load(&self, place: &[u8]) -> i64 {
-        let stored = read_number(&place[..self.size.into()]);
+        let (stored, bits) = (read_number(&place[..self.size.into()]), self.at(place).bits);
         let extract = |value: u64, &(high, low, at): &Bits| value | (stored >> at & ((2 << (high - low)) - 1)) << low;
-        let (value, width) = match self.bits.iter().map(|(high, ..)| high + 1).max() {
-            Some(width) => (self.bits.iter().fold(0, extract), width),
+        let (value, width) = match bits.iter().map(|(high, ..)| high + 1).max() {
+            Some(width) => (bits.iter().fold(0, extract), width),
             None => (stored, 8 * self.size.max(1)),
         };
         let value = (value << (64 - width)) as i64 >> (64 - width);

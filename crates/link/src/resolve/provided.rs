@@ -91,6 +91,7 @@ fn define_section_bounds(link: &mut Link) {
 }
 
 fn define_assigned(link: &mut Link) {
+    let is_fixed = !link.options.kind.is_position_independent();
     let Link { script, symbols, assigned, .. } = link;
     let assignments = script.all_commands().filter_map(|(command, is_inside)| match command {
         Command::Assign(assignment @ Assignment { name: Some(name), .. }) => Some((*name, assignment, is_inside)),
@@ -112,7 +113,7 @@ fn define_assigned(link: &mut Link) {
     }
     // Twice, for the symbols that are defined in terms of later ones.
     for &(id, assignment, is_inside) in active.iter().chain(&active) {
-        let is_address = is_address(&assignment.value, symbols)
+        let is_address = is_address(&assignment.value, symbols, is_fixed)
             .unwrap_or(is_inside || !script.is_complete && is_image_start(symbols[id].name));
         symbols[id].marks.set(Marks::ABSOLUTE, !is_address);
     }
@@ -156,19 +157,19 @@ fn activate(
 }
 
 /// Whether a value moves with the image. `None` for a plain number, which inside an output section
-/// is an offset in it.
-fn is_address(expression: &Expression, symbols: &Symbols) -> Option<bool> {
+/// is an offset in it. `ABSOLUTE` can pin an address down only in an image that `is_fixed`.
+fn is_address(expression: &Expression, symbols: &Symbols, is_fixed: bool) -> Option<bool> {
     use BinaryOperator::*;
-    let of = |operand| is_address(operand, symbols);
+    let of = |operand| is_address(operand, symbols, is_fixed);
     match expression {
         Expression::Dot | Expression::Query(Function::Address, _) => Some(true),
         Expression::Query(Function::LoadAddress | Function::Origin, _) => Some(false),
         Expression::Symbol(name) => symbols.find(name).map(|id| !symbols[id].marks.contains(Marks::ABSOLUTE)),
-        Expression::Unary(UnaryOperator::Absolute, operand) => of(operand).or(Some(false)),
+        Expression::Unary(UnaryOperator::Absolute, operand) => Some(!is_fixed && of(operand) == Some(true)),
         Expression::SegmentStart(_, default) => of(default),
         Expression::Conditional(operands) => of(&operands[1]).max(of(&operands[2])),
         Expression::Binary(operator, operands) => match (operator, of(&operands[0]), of(&operands[1])) {
-            (Subtract, Some(true), Some(true)) => Some(false),
+            (Subtract, Some(left), Some(right)) if is_fixed || left && right => Some(false),
             (Add | Subtract | Align | And | Or | Maximum | Minimum, left, right) => left.max(right),
             (_, left, right) => left.or(right).map(|_| false),
         },

@@ -45,7 +45,9 @@ fn entry_point(image: &Image) -> u64 {
     let number = || binary::number(text(name).as_ref().as_ref()).ok();
     address.or_else(number).or(is_optional.then_some(0)).unwrap_or_else(|| {
         let start = image.layout.filled_output(b".text").map_or(0, |code| image.layout.outputs[code].header.address);
-        link.report.warn(format_args!("cannot find entry symbol {}; defaulting to {start:016x}", text(name)));
+        if link.options.entry.or(link.script.entry).is_some() || !link.script.is_complete {
+            link.report.warn(format_args!("cannot find entry symbol {}; defaulting to {start:016x}", text(name)));
+        }
         start
     })
 }

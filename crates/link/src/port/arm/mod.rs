@@ -72,12 +72,15 @@ const R_ARM_GOT_BREL: RelocationType = R_ARM_GOT32;
 const WORD: Field = Field::WORD32;
 const MOVW: Field = Field::bits(4, &[(15, 12, 16), (11, 0, 0)]);
 const MOVT: Field = MOVW.adapted(|_, value| value >> 16);
-const JUMP: Field = Field::bits(4, &[(25, 2, 0)]).signed(26);
-const CALL: Field = JUMP.adapted(|place, distance| {
-    // `blx` has room for one more bit, since Thumb code is aligned to two bytes.
-    place[3] = if distance & 1 == 0 { 0xeb } else { 0xfa | (distance >> 1 & 1) as u8 };
-    distance
-});
+const JUMP: Field = Field::bits(4, &[(25, 2, 0)]).signed(26).aligned(4);
+/// `blx` has room for one more bit, since Thumb code is aligned to two bytes.
+const JUMP_TO_THUMB: Field = Field::bits(4, &[(25, 2, 0), (1, 1, 24)]);
+const CALL: Field = JUMP
+    .adapted(|place, distance| {
+        place[3] = if distance & 1 == 0 { 0xeb } else { 0xfa };
+        distance
+    })
+    .varying(|place| if thunks::is_blx(place, false) { &JUMP_TO_THUMB } else { &JUMP });
 
 // A long Thumb instruction is two halves, so its second half is the high bits of the number.
 const THUMB_MOVW: Field = Field::bits(4, &[(15, 12, 0), (11, 11, 10), (10, 8, 28), (7, 0, 16)]);

@@ -6,7 +6,7 @@ use crate::port::field::write_instructions;
 
 pub(super) const THUNKS: Thunks = Thunks { size: 16, least_span: 0, write, switches: is_blx };
 
-fn is_blx(code: &[u8], is_thumb: bool) -> bool {
+pub(super) fn is_blx(code: &[u8], is_thumb: bool) -> bool {
     if is_thumb { code[3] & STAYS_IN_THUMB == 0 } else { code[3] >> 4 == 0xf }
 }
 
