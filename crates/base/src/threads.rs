@@ -1,8 +1,8 @@
 //! How many threads a job may start. Under `make -j`, each extra one costs a jobserver token.
 
 use jobserver::{FromEnvError, FromEnvErrorKind};
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 /// The stack of every thread that may recurse over its input. Untouched pages cost nothing.
 pub const STACK_SIZE: usize = 512 << 20;
@@ -35,27 +35,40 @@ fn jobserver() -> Result<jobserver::Client, FromEnvError> {
     unsafe { jobserver::Client::from_env_ext(true) }.client
 }
 
-/// The right to run one more thread, until it is dropped.
-pub struct Permit {
-    _token: Option<jobserver::Acquired>,
+/// The tokens of all the permits, kept together so that any thread can give them back.
+fn tokens() -> MutexGuard<'static, Vec<jobserver::Acquired>> {
+    static TOKENS: Mutex<Vec<jobserver::Acquired>> = Mutex::new(Vec::new());
+    TOKENS.lock().unwrap_or_else(PoisonError::into_inner)
 }
+
+/// Ends the process while other threads may be running. make gets its tokens back, and the lock keeps it so.
+pub fn exit(status: i32) -> ! {
+    let mut tokens = tokens();
+    tokens.clear();
+    std::process::exit(status)
+}
+
+/// The right to run one more thread, until it is dropped.
+pub struct Permit(());
 
 impl Permit {
     /// Takes an idle core, if there is one now. Never waits.
     pub fn acquire() -> Option<Permit> {
-        let Budget { idle_cores, jobserver } = budget();
+        let (Budget { idle_cores, jobserver }, mut tokens) = (budget(), tokens());
         let token = match jobserver {
             Some(client) => Some(client.try_acquire().ok()??),
             None => None,
         };
         idle_cores.fetch_update(Ordering::Relaxed, Ordering::Relaxed, |idle| idle.checked_sub(1)).ok()?;
-        Some(Permit { _token: token })
+        tokens.extend(token);
+        Some(Permit(()))
     }
 }
 
 impl Drop for Permit {
     fn drop(&mut self) {
         budget().idle_cores.fetch_add(1, Ordering::Relaxed);
+        tokens().pop();
     }
 }
 
@@ -65,7 +78,7 @@ pub fn map<T: Send, R: Send>(items: Vec<T>, work: impl Fn(T) -> R + Sync) -> Vec
     if permits.is_empty() {
         return items.into_iter().map(work).collect();
     }
-    let queue = std::sync::Mutex::new(items.into_iter().enumerate());
+    let queue = Mutex::new(items.into_iter().enumerate());
     let next = || queue.lock().expect("no thread panics while it holds the queue").next();
     let drain = || std::iter::from_fn(next).map(|(index, item)| (index, work(item))).collect::<Vec<_>>();
     let mut results = std::thread::scope(|scope| {

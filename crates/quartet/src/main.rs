@@ -19,7 +19,7 @@ static HEAP: base::heap::Heap = base::heap::Heap;
 extern "C" fn main() -> c_int {
     std::panic::set_hook(Box::new(|panic| {
         let _ = std::io::stderr().write_all(&quartet::fault::report(panic, std::env::args_os()));
-        std::process::exit(quartet::fault::STATUS);
+        base::threads::exit(quartet::fault::STATUS);
     }));
     let run = || quartet::run(std::env::args_os().collect());
     // Switching stacks costs far less than starting a thread that has a large one.
