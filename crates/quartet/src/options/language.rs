@@ -7,7 +7,8 @@ use base::{Result, bail};
 use std::ffi::OsStr;
 
 pub const ROWS: Rows = &[
-    joined(&["-std=", "--std="], "<standard>", "Follow c89, c99, c11, c17 or c23, or gnu89 to gnu23", set_standard),
+    joined(&["-std="], "<c|gnu><89|99|11|17|23>", "Follow a standard, alone or with GNU's extensions", set_standard),
+    joined(&["--std="], "", "", set_standard),
     flag(&["-ansi", "--ansi"], "The same as -std=c89", |options| {
         (options.language.standard, options.language.gnu) = (Standard::C89, false)
     }),

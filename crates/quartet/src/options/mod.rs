@@ -55,6 +55,8 @@ pub struct Options {
     gnu89_inline: Option<bool>,
     pub warnings: WarningOptions,
     colour: Option<bool>,
+    /// From C99 on, `-pedantic` does not imply `-Wlong-long`.
+    asks_about_long_long: bool,
     pub preprocessor: preprocessor::Preprocessing,
     pub generation: generation::Generation,
     /// `-Wa`.
@@ -142,6 +144,7 @@ impl Options {
             gnu89_inline: None,
             warnings: WarningOptions::default(),
             colour: None,
+            asks_about_long_long: false,
             preprocessor: preprocessor::Preprocessing::default(),
             generation: generation::Generation::default(),
             assembler: Vec::new(),

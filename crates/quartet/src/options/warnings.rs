@@ -9,14 +9,15 @@ use std::ffi::OsStr;
 use std::io::IsTerminal;
 
 pub const ROWS: Rows = &[
-    joined(
-        &["-W"],
-        "<warning>",
-        "Turn on a warning or a group, such as all; also -Wno-NAME and -Werror[=NAME]",
-        |options, name| options.warnings.apply(&name.to_string_lossy()),
-    ),
+    flag(&["-Wall"], "Warn about what is usually a mistake", |options| options.warnings.set(Warning::All, true)),
+    flag(&["-Wextra"], "Warn about more", |options| options.warnings.set(Warning::Extra, true)),
+    flag(&["-Werror"], "Make warnings errors", |options| _ = options.warnings.apply("error")),
+    joined(&["-W"], "<warning>", "Turn on a warning; also -Wno-NAME and -Werror=NAME", |options, name| {
+        options.asks_about_long_long |= name == "long-long" || name == "error=long-long";
+        options.warnings.apply(&name.to_string_lossy())
+    }),
     flag(&["-w", "--no-warnings"], "Give no warnings", |options| options.warnings.silent = true),
-    flag(&["-pedantic", "--pedantic"], "Warn about extensions", |options| {
+    flag(&["-pedantic", "--pedantic", "-Wpedantic"], "Warn about extensions", |options| {
         options.warnings.set(Warning::Pedantic, true)
     }),
     flag(&["-pedantic-errors", "--pedantic-errors"], "Refuse extensions", |options| {
@@ -24,7 +25,7 @@ pub const ROWS: Rows = &[
         options.warnings.pedantic_errors = true;
     }),
     joined(&["-fmax-errors="], "<count>", "Stop after this many errors", set_most_errors),
-    joined(&["-fdiagnostics-color="], "<when>", "Use colour: always, never or auto", |options, when| {
+    joined(&["-fdiagnostics-color="], "<always|never|auto>", "Use colour", |options, when| {
         let choices = [("always", Some(true)), ("never", Some(false)), ("auto", None)];
         set(&mut options.colour, choose("-fdiagnostics-color=", when, &choices)?)
     }),
@@ -55,5 +56,9 @@ pub fn settle(options: &mut Options) {
         terminal.is_some_and(|name| name != "dumb") && refusal.is_none_or(|text| text.is_empty())
     };
     options.warnings.style.colour = options.colour.unwrap_or_else(|| is_wanted() && std::io::stderr().is_terminal());
-    options.warnings.set(Warning::SinceC99, options.language.standard >= Standard::C99);
+    let is_since_c99 = options.language.standard >= Standard::C99;
+    options.warnings.set(Warning::SinceC99, is_since_c99);
+    if is_since_c99 && !options.asks_about_long_long {
+        options.warnings.set(Warning::LongLong, false);
+    }
 }

@@ -39,6 +39,13 @@ impl Parser<'_> {
             || !signature.has_prototype && !self.file.parameters.identifiers.is_empty() && self.at_declaration()
     }
 
+    /// For a declaration with linkage in a block. Only the block's first of each name is reported.
+    pub(crate) fn check_nested_extern(&mut self, name: Name, position: Position) {
+        if self.scopes.find_here(Space::Ordinary, name).is_none() {
+            self.report(position, NESTED_EXTERN, &[&name]);
+        }
+    }
+
     pub(super) fn declare_function(
         &mut self,
         name: Name,
@@ -49,7 +56,7 @@ impl Parser<'_> {
         self.forbid_object_specifiers("function", specifiers, declarator);
         match specifiers.storage {
             None | Some(Storage::Extern) if self.scopes.is_file() => {}
-            None | Some(Storage::Extern) => _ = self.report(declarator.position, NESTED_EXTERN, &[&name]),
+            None | Some(Storage::Extern) => self.check_nested_extern(name, declarator.position),
             Some(Storage::Static) if self.scopes.is_file() => {}
             _ => _ = self.report(declarator.position, BAD_STORAGE, &[&name]),
         }

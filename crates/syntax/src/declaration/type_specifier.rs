@@ -5,12 +5,14 @@ use crate::keyword::{Keyword, TypeWord};
 use crate::report::{UNSUPPORTED, messages};
 use crate::tokens::Parsed;
 use crate::tree::{Flags, FloatKind, IntegerKind, Qualifiers, Type, TypeKind};
+use base::diagnostic::Warning;
 use base::language::Standard;
 use base::source::Position;
 use preprocess::Kind;
 
 messages! {
     pub(crate) LONG_LONG = violation(LongLong, "ISO C90 does not support 'long long'");
+    UNPORTABLE_LONG_LONG = warning(LongLong, "ISO C90 does not support 'long long'");
     TWO_TYPES = error("two or more data types in declaration specifiers");
     BAD_COMBINATION = error("invalid combination of type specifiers");
     REPEATED = error("'{}' repeats or contradicts an earlier specifier");
@@ -93,6 +95,8 @@ impl Parser<'_> {
     pub(crate) fn check_long_long(&mut self, position: Position) {
         if self.standard < Standard::C99 {
             self.report(position, LONG_LONG, &[]);
+        } else if self.warns(Warning::LongLong) {
+            self.report(position, UNPORTABLE_LONG_LONG, &[]);
         }
     }
 

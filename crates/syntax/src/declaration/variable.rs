@@ -51,8 +51,11 @@ impl Parser<'_> {
         let variable = Variable { name, specifiers, declarator: &declarator, given };
         match specifiers.storage {
             _ if specifiers.is_constexpr => self.constexpr_variable(variable),
-            Some(Storage::Extern) => self.linked_variable(variable),
             _ if self.scopes.is_file() => self.linked_variable(variable),
+            Some(Storage::Extern) => {
+                self.check_nested_extern(name, declarator.position);
+                self.linked_variable(variable)
+            }
             Some(Storage::Static) => self.static_local(variable).map(drop),
             _ => self.automatic_variable(variable),
         }

@@ -174,6 +174,9 @@ impl Parser<'_> {
         if self.standard == Standard::C23 || self.warns(Warning::ImplicitFunctionDeclaration) {
             self.report_unknown(position, message, name, |meaning| matches!(meaning, Meaning::Symbol(_)));
         }
+        if !self.scopes.is_file() {
+            self.check_nested_extern(name, position);
+        }
     }
 
     /// The function has been declared in a block that has ended.

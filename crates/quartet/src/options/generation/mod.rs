@@ -39,6 +39,7 @@ pub struct Generation {
     pub instrument_functions: bool,
     pub exceptions: bool,
     unwind_tables: bool,
+    asynchronous_unwind_tables: bool,
     pub stack_protector: StackProtector,
     pub stack_clash_protection: bool,
     /// `-fcf-protection`: bit 0 for branches and bit 1 for returns, as in `__CET__`.
@@ -65,7 +66,7 @@ pub struct Generation {
 }
 
 pub const ROWS: Rows = &[
-    joined(&["-O"], "<level>", "Optimize: 0, 1, 2, 3, s or g", set_optimization),
+    joined(&["-O"], "<0|1|2|3|s|g>", "Optimize, for speed, size or debugging", set_optimization),
     joined(&["-g"], "<level>", "Write debug information: 1 for lines, 3 with macros; also -gdwarf-4", set_debug),
     flag(&["-fPIC"], "Generate code for a shared library", |options| {
         options.generation.set_model(CodeModel::Pic, false)
@@ -91,8 +92,18 @@ pub const ROWS: Rows = &[
         options.generation.no_zeros_in_bss = true
     }),
     flag(&["-fzero-initialized-in-bss"], "", |options| options.generation.no_zeros_in_bss = false),
-    joined(&["-fvisibility="], "<kind>", "Set the visibility of definitions", set_visibility),
-    joined(&["-ftls-model="], "<model>", "Set how thread-local variables are found", set_tls_model),
+    joined(
+        &["-fvisibility="],
+        "<default|hidden|internal|protected>",
+        "Set the visibility of definitions",
+        set_visibility,
+    ),
+    joined(
+        &["-ftls-model="],
+        "<global-dynamic|local-dynamic|initial-exec|local-exec>",
+        "Set how thread-local variables are found",
+        set_tls_model,
+    ),
     flag(&["-fno-plt"], "", |options| options.generation.no_plt = true),
     flag(&["-fplt"], "", |options| options.generation.no_plt = false),
     flag(&["-fno-jump-tables"], "", |options| options.generation.no_jump_tables = true),
@@ -110,10 +121,12 @@ pub const ROWS: Rows = &[
     }),
     flag(&["-fno-instrument-functions"], "", |options| options.generation.instrument_functions = false),
     flag(&["-fexceptions"], "Run cleanups while unwinding", |options| options.generation.exceptions = true),
-    flag(&["-funwind-tables", "-fasynchronous-unwind-tables"], "On ARM, describe frames for unwinding", |options| {
+    flag(&["-funwind-tables"], "On ARM, describe frames for unwinding", |options| {
         options.generation.unwind_tables = true
     }),
     flag(&["-fno-unwind-tables"], "", |options| options.generation.unwind_tables = false),
+    flag(&["-fasynchronous-unwind-tables"], "The same", |options| options.generation.asynchronous_unwind_tables = true),
+    flag(&["-fno-asynchronous-unwind-tables"], "", |options| options.generation.asynchronous_unwind_tables = false),
     flag(&["-fno-exceptions"], "", |options| options.generation.exceptions = false),
     joined(&["-fstack-protector"], "[-strong|-all]", "Guard stack frames with a canary", set_stack_protector),
     flag(&["-fno-stack-protector"], "", |options| options.generation.stack_protector = StackProtector::None),
@@ -121,10 +134,15 @@ pub const ROWS: Rows = &[
         options.generation.stack_clash_protection = true
     }),
     flag(&["-fno-stack-clash-protection"], "", |options| options.generation.stack_clash_protection = false),
-    joined(&["-fcf-protection"], "[=<kind>]", "Mark the targets of indirect branches", |options, kind| {
-        let choices = [("", 3), ("=full", 3), ("=branch", 1), ("=return", 2), ("=none", 0)];
-        set(&mut options.generation.control_flow_protection, choose("-fcf-protection", kind, &choices)?)
-    }),
+    joined(
+        &["-fcf-protection"],
+        "[=full|=branch|=return|=none]",
+        "Mark the targets of indirect branches",
+        |options, kind| {
+            let choices = [("", 3), ("=full", 3), ("=branch", 1), ("=return", 2), ("=none", 0)];
+            set(&mut options.generation.control_flow_protection, choose("-fcf-protection", kind, &choices)?)
+        },
+    ),
     flag(&["-fomit-frame-pointer"], "", |options| options.generation.omit_frame_pointer = Some(true)),
     flag(&["-fno-omit-frame-pointer"], "Keep a frame pointer", |options| {
         options.generation.omit_frame_pointer = Some(false)

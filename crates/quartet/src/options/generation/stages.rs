@@ -76,7 +76,7 @@ impl Generation {
             no_plt: self.no_plt,
             omit_frame_pointer: self.omit_frame_pointer,
             no_red_zone: self.no_red_zone,
-            unwind_tables: self.unwind_tables || self.exceptions,
+            unwind_tables: self.unwind_tables || self.asynchronous_unwind_tables || self.exceptions,
             architecture: self.arm_architecture().into(),
             float_unit: self.arm_float_unit().into(),
             short_enums: language.short_enums,
