@@ -61,7 +61,7 @@ fn link_name(target: &Target, name: &str) -> String {
 pub fn install_links(folder: &Path) -> Result<()> {
     create_folder(folder)?;
     let prefixes = target::ALL.iter().map(|target| format!("{}-", target.triple)).chain([String::new()]);
-    let names = prefixes.flat_map(|prefix| tool::names().map(move |name| format!("{prefix}{name}")));
+    let names = prefixes.flat_map(|prefix| tool::link_names().map(move |name| format!("{prefix}{name}")));
     let paths: Vec<PathBuf> = names.map(|name| folder.join(name)).collect();
     paths.iter().try_for_each(|path| check_vacant(path))?;
     paths.iter().try_for_each(|path| make_link(path))

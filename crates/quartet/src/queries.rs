@@ -43,7 +43,7 @@ impl Query {
             Query::File(name) => {
                 linking::find_file(&linking::library_folders(options), name).unwrap_or(name.clone()).into()
             }
-            Query::Program(name) => match tool::names().find(|tool| name == tool) {
+            Query::Program(name) => match tool::link_names().find(|tool| name == tool) {
                 Some(tool) => cache::program(options.target, tool)?.into(),
                 None => name.clone(),
             },

@@ -54,7 +54,7 @@ impl Invocation {
         let program =
             program.rsplit_once('.').map(|(stem, _)| stem).filter(|stem| stem.ends_with("ld")).unwrap_or(&program);
         let (prefix, last_word) = program.rsplit_once('-').unwrap_or(("", program));
-        let triple = prefix.contains("-linux").then(|| prefix.to_owned());
+        let triple = prefix.contains("-linux").then(|| prefix.trim_end_matches("-gcc").to_owned());
         let tool = find(last_word).or_else(|| {
             let tool = find(arguments.first()?.to_str()?)?;
             arguments.remove(0);
@@ -102,4 +102,9 @@ fn find(name: &str) -> Option<&'static Tool> {
 
 pub fn names() -> impl Iterator<Item = &'static str> {
     TOOLS.iter().map(|tool| tool.name)
+}
+
+/// The names to make links for. Builds with `-flto` ask for gcc's wrappers, which here are the tools themselves.
+pub fn link_names() -> impl Iterator<Item = &'static str> {
+    names().chain(["gcc-ar", "gcc-nm", "gcc-ranlib"])
 }

@@ -15,7 +15,7 @@ fn quoted(text: &str) -> String {
 
 pub fn bash(tool: &Tool, tools: &[Tool]) -> String {
     let case = |(word, tool): (Option<&str>, &Tool)| {
-        let names: Vec<&str> = tool.completions().map(|(name, _)| name).collect();
+        let names: Vec<String> = tool.completions().map(|(name, _)| name).collect();
         format!("    {}) options='{}' ;;\n", word.unwrap_or("*"), names.join(" "))
     };
     let cases: String = choices(tool, tools).into_iter().map(case).collect();
@@ -23,18 +23,23 @@ pub fn bash(tool: &Tool, tools: &[Tool]) -> String {
     let function = format!("_{}", command.replace('-', "_"));
     format!(
         r#"{function}() {{
-    local word=${{COMP_WORDS[COMP_CWORD]}} options
+    local line=${{COMP_LINE:0:COMP_POINT}} options
+    local word=${{line##*[[:space:]]}}
     case ${{COMP_WORDS[1]}} in
 {cases}    esac
     COMPREPLY=()
-    if [[ $word == -* ]]; then
+    if [[ $word == -*=* ]]; then
+        mapfile -t COMPREPLY < <(compgen -W "$options" -X '*=' -- "$word")
+        if [[ $COMP_WORDBREAKS == *=* ]]; then COMPREPLY=("${{COMPREPLY[@]#*=}}"); fi
+    elif [[ $word == -* ]]; then
         mapfile -t COMPREPLY < <(compgen -W "$options" -- "$word")
         if [[ ${{COMPREPLY[*]}} == *[=,] ]]; then compopt -o nospace; fi
     elif ((COMP_CWORD == 1)); then
+        compopt -o filenames
         mapfile -t COMPREPLY < <(compgen -W '{subcommands}' -f -- "$word")
     fi
 }}
-complete -o default -o filenames -F {function} {command}
+complete -o default -F {function} {command}
 "#
     )
 }
@@ -62,18 +67,19 @@ fi
     )
 }
 
+/// Options are given as plain words, since fish then puts no space after one that ends in `=` or `,`.
 pub fn fish(tool: &Tool, tools: &[Tool]) -> String {
     let (command, choices, mut script) = (tool.command(), choices(tool, tools), String::new());
     let picking: Vec<&str> = choices.iter().filter_map(|(word, _)| *word).collect();
     for (word, chosen) in choices {
         let condition = match word {
-            Some(word) => format!(" -n '__fish_seen_subcommand_from {word}'"),
+            Some(word) => format!("; and __fish_seen_subcommand_from {word}"),
             None if picking.is_empty() => String::new(),
-            None => format!(" -n 'not __fish_seen_subcommand_from {}'", picking.join(" ")),
+            None => format!("; and not __fish_seen_subcommand_from {}", picking.join(" ")),
         };
+        let condition = quoted(&format!("string match -qr ^- -- (commandline -ct){condition}"));
         for (name, text) in chosen.completions() {
-            let (kind, name) = name.strip_prefix("--").map_or(("-o", &name[1..]), |long| ("-l", long));
-            script += &format!("complete -c {command}{condition} {kind} {name} -d {}\n", quoted(text));
+            script += &format!("complete -c {command} -n {condition} -a {name} -d {}\n", quoted(text));
         }
     }
     if tool.name.is_none() {

@@ -37,20 +37,26 @@ impl Tool {
         commands.chain(tools.iter().filter_map(|tool| tool.name.as_deref())).collect()
     }
 
-    /// Each name of an option that a shell can complete without quoting, and its text.
-    pub fn completions(&self) -> impl Iterator<Item = (&str, &str)> {
-        let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_=,+".contains(letter);
+    /// Each way to spell an option, as far as the help gives it, and its text.
+    pub fn completions(&self) -> impl Iterator<Item = (String, &str)> {
         let rows = self.options.iter().flat_map(|row| row.form.split(", ").map(|form| (form, row.text.as_str())));
-        let names = rows.map(move |(form, text)| (form.split(|letter| !is_plain(letter)).next().unwrap_or(form), text));
-        // The name of a value may follow the `=`.
-        let names = names.map(|(name, text)| match name.split_once('=') {
-            Some((option, value)) if value.bytes().all(|byte| byte.is_ascii_uppercase()) => {
-                (&name[..=option.len()], text)
-            }
-            _ => (name, text),
-        });
+        let names = rows.flat_map(|(form, text)| spellings(form).into_iter().map(move |name| (name, text)));
         names.filter(|(name, _)| name.len() > 1 && name.starts_with('-'))
     }
+}
+
+/// Writes out the choices in `<a|b>` and the options in `[a|b]`, and stops at the name of a value.
+fn spellings(form: &str) -> Vec<String> {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || "-_=,+".contains(letter);
+    let (name, rest) = form.split_at(form.find(|letter| !is_plain(letter)).unwrap_or(form.len()));
+    let (choices, tail) = rest.get(1..).and_then(|rest| rest.split_once(['>', ']'])).unwrap_or_default();
+    let is_optional = rest.starts_with('[') && !choices.contains('<');
+    if is_optional || rest.starts_with('<') && choices.contains('|') {
+        let choices = is_optional.then_some("").into_iter().chain(choices.split('|'));
+        return choices.flat_map(|choice| spellings(&format!("{name}{choice}{tail}"))).collect();
+    }
+    let placeholder = name.split_once('=').filter(|(_, value)| value.bytes().all(|byte| byte.is_ascii_uppercase()));
+    vec![placeholder.map_or(name.into(), |(option, _)| format!("{option}="))]
 }
 
 /// The driver first, and then each tool that it lists.

@@ -62,7 +62,7 @@ fn install_programs(quartet: &Path, tree: &Path) -> Result<()> {
     for link in links.read_dir()?.collect::<Result<Vec<_>, _>>()? {
         fs::remove_file(link.path())?;
         symlink("../../../bin/quartet", link.path())?;
-        if let Some(tool) = link.file_name().to_str().filter(|name| !name.contains('-')) {
+        if let Some(tool) = link.file_name().to_str().filter(|name| !name.contains("-linux")) {
             symlink("quartet", programs.join(format!("quartet-{tool}")))?;
         }
     }
@@ -148,19 +148,23 @@ fn check(package: &Path, unpack: &str) -> Result<()> {
         r#"{unpack}
         for page in share/man/man1/*; do man --warnings -l "$page" 2>&1 >/dev/null; done
         source share/bash-completion/completions/quartet
-        COMP_WORDS=(quartet ld --whole-a) COMP_CWORD=2
-        _quartet
-        echo "${{COMPREPLY[@]}}"
+        for COMP_LINE in 'quartet ld --whole-a' 'quartet -Wex' 'quartet -std=gnu2' 'quartet -fstack-protector-s'; do
+            COMP_WORDS=($COMP_LINE) COMP_POINT=${{#COMP_LINE}} COMP_WORDBREAKS=' ='
+            _quartet
+            echo "${{COMPREPLY[@]}}"
+        done
         printf '#include <stdio.h>\nint main(void) {{ puts("hello"); }}\n' >hello.c
         PATH=$PWD/bin:$PWD/{LINKS}
         cc -O2 -c hello.c
-        quartet-ar rc libhello.a hello.o
+        quartet-ar rcS libhello.a hello.o
+        quartet-gcc-ranlib libhello.a
         quartet -L. -lhello -o hello
         ./hello"#
     );
     let scratch = tempfile::tempdir()?;
     let printed =
         shell::output(Command::new("bash").args(["-ec", &script, "check"]).arg(package).current_dir(&scratch))?;
-    ensure!(printed == "--whole-archive\nhello\n", "{} does not work: it printed {printed:?}", package.display());
+    let expected = "--whole-archive\n-Wextra\ngnu23\n-fstack-protector-strong\nhello\n";
+    ensure!(printed == expected, "{} does not work: it printed {printed:?}", package.display());
     Ok(())
 }
