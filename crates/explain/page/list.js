@@ -19,6 +19,8 @@ export class RowList {
   items = [];
   /** The row that the keys move from. */
   cursor = -1;
+  /** The rows before this one are headings, which the cursor does not rest on. */
+  firstStop = 0;
   firstPainted = 0;
   place = 0;
   sheet = element("div", "sheet");
@@ -140,9 +142,9 @@ export class RowList {
 
   /** @param {number} index */
   moveTo(index) {
-    this.cursor = Math.max(0, Math.min(this.items.length - 1, index));
+    this.cursor = Math.max(0, Math.min(this.items.length - 1, Math.max(this.firstStop, index)));
     const place = this.items[this.cursor]?.place;
-    this.scrollTo(this.cursor, this.cursor);
+    this.scrollTo(this.cursor === this.firstStop ? 0 : this.cursor, this.cursor);
     if (place && place !== this.place) this.pick(place);
     else this.paint();
   }

@@ -43,6 +43,7 @@ export class SourcePane {
   constructor(pick) {
     this.list = new RowList(part("#source .rows"), drawSourceRow, pick);
     this.list.whenEmpty = "There is no source text to show.";
+    this.list.firstStop = 1;
   }
 
   /** @param {Unit} unit */

@@ -53,7 +53,12 @@ test("a system header unfolds", async () => {
 
 test("the keys reach lines, files, passes, the link and the other theme", async () => {
   await page.goto(explain("-O2", ...TOUR).url);
-  await press("f", "Home", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown");
+  for (const key of ["Home", "PageUp"]) {
+    await clickRow("#source", "printf");
+    await press(key);
+    assert.equal(await text('#source .row[aria-selected="true"] .gutter'), "1");
+  }
+  await press("f", "Home", "ArrowDown", "ArrowDown", "ArrowDown", "ArrowDown");
   assert.match(await selected("#source"), /total \+= values/);
   await press("]", "]", "]");
   assert.match(await text("#ir .caption"), /Turns slots/);
