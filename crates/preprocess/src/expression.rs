@@ -253,8 +253,10 @@ impl Evaluator<'_, '_> {
         if integer.radix == 2 && self.preprocessor.context.language.standard < Standard::C23 {
             self.preprocessor.report(token.position, message::BINARY_CONSTANT, &[]);
         }
-        if integer.length == literal::Length::LongLong && self.preprocessor.context.language.standard < Standard::C99 {
-            self.preprocessor.report(token.position, message::LONG_LONG, &[]);
+        if integer.length == literal::Length::LongLong {
+            let is_standard = self.preprocessor.context.language.standard >= Standard::C99;
+            let message = if is_standard { message::UNPORTABLE_LONG_LONG } else { message::LONG_LONG };
+            self.preprocessor.report(token.position, message, &[]);
         }
         let bits = integer.value as u64;
         let needs_unsigned = i64::try_from(bits).is_err();

@@ -86,6 +86,7 @@ base::messages! {
     pub CONSTANT_TOO_LARGE = violation(Unnamed, "integer constant is too large for its type");
     pub CONSTANT_IS_UNSIGNED = violation(Unnamed, "integer constant is so large that it is unsigned");
     pub LONG_LONG = violation(LongLong, "ISO C90 does not support 'long long'");
+    pub UNPORTABLE_LONG_LONG = warning(LongLong, "ISO C90 does not support 'long long'");
     pub BINARY_CONSTANT = violation(Pedantic, "ISO C before C23 does not support binary constants");
     pub DIVISION_BY_ZERO = error("division by zero in #if");
     pub OVERFLOW = violation(Unnamed, "integer overflow in preprocessor expression");
