@@ -85,6 +85,7 @@ fn install_documents(tools: &[Tool], share: &Path) -> Result<()> {
     let sources = [
         "README.md",
         "ARCHITECTURE.md",
+        "CHANGELOG.md",
         "LICENSE-APACHE",
         "LICENSE-MIT",
         "/usr/share/common-licenses/LGPL-2.1",

@@ -99,7 +99,7 @@ impl Parser<'_> {
             b"equiv" => self.named_assignment(cursor, Self::set_once),
             b"eqv" => self.named_assignment(cursor, Self::set_formula),
             b"comm" | b"common" => self.common(cursor, None, Distance::Near),
-            b"largecomm" => self.common(cursor, None, Distance::Far),
+            b"largecomm" if self.out.machine.elf == object::elf::EM_X86_64 => self.common(cursor, None, Distance::Far),
             b"lcomm" => self.common(cursor, Some(Binding::Local), Distance::Near),
             b"weakref" => self.weak_reference(cursor),
             b"symver" => self.symbol_version(cursor),

@@ -8,6 +8,7 @@
 
 mod data;
 mod designator;
+mod level;
 mod runs;
 mod sink;
 
@@ -22,6 +23,7 @@ use base::List;
 use base::diagnostic::Warning;
 use base::language::Standard;
 use base::source::Position;
+use level::{Level, Levels, Slot};
 use preprocess::Kind;
 use sink::{Destination, Sink};
 
@@ -37,69 +39,6 @@ messages! {
     FLEXIBLE = error("a flexible array member can be initialized only at the end of a static object");
     EXTRA_BRACES = error("extra brace group at the end of the initializer of '{}'");
     AFTER_STRING = error("excess elements after the string that initializes '{}'");
-}
-
-/// A part of the object being initialized.
-#[derive(Clone, Copy)]
-struct Slot {
-    ty: Type,
-    offset: u64,
-    bit_field: Option<FieldId>,
-    is_reversed: bool,
-    /// It is the whole object, or a member that ends it.
-    is_last: bool,
-}
-
-/// An aggregate, and the element or member of it that is next.
-#[derive(Clone, Copy)]
-struct Level {
-    whole: Slot,
-    index: u64,
-}
-
-type Levels = smallvec::SmallVec<[Level; 4]>;
-
-impl Level {
-    /// The next part, passing over unnamed bit-fields. `None` if there are no more.
-    #[inline]
-    fn slot(&mut self, types: &Types) -> Option<Slot> {
-        let Slot { ty, offset, .. } = self.whole;
-        match types.kind(ty) {
-            TypeKind::Array { element, .. } | TypeKind::Vector { element, .. } => {
-                let offset = offset.saturating_add(self.index.saturating_mul(types.size(element)));
-                types.known_length(ty).is_none_or(|length| self.index < length).then_some(Slot {
-                    ty: element,
-                    offset,
-                    is_last: false,
-                    ..self.whole
-                })
-            }
-            TypeKind::Record(_) => loop {
-                let id = *types.fields_of(ty).get(usize::try_from(self.index).ok()?)?;
-                let field = &types.fields[id];
-                if field.name.is_some() || field.bits.is_none() {
-                    return Some(Slot {
-                        ty: field.ty,
-                        offset: offset + field.offset,
-                        bit_field: field.bits.map(|_| id),
-                        is_reversed: field.is_reversed,
-                        is_last: self.whole.is_last
-                            && (types.fields_of(ty).last() == Some(&id) || types.record(ty)?.is_union),
-                    });
-                }
-                self.index += 1;
-            },
-            TypeKind::Error => Some(self.whole),
-            _ => (self.index == 0).then_some(self.whole),
-        }
-    }
-
-    /// A union takes only one value.
-    #[inline]
-    fn step(&mut self, types: &Types) {
-        let is_union = types.record(self.whole.ty).is_some_and(|record| record.is_union);
-        self.index = if is_union { u64::MAX } else { self.index.saturating_add(1) };
-    }
 }
 
 /// What has been seen in one pair of braces.

@@ -7,8 +7,10 @@
 
 mod builtin;
 mod expression;
+mod signature;
 mod statement;
 mod symbol;
+mod tagged;
 mod type_names;
 mod type_relations;
 mod type_table;
@@ -17,8 +19,10 @@ mod wrappers;
 
 pub use builtin::*;
 pub use expression::*;
+pub use signature::*;
 pub use statement::*;
 pub use symbol::*;
+pub use tagged::*;
 pub use type_table::Types;
 pub use types::*;
 
