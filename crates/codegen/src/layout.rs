@@ -56,7 +56,10 @@ fn copy_dispatch<M: Machine>(
         let Some(CodeBlock { ending: Ending::Jump, instructions: own, .. }) = placed[block].clone() else { continue };
         let target = code.destination(function.blocks[block].edges[0].target);
         let is_dispatch = |dispatch: &CodeBlock<_>| {
-            matches!(function.blocks[target].exit, Exit::Indirect { .. }) && dispatch.instructions.len() <= MAX_DISPATCH
+            matches!(function.blocks[target].exit, Exit::Indirect { .. })
+                && dispatch.instructions.len() <= MAX_DISPATCH
+                // The prologue would not be copied with it.
+                && Some(target) != code.frame_block
         };
         if let (Some(dispatch), Some(data)) = (placed[target].clone().filter(is_dispatch), &mut placed[block]) {
             let start = code.instructions.len() as u32;
