@@ -30,6 +30,11 @@ use ir::{Block, Dominators, Exit, Function, LineId, Op, Predecessors, Reach, Typ
 
 /// Rules stop firing this far inside one another, whatever they are.
 const MAX_NESTING: u8 = 24;
+/// How many blocks back a value may be taken from. Each one that is taken stays live through them all, and later stages
+/// pay for every such pair.
+const MAX_REUSE_DISTANCE: u32 = 1000;
+/// The same for a comparison, which is as quick to make again as to test.
+const MAX_COMPARISON_DISTANCE: u32 = 64;
 
 struct Simplifier<'a> {
     function: &'a mut Function,
@@ -215,10 +220,12 @@ impl Simplifier<'_> {
     }
 
     fn reuse(&mut self, op: Op, ty: Type) -> Option<Value> {
-        let (value, _) = self
-            .computed
-            .find(self.function, op, ty)
-            .filter(|&(_, home)| self.dominators.dominates(home, self.block))?;
+        let (value, home) = self.computed.find(self.function, op, ty)?;
+        let furthest = if matches!(op, Op::Compare(..)) { MAX_COMPARISON_DISTANCE } else { MAX_REUSE_DISTANCE };
+        let distance = || self.dominators.rank(self.block) - self.dominators.rank(home);
+        if !self.dominators.dominates(home, self.block) || distance() > furthest {
+            return None;
+        }
         if op == without_promises(op) {
             self.function.values[value].op = op;
         }
