@@ -39,6 +39,12 @@ impl Preprocessor<'_> {
         }
     }
 
+    /// Whether such pragmas have left something for a later one to undo.
+    pub(crate) fn has_open_target_pragmas(&mut self) -> bool {
+        !self.target_macros.pushed.is_empty()
+            || self.target_macros.original.is_some_and(|cpu| cpu != self.cpu_of_macros())
+    }
+
     fn cpu_of_macros(&mut self) -> Cpu {
         let target = self.target;
         target.features.iter().fold(Cpu::default(), |cpu, feature| {

@@ -36,7 +36,8 @@ impl Preprocessor<'_> {
         let header = self.context.sources.files().get(FileId::new(mark.files));
         out.path(&std::env::current_dir().unwrap_or_default());
         out.path(header.map_or(Path::new(""), |header| &header.path));
-        let is_usable = !self.precompiled.is_volatile && self.macros.pushed.values().all(Vec::is_empty);
+        let is_balanced = self.macros.pushed.values().all(Vec::is_empty) && !self.has_open_target_pragmas();
+        let is_usable = is_balanced && !self.precompiled.is_volatile;
         out.count(is_usable.into());
         if is_usable && !self.context.diagnostics.has_errors() {
             self.save_conditions(mark, &mut out);

@@ -45,3 +45,7 @@ builds x 9
 echo 'int broken = ;' >broken.h
 fails $CC broken.h
 absent broken.h.gch
+printf '#pragma GCC push_options\n#pragma GCC target("avx2")\n' >wide.h
+printf '#include "wide.h"\n#pragma GCC pop_options\n#ifdef __AVX2__\n#error still wide\n#endif\n' >narrow.c
+silent $CC wide.h
+silent $CC -c narrow.c
