@@ -54,7 +54,7 @@ impl Body<'_> {
                 self.constant(self.types.shape(ty), self.tree.wide_constants[constant])
             }
             ExpressionKind::AddressOf(object) => {
-                let lvalue = self.lvalue(object);
+                let lvalue = self.keeping_temporaries(|body| body.lvalue(object));
                 self.address_of(lvalue).into()
             }
             ExpressionKind::LabelAddress(label) => {

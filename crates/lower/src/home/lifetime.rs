@@ -95,6 +95,16 @@ impl Body<'_> {
         home
     }
 
+    /// Gives the temporaries that `lower` makes their rooms for good. C ends `f().text` with its statement, but
+    /// programs keep pointers to it, and gcc lets them.
+    #[inline]
+    pub fn keeping_temporaries<T>(&mut self, lower: impl FnOnce(&mut Self) -> T) -> T {
+        let earlier = self.lifetimes.statements.rooms.len();
+        let result = lower(self);
+        self.lifetimes.statements.rooms.truncate(earlier);
+        result
+    }
+
     #[inline]
     fn find_room(&mut self, home: Home, ty: Type, since: Epoch) -> Option<Room> {
         let function = &mut self.builder.function;
