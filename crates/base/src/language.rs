@@ -67,12 +67,23 @@ pub struct Language {
     pub short_wchar: bool,
     /// `-fwrapv`: signed arithmetic wraps.
     pub wrapping: bool,
+    /// `-frounding-math`: the program may change the rounding mode.
+    pub rounding_math: bool,
+    /// `-fsignaling-nans`.
+    pub signaling_nans: bool,
     /// Some `-O` level is on, so `__builtin_constant_p` may wait for the optimizer.
     pub is_optimized: bool,
     /// `-fms-extensions`: a tagged or typedef'd struct may be an anonymous member.
     pub microsoft: bool,
     /// `-fkeep-inline-functions`: a static inline function counts as used.
     pub keeps_inline_functions: bool,
+}
+
+impl Language {
+    /// Whether floating arithmetic has to wait for run time.
+    pub fn has_strict_floats(&self) -> bool {
+        self.rounding_math || self.signaling_nans
+    }
 }
 
 impl Default for Language {
@@ -90,6 +101,8 @@ impl Default for Language {
             short_enums: false,
             short_wchar: false,
             wrapping: false,
+            rounding_math: false,
+            signaling_nans: false,
             is_optimized: false,
             microsoft: false,
             keeps_inline_functions: false,

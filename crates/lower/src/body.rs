@@ -125,7 +125,7 @@ impl<'a> Body<'a> {
             keeps_slots_apart: self.lowerer.options.no_stack_reuse,
             is_naked: attributes.naked,
             is_unprotected: attributes.no_stack_protector,
-            has_strict_floats: self.lowerer.options.strict_floats || attributes.strict_floats,
+            has_strict_floats: self.context.language.has_strict_floats() || attributes.strict_floats,
             reserved_registers: self.unit.reserved_registers,
             ..ir::Traits::default()
         }

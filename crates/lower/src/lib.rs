@@ -52,8 +52,6 @@ pub struct Options {
     pub no_stack_reuse: bool,
     /// `-fno-jump-tables`.
     pub no_jump_tables: bool,
-    /// `-frounding-math` or `-fsignaling-nans`.
-    pub strict_floats: bool,
     /// `-fvisibility`: for definitions that do not name their own.
     pub visibility: Visibility,
     /// `-ftls-model`: the most general model that is needed.

@@ -40,6 +40,10 @@ pub const ROWS: Rows = &[
         options.language.wrapping = true
     }),
     flag(&["-fno-wrapv", "-fstrict-overflow"], "", |options| options.language.wrapping = false),
+    flag(&["-frounding-math"], "", |options| options.language.rounding_math = true),
+    flag(&["-fno-rounding-math"], "", |options| options.language.rounding_math = false),
+    flag(&["-fsignaling-nans"], "", |options| options.language.signaling_nans = true),
+    flag(&["-fno-signaling-nans"], "", |options| options.language.signaling_nans = false),
     flag(&["-fms-extensions"], "Let a tagged struct be an anonymous member", |options| {
         options.language.microsoft = true
     }),

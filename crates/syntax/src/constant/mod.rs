@@ -17,7 +17,7 @@ pub(crate) use evaluate::{Reading, Value};
 use crate::Parser;
 use crate::report::messages;
 use crate::tokens::Parsed;
-use crate::tree::{BinaryOperator, Comparison, ExpressionId, Flags, Shape, Type, Types, UnaryOperator, Unit};
+use crate::tree::{BinaryOperator, Comparison, ExpressionId, Flags, Shape, SymbolId, Type, Types, UnaryOperator, Unit};
 use std::cmp::Ordering;
 
 messages! {
@@ -47,6 +47,16 @@ impl Types {
             (Shape::Float(from), Shape::Float(to)) => float::convert(from, to, bits),
             _ => return None,
         })
+    }
+
+    /// Whether a floating number is too large for the integer type `to`.
+    pub(crate) fn is_out_of_range(&self, bits: u128, from: Type, to: Type) -> bool {
+        let (Shape::Float(format), Shape::Integer { bits: width @ 2.., signed, .. }) =
+            (self.shape(from), self.shape(to))
+        else {
+            return false;
+        };
+        float::to_integer(format, bits, width, signed).is_exceptional
     }
 
     #[inline]
@@ -108,11 +118,23 @@ impl Unit {
     pub fn converts_exactly(&self, constant: ExpressionId, to: Type) -> bool {
         let (bits, from) = (self.constant(constant), self.bodies.expressions[constant].ty);
         let there = bits.and_then(|bits| self.types.convert_number(bits, from, to));
-        there.and_then(|there| self.types.convert_number(there, to, from)) == bits
+        // An integer that is rounded up past its type's largest would come back as that.
+        let escapes = there.is_some_and(|there| self.types.is_out_of_range(there, to, from));
+        !escapes && there.and_then(|there| self.types.convert_number(there, to, from)) == bits
     }
 }
 
 impl Parser<'_> {
+    /// Whether a result of this type depends on the rounding mode that the program will have set. A static
+    /// initializer is still rounded to nearest, by [`evaluate`].
+    #[inline]
+    pub(crate) fn rounds_at_run_time(&self, ty: Type) -> bool {
+        let is_strict = |function: SymbolId| {
+            self.context().language.has_strict_floats() || self.unit.symbols[function].attributes.strict_floats
+        };
+        self.types().is_float(ty) && self.function.symbol.is_some_and(is_strict)
+    }
+
     /// constant-expression: conditional-expression
     ///
     /// `None` after reporting that `what` is no integer constant.

@@ -1,7 +1,7 @@
 //! The conversions that C makes without being asked (C23 6.3).
 
 use crate::Parser;
-use crate::constant::{Reading, Value, float};
+use crate::constant::{Reading, Value};
 use crate::report::messages;
 use crate::tree::*;
 
@@ -112,6 +112,7 @@ impl Parser<'_> {
             return self.error_node(position);
         }
         if let Some(bits) = self.unit.constant(expression).and_then(|bits| self.types().convert_number(bits, from, to))
+            && (!self.rounds_at_run_time(to) || self.unit.converts_exactly(expression, to))
         {
             let constant = self.number(bits, to, position);
             let flags = flags.only(Flags::INHERITED).and(match self.types().kind(from) {
@@ -132,13 +133,7 @@ impl Parser<'_> {
 
     /// Whether a floating constant is too large for the integer type `to`.
     pub(super) fn is_out_of_range(&self, constant: ExpressionId, to: Type) -> bool {
-        let types = self.types();
-        let (Shape::Float(format), Shape::Integer { bits: width @ 2.., signed, .. }) =
-            (types.shape(self.type_of(constant)), types.shape(to))
-        else {
-            return false;
-        };
-        self.unit.constant(constant).is_some_and(|bits| float::to_integer(format, bits, width, signed).is_exceptional)
+        self.unit.constant(constant).is_some_and(|bits| self.types().is_out_of_range(bits, self.type_of(constant), to))
     }
 
     /// Makes an operand the result of an operator that has nothing to do at run time.

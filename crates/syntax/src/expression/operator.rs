@@ -52,7 +52,7 @@ impl Parser<'_> {
         let constants = self.unit.constant(right).and_then(|right| Some((self.unit.constant(left)?, right)));
         match constants.and_then(|(left, right)| self.types().binary_number(operator, left, right, ty)) {
             // A floating exception is something that the program can see, so it has to happen.
-            Some(outcome) if !(outcome.is_exceptional && self.types().is_float(ty)) => {
+            Some(outcome) if !(outcome.is_exceptional && self.types().is_float(ty) || self.rounds_at_run_time(ty)) => {
                 let constant = self.folded_outcome(outcome, ty, position, [left, right]);
                 if operator == BinaryOperator::ShiftLeft
                     && self.surroundings.unevaluated == 0

@@ -54,8 +54,6 @@ pub struct Generation {
     pub contract_floats: Option<bool>,
     /// `-freg-struct-return`, which is the default on all but i686.
     struct_in_registers: bool,
-    rounding_math: bool,
-    signaling_nans: bool,
     pub no_red_zone: bool,
     pub cpu: Cpu,
     /// `-march`, and the `-m` options that name features. They are looked up once the target is known.
@@ -161,10 +159,6 @@ pub const ROWS: Rows = &[
         set(&mut options.generation.contract_floats, Some(choose("-ffp-contract=", style, &choices)?))
     }),
     flag(&["-freg-struct-return"], "", |options| options.generation.struct_in_registers = true),
-    flag(&["-frounding-math"], "", |options| options.generation.rounding_math = true),
-    flag(&["-fno-rounding-math"], "", |options| options.generation.rounding_math = false),
-    flag(&["-fsignaling-nans"], "", |options| options.generation.signaling_nans = true),
-    flag(&["-fno-signaling-nans"], "", |options| options.generation.signaling_nans = false),
     flag(&["-mno-red-zone"], "", |options| options.generation.no_red_zone = true),
     flag(&["-mred-zone"], "", |options| options.generation.no_red_zone = false),
     joined(

@@ -49,7 +49,6 @@ impl Generation {
             store_zeros: self.no_zeros_in_bss,
             no_stack_reuse: self.no_stack_reuse,
             no_jump_tables: self.no_jump_tables,
-            strict_floats: self.rounding_math || self.signaling_nans,
             visibility: self.visibility,
             tls_model: self.tls_model,
             common: self.common,
