@@ -161,7 +161,7 @@ impl ObjectWriter {
         }
     }
 
-    fn parts_of(&self, expression: Expression) -> (Operator, Value, Value) {
+    pub(crate) fn parts_of(&self, expression: Expression) -> (Operator, Value, Value) {
         match expression {
             Expression::Difference { left, addend, right } => {
                 (Operator::Subtract, Value::symbol(left).plus(addend.into()), Value::symbol(right))
@@ -216,10 +216,16 @@ impl ObjectWriter {
         })
     }
 
-    /// The two sides of a value that is a difference, with its addend on the first.
-    pub(crate) fn as_difference(&self, value: Value) -> Option<(Value, Value)> {
+    /// The operation that `value` counts from, and by how much.
+    pub(crate) fn as_expression(&self, value: Value) -> Option<(Expression, i64)> {
         let (symbol, offset) = self.symbols.aliases(value).last()?;
         let Definition::Expression(expression) = self.symbols.definition(symbol) else { return None };
+        Some((expression, offset))
+    }
+
+    /// The two sides of a value that is a difference, with its addend on the first.
+    pub(crate) fn as_difference(&self, value: Value) -> Option<(Value, Value)> {
+        let (expression, offset) = self.as_expression(value)?;
         let (operator, left, right) = self.parts_of(expression);
         (operator == Operator::Subtract).then_some((left.plus(offset), right))
     }

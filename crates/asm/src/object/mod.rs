@@ -22,7 +22,7 @@ pub(crate) use choice::{Choice, ChoiceId};
 pub(crate) use contents::{Contents, Relocation};
 pub use data::write_leb128;
 pub(crate) use data::{Fill, Fixup, GapKind, LARGEST_SECTION, fits};
-pub(crate) use expression::{Base, Operator, Resolved};
+pub(crate) use expression::{Base, MOST_STEPS, Operator, Resolved};
 pub use listing::{Listed, assemble_and_list};
 pub(crate) use report::Origin;
 pub(crate) use section::{Group, PartId, Place, SectionId, SectionSpecification};

@@ -3,11 +3,12 @@
 use super::Parser;
 use super::cursor::{Cursor, parse_digits, parse_integer, show};
 use crate::object::Operator;
+use crate::x86::syntax::size_named;
 use base::{Result, bail, error};
 use isa::risc::Family;
 use isa::{Modifier, Value};
 
-const DEEPEST_EXPRESSION: u32 = 500;
+pub const DEEPEST_EXPRESSION: u32 = 500;
 
 /// From the loosest to the tightest.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -159,7 +160,7 @@ impl Parser<'_> {
         self.state.x86.has_named_registers() || !self.state.formulas.is_empty()
     }
 
-    fn nested(&mut self, read: impl FnOnce(&mut Self) -> Result<Value>) -> Result<Value> {
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.state.expression_depth >= DEEPEST_EXPRESSION {
             bail!("the expression nests more than {DEEPEST_EXPRESSION} deep");
         }
@@ -205,15 +206,21 @@ impl Parser<'_> {
     }
 
     fn name_operand(&mut self, cursor: &mut Cursor) -> Result<Value> {
-        // A condition can ask whether two registers are the same.
-        let is_comparing = self.state.conditions.is_testing;
-        if let Some(register) = cursor.attempt(|cursor| self.x86_register(cursor).filter(|_| is_comparing)) {
+        let start = cursor.rest;
+        if let Some(register) = self.x86_register(cursor) {
+            // A condition can ask whether two registers are the same.
+            if !self.state.conditions.is_testing {
+                let name = &start[..start.len() - cursor.rest.len()];
+                bail!("the register `{}' cannot be part of an expression", show(name));
+            }
             return Ok(Value::number(i64::MIN + ((register.class as i64) << 8 | i64::from(register.number))));
         }
-        let name = cursor.name().map_err(|_| cursor.expected("an expression"))?;
-        if self.state.x86.is_register_alias(&name) {
-            bail!("the register `{}' cannot be part of an expression", show(&name));
+        if let Some(size) =
+            self.state.x86.is_intel.then(|| cursor.attempt(|cursor| size_named(cursor.word()))).flatten()
+        {
+            return Ok(Value::number(size.into()));
         }
+        let name = cursor.name().map_err(|_| cursor.expected("an expression"))?;
         match self.state.formulas.get(&*name).cloned() {
             Some(formula) => self.formula_value(&formula),
             None if self.state.x86.is_intel && *name == *b"$" => Ok(self.symbol_value(b".")),

@@ -16,7 +16,7 @@ mod statements;
 mod symbols;
 
 pub use data::Alignment;
-pub use expression::Precedence;
+pub use expression::{DEEPEST_EXPRESSION, Precedence};
 
 use crate::object::{ObjectWriter, Origin};
 use base::timer::{self, Phase};

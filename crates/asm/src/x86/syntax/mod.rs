@@ -6,6 +6,8 @@ mod operands;
 mod prefixes;
 mod registers;
 
+pub use intel::size_named;
+
 use crate::machine::FixupKind;
 use crate::object::Fill;
 use crate::options::X86Options;

@@ -1,14 +1,26 @@
 //! Registers by name: with a `%`, without one, or through a symbol that stands for one.
 
-use crate::parse::Parser;
 use crate::parse::cursor::{Cursor, parse_digits, show};
+use crate::parse::{DEEPEST_EXPRESSION, Parser};
 use base::{Result, error};
 use isa::x86::{Mode, Register, RegisterClass};
 
 impl Parser<'_> {
-    /// Takes a register, if there is one here.
+    /// Takes a register, if there is one here. In Intel syntax, parentheses around it mean nothing.
     #[inline]
     pub(crate) fn x86_register(&self, cursor: &mut Cursor) -> Option<Register> {
+        if self.state.x86.is_intel { self.enclosed_register(cursor) } else { self.bare_register(cursor) }
+    }
+
+    fn enclosed_register(&self, cursor: &mut Cursor) -> Option<Register> {
+        cursor.attempt(|cursor| {
+            let depth = (0..DEEPEST_EXPRESSION).take_while(|_| cursor.eat(b'(')).count();
+            self.bare_register(cursor).filter(|_| (0..depth).all(|_| cursor.eat(b')')))
+        })
+    }
+
+    #[inline]
+    fn bare_register(&self, cursor: &mut Cursor) -> Option<Register> {
         let state = &self.state.x86;
         cursor.attempt(|cursor| {
             let has_prefix = cursor.eat(b'%');
@@ -57,10 +69,7 @@ impl Parser<'_> {
 
     /// Makes `name` stand for the register that comes next, if one does.
     pub(crate) fn x86_register_alias(&mut self, name: &[u8], cursor: &mut Cursor) -> bool {
-        let register = cursor.attempt(|cursor| {
-            let has_parentheses = cursor.eat(b'(');
-            self.x86_register(cursor).filter(|_| !has_parentheses || cursor.eat(b')'))
-        });
+        let register = self.enclosed_register(cursor);
         match register {
             Some(register) => _ = self.state.x86.aliases.insert(name.into(), register),
             None => _ = self.state.x86.aliases.remove(name),
