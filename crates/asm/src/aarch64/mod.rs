@@ -53,7 +53,7 @@ impl ObjectWriter {
     fn encode_as_written(&mut self, instruction: &Instruction) -> Result<()> {
         match aarch64::encode(instruction) {
             Some(encoding) => self.put_encoding(instruction, encoding),
-            None => match self.through_pool(instruction)? {
+            None => match self.through_pool(Family::Aarch64, instruction)? {
                 Some(load) => self.encode_as_written(&load),
                 None => Err(crate::risc::mismatch(Family::Aarch64, instruction)),
             },

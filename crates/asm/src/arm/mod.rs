@@ -186,7 +186,7 @@ impl ObjectWriter {
                 if is_direct && arm::encode(&direct, mode).is_some() {
                     Some(direct)
                 } else {
-                    self.through_pool(instruction)?
+                    self.through_pool(Family::Arm, instruction)?
                 }
             }
             [register @ Operand { kind: Kind::D | Kind::Q, .. }, value @ Operand { kind: Kind::Immediate, .. }] => {

@@ -3,8 +3,8 @@
 
 use crate::object::{Fill, ObjectWriter};
 use crate::stream::Stream;
-use base::{HashMap, Result};
-use isa::risc::{Instruction, Kind, Operand};
+use base::{HashMap, Result, bail};
+use isa::risc::{Family, Instruction, Kind, Operand};
 use isa::{Symbol, Value};
 
 #[derive(Default)]
@@ -13,10 +13,34 @@ pub(super) struct Pool {
     labels: HashMap<(u8, Value), Symbol>,
 }
 
+impl Pool {
+    /// ARM's loads have a short reach, so the entries stay in the order of their first uses. Only a word that can
+    /// fill the hole before a doubleword moves up.
+    fn pair_words(&mut self) {
+        let (mut ordered, mut hole) = (Vec::with_capacity(self.entries.len()), None);
+        for entry @ (size, ..) in self.entries.drain(..) {
+            match hole.take_if(|_| size == 4) {
+                Some(index) => ordered[index] = Some(entry),
+                None if size == 4 => {
+                    ordered.extend([Some(entry), None]);
+                    hole = Some(ordered.len() - 1);
+                }
+                None => ordered.push(Some(entry)),
+            }
+        }
+        self.entries.extend(ordered.into_iter().flatten());
+    }
+}
+
 impl ObjectWriter {
     /// The same load from a label in the pool, if it is of a `=value`.
-    pub(crate) fn through_pool(&mut self, instruction: &Instruction) -> Result<Option<Instruction>> {
+    pub(crate) fn through_pool(&mut self, family: Family, instruction: &Instruction) -> Result<Option<Instruction>> {
         let &[register, Operand { kind: Kind::Equals, .. }, value] = instruction.operands() else { return Ok(None) };
+        if !family.table().name(instruction.mnemonic).contains("ldr") {
+            bail!("only a load can take a literal");
+        } else if value.kind != Kind::Immediate {
+            bail!("a literal must be an integer or an address; write a float as its bits");
+        }
         let size = match register.kind {
             Kind::Q => 16,
             Kind::X | Kind::D => 8,
@@ -37,7 +61,12 @@ impl ObjectWriter {
 
     pub(crate) fn flush_pool(&mut self) -> Result<()> {
         let Some(mut pool) = self.risc.pools.remove(&self.sections.current) else { return Ok(()) };
-        pool.entries.sort_by_key(|&(size, ..)| size);
+        if self.machine.family == Some(Family::Arm) {
+            pool.pair_words();
+            self.align(pool.entries.iter().map(|&(size, ..)| size).fold(4, u8::max).into(), None, Some(Fill::ZEROS))?;
+        } else {
+            pool.entries.sort_by_key(|&(size, ..)| size);
+        }
         for (size, value, label) in pool.entries {
             self.align(size.into(), None, Some(Fill::ZEROS))?;
             self.label(label)?;
