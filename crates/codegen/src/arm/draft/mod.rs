@@ -42,6 +42,20 @@ pub enum Literal {
 pub const ENTRY_BYTES: u32 = 6;
 /// How far past its table a `tbh` can go.
 pub const TABLE_REACH: u32 = 2 * u16::MAX as u32;
+/// How the directives start that can take any amount of room.
+const BULK_DIRECTIVES: [&str; 13] = [
+    ".align", ".asci", ".balign", ".fill", ".inc", ".irp", ".ltorg", ".org", ".p2align", ".rept", ".skip", ".space",
+    ".zero",
+];
+/// What an `asm` statement with one of them counts for: more than any load can reach across.
+const BULK_BYTES: u32 = 4096;
+
+/// Like gcc, this takes an `asm` statement for an instruction to a line.
+fn assembly_size(text: &[u8]) -> u32 {
+    let is_bulk = |index| BULK_DIRECTIVES.iter().any(|name| text[index..].starts_with(name.as_bytes()));
+    let bulk = if (0..text.len()).any(|index| text[index] == b'.' && is_bulk(index)) { BULK_BYTES } else { 0 };
+    bulk + 8 * text.split(|byte| b"\n;".contains(byte)).count() as u32
+}
 
 impl Literal {
     fn size(self) -> u32 {
@@ -54,14 +68,14 @@ impl Item {
         Item::Instruction(instruction, 4)
     }
 
-    /// At most. Like gcc, this takes an `asm` statement for an instruction to a line.
+    /// At most.
     fn size(&self) -> u32 {
         match self {
             Item::Instruction(_, size) => (*size).into(),
             Item::Load(..) => 4,
             Item::Switch(_, targets) => 8 + ENTRY_BYTES * targets.len() as u32,
             Item::Assembly(text, _) if text.trim_ascii().is_empty() => 0,
-            Item::Assembly(text, _) => 8 * text.split(|byte| b"\n;".contains(byte)).count() as u32,
+            Item::Assembly(text, _) => assembly_size(text),
             Item::Pool(literals) => 2 + literals.iter().map(|(_, literal)| literal.size()).sum::<u32>(),
             Item::Note(_) => 0,
         }
@@ -143,7 +157,7 @@ pub(super) fn finish(Draft { mut items }: Draft, function: &Function, unit: &mut
     if is_thumb {
         items = thumb::with_if_then(items);
     }
-    items = pools::place(items, unit);
+    items = pools::place(items, is_thumb, unit);
     let needs_offsets = is_thumb && (is_optimized || items.iter().any(|item| matches!(item, Item::Switch(..))));
     let offsets = needs_offsets.then(|| Offsets::of(&items));
     if let Some(offsets) = offsets.as_ref().filter(|_| is_optimized) {

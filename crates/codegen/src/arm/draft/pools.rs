@@ -1,7 +1,7 @@
 //! Literal pools. One goes where control cannot fall into it, as late as its first user allows; or, if there is no such
 //! place in time, behind a jump of its own.
 
-use super::{Item, Literal};
+use super::{Item, Literal, thumb};
 use crate::unit::Unit;
 use asm::stream::Directive;
 use isa::arm::Mnemonic::{B, Ldr, Vldr};
@@ -21,14 +21,14 @@ struct Placer {
     deadline: Option<u32>,
 }
 
-pub(super) fn place(items: Vec<Item>, unit: &mut Unit) -> Vec<Item> {
+pub(super) fn place(items: Vec<Item>, is_thumb: bool, unit: &mut Unit) -> Vec<Item> {
     if !items.iter().any(|item| matches!(item, Item::Load(..))) {
         return items;
     }
     let (runs, mut placer) = (bytes_to_next_barrier(&items), Placer::default());
     for (item, run) in items.into_iter().zip(runs) {
-        let is_conditional = matches!(&item, Item::Instruction(instruction, _) if instruction.condition.is_some());
-        if item.size() > 0 && !is_conditional && !placer.can_wait(item.size()) {
+        let is_in_block = is_thumb && thumb::governed(&item).is_some();
+        if item.size() > 0 && !is_in_block && !placer.can_wait(item.size()) {
             // A label may have to stay with the instruction that follows it.
             let notes = placer.output.split_off(
                 placer.output.iter().rposition(|item| !matches!(item, Item::Note(_))).map_or(0, |last| last + 1),

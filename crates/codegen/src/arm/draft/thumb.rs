@@ -50,7 +50,7 @@ pub(super) fn narrow(items: &mut [Item]) {
 }
 
 /// A branch carries its own condition.
-fn governed(item: &Item) -> Option<&Instruction> {
+pub(super) fn governed(item: &Item) -> Option<&Instruction> {
     let Item::Instruction(instruction, _) = item else { return None };
     (instruction.condition.is_some() && !instruction.is(B)).then_some(instruction)
 }
