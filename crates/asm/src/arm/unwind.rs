@@ -179,6 +179,11 @@ impl ObjectWriter {
     /// `.movsp`: `register` is the stack pointer plus `offset`, and the unwinder is to go by it.
     pub(super) fn copy_stack_pointer(&mut self, register: u8, offset: i64) -> Result<()> {
         let function = self.unwound_function()?;
+        if matches!(register, 13 | 15) {
+            bail!(".movsp cannot name sp or pc");
+        } else if function.copy.or(function.frame).is_some_and(|(holder, _)| holder != SP) {
+            bail!("the function has a .movsp or a .setfp already");
+        }
         function.pending -= checked_offset(offset)?;
         function.step(&[0x90 | register], 0);
         function.copy = Some((register, function.depth - offset));

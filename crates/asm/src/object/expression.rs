@@ -5,6 +5,7 @@
 
 use super::{Definition, ObjectWriter, Place, SectionId};
 use base::{Result, bail, define_id, error};
+use isa::risc::Family;
 use isa::{Modifier, Symbol, Value};
 use std::cell::Cell;
 
@@ -197,10 +198,8 @@ impl ObjectWriter {
             return Some(left.addend.wrapping_sub(right.addend));
         }
         // The address of a Thumb function is odd, which is allowed for when the field is filled.
-        if left
-            .symbol
-            .is_some_and(|symbol| self.symbols.entries[symbol].is_thumb && self.is_thumb_function(symbol).is_some())
-        {
+        let is_arm = self.machine.family == Some(Family::Arm);
+        if is_arm && left.symbol.is_some_and(|symbol| self.is_thumb_function(symbol) == Some(true)) {
             return None;
         }
         let (left, right) = (self.place_of(left)?, self.place_of(right)?);

@@ -368,6 +368,9 @@ impl ObjectWriter {
             return self.define(symbol, Definition::Common { size, align, distance });
         };
         *old_align = align.max(*old_align);
+        if *old_size == 0 {
+            *old_size = size;
+        }
         let kept = *old_size;
         if kept != size {
             self.report

@@ -85,10 +85,12 @@ impl Parser<'_> {
         let count = self.expression(cursor)?;
         let size = self.optional_number::<u64>(cursor)?.unwrap_or(1).min(8) as u8;
         let value = self.optional_number(cursor)?.unwrap_or(0);
-        if count.as_number() != Some(0) && self.out.would_lose(Fill::pattern(size, value)) {
+        if size == 0 {
+            return Ok(());
+        } else if count.as_number() != Some(0) && self.out.would_lose(Fill::pattern(size, value)) {
             bail!("attempt to store a non-zero value in a section that holds only zeros");
         }
-        if size == 0 { Ok(()) } else { self.out.fill(count, Fill::pattern(size, value)) }
+        self.out.fill(count, Fill::pattern(size, value))
     }
 
     /// `.org place, byte`
