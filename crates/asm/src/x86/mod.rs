@@ -6,10 +6,10 @@ mod relocation;
 pub mod syntax;
 
 use crate::machine::{Comments, FixupKind, Machine, Unwinding};
-use crate::object::{GapKind, ObjectWriter};
+use crate::object::{GapKind, ObjectWriter, Operator};
 use crate::stream::Frame;
 use isa::x86::{self, BUFFER_SIZE, EncodeError, Encoding, Field, FieldKind, Instruction, Mode};
-use isa::{Modifier, Value};
+use isa::{Modifier, Symbol, Value};
 use object::elf;
 
 static X86_64: Machine = Machine {
@@ -103,12 +103,18 @@ impl ObjectWriter {
         };
         // The processor counts from the end of the instruction, and a relocation from the field. The GOT's address
         // is always relative, and in an immediate it counts from the start of the instruction.
-        let correction = match value.symbol {
+        let correction = match self.symbols.offset_table {
             _ if kind.is_relative() => -i64::from(from_end),
-            Some(symbol) if Some(symbol) == self.symbols.offset_table => i64::from(field.offset),
+            Some(table) if self.counts_from(table, value) => i64::from(field.offset),
             _ => 0,
         };
         self.fixup(from_end, field.size, kind, value.plus(correction));
+    }
+
+    /// Whether `value` is `symbol` plus an offset, which may be a distance that is not yet known.
+    fn counts_from(&self, symbol: Symbol, value: Value) -> bool {
+        let sum = self.as_expression(value).map(|(expression, _)| self.parts_of(expression));
+        value.symbol == Some(symbol) || matches!(sum, Some((Operator::Add, left, _)) if left.symbol == Some(symbol))
     }
 
     /// The short form is in the section already; the gap after it is what the long form may add.

@@ -112,10 +112,10 @@ impl Parser<'_> {
             _ if has_registers && !has_brackets => bail!("invalid use of a register"),
             _ if has_registers || memory.segment.is_some() => Written::Memory(memory),
             _ if is_offset => Written::Immediate(memory.displacement),
-            _ if has_brackets => Written::Memory(memory),
+            _ if has_brackets || is_flat => Written::Memory(memory),
             _ if draft.instruction.mnemonic.is_branch() && memory.size == 0 => Written::Target(memory.displacement),
             _ if draft.instruction.mnemonic.is_branch() => Written::Memory(memory),
-            _ if is_flat || self.means_memory(memory.displacement, sized) => Written::Memory(memory),
+            _ if self.means_memory(memory.displacement, sized) => Written::Memory(memory),
             _ => {
                 draft.instruction.extras.size = memory.size;
                 Written::Immediate(memory.displacement)

@@ -7,6 +7,7 @@ f:	.cfi_startproc
 	movl x@GOT(%ebx), %eax; leal d@GOTOFF+4(%ebx), %eax; movl d+8, %eax
 	call g@PLT; call g; jne g; incl %eax
 	movl %gs:t@ntpoff, %eax; leal t@tlsgd(,%ebx,1), %eax
+	addl $_GLOBAL_OFFSET_TABLE_+(.-1b), %ebx
 	ret
 	.cfi_endproc
 	.code16

@@ -12,7 +12,7 @@ first:	.long 0
 # Memory.
 	mov rax, later; mov rax, next; mov rax, next * 2; mov rax, (later + 1) * 2; mov rax, QWORD PTR end - start
 	mov rax, QWORD PTR later * 2; mov rax, FLAT:4; mov rax, fs:OFFSET first; mov rax, [rbx + OFFSET first]
-	jmp QWORD PTR 4
+	jmp QWORD PTR 4; jmp FLAT:first
 # Parentheses.
 	mov rax, (rbx); mov ((rax)), rbx; call (rax); mov rax, [(rbx) + 4 * (rcx)]; mov rax, [(4 + rbx + rcx * 2) + 4]
 	mov rax, (QWORD PTR [rbx]); mov rax, (fs):[rbx]; fld (st(1))
