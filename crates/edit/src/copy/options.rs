@@ -31,8 +31,11 @@ const SHARED: &[Row<Plan>] = &[
     value(&["-O", "--output-target"], "FORMAT", "Write binary, ihex or ELF", |p, v| {
         Format::named(v).map(|format| p.output_format = Some(format))
     }),
-    value(&["-F", "--target"], "FORMAT", "Read and write this format", |p, v| {
-        Format::named(v).map(|format| (p.input_format, p.output_format) = (Some(format), Some(format)))
+    value(&["-F", "--target"], "FORMAT", "As -O, and for binary as -I too", |p, v| {
+        // An input in any other format is known by its contents.
+        let format = Some(Format::named(v)?);
+        (p.input_format, p.output_format) = (format.filter(|format| *format == Format::Binary), format);
+        Ok(())
     }),
     flag(&["-p", "--preserve-dates"], "Keep the file's times", |p| p.preserve_times = true),
     flag(&["-D", "--enable-deterministic-archives"], "Blank members' stamps (the default)", |p| p.real_stamps = false),

@@ -5,7 +5,8 @@ use super::image::{Image, Part, Role};
 use super::names::lookup;
 use super::pieces::checked_size;
 use super::plan::{DebugSections, Discard, Plan, SectionProperties, Strip};
-use base::output::{self, Kind};
+use crate::save::save_with;
+use base::output::Kind;
 use base::{Result, bail, error};
 use binary::Input;
 use binary::elf::*;
@@ -38,7 +39,8 @@ impl Plan {
 
     fn exchange_contents(&self, image: &mut Image) -> Result<()> {
         for (name, file) in &self.dump_sections {
-            output::write(file, Kind::Data, &with_contents(image, name)?.contents)?;
+            let contents = &with_contents(image, name)?.contents;
+            save_with(file, Kind::Data, file.metadata().ok().as_ref(), |out| out.write_all(contents))?;
         }
         for (name, file) in &self.update_sections {
             let part = with_contents(image, name)?;
