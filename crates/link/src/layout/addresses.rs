@@ -32,6 +32,8 @@ pub struct Pass<'a> {
     /// The output section whose commands are being carried out.
     pub inside: Option<OutputId>,
     pub assigned: HashSet<SymbolId>,
+    /// For each symbol that the current assignment has read, its mode bit if it is a function.
+    pub modes_read: Vec<Option<u64>>,
     /// The strictest alignment since the start of the data segment.
     pub data_alignment: u64,
     pub outcome: Outcome,
@@ -42,8 +44,9 @@ impl Pass<'_> {
     pub fn run(link: &mut Link, layout: &mut Layout) -> Outcome {
         let (script, relro, values) = (take(&mut link.script), layout.relro, layout.values.clone());
         let outcome = Outcome { is_settled: true, errors: Vec::new() };
-        let (dot, assigned, previous) = Default::default();
-        let mut pass = Pass { link, layout, dot, inside: None, assigned, data_alignment: 1, outcome, previous };
+        let (dot, assigned, modes_read, previous) = Default::default();
+        let mut pass =
+            Pass { link, layout, dot, inside: None, assigned, modes_read, data_alignment: 1, outcome, previous };
         pass.define_regions(&script);
         pass.layout.order.clear();
         script.commands.iter().for_each(|command| pass.command(&script, command));
@@ -96,7 +99,14 @@ impl Pass<'_> {
                 && (!assignment.is_fallback || self.link.assigned[id].is_fallback)
         };
         let Some(id) = self.link.symbols.find(name).filter(is_active) else { return };
-        let value = self.location(&assignment.value);
+        self.modes_read.clear();
+        let mut value = self.location(&assignment.value);
+        self.layout.added_modes.remove(&id);
+        if let Some(mode) = self.inherited_mode() {
+            self.link.symbols[id].kind = STT_FUNC;
+            self.layout.added_modes.insert(id, mode & !value.address);
+            value.address |= mode;
+        }
         self.assigned.insert(id);
         self.layout.values.insert(id, value);
     }

@@ -2,6 +2,9 @@
 //!
 //! A value is a plain number, an absolute address, or an address in an output section. They differ
 //! in one way: inside an output section, assigning a plain number means an offset from its start.
+//!
+//! To an expression, a Thumb function is the address of its code. A symbol that is assigned from one
+//! function, and from no other symbol, is a function too, and gets the lowest bit back.
 
 use super::addresses::Pass;
 use super::{Location, align};
@@ -40,15 +43,7 @@ impl From<Location> for Value {
 
 impl Pass<'_> {
     pub fn number(&mut self, expression: &Expression) -> u64 {
-        self.operand(expression).number
-    }
-
-    /// To arithmetic, a Thumb function is the address of its code. Only an alias keeps the lowest bit.
-    fn operand(&mut self, expression: &Expression) -> Value {
-        let (value, link) = (self.evaluate(expression), &*self.link);
-        let symbol = if let Expression::Symbol(name) = expression { link.symbols.find(name) } else { None };
-        let is_function = symbol.is_some_and(|id| link.symbols[id].kind == STT_FUNC);
-        Value { number: value.number & !if is_function { link.port.extras.mode_bit } else { 0 }, ..value }
+        self.evaluate(expression).number
     }
 
     /// The value that assigning `expression` gives.
@@ -61,6 +56,11 @@ impl Pass<'_> {
             }
             _ => Location { output: None, address: number },
         }
+    }
+
+    /// The mode bit of the function that the assignment being evaluated is made from, if it is made from one.
+    pub fn inherited_mode(&self) -> Option<u64> {
+        if let [mode] = self.modes_read[..] { mode } else { None }
     }
 
     pub fn assert(&mut self, test: &Expression, message: Bytes) {
@@ -84,15 +84,17 @@ impl Pass<'_> {
             Expression::Dot => self.dot.into(),
             Expression::Symbol(name) => self.symbol(name),
             Expression::Unary(operator, operand) => {
-                let operand = self.operand(operand);
+                let operand = self.evaluate(operand);
                 self.unary(*operator, operand)
             }
             Expression::Binary(operator, operands) => {
-                let (left, right) = (self.operand(&operands[0]), self.operand(&operands[1]));
+                let (left, right) = (self.evaluate(&operands[0]), self.evaluate(&operands[1]));
                 self.binary(*operator, left, right)
             }
             Expression::Conditional(operands) => {
+                let already_read = self.modes_read.len();
                 let chosen = if self.number(&operands[0]) != 0 { 1 } else { 2 };
+                self.modes_read.truncate(already_read);
                 self.evaluate(&operands[chosen])
             }
             Expression::Query(function, name) => self.query(*function, name),
@@ -131,13 +133,25 @@ impl Pass<'_> {
         let found = self.link.symbols.find(name).and_then(|id| {
             let definition =
                 [self.definition_of(id), self.link.symbols[id].definition].into_iter().find(|found| found.is_own())?;
-            self.layout.locate_definition(self.link, id, definition)
+            let location = self.layout.locate_definition(self.link, id, definition)?;
+            Some(Location { address: self.set_mode_aside(id, definition, location.address), ..location })
         });
         match found {
             Some(Location { output: None, address }) if self.inside.is_some() => plain(address),
             Some(location) => location.into(),
             None => self.fail(format!("undefined symbol `{}' referenced in expression", text(name))),
         }
+    }
+
+    /// Notes that a symbol is read, and returns its `address` as an expression sees it.
+    fn set_mode_aside(&mut self, id: SymbolId, definition: Definition, address: u64) -> u64 {
+        let link = &*self.link;
+        let entry = definition.in_object().map(|(object, index)| link.objects[object].symbol(index));
+        let is_function = entry.map_or(link.symbols[id].kind, |entry| entry.kind) == STT_FUNC;
+        let mode = is_function.then_some(address & link.port.extras.mode_bit);
+        self.modes_read.push(mode);
+        let added = if definition == Definition::Script { self.layout.added_modes.get(&id).copied() } else { mode };
+        address & !added.unwrap_or(0)
     }
 
     fn query(&mut self, function: Function, name: Bytes) -> Value {

@@ -41,6 +41,8 @@ pub struct Layout {
     pub regions: Vec<Region>,
     /// The symbols that the script has assigned.
     pub values: HashMap<SymbolId, Location>,
+    /// The mode bit in each of those values that came from a function, and not from the expression's arithmetic.
+    added_modes: HashMap<SymbolId, u64>,
     /// Where the table of section headers starts, and the file ends.
     pub section_table: u64,
     pub file_size: u64,
