@@ -2,7 +2,7 @@
 //!
 //! A strong definition beats a common one, which beats a weak one, which beats a shared library's.
 //! Two strong ones are an error, unless they come in section groups of the same name: then the
-//! later group is dropped whole.
+//! later group is dropped whole. Before groups, a section's name, `.gnu.linkonce.KIND.KEY`, said as much.
 
 use super::Resolver;
 use crate::elf::{STB_GLOBAL, STB_WEAK, STT_OBJECT, STT_TLS, STV_DEFAULT, SymbolEntry, VARIANT_CALL};
@@ -117,7 +117,8 @@ impl Resolver<'_> {
         let is_same_place =
             (old_home, old.value) == (new_home, new.value) && (first.0 == second.0 || old_home == Home::Absolute);
         let has_version = split_version(self.link.objects[second.0].symbol_name(&new)).1.is_some();
-        let is_copy = self.link.objects[second.0].is_link_once(new_home);
+        let is_copy =
+            are_copies([(first.0, old_home), (second.0, new_home)].map(|(id, home)| (&self.link.objects[id], home)));
         let may_repeat = is_copy || self.link.options.allow_multiple_definitions || new.binding != STB_GLOBAL;
         if is_same_place && has_version {
             // `.symver f, f@@V` leaves both names in the object.
@@ -170,5 +171,17 @@ impl Resolver<'_> {
             let references = link.objects.iter_mut().flat_map(|object| &mut object.globals);
             references.for_each(|id| *id = *renamed.get(id).unwrap_or(id));
         }
+    }
+}
+
+/// Whether two places are link-once sections of one name, or such a section and the group that has its key.
+fn are_copies(places: [(&Object, Home); 2]) -> bool {
+    let [first, second] = places.map(|(object, home)| (object.link_once_name(home), object.comdat_signature(home)));
+    match (first, second) {
+        ((Some(first), _), (Some(second), _)) => first == second,
+        ((Some(name), _), (_, Some(signature))) | ((_, Some(signature)), (Some(name), _)) => {
+            name.splitn(2, |byte| *byte == b'.').last() == Some(signature)
+        }
+        _ => false,
     }
 }

@@ -300,8 +300,17 @@ impl Object {
     }
 
     /// Before there were groups, a section's name said that other objects may have a copy of it.
-    pub fn is_link_once(&self, home: Home) -> bool {
-        matches!(home, Home::Section(section) if self.section_name(section).starts_with(b".gnu.linkonce."))
+    pub fn link_once_name(&self, home: Home) -> Option<Bytes> {
+        let Home::Section(section) = home else { return None };
+        self.section_name(section).strip_prefix(b".gnu.linkonce.")
+    }
+
+    /// The signature of the COMDAT group that `home` is in.
+    pub fn comdat_signature(&self, home: Home) -> Option<Bytes> {
+        let Home::Section(section) = home else { return None };
+        let section = &self.sections[section as usize];
+        let group = self.groups.get(section.group as usize).filter(|_| section.flags().contains(SHF_GROUP))?;
+        group.is_comdat().then(|| self.label(group.signature))
     }
 
     /// The global symbols: each one's index in the object, and its identity in the link.
