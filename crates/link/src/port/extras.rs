@@ -1,7 +1,7 @@
 //! What only some architectures need from the linker.
 
 use crate::elf::{DynamicTag, ProgramType, RelocationType};
-use crate::options::SizeWarning;
+use crate::options::{OutputKind, SizeWarning};
 use crate::relocate::shrink::{Draft, Survey};
 use crate::synthetic::attributes::{Attributes, Value};
 
@@ -21,6 +21,9 @@ pub struct Extras {
     /// Where position-independent stubs work only for callers that have set up a register, the
     /// relocation by which the loader patches the other callers.
     pub distance_relocation: Option<RelocationType>,
+    /// The outputs whose code may not take the address of an undefined weak symbol by a distance, even if it is
+    /// hidden. In the others it gets the address at which the output is loaded.
+    pub refuses_distance_to_zero: &'static [OutputKind],
     /// Whether the loader patches the thread-local references of code that was not compiled to move.
     /// They keep their addends in place.
     pub patches_thread_offsets: bool,
@@ -51,6 +54,7 @@ impl Extras {
         descriptor_addend_is_second: false,
         resolves_indirect_eagerly: false,
         distance_relocation: None,
+        refuses_distance_to_zero: &[],
         patches_thread_offsets: false,
         negated_thread_offset: None,
         mode_bit: 0,

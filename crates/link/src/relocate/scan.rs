@@ -190,8 +190,16 @@ impl Scanner<'_> {
     fn distance_to_undefined(&mut self, step: &Step) {
         let options = &self.link.options;
         let is_forgiven = options.undefined_is_warning || options.allow_undefined == Some(true);
-        if options.kind.is_position_independent() && !is_forgiven {
+        if !options.kind.is_position_independent() || is_forgiven {
+            return;
+        }
+        if step.traits.contains(Traits::PREEMPTIBLE) {
             self.refuse_position(step);
+        } else if self.link.port.extras.refuses_distance_to_zero.contains(&options.kind) {
+            self.refuse(
+                step,
+                "measures from a place that moves to an undefined weak symbol; define it, or use the GOT",
+            );
         }
     }
 

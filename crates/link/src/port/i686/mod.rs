@@ -11,6 +11,7 @@ use super::Operand::*;
 use super::x86::{self, NOP};
 use super::{Slot, *};
 use crate::elf::*;
+use crate::options::OutputKind;
 
 pub static PORT: Port = Port {
     architecture: Architecture::I686,
@@ -43,6 +44,7 @@ pub static PORT: Port = Port {
     extras: Extras {
         descriptor_addend_is_second: true,
         distance_relocation: Some(R_386_PC32),
+        refuses_distance_to_zero: &[OutputKind::Shared],
         patches_thread_offsets: true,
         negated_thread_offset: Some(R_386_TLS_TPOFF32),
         ..Extras::NONE

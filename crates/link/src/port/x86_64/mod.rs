@@ -10,6 +10,7 @@ use super::Operand::*;
 use super::x86::{self, NOP};
 use super::{Slot, *};
 use crate::elf::*;
+use crate::options::OutputKind;
 
 pub static PORT: Port = Port {
     architecture: Architecture::X86_64,
@@ -40,7 +41,7 @@ pub static PORT: Port = Port {
     },
     features_property: Some(GNU_PROPERTY_X86_FEATURE_1_AND.0),
     property_rule: x86::property_rule,
-    extras: Extras::NONE,
+    extras: Extras { refuses_distance_to_zero: &[OutputKind::Pie, OutputKind::Shared], ..Extras::NONE },
 };
 
 const SIGNED32: Field = Field::WORD32.signed(32);
