@@ -67,13 +67,18 @@ pub fn read_inputs(link: &mut Link) -> Result<()> {
         script_depth: 0,
         scripts_read: 0,
     };
-    resolver.start(inputs.iter().any(|input| matches!(input, Input::Script(..))));
-    inputs.into_iter().try_for_each(|input| resolver.input(input))?;
+    // Whether the program starts at `_start` is known only once every script has been read.
+    let scripted = inputs.iter().rposition(|input| matches!(input, Input::Script(..))).map_or(0, |last| last + 1);
+    let mut inputs = inputs.into_iter();
+    resolver.start();
+    inputs.by_ref().take(scripted).try_for_each(|input| resolver.input(input))?;
+    resolver.require_usual_entry();
+    inputs.try_for_each(|input| resolver.input(input))?;
     resolver.finish()
 }
 
 impl Resolver<'_> {
-    fn start(&mut self, has_script: bool) {
+    fn start(&mut self) {
         self.link.symbols.reserve(200);
         for name in self.link.options.wrapped.clone() {
             let mut intern = |prefix: &[u8]| self.link.symbols.intern(Name::new([prefix, name].concat().leak()));
@@ -84,9 +89,16 @@ impl Resolver<'_> {
             }
         }
         let options = &self.link.options;
-        let entry = options.entry.or((options.kind.is_program() && !has_script).then_some(USUAL_ENTRY));
-        let names: Vec<Bytes> = options.undefined.iter().chain(&options.required).copied().chain(entry).collect();
+        let names: Vec<Bytes> =
+            options.undefined.iter().chain(&options.required).copied().chain(options.entry).collect();
         names.into_iter().for_each(|name| self.require(name));
+    }
+
+    fn require_usual_entry(&mut self) {
+        let Link { options, script, .. } = &*self.link;
+        if options.kind.is_program() && !script.is_complete && options.entry.or(script.entry).is_none() {
+            self.require(USUAL_ENTRY);
+        }
     }
 
     fn finish(mut self) -> Result<()> {
