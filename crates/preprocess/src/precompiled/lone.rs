@@ -1,5 +1,5 @@
-//! A `.gch` file with no header beside it, which is how Meson lays them out. It stands for the header
-//! that it was made from, as a link would, so the program is the same whether or not it can be used.
+//! A `.gch` file with no header beside it, which is how Meson lays them out. If the search finds no
+//! header, it stands for the one that it was made from, so the program is the same whether or not it can be used.
 
 use super::format::{FOREIGN, Reader};
 use crate::search::{Found, Start};
@@ -12,27 +12,22 @@ impl Preprocessor<'_> {
     /// Finds a header in a place where it may be precompiled.
     pub(crate) fn find_first_header(&mut self, name: &[u8], start: Start, position: Position) -> Option<Found> {
         let found = self.find_header(name, start, position);
-        if self.options.is_header || self.precompiled.lone.is_some() {
+        if found.is_some() || self.options.is_header || self.precompiled.lone.is_some() {
             return found;
         }
-        let mut paths = self.places_passed(as_path(name), start, found).into_iter();
-        paths.find_map(|path| self.follow(path.with_added_extension("gch"), position)).or(found)
+        let mut paths = self.places_searched(as_path(name), start).into_iter();
+        paths.find_map(|path| self.follow(path.with_added_extension("gch"), position))
     }
 
-    /// Where a search has looked in vain. If it has succeeded, the system's folders are not worth a second look.
-    fn places_passed(&self, name: &Path, start: Start, found: Option<Found>) -> Vec<PathBuf> {
+    fn places_searched(&self, name: &Path, start: Start) -> Vec<PathBuf> {
         let search = &self.options.search;
-        let Some(passed) = found.map_or(Some(search.folders.len()), |found| found.next_folder.checked_sub(1)) else {
-            return Vec::new();
-        };
         let (near, first) = match start {
             Start::Beside => (Some(self.current_path().with_file_name(name)), 0),
             Start::WorkingFolder => (Some(name.into()), 0),
             Start::Angled | Start::Next => (None, search.first_angled),
         };
-        let others = search.folders[..passed].iter().skip(first).filter_map(|folder| match folder {
-            Folder::User(root) => Some(root.join(name)),
-            Folder::System(root) if found.is_none() => Some(root.join(name)),
+        let others = search.folders.iter().skip(first).filter_map(|folder| match folder {
+            Folder::User(root) | Folder::System(root) => Some(root.join(name)),
             _ => None,
         });
         near.into_iter().chain(others).collect()

@@ -1,4 +1,4 @@
-# A .gch with no header beside it stands for the header that it was made from, whether or not it can be used.
+# Where no header is found, a .gch stands for the one that it was made from, whether or not it can be used.
 mkdir pch out other
 printf '#ifndef CODE\n#define CODE 3\n#endif\n' >pch/p.h
 echo '#define CODE 9' >other/p.h
@@ -12,7 +12,8 @@ $CC -Iout pch/p.h -o out/p.h.gch
 builds 3 -Iout -include p.h forced.c -H -MMD -Werror=invalid-pch 2>&1 | has '^! out/p\.h\.gch'
 has 'pch/p\.h' main.d
 builds 3 -Iout opening.c -Werror=invalid-pch
-builds 3 -Iout -Iother opening.c
+builds 9 -Iout -Iother -DUNUSABLE -O2 opening.c
+$CC -Iout -Iother -E -P opening.c | has 'return 9'
 builds 9 -Iother -Iout opening.c
 builds 4 -Iout -DCODE=4 opening.c
 (cd other && builds 3 -I../out ../opening.c)
