@@ -105,18 +105,21 @@ pub fn linker_arguments(options: &Options, plan: &Plan, objects: &[PathBuf]) -> 
     Ok(arguments)
 }
 
-/// A sysroot may borrow the host's archives of libgcc, but not its shared library, which would not be there at run time.
+/// A sysroot or musl may borrow the host's archives of libgcc, but not its shared library, which would not be there at
+/// run time.
 fn has_shared_libgcc(options: &Options, searched: &[PathBuf]) -> bool {
     let is_in = |folders: &[PathBuf]| find_file(folders, "libgcc_s.so.1".as_ref()).is_some();
-    options.sysroot.is_none() || is_in(searched) || is_in(&options.platform().linker_folders())
+    match options.sysroot {
+        Some(_) => is_in(searched) || is_in(&options.platform().linker_folders()),
+        None => !is_musl(options, searched) || is_in(&options.prefixes) || is_in(&options.linker.folders),
+    }
 }
 
 /// musl's `libc.so` is its loader too, and says so in the text that it prints when it is run.
-fn loader(options: &Options, searched: &[PathBuf]) -> &'static str {
+fn is_musl(options: &Options, searched: &[PathBuf]) -> bool {
     let is_redirected = options.sysroot.is_some() || !options.prefixes.is_empty();
     let library = is_redirected.then(|| Contents::of(&find_file(searched, "libc.so".as_ref())?).ok()).flatten();
-    let is_musl = library.is_some_and(|library| memchr::memmem::find(&library, b"musl libc").is_some());
-    if is_musl { options.target.musl_loader } else { options.target.loader }
+    library.is_some_and(|library| memchr::memmem::find(&library, b"musl libc").is_some())
 }
 
 /// Debian's defaults, and the options whose place does not matter.
@@ -128,7 +131,8 @@ fn leading_options(options: &Options, product: Product, searched: &[PathBuf]) ->
         words.extend((options.target.architecture == Architecture::Aarch64).then_some("--fix-cortex-a53-843419"));
     }
     if matches!(product, Product::Pie | Product::Fixed) {
-        words.extend(["-dynamic-linker", loader(options, searched)]);
+        let loader = if is_musl(options, searched) { options.target.musl_loader } else { options.target.loader };
+        words.extend(["-dynamic-linker", loader]);
     } else if product == Product::Shared && options.linker.is_static {
         words.push("-Bstatic");
     }

@@ -18,3 +18,8 @@ has 'libc\.so => /lib/ld-musl-x86_64\.so\.1' list
 has 'libone\.so => /' list
 $CC -B /usr/lib/x86_64-linux-musl hello.c
 $READELF -l a.out | has 'ld-musl-x86_64'
+# The host's shared libgcc needs glibc.
+echo 'int __popcountdi2(long); int main(void) { return __popcountdi2(7); }' >count.c
+$CC -B /usr/lib/x86_64-linux-musl -fexceptions count.c
+exits 3 ./a.out
+$CC -B /usr/lib/x86_64-linux-musl -fexceptions count.c -### 2>&1 | lacks 'lgcc_s'
