@@ -156,7 +156,7 @@ trait Functions: Send {
 struct Pipeline<M: Machine> {
     code: Code<M>,
     selection: survey::Survey,
-    allocator: allocate::Quick<M>,
+    allocator: allocate::Quick,
 }
 
 impl<M: Machine> Functions for Pipeline<M> {

@@ -9,9 +9,11 @@ use crate::machine::Machine;
 use crate::register::{Class, Register, Registers};
 use base::{Id, IdVec};
 use ir::{LineId, Slot};
+use std::ops::Range;
 
-pub struct Quick<M: Machine> {
-    output: Vec<Instruction<M::Operation>>,
+pub struct Quick {
+    /// Instructions are rewritten where they lie: those before this are finished, and those after it are still to come.
+    gap: Range<usize>,
     states: IdVec<Register, State>,
     /// The value in each register of `occupied`.
     holders: [Register; Register::PHYSICAL],
@@ -31,35 +33,36 @@ struct State {
     must_store: bool,
 }
 
-impl<M: Machine> Default for Quick<M> {
+impl Default for Quick {
     fn default() -> Self {
-        let (output, states, occupied, reserved, spare_slots, line) = Default::default();
-        Quick { output, states, holders: [Register::NONE; Register::PHYSICAL], occupied, reserved, spare_slots, line }
+        let (gap, states, occupied, reserved, spare_slots, line) = Default::default();
+        Quick { gap, states, holders: [Register::NONE; Register::PHYSICAL], occupied, reserved, spare_slots, line }
     }
 }
 
-impl<M: Machine> Quick<M> {
-    pub fn allocate(&mut self, code: &mut Code<M>) {
+impl Quick {
+    pub fn allocate<M: Machine>(&mut self, code: &mut Code<M>) {
         self.states.reset(code.registers.len(), State { register: Register::NONE, slot: None, must_store: false });
         self.spare_slots.clear();
-        self.output.clear();
+        self.gap = 0..0;
         for index in 0..code.blocks.len() {
-            let start = self.output.len() as u32;
+            let start = self.gap.start as u32;
             self.reserved = Registers::EMPTY;
-            for position in code.blocks[index].instructions.clone() {
-                self.instruction(code.instructions[position as usize], code);
+            for _ in code.blocks[index].instructions.clone() {
+                self.gap.end += 1;
+                self.instruction(code.instructions[self.gap.end - 1], code);
             }
             if !code.blocks[index].continues_previous {
                 self.evict_all(self.occupied, code);
             }
-            code.blocks[index].instructions = start..self.output.len() as u32;
+            code.blocks[index].instructions = start..self.gap.start as u32;
         }
-        std::mem::swap(&mut self.output, &mut code.instructions);
+        code.instructions.truncate(self.gap.start);
     }
 
     /// What this pushes before the instruction itself will run after it.
     #[inline]
-    fn instruction(&mut self, mut instruction: Instruction<M::Operation>, code: &mut Code<M>) {
+    fn instruction<M: Machine>(&mut self, mut instruction: Instruction<M::Operation>, code: &mut Code<M>) {
         self.line = instruction.line;
         let (named, roles) = (instruction.registers, instruction.roles);
         let mut fixed = code.fixed_by(&instruction);
@@ -99,14 +102,14 @@ impl<M: Machine> Quick<M> {
             instruction.registers[index] = self.assign(named[index], hint, taken, &mut busy, code);
         }
         if !is_copy || instruction.registers[0] != instruction.registers[1] {
-            self.output.push(instruction);
+            self.push(instruction, code);
         }
     }
 
     /// The value's register. If it has none, it gets one that is not `taken`, by displacing a value that
     /// is not `busy` if need be.
     #[inline]
-    fn assign(
+    fn assign<M: Machine>(
         &mut self,
         value: Register,
         hint: Register,
@@ -132,7 +135,7 @@ impl<M: Machine> Quick<M> {
     }
 
     #[cold]
-    fn make_room(&mut self, candidates: Registers, code: &mut Code<M>) -> Register {
+    fn make_room<M: Machine>(&mut self, candidates: Registers, code: &mut Code<M>) -> Register {
         // The value that was numbered first is the one whose next use is likely to be farthest.
         let victim = candidates.iter().min_by_key(|register| self.holders[register.index()]);
         let victim = victim.expect("no instruction needs all the registers of a class");
@@ -141,21 +144,21 @@ impl<M: Machine> Quick<M> {
     }
 
     #[inline]
-    fn evict_all(&mut self, registers: Registers, code: &mut Code<M>) {
+    fn evict_all<M: Machine>(&mut self, registers: Registers, code: &mut Code<M>) {
         registers.iter().for_each(|register| self.evict(register, code));
     }
 
-    fn evict(&mut self, register: Register, code: &mut Code<M>) {
+    fn evict<M: Machine>(&mut self, register: Register, code: &mut Code<M>) {
         let value = self.holders[register.index()];
         let (slot, ty) = (self.slot(value, code), code.registers[value].ty);
         self.states[value] = State { register: Register::NONE, slot: Some(slot), must_store: true };
         self.occupied.remove(register);
         code.written.insert(register);
-        self.push(Instruction::on_one(Action::Reload(slot, ty), register, Role::Write));
+        self.push(Instruction::on_one(Action::Reload(slot, ty), register, Role::Write), code);
     }
 
     /// A value that crosses blocks may be live around a loop, so it keeps its slot to itself.
-    fn slot(&mut self, value: Register, code: &mut Code<M>) -> Slot {
+    fn slot<M: Machine>(&mut self, value: Register, code: &mut Code<M>) -> Slot {
         let data = code.registers[value];
         let shared = || (!data.is_global && data.ty <= M::WORD).then(|| self.spare_slots.pop()).flatten();
         self.states[value].slot.or_else(shared).unwrap_or_else(|| code.new_slot(data.ty))
@@ -163,11 +166,11 @@ impl<M: Machine> Quick<M> {
 
     /// Reaches an instruction that writes `value`, which is in a register by now.
     #[inline]
-    fn define(&mut self, value: Register, role: Role, busy: &mut Registers, code: &mut Code<M>) {
+    fn define<M: Machine>(&mut self, value: Register, role: Role, busy: &mut Registers, code: &mut Code<M>) {
         let (State { register, must_store, .. }, data) = (self.states[value], code.registers[value]);
         if must_store || data.is_parameter {
             let slot = self.slot(value, code);
-            self.push(Instruction::spill(slot, data.ty, register));
+            self.push(Instruction::spill(slot, data.ty, register), code);
             self.states[value] = State { register, slot: data.is_global.then_some(slot), must_store: false };
             self.spare_slots.extend((!data.is_global && data.ty <= M::WORD).then_some(slot));
         }
@@ -178,7 +181,20 @@ impl<M: Machine> Quick<M> {
         }
     }
 
-    fn push(&mut self, instruction: Instruction<M::Operation>) {
-        self.output.push(Instruction { line: self.line, ..instruction });
+    #[inline]
+    fn push<M: Machine>(&mut self, instruction: Instruction<M::Operation>, code: &mut Code<M>) {
+        if self.gap.is_empty() {
+            self.widen_gap(code);
+        }
+        code.instructions[self.gap.start] = Instruction { line: self.line, ..instruction };
+        self.gap.start += 1;
+    }
+
+    /// The room is in proportion to what has to move, which keeps the whole pass linear.
+    #[cold]
+    fn widen_gap<M: Machine>(&mut self, code: &mut Code<M>) {
+        let (end, room) = (self.gap.end, (code.instructions.len() - self.gap.end) / 8 + 8);
+        code.instructions.splice(end..end, std::iter::repeat_n(Instruction::marker(), room));
+        self.gap.end += room;
     }
 }
