@@ -96,22 +96,24 @@ pub fn linker_arguments(options: &Options, plan: &Plan, objects: &[PathBuf]) -> 
         LinkInput::Word(word) => word.into(),
         LinkInput::Job(index) => objects[index].clone().into(),
     });
-    let mut arguments = leading_options(options, product, &searched);
+    let is_musl = is_musl(options, &searched);
+    let libraries = product.libraries(linking, has_shared_libgcc(options, &searched, is_musl));
+    let mut arguments = leading_options(options, product, is_musl);
     arguments.extend(find_all(start_files)?);
     arguments.extend(searched.iter().map(|folder| prefixed("-L", folder)));
     arguments.extend(inputs);
-    arguments.extend(product.libraries(linking, has_shared_libgcc(options, &searched)).into_iter().map(OsString::from));
+    arguments.extend(libraries.into_iter().map(OsString::from));
     arguments.extend(find_all(end_files)?);
     Ok(arguments)
 }
 
 /// A sysroot or musl may borrow the host's archives of libgcc, but not its shared library, which would not be there at
 /// run time.
-fn has_shared_libgcc(options: &Options, searched: &[PathBuf]) -> bool {
+fn has_shared_libgcc(options: &Options, searched: &[PathBuf], is_musl: bool) -> bool {
     let is_in = |folders: &[PathBuf]| find_file(folders, "libgcc_s.so.1".as_ref()).is_some();
     match options.sysroot {
         Some(_) => is_in(searched) || is_in(&options.platform().linker_folders()),
-        None => !is_musl(options, searched) || is_in(&options.prefixes) || is_in(&options.linker.folders),
+        None => !is_musl || is_in(&options.prefixes) || is_in(&options.linker.folders),
     }
 }
 
@@ -123,7 +125,7 @@ fn is_musl(options: &Options, searched: &[PathBuf]) -> bool {
 }
 
 /// Debian's defaults, and the options whose place does not matter.
-fn leading_options(options: &Options, product: Product, searched: &[PathBuf]) -> Vec<OsString> {
+fn leading_options(options: &Options, product: Product, is_musl: bool) -> Vec<OsString> {
     let mut words = vec!["-m", options.target.emulation];
     words.extend(product.options());
     if product != Product::Relocatable {
@@ -131,7 +133,7 @@ fn leading_options(options: &Options, product: Product, searched: &[PathBuf]) ->
         words.extend((options.target.architecture == Architecture::Aarch64).then_some("--fix-cortex-a53-843419"));
     }
     if matches!(product, Product::Pie | Product::Fixed) {
-        let loader = if is_musl(options, searched) { options.target.musl_loader } else { options.target.loader };
+        let loader = if is_musl { options.target.musl_loader } else { options.target.loader };
         words.extend(["-dynamic-linker", loader]);
     } else if product == Product::Shared && options.linker.is_static {
         words.push("-Bstatic");
