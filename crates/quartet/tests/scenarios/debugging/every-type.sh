@@ -54,6 +54,7 @@ print *grid => {5, 6}
 print aligned => 11
 print own => 12
 EOF
+    ((version < 5)) || answers a.out <<<'whatis counter => _Atomic long'
 }
 for version in 4 5; do
     $CC -gdwarf-$version types.c
